@@ -1,0 +1,111 @@
+"""The best five of up to seven cards: its category, its order and its name."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import chain, groupby
+
+from controller.game.cards import ACE, SUITS, Card, repeated
+
+
+class Category(StrEnum):
+    """From lowest to highest."""
+
+    HIGH_CARD = "high_card"
+    PAIR = "pair"
+    TWO_PAIR = "two_pair"
+    THREE_OF_A_KIND = "three_of_a_kind"
+    STRAIGHT = "straight"
+    FLUSH = "flush"
+    FULL_HOUSE = "full_house"
+    FOUR_OF_A_KIND = "four_of_a_kind"
+    STRAIGHT_FLUSH = "straight_flush"
+    ROYAL_FLUSH = "royal_flush"
+
+
+_LEVEL = {category: level for level, category in enumerate(Category)}
+_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+_PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
+_NAMES = {
+    Category.HIGH_CARD: "{one[0]} high, {one[1]} kicker",
+    Category.PAIR: "pair of {many[0]}, {one[2]} kicker",
+    Category.TWO_PAIR: "two pair, {many[0]} and {many[2]}, {one[4]} kicker",
+    Category.THREE_OF_A_KIND: "three of a kind, {many[0]}, {one[3]} kicker",
+    Category.STRAIGHT: "straight, {one[0]} high",
+    Category.FLUSH: "flush, {one[0]} high",
+    Category.FULL_HOUSE: "full house, {many[0]} full of {many[3]}",
+    Category.FOUR_OF_A_KIND: "four of a kind, {many[0]}, {one[4]} kicker",
+    Category.STRAIGHT_FLUSH: "straight flush, {one[0]} high",
+    Category.ROYAL_FLUSH: "royal flush",
+}
+
+
+@dataclass(frozen=True, order=True)
+class Hand:
+    """Hands compare by strength alone, so equal hands tie whatever their suits."""
+
+    strength: tuple[int, ...]
+    category: Category = field(compare=False)
+    best_five: tuple[Card, ...] = field(compare=False)
+
+    @property
+    def name(self) -> str:
+        """As a dealer calls it."""
+        one = [_WORDS[card.rank - 2] for card in self.best_five]
+        many = [_PLURALS[card.rank - 2] for card in self.best_five]
+        return _NAMES[self.category].format(one=one, many=many).capitalize()
+
+
+def evaluate(cards: Iterable[Card]) -> Hand:
+    ranked = sorted(cards, key=lambda card: -card.rank)
+    if not 5 <= len(ranked) <= 7:
+        raise ValueError(f"a hand is made from 5 to 7 cards, not {len(ranked)}")
+    if repeated(ranked):
+        raise ValueError("a hand cannot hold the same card twice")
+    hands = [_sets(ranked)]
+    if run := _run(ranked):
+        hands.append(_hand(Category.STRAIGHT, run))
+    for suit in SUITS:
+        if len(suited := [card for card in ranked if card.suit == suit]) >= 5:
+            hands.append(_flush(suited))
+    return max(hands)
+
+
+def _hand(category: Category, five: Sequence[Card]) -> Hand:
+    return Hand((_LEVEL[category], *(card.rank for card in five)), category, tuple(five))
+
+
+def _flush(suited: list[Card]) -> Hand:
+    if run := _run(suited):
+        return _hand(Category.ROYAL_FLUSH if run[0].rank == ACE else Category.STRAIGHT_FLUSH, run)
+    return _hand(Category.FLUSH, suited[:5])
+
+
+def _run(ranked: list[Card]) -> list[Card] | None:
+    by_rank = {card.rank: card for card in reversed(ranked)}
+    if ACE in by_rank:
+        by_rank[1] = by_rank[ACE]
+    for top in range(ACE, 4, -1):
+        ranks = range(top, top - 5, -1)
+        if all(rank in by_rank for rank in ranks):
+            return [by_rank[rank] for rank in ranks]
+    return None
+
+
+def _sets(ranked: list[Card]) -> Hand:
+    groups = sorted((list(group) for _, group in groupby(ranked, lambda card: card.rank)), key=len, reverse=True)
+    match len(groups[0]), len(groups[1]):
+        case 4, _:
+            category, made = Category.FOUR_OF_A_KIND, groups[0]
+        case 3, 2 | 3:
+            category, made = Category.FULL_HOUSE, groups[0] + groups[1][:2]
+        case 3, _:
+            category, made = Category.THREE_OF_A_KIND, groups[0]
+        case 2, 2:
+            category, made = Category.TWO_PAIR, groups[0] + groups[1]
+        case 2, _:
+            category, made = Category.PAIR, groups[0]
+        case _:
+            category, made = Category.HIGH_CARD, []
+    kickers = (card for card in ranked if card not in made)
+    return _hand(category, list(chain(made, kickers))[:5])

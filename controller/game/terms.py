@@ -1,0 +1,92 @@
+"""The table's vocabulary."""
+
+from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from controller.validation import Model
+
+MAX_SEATS = 7
+Seat = Annotated[int, Field(strict=True, ge=1, le=MAX_SEATS)]
+
+
+class Wager(StrEnum):
+    ANTE = "ante"
+    BLIND = "blind"
+    PLAY = "play"
+    TRIPS = "trips"
+    JACKPOT = "jackpot"
+
+
+class Spot(NamedTuple):
+    """Where one seat places one wager."""
+
+    seat: int
+    wager: Wager
+
+    def __str__(self) -> str:
+        return f"seat {self.seat} {self.wager.title()}"
+
+
+class Street(StrEnum):
+    """When a box decides. Only an unseen box plays before the deal."""
+
+    BEFORE_DEAL = "before_deal"
+    PREFLOP = "preflop"
+    FLOP = "flop"
+    RIVER = "river"
+
+    @property
+    def multiples(self) -> tuple[int, ...]:
+        """The sizes of Play allowed here, in Antes."""
+        return {"before_deal": (1, 2, 3, 4), "preflop": (3, 4), "flop": (2,), "river": (1,)}[self]
+
+    @property
+    def spoken(self) -> str:
+        return {"before_deal": "before the deal", "preflop": "pre-flop"}.get(self, f"on the {self}")
+
+
+class Choice(StrEnum):
+    PLAY = "play"
+    CHECK = "check"
+    FOLD = "fold"
+
+
+class Award(StrEnum):
+    MEGA = "mega"
+    MAJOR = "major"
+    MINOR = "minor"
+    COMMUNITY_ROYAL = "community_royal"
+    STRAIGHT_FLUSH = "straight_flush"
+    FOUR_OF_A_KIND = "four_of_a_kind"
+    FULL_HOUSE = "full_house"
+
+
+POOLS = (Award.MEGA, Award.MAJOR, Award.MINOR)
+
+
+class Role(StrEnum):
+    DEALER = "dealer"
+    SUPERVISOR = "supervisor"
+    TECHNICIAN = "technician"
+
+
+class Person(Model):
+    id: str
+    name: str
+    role: Role
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})"
+
+
+def spoken(term: str) -> str:
+    """`four_of_a_kind` as it is printed: Four of a kind."""
+    return term.replace("_", " ").capitalize()
+
+
+def name_seats(seats: list[int]) -> str:
+    """`seat 3`, or `seats 1, 3 and 4`."""
+    *first, last = sorted(seats)
+    return f"seats {', '.join(map(str, first))} and {last}" if first else f"seat {last}"

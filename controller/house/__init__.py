@@ -1,0 +1,1 @@
+"""The files that a house writes, and money as it is printed there."""

@@ -1,0 +1,38 @@
+"""Reading a TOML file into a model. Each mistake is reported with file, key, cause and remedy."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from controller.problem import Problem
+from controller.validation import explain
+
+MAX_FILE_BYTES = 256 * 1024
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise Problem(f"{path}: larger than {MAX_FILE_BYTES // 1024} KiB. Check that it is the right file.")
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}. Check the path and its permissions.") from None
+    except UnicodeDecodeError:
+        raise Problem(f"{path}: not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise Problem(
+            f'{path}: not valid TOML: {error}. Each line is key = value, with text and odds in straight "quotes".'
+        ) from None
+
+
+def validate(model: type[ModelT], content: dict[str, Any], path: Path) -> ModelT:
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        raise Problem("\n".join(f"{path}: {line}" for line in explain(error))) from None

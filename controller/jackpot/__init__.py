@@ -1,0 +1,1 @@
+"""The jackpot controller: pools and their ledger."""

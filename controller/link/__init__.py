@@ -1,0 +1,1 @@
+"""What a table and its jackpot controller say to each other."""

@@ -1,0 +1,1 @@
+"""People, their PINs and their sessions."""

@@ -1,0 +1,1 @@
+"""Opening, versioning and locking a database."""

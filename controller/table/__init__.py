@@ -1,0 +1,1 @@
+"""The running table: one loop that owns the state."""

@@ -1,0 +1,65 @@
+"""Strict models for what people write, and their errors in plain words."""
+
+from difflib import get_close_matches
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic_core import ErrorDetails, PydanticCustomError
+
+_PRINTABLE = r"^[^\p{Cc}]*$"
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=_PRINTABLE)]
+Remark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=_PRINTABLE)]
+
+
+class Model(BaseModel):
+    """Immutable, and an unknown key is an error: a misspelt one must never fall back to a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        unknown = [key for key in data if key not in cls.model_fields] if isinstance(data, dict) else []
+        if not unknown:
+            return data
+        key = str(unknown[0])[:40]
+        close = get_close_matches(key.lower(), cls.model_fields, n=1)
+        remedy = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(cls.model_fields)}."
+        raise PydanticCustomError("unknown_key", "unknown key. {remedy}", {"key": key, "remedy": remedy})
+
+    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Any:
+        return self
+
+
+def explain(error: ValidationError) -> list[str]:
+    """One line for each mistake: the key, the cause and the remedy."""
+    return [": ".join(filter(None, (_key(detail), _cause(detail)))) for detail in error.errors()[:10]]
+
+
+def _key(detail: ErrorDetails) -> str:
+    path = [*detail["loc"], detail["ctx"]["key"]] if detail["type"] == "unknown_key" else detail["loc"]
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in path if step != "[key]")
+    return "".join(steps).lstrip(".")
+
+
+def _cause(detail: ErrorDetails) -> str:
+    found = f"{detail['input']!r:.40}"
+    match detail["type"]:
+        case "missing":
+            return "missing. Add it."
+        case "unknown_key":
+            return detail["msg"]
+        case "value_error":
+            return str(detail["ctx"]["error"])
+        case "int_type":
+            return f"{found} is not a whole number. Write digits only, with no quotes or decimal point."
+        case "bool_type":
+            return f"{found} is not true or false. Write one of those, with no quotes."
+        case "model_type" | "dict_type":
+            return f"{found} is a single value or a list. Give keys and their values here."
+        case "union_tag_not_found":
+            return f"{detail['ctx']['discriminator']} is missing. Add it."
+        case "string_pattern_mismatch" if detail["ctx"]["pattern"] == _PRINTABLE:
+            return f"{found} holds a control character. Use plain text on one line."
+        case _:
+            return f"{found} is not allowed. {detail['msg'].replace('Input should', 'It must'):.300}."

@@ -1,0 +1,1 @@
+"""Routes and pages. No rule of the game lives here."""

@@ -1,0 +1,1 @@
+"""Card readers, sensors and lamps."""
