@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from enum import StrEnum
+from functools import cached_property
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import PlainSerializer, PlainValidator
@@ -17,7 +18,7 @@ _SEPARATORS = re.compile(r"[\s,]+")
 
 
 class _CardBase(StrEnum):
-    @property
+    @cached_property
     def rank(self) -> int:
         """2 to 14, the ace high."""
         return RANKS.index(self[0]) + 2
@@ -43,6 +44,8 @@ DECK: tuple[Card, ...] = tuple(Card)
 
 def parse_card(text: str) -> Card:
     """Read `Th`, `TH`, `th`, `10h` or `T♥`."""
+    if card := Card.__members__.get(text):
+        return card
     plain = text.strip().translate(_SUIT_SIGNS).replace("10", "T")
     try:
         return Card(plain[:1].upper() + plain[1:].lower())

@@ -1,9 +1,11 @@
 """Whether a written round could have been dealt under a set of rules."""
 
+from collections.abc import Iterable
+
 from controller.game.cards import repeated
 from controller.game.rules import Rules
 from controller.game.shapes import DealtRound, DealtSeat
-from controller.game.terms import Street
+from controller.game.terms import Street, Wager
 from controller.problem import Problem
 
 
@@ -23,9 +25,9 @@ def check_round(rules: Rules, dealt: DealtRound) -> None:
             raise IllegalRound(f"Seat {seat.seat}: {fault}.")
 
 
-def cards_matter(rules: Rules, seat: DealtSeat) -> bool:
+def cards_matter(rules: Rules, folded: bool, wagers: Iterable[Wager]) -> bool:
     """False for a folded box with no live side wager: its cards go to the muck unseen."""
-    return not seat.folded or any(map(rules.survives_fold, seat.stakes))
+    return not folded or any(map(rules.survives_fold, wagers))
 
 
 def play_fault(ante: int, play: int, street: Street | None) -> str | None:
@@ -37,7 +39,7 @@ def play_fault(ante: int, play: int, street: Street | None) -> str | None:
 
 
 def _seat_fault(rules: Rules, seat: DealtSeat) -> str | None:
-    if None in seat.cards and cards_matter(rules, seat):
+    if None in seat.cards and cards_matter(rules, seat.folded, seat.stakes):
         return "it has an unread card and a wager in action"
     if seat.jackpot != 0 and not rules.jackpot.offered:
         return f"the {rules.name} rules have no jackpot wager"

@@ -9,7 +9,15 @@ from controller.game.hands import Category, Hand, evaluate
 from controller.game.legality import check_round
 from controller.game.money import write_odds
 from controller.game.rules import Rules
-from controller.game.shapes import DealerResult, DealtRound, DealtSeat, Outcome, Result, SeatResult, WagerResult
+from controller.game.shapes import (
+    DealerResult,
+    DealtRound,
+    DealtSeat,
+    Outcome,
+    Result,
+    SeatResult,
+    WagerResult,
+)
 from controller.game.terms import POOLS, Award, Street, Wager
 
 # The cap is used up in this order, so it is the long odds that are cut.

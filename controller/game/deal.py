@@ -1,0 +1,51 @@
+"""The order in which a house deals, and so where each card from the reader lands."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, Self
+
+from pydantic import StrictInt, model_validator
+
+from controller.game.terms import Street
+from controller.validation import Model
+
+Owner = int | Literal["dealer", "board", "burn"]
+
+
+class Place(NamedTuple):
+    owner: Owner
+    position: int
+    due: Street = Street.PREFLOP
+
+    def __str__(self) -> str:
+        if self.owner == "board":
+            return ("flop, left", "flop, middle", "flop, right", "turn", "river")[self.position]
+        return f"seat {self.owner}" if isinstance(self.owner, int) else self.owner
+
+
+class DealOrder(Model):
+    hands: Literal["singly", "packets"] = "singly"
+    board: Literal["first", "after_hands", "by_street"] = "after_hands"
+    burn_before: tuple[Literal["flop", "turn"], ...] = ()
+    spread: tuple[StrictInt, ...] = (1, 2, 3, 4, 5)
+
+    @model_validator(mode="after")
+    def _spread_is_possible(self) -> Self:
+        if sorted(self.spread) != [1, 2, 3, 4, 5]:
+            raise ValueError("spread must name the places 1 to 5 once each, as in [3, 2, 1, 5, 4].")
+        if max(self.spread[:3]) > 3 and (self.board == "by_street" or "turn" in self.burn_before):
+            raise ValueError("the flop is a packet of its own here, so spread must start with places 1 to 3.")
+        return self
+
+    def plan(self, seats: Sequence[int]) -> list[Place]:
+        owners: list[Owner] = [*sorted(seats), "dealer"]
+        if self.hands == "packets":
+            hands = [Place(owner, position) for owner in owners for position in (0, 1)]
+        else:
+            hands = [Place(owner, position) for position in (0, 1) for owner in owners]
+        board = self._packet("flop", self.spread[:3], Street.FLOP) + self._packet("turn", self.spread[3:], Street.RIVER)
+        return board + hands if self.board == "first" else hands + board
+
+    def _packet(self, name: str, places: Sequence[int], street: Street) -> list[Place]:
+        due = street if self.board == "by_street" else Street.PREFLOP
+        burn = [Place("burn", int(name == "turn"), due)] if name in self.burn_before else []
+        return burn + [Place("board", place - 1, due) for place in places]

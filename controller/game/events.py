@@ -1,0 +1,275 @@
+"""Everything that can happen at a table: what devices observe, and what people command."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from controller.game.cards import BoardCards, Card, HoleCards
+from controller.game.money import Stake
+from controller.game.rules import Limits
+from controller.game.setup import Setup
+from controller.game.state import Fault, Round
+from controller.game.terms import MAX_SEATS, Choice, Person, Seat, Spot, Street, Wager
+from controller.validation import Model, Remark
+
+
+class Started(Model):
+    type: Literal["started"] = "started"
+    setup: Setup
+
+
+class CardRead(Model):
+    type: Literal["card_read"] = "card_read"
+    card: Card | None
+
+
+class ReaderGarbled(Model):
+    type: Literal["reader_garbled"] = "reader_garbled"
+
+
+class ReaderJammed(Model):
+    type: Literal["reader_jammed"] = "reader_jammed"
+
+
+class DeckCounted(Model):
+    type: Literal["deck_counted"] = "deck_counted"
+    count: int
+
+
+class Sensed(Model):
+    type: Literal["sensed"] = "sensed"
+    covered: tuple[Spot, ...] = ()
+    empty: tuple[Spot, ...] = ()
+
+
+class DeviceLost(Model):
+    type: Literal["device_lost"] = "device_lost"
+    device: str
+    fault: Fault
+    spots: tuple[Spot, ...] = ()
+
+
+class DeviceBack(Model):
+    type: Literal["device_back"] = "device_back"
+    device: str
+
+
+class ChipMoved(Model):
+    type: Literal["chip_moved"] = "chip_moved"
+    spot: Spot
+
+
+class DeckSuspect(Model):
+    type: Literal["deck_suspect"] = "deck_suspect"
+    why: str
+
+
+class Next(Model):
+    type: Literal["next"] = "next"
+
+
+class Reopen(Model):
+    type: Literal["reopen"] = "reopen"
+
+
+class SetChoice(Model):
+    type: Literal["set_choice"] = "set_choice"
+    seat: Seat
+    choice: Choice
+
+
+class KeyStakes(Model):
+    type: Literal["key_stakes"] = "key_stakes"
+    seat: Seat
+    ante: Stake | None = None
+    play: Stake | None = None
+    trips: Stake | None = None
+
+
+class SetSpot(Model):
+    """A chip of None hands the spot back to its sensor."""
+
+    type: Literal["set_spot"] = "set_spot"
+    seat: Seat
+    wager: Wager
+    chip: StrictBool | None
+
+
+class SetService(Model):
+    """With no wager, the whole seat."""
+
+    type: Literal["set_service"] = "set_service"
+    seat: Seat
+    wager: Wager | None = None
+    in_service: StrictBool
+
+
+class TieBoxes(Model):
+    """Gives these seats to one player. One seat alone unties it."""
+
+    type: Literal["tie_boxes"] = "tie_boxes"
+    seats: Annotated[list[Seat], Field(min_length=1, max_length=MAX_SEATS)]
+
+
+class CorrectChoice(Model):
+    type: Literal["correct_choice"] = "correct_choice"
+    seat: Seat
+    choice: Choice
+    street: Street | None = None
+
+
+class KeyCards(Model):
+    """`??` leaves a card as it is."""
+
+    type: Literal["key_cards"] = "key_cards"
+    board: BoardCards | None = None
+    dealer: HoleCards | None = None
+    seats: dict[int, HoleCards] = Field(default_factory=dict)
+
+
+class FoldUndecided(Model):
+    type: Literal["fold_undecided"] = "fold_undecided"
+
+
+class KeepWaiting(Model):
+    type: Literal["keep_waiting"] = "keep_waiting"
+
+
+class LockAtFirstCard(Model):
+    type: Literal["lock_at_first_card"] = "lock_at_first_card"
+
+
+class DropCards(Model):
+    type: Literal["drop_cards"] = "drop_cards"
+
+
+class ConfirmCount(Model):
+    type: Literal["confirm_count"] = "confirm_count"
+    count: Annotated[int, Field(strict=True, ge=0, le=52)]
+
+
+class ReaderShort(Model):
+    type: Literal["reader_short"] = "reader_short"
+
+
+class RuleDoubleRead(Model):
+    type: Literal["rule_double_read"] = "rule_double_read"
+
+
+class DiscardExtra(Model):
+    type: Literal["discard_extra"] = "discard_extra"
+
+
+class ReportExposed(Model):
+    type: Literal["report_exposed"] = "report_exposed"
+
+
+class ReportMisdeal(Model):
+    type: Literal["report_misdeal"] = "report_misdeal"
+    what: Literal["wrong_hand", "wrong_deck", "jam"]
+
+
+class PlayOn(Model):
+    type: Literal["play_on"] = "play_on"
+
+
+class Void(Model):
+    type: Literal["void"] = "void"
+    reason: Remark
+
+
+class SettleByEye(Model):
+    type: Literal["settle_by_eye"] = "settle_by_eye"
+
+
+class RetireReader(Model):
+    type: Literal["retire_reader"] = "retire_reader"
+
+
+class RestoreReader(Model):
+    type: Literal["restore_reader"] = "restore_reader"
+
+
+class VerifyAward(Model):
+    type: Literal["verify_award"] = "verify_award"
+
+
+class CountStub(Model):
+    type: Literal["count_stub"] = "count_stub"
+
+
+class ChangeDeck(Model):
+    type: Literal["change_deck"] = "change_deck"
+
+
+class TakeTable(Model):
+    type: Literal["take_table"] = "take_table"
+
+
+class LeaveTable(Model):
+    type: Literal["leave_table"] = "leave_table"
+
+
+class OpenTable(Model):
+    type: Literal["open_table"] = "open_table"
+
+
+class CloseTable(Model):
+    type: Literal["close_table"] = "close_table"
+
+
+class SetLimits(Model):
+    type: Literal["set_limits"] = "set_limits"
+    limits: Limits
+
+
+class CallSupervisor(Model):
+    type: Literal["call_supervisor"] = "call_supervisor"
+
+
+class ClearAlerts(Model):
+    type: Literal["clear_alerts"] = "clear_alerts"
+
+
+class Amend(Model):
+    """Asks for a closed round by number. The table looks it up and journals a `Recall`."""
+
+    type: Literal["amend"] = "amend"
+    round: Annotated[int, Field(strict=True, ge=1, le=10**12)]
+    reason: Remark
+
+
+class Recall(Model):
+    type: Literal["recall"] = "recall"
+    stored: Round
+    reason: str
+
+
+Observation = (
+    Started | CardRead | ReaderGarbled | ReaderJammed | DeckCounted | Sensed | DeviceLost | DeviceBack
+    | ChipMoved | DeckSuspect
+)  # fmt: skip
+_Action = (
+    Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards
+    | FoldUndecided | KeepWaiting | LockAtFirstCard | DropCards | ConfirmCount | ReaderShort | RuleDoubleRead
+    | DiscardExtra | ReportExposed | ReportMisdeal | PlayOn | Void | SettleByEye | RetireReader | RestoreReader
+    | VerifyAward | CountStub | ChangeDeck | TakeTable | LeaveTable | OpenTable | CloseTable | SetLimits
+    | CallSupervisor | ClearAlerts
+)  # fmt: skip
+Command = Annotated[_Action | Amend, Field(discriminator="type")]
+Event = Annotated[Observation | _Action | Recall, Field(discriminator="type")]
+
+
+class Stamp(Model):
+    """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump."""
+
+    at: datetime
+    tick: float
+    by: Person | None = None
+    approved_by: Person | None = None
+
+
+class Entry(Model):
+    event: Event
+    stamp: Stamp

@@ -1,0 +1,123 @@
+"""Reading the betting spots: what the chips mean, and where they differ from what is locked."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, Round, State
+from controller.game.terms import Choice, Spot, Wager, name_seats
+
+
+@cache
+def spots_of(seat: int) -> tuple[Spot, ...]:
+    return tuple(Spot(seat, wager) for wager in Wager)
+
+
+def chips(state: State) -> set[Spot]:
+    """A key outranks a sensor. A lost sensor keeps its last word; one out of service has none."""
+    sensed = state.sensors.chips - state.sensors.out_of_service
+    return (sensed | state.round.keyed_on) - state.round.keyed_off
+
+
+def unwatched(state: State) -> set[Spot]:
+    return (state.sensors.lost | state.sensors.out_of_service) - state.round.keyed_on - state.round.keyed_off
+
+
+def bets(state: State) -> dict[int, set[Wager]]:
+    """What would be locked now, seat by seat."""
+    round_ = state.round
+    offered = chips(state) if round_.chips_at_first_card is None else round_.chips_at_first_card
+    spots = {spot for spot in offered if spot.wager is not Wager.JACKPOT or state.takes_jackpot_wagers}
+    spots |= {Spot(seat, Wager.JACKPOT) for seat in round_.jackpot_seats}
+    seats = sorted({spot.seat for spot in spots if spot.seat <= round_.setup.seats})
+    return {seat: {spot.wager for spot in spots if spot.seat == seat} for seat in seats}
+
+
+def betting_faults(state: State) -> dict[int, str]:
+    """Why each seat's chips cannot be locked as they lie."""
+    placed = bets(state)
+    faults = dict(_player_faults(state, placed))
+    faults |= {seat: fault for seat, wagers in placed.items() if (fault := _seat_fault(state, seat, wagers))}
+    return dict(sorted(faults.items()))
+
+
+def _seat_fault(state: State, seat: int, wagers: set[Wager]) -> str | None:
+    doubtful = chips(state) & unwatched(state)
+    if stale := [spot.wager.title() for spot in spots_of(seat) if spot in doubtful]:
+        return f"the sensor is offline, so set {' and '.join(stale)} by key"
+    if Wager.ANTE in wagers and Wager.BLIND not in wagers:
+        return "Ante without a Blind"
+    if Wager.BLIND in wagers and Wager.ANTE not in wagers:
+        return "Blind without an Ante"
+    if Wager.ANTE not in wagers:
+        return f"{' and '.join(wager.title() for wager in Wager if wager in wagers)} without an Ante and Blind"
+    if Wager.PLAY in wagers and not state.round.rules.has_unseen_boxes:
+        return "Play chip before the deal"
+    return None
+
+
+def _player_faults(state: State, placed: dict[int, set[Wager]]) -> Iterator[tuple[int, str]]:
+    most = state.round.rules.boxes_per_player
+    for tied in state.players:
+        seats = [seat for seat in tied if seat in placed]
+        seen = [seat for seat in seats if Wager.PLAY not in placed[seat]]
+        if len(seats) > most:
+            yield seats[-1], f"one player has {len(seats)} boxes, and the most is {most}"
+        elif len(seen) > 1:
+            yield seen[-1], f"one player has {name_seats(seen)}, so all but one need a Play chip"
+        elif seats and not seen:
+            yield seats[0], f"the player of {name_seats(seats)} must keep one box without a Play chip"
+
+
+def _lifted(state: State, seat: int) -> bool:
+    main = {Spot(seat, Wager.ANTE), Spot(seat, Wager.BLIND)}
+    return not main & (chips(state) | (unwatched(state) & state.sensors.out_of_service))
+
+
+def sensed_choice(state: State, seat: int) -> Choice:
+    if Spot(seat, Wager.PLAY) in chips(state):
+        return Choice.PLAY
+    if _lifted(state, seat) and state.round.rules.may_fold(state.round.street):
+        return Choice.FOLD
+    return Choice.CHECK
+
+
+def choice_now(state: State, seat: int) -> Choice:
+    """A box's decision: the one it made, or the one it would make if the street closed now."""
+    if not (box := state.round.boxes[seat]).undecided or state.round.is_over:
+        return box.choice
+    return state.round.keyed_choices.get(seat) or sensed_choice(state, seat)
+
+
+def unclear_seats(state: State) -> list[int]:
+    """Boxes whose chips say Play and fold at once."""
+    return [
+        seat
+        for seat in state.round.undecided_seats
+        if seat not in state.round.keyed_choices and sensed_choice(state, seat) is Choice.PLAY and _lifted(state, seat)
+    ]
+
+
+def wagers_now(state: State, seat: int) -> set[Wager]:
+    """A seat's wagers, the provisional ones included."""
+    if state.round.phase in BETWEEN_ROUNDS:
+        return bets(state).get(seat, set())
+    playing = seat in state.round.boxes and choice_now(state, seat) is Choice.PLAY
+    return state.round.wagers_of(seat) | ({Wager.PLAY} if playing else set())
+
+
+def disturbed(state: State) -> set[Spot]:
+    """Spots of live boxes whose chips differ from the locked wager, and that nobody has been told about."""
+    round_ = state.round
+    if round_.phase not in FACE_DOWN:
+        return set()
+    closed = {spot for seat in round_.boxes for spot in _closed_spots(round_, seat)}
+    locked = {Spot(seat, wager) for seat in round_.boxes for wager in round_.wagers_of(seat)}
+    differing = (chips(state) ^ locked) & closed - unwatched(state) - round_.known_to_differ
+    return {spot for spot in differing if choice_now(state, spot.seat) is not Choice.FOLD}
+
+
+def _closed_spots(round_: Round, seat: int) -> list[Spot]:
+    free = {Wager.PLAY} if round_.boxes[seat].undecided else set()
+    if seat in round_.jackpot_seats or not round_.rules.jackpot.offered:
+        free.add(Wager.JACKPOT)
+    return [spot for spot in spots_of(seat) if spot.wager not in free]

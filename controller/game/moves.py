@@ -1,0 +1,134 @@
+"""The legal moves: in which phases, by whom, and which holds each is a way out of.
+
+This one table rules `step`, and gives the display its buttons.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Literal
+
+from controller.game import events as e
+from controller.game.holds import Hold, hold_on
+from controller.game.play import betting, dealing, devices, incidents, shift, showdown, spots, streets
+from controller.game.refusal import Refused
+from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, IN_A_ROUND, Phase, State
+from controller.validation import Model
+
+ALWAYS = tuple(Phase)
+OPEN = (Phase.BETTING, *IN_A_ROUND)
+BETTING, SHOWDOWN = (Phase.BETTING,), (Phase.SHOWDOWN,)
+Menu = Literal["table", "problem", "seat", "screen"]
+
+
+class Who(Enum):
+    DEVICE = auto()
+    RELIEF = auto()
+    DEALER = auto()
+    SUPERVISOR = auto()
+
+
+@dataclass(frozen=True)
+class Move:
+    """`apply` may return a line for the round's record. A move that is on no menu is legal only in its holds."""
+
+    apply: Callable[[State, Any, e.Stamp], str | None]
+    phases: Collection[Phase] = ALWAYS
+    who: Who = Who.DEVICE
+    label: str = ""
+    menu: Menu | None = "screen"
+    ends: Collection[Hold] = ()
+    when: Callable[[State], object] = lambda _: True
+
+    def is_legal(self, state: State, hold: Hold | None) -> bool:
+        return state.round.phase in self.phases and bool(self.menu or hold in self.ends) and bool(self.when(state))
+
+
+def _press_next(state: State, _: e.Next, stamp: e.Stamp) -> None:
+    if hold := hold_on(state.round):
+        raise Refused(f"The round is on hold ({hold}). Choose one of the ways out.")
+    steps = {Phase.BETTING: betting.lock, Phase.SHOWDOWN: showdown.close_round}
+    steps.get(state.round.phase, streets.press_next)(state, stamp)
+
+
+def _way_out(apply: Callable[[State, Any, e.Stamp], str | None], who: Who, label: str, *holds: Hold) -> Move:
+    return Move(apply, OPEN, who, label, None, holds)
+
+
+def _not_amending(state: State) -> bool:
+    return state.set_aside is None
+
+
+def _reader_may_be_short(state: State) -> bool:
+    return bool(state.round.owed) and not state.round.waiting
+
+
+def _reader_is_in_service(state: State) -> bool:
+    return not state.reader_out_of_service and _not_amending(state)
+
+
+_D, _S = Who.DEALER, Who.SUPERVISOR
+_BETWEEN = shift.is_between_rounds
+_VOIDABLE = set(Hold) - {Hold.EARLY_CARD, Hold.UNDECIDED, Hold.CAP, Hold.JOURNAL}
+
+# fmt: off
+MOVES: dict[type[Model], Move] = {
+    e.Started:         Move(devices.started),
+    e.DeviceLost:      Move(devices.device_lost),
+    e.DeviceBack:      Move(devices.device_back),
+    e.CardRead:        Move(dealing.card_read),
+    e.Sensed:          Move(spots.sensed),
+    e.ChipMoved:       Move(spots.chip_moved),
+    e.ReaderGarbled:   Move(dealing.reader_garbled),
+    e.ReaderJammed:    Move(incidents.reader_jammed),
+    e.DeckCounted:     Move(incidents.deck_counted),
+    e.DeckSuspect:     Move(incidents.deck_suspect),
+
+    e.Next:            Move(_press_next, OPEN, _D, "NEXT"),
+    e.TakeTable:       Move(shift.take_table, ALWAYS, Who.RELIEF, "Take the table"),
+    e.OpenTable:       Move(shift.open_table, [Phase.CLOSED], _D, "Open the table"),
+    e.ClearAlerts:     Move(shift.clear_alerts, ALWAYS, _D, "Clear the alert", when=lambda state: state.alerts),
+
+    e.LockAtFirstCard: _way_out(dealing.lock_at_first_card, _D, "Lock the bets, deal on", Hold.EARLY_CARD),
+    e.DropCards:       _way_out(dealing.drop_cards, _D, "Drop the cards, reshuffle", Hold.EARLY_CARD),
+    e.ConfirmCount:    _way_out(dealing.confirm_count, _D, "Key how many are out", Hold.COUNT),
+    e.RuleDoubleRead:  _way_out(dealing.rule_double_read, _S, "It was read twice", Hold.DUPLICATE),
+    e.DiscardExtra:    _way_out(dealing.discard_extra, _S, "Discard it", Hold.EXTRA_CARD),
+    e.PlayOn:          _way_out(incidents.play_on, _S, "Go on", Hold.EXPOSED, Hold.MISDEAL, Hold.BAD_DECK),
+    e.FoldUndecided:   _way_out(streets.fold_undecided, _D, "Fold and show down", Hold.UNDECIDED),
+    e.KeepWaiting:     _way_out(streets.keep_waiting, _D, "Wait for them", Hold.UNDECIDED),
+    e.VerifyAward:     _way_out(showdown.verify_award, _S, "Cards checked", Hold.AWARD),
+
+    e.KeyStakes:       Move(spots.key_stakes, OPEN, _D, "Key amounts", "seat", [Hold.CAP]),
+    e.SetChoice:       Move(streets.set_choice, FACE_DOWN, _D, "Set the decision", "seat"),
+    e.SetSpot:         Move(spots.set_spot, OPEN, _D, "Set a spot", "seat"),
+    e.CorrectChoice:   Move(streets.correct_choice, IN_A_ROUND, _S, "Correct the decision", "seat"),
+    e.TieBoxes:        Move(betting.tie_boxes, BETTING, _D, "One player's boxes", "seat",
+                            when=lambda state: state.round.rules.has_unseen_boxes),
+    e.SetService:      Move(spots.set_service, ALWAYS, _D, "In or out of service", "seat", when=_not_amending),
+
+    e.Reopen:          Move(streets.reopen, FACE_DOWN, _D, "Go back one step", "problem", when=streets.can_reopen),
+    e.ReaderShort:     Move(dealing.reader_short, FACE_DOWN, _D, "All dealt, but the reader is short", "problem",
+                            when=_reader_may_be_short),
+    e.ReportExposed:   Move(incidents.report_exposed, FACE_DOWN, _D, "A card was exposed", "problem"),
+    e.ReportMisdeal:   Move(incidents.report_misdeal, IN_A_ROUND, _D, "Misdeal, jam or wrong deck", "problem",
+                            when=_not_amending),
+    e.KeyCards:        Move(showdown.key_cards, SHOWDOWN, _S, "Key or correct cards", "problem",
+                            [Hold.UNREAD, Hold.AWARD]),
+    e.SettleByEye:     _way_out(dealing.settle_by_eye, _S, "Settle by eye", Hold.UNREAD),
+    e.RetireReader:    Move(dealing.retire_reader, ALWAYS, _S, "Deal on without the reader", "problem", [Hold.COUNT],
+                            _reader_is_in_service),
+    e.RestoreReader:   Move(dealing.restore_reader, BETWEEN_ROUNDS, _D, "Use the reader again", "problem",
+                            when=lambda state: state.reader_out_of_service),
+    e.Void:            Move(showdown.void, IN_A_ROUND, _S, "Void the round", "problem", _VOIDABLE),
+    e.Recall:          Move(showdown.recall, BETWEEN_ROUNDS, _S, "Amend a closed round", "problem", when=_BETWEEN),
+
+    e.CallSupervisor:  Move(shift.call_supervisor, ALWAYS, _D, "Call a supervisor", "table"),
+    e.CountStub:       Move(incidents.count_stub, SHOWDOWN, _D, "Stub counted", "table", when=_not_amending),
+    e.ChangeDeck:      Move(incidents.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, "New deck is in", "table",
+                            when=_not_amending),
+    e.SetLimits:       Move(shift.set_limits, BETWEEN_ROUNDS, _S, "Change the limits", "table", when=_BETWEEN),
+    e.CloseTable:      Move(shift.close_table, BETTING, _D, "Close the table", "table", when=_BETWEEN),
+    e.LeaveTable:      Move(shift.leave_table, BETWEEN_ROUNDS, _D, "Sign out", "table", when=_BETWEEN),
+}
+# fmt: on

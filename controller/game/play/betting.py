@@ -1,0 +1,56 @@
+"""No more bets."""
+
+from controller.game import events, felt
+from controller.game.events import Stamp
+from controller.game.refusal import Refused
+from controller.game.state import Box, Phase, State
+from controller.game.terms import Choice, Street, Wager
+
+
+def awaits_reader(state: State) -> bool:
+    return state.is_down("reader") and not state.reader_out_of_service and not state.round.waiting
+
+
+def why_not_lock(state: State) -> str | None:
+    if state.deck.condemned:
+        return "Take this deck out, then record the new one."
+    if awaits_reader(state):
+        return "Reconnect the reader, or a supervisor lets the table deal on without it."
+    if faults := felt.betting_faults(state):
+        return " ".join(f"Seat {seat}: {fault}." for seat, fault in faults.items())
+    return None if felt.bets(state) else "No seat has an Ante and Blind."
+
+
+def lock(state: State, stamp: Stamp) -> None:
+    if reason := why_not_lock(state):
+        raise Refused(reason)
+    round_ = state.round
+    for seat, wagers in felt.bets(state).items():
+        box = Box(seat, has_trips=Wager.TRIPS in wagers)
+        round_.boxes[seat] = box.deciding(Choice.PLAY, Street.BEFORE_DEAL) if Wager.PLAY in wagers else box
+        if Wager.JACKPOT in wagers:
+            round_.jackpot_seats.add(seat)
+    round_.players = [seats for tied in state.players if (seats := tuple(s for s in tied if s in round_.boxes))]
+    round_.plan = round_.setup.deal.plan(list(round_.boxes))
+    round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at
+    round_.by_eye = state.reader_out_of_service
+    offered = felt.chips(state) if round_.chips_at_first_card is None else round_.chips_at_first_card
+    round_.known_to_differ = {spot for spot in felt.disturbed(state) & offered if spot.wager is Wager.JACKPOT}
+    round_.chips_at_first_card = state.last_void = None
+
+
+def unlock(state: State) -> str:
+    round_ = state.round
+    round_.phase = Phase.BETTING
+    round_.boxes, round_.plan, round_.keyed_choices = {}, [], {}
+    return "Betting reopened"
+
+
+def tie_boxes(state: State, event: events.TieBoxes, _: Stamp) -> None:
+    seats, most = tuple(sorted(set(event.seats))), state.round.rules.boxes_per_player
+    if len(seats) > most:
+        raise Refused(f"One player may have {most} boxes at most.")
+    if seats[-1] > state.setup.seats:
+        raise Refused(f"This table has no seat {seats[-1]}.")
+    others = [tuple(seat for seat in tied if seat not in seats) for tied in state.players]
+    state.players = sorted(tied for tied in (*others, seats) if len(tied) > 1)

@@ -1,0 +1,123 @@
+"""Cards from the reader, and every way in which they can fail to match the felt.
+
+A read first joins `Round.waiting`. It moves on to the felt at once unless something holds it, and then the
+reads behind it keep their order until a person has decided.
+"""
+
+from controller.game import events, felt
+from controller.game.cards import DECK
+from controller.game.events import Stamp
+from controller.game.holds import Hold, blocks_next_read
+from controller.game.play import betting, streets
+from controller.game.refusal import Refused
+from controller.game.state import FACE_DOWN, GAP, Phase, Round, State
+
+_MOST_READS = 2 * len(DECK)
+
+
+def card_read(state: State, event: events.CardRead, _: Stamp) -> None:
+    round_ = state.round
+    if round_.phase is Phase.CLOSED or state.reader_out_of_service or state.set_aside:
+        return
+    if round_.phase is Phase.BETTING and not round_.waiting:
+        round_.chips_at_first_card = felt.chips(state)
+    if round_.phase is Phase.SHOWDOWN:
+        round_.stub = [*round_.stub, event.card][:_MOST_READS]
+    else:
+        round_.waiting = [*round_.waiting, event.card][:_MOST_READS]
+
+
+def reader_garbled(state: State, _: events.ReaderGarbled, __: Stamp) -> None:
+    note_gap(state.round)
+
+
+def note_gap(round_: Round) -> None:
+    """The reader was not listening, so cards may have passed unseen."""
+    if (round_.undealt or round_.waiting) and round_.waiting[-1:] != [GAP]:
+        round_.waiting.append(GAP)
+
+
+def place_waiting_cards(state: State) -> None:
+    round_ = state.round
+    if round_.by_eye and round_.phase in FACE_DOWN and round_.undealt:
+        round_.cards += [None] * len(round_.undealt)
+    while round_.waiting and not blocks_next_read(round_):
+        if (read := round_.waiting.pop(0)) != GAP:
+            while not round_.owed:
+                streets.close(state)
+            round_.cards.append(read)
+            _open_preflop(round_)
+    _open_preflop(round_)
+
+
+def _open_preflop(round_: Round) -> None:
+    if round_.phase is Phase.DEALING and not round_.owed:
+        round_.phase = Phase.PREFLOP
+
+
+def cards_seen(round_: Round) -> int:
+    return len(round_.cards) + sum(read != GAP for read in round_.waiting)
+
+
+def lock_at_first_card(state: State, _: events.LockAtFirstCard, stamp: Stamp) -> str:
+    betting.lock(state, stamp)
+    return "A card came before NEXT: bets locked as they stood at that card"
+
+
+def drop_cards(state: State, _: events.DropCards, __: Stamp) -> str:
+    state.round.waiting, state.round.chips_at_first_card = [], None
+    return "Cards drawn during betting were dropped, and the deck reshuffled"
+
+
+def confirm_count(state: State, event: events.ConfirmCount, _: Stamp) -> str:
+    round_ = state.round
+    missed = event.count - cards_seen(round_)
+    if missed < 0:
+        raise Refused(f"The reader saw {cards_seen(round_)} cards. Count again, or a supervisor voids.")
+    if state.is_down("reader") and event.count < len(round_.plan):
+        raise Refused("The reader is still offline. Wait for it, or a supervisor lets the table deal on without it.")
+    last_gap = max(position for position, read in enumerate(round_.waiting) if read == GAP)
+    between = [read for read in round_.waiting[:last_gap] if read != GAP]
+    # With cards read between two gaps, nobody knows on which side of them the missed ones fell.
+    unplaced = [None] * (missed + len(between)) if missed else between
+    round_.waiting = [*unplaced, *round_.waiting[last_gap + 1 :]]
+    return f"{event.count} cards confirmed out after a break in reading; {missed} missed"
+
+
+def reader_short(state: State, _: events.ReaderShort, __: Stamp) -> str:
+    round_ = state.round
+    round_.cards = [None] * (len(round_.cards) + len(round_.owed))
+    return "The felt was fully dealt but the reader was short: every card is unread"
+
+
+def rule_double_read(state: State, _: events.RuleDoubleRead, __: Stamp) -> str:
+    del state.round.waiting[0]
+    return "A duplicate card was ruled a double read"
+
+
+def discard_extra(state: State, _: events.DiscardExtra, __: Stamp) -> str:
+    round_ = state.round
+    while round_.waiting and blocks_next_read(round_) is not Hold.DUPLICATE:
+        if (read := round_.waiting.pop(0)) != GAP:
+            round_.discarded.append(read)
+    return "A card drawn when none was owed was discarded"
+
+
+def settle_by_eye(state: State, _: events.SettleByEye, __: Stamp) -> str:
+    state.round.by_eye = True
+    return "Settled by eye"
+
+
+def retire_reader(state: State, _: events.RetireReader, __: Stamp) -> str:
+    round_ = state.round
+    if round_.phase is Phase.BETTING and round_.waiting:
+        raise Refused("First say what the cards drawn during betting were.")
+    state.reader_out_of_service = True
+    if round_.phase in FACE_DOWN:
+        round_.by_eye, round_.waiting = True, []
+    return "The reader was put out of service"
+
+
+def restore_reader(state: State, _: events.RestoreReader, __: Stamp) -> str:
+    state.reader_out_of_service = False
+    return "The reader was put back in service"

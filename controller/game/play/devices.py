@@ -1,0 +1,28 @@
+"""The daemon starting, and devices coming and going."""
+
+from controller.game import events
+from controller.game.events import Stamp
+from controller.game.play.dealing import note_gap
+from controller.game.state import State
+
+
+def started(state: State, event: events.Started, _: Stamp) -> None:
+    if event.setup.rules.limits != state.setup.rules.limits:
+        state.posted_limits = None
+    if not event.setup.rules.has_unseen_boxes:
+        state.players = []
+    state.setup, state.faults = event.setup, {}
+    note_gap(state.round)
+
+
+def device_lost(state: State, event: events.DeviceLost, _: Stamp) -> None:
+    state.faults[event.device] = event.fault
+    state.sensors.lost.update(event.spots)
+    if event.fault.kind == "reader":
+        note_gap(state.round)
+
+
+def device_back(state: State, event: events.DeviceBack, _: Stamp) -> None:
+    fault = state.faults.pop(event.device, None)
+    if fault and fault.kind == "reader":
+        note_gap(state.round)

@@ -1,0 +1,90 @@
+"""Turning the cards over, putting them right, and closing the round."""
+
+from controller.game import events
+from controller.game.cards import Card, repeated
+from controller.game.deal import Owner, Place
+from controller.game.events import Stamp
+from controller.game.holds import Hold, hold_on
+from controller.game.outcome import result_so_far, seat_results, turned_at_showdown, unverified
+from controller.game.play.streets import box_at
+from controller.game.refusal import Refused
+from controller.game.state import Phase, Round, State
+from controller.game.terms import name_seats, spoken
+
+
+def resettle(round_: Round) -> None:
+    round_.result = result_so_far(round_)
+    awards = {seat.seat: seat.award for seat in seat_results(round_)}
+    round_.verified = {seat: award for seat, award in round_.verified.items() if awards.get(seat) is award}
+
+
+def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:
+    round_ = state.round
+    keyed = _keyed_cards(round_, event)
+    cards = dict(zip(round_.plan, round_.cards, strict=True))
+    turned = turned_at_showdown(round_)
+    # A hidden card counts as changed whatever it was, so that the answer says nothing about it.
+    changed = {place for place, card in keyed.items() if place.owner not in turned or cards[place] != card}
+    if not changed:
+        raise Refused("No card was changed.")
+    # The felt outranks the reader: a hidden card that clashes with a keyed one was misread.
+    cards |= {place: None for place, card in cards.items() if place.owner not in turned and card in keyed.values()}
+    cards |= keyed
+    if twice := repeated(cards.values()):
+        raise Refused(f"{twice} would be on the table twice. Check each card against the felt.")
+    round_.cards = list(cards.values())
+    round_.keyed_places |= changed
+    round_.verified = {}
+    return f"Cards keyed: {'; '.join(dict.fromkeys(str(place) for place in round_.plan if place in changed))}"
+
+
+def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
+    hands: dict[Owner, tuple[Card | None, ...] | None] = {"board": event.board, "dealer": event.dealer}
+    for seat, cards in event.seats.items():
+        hands[box_at(round_, seat).seat] = cards
+    return {
+        place: card
+        for owner, hand in hands.items()
+        for place, card in zip(round_.places_of(owner), hand or (), strict=False)
+        if card
+    }
+
+
+def verify_award(state: State, _: events.VerifyAward, __: Stamp) -> str:
+    awards = {seat.seat: seat.award for seat in unverified(state.round) if seat.award}
+    state.round.verified |= awards
+    return "Cards checked for " + ", ".join(f"seat {seat}: {spoken(award)}" for seat, award in awards.items())
+
+
+def close_round(state: State, _: Stamp) -> None:
+    state.round.is_over = True
+
+
+def void(state: State, event: events.Void, _: Stamp) -> str:
+    round_ = state.round
+    bad_deck = any(incident.kind == "bad_deck" for incident in round_.incidents)
+    if not state.set_aside and (bad_deck or hold_on(round_) is Hold.DUPLICATE):
+        state.deck.condemned = True
+    round_.void_reason, round_.result, round_.is_over = event.reason, None, True
+    stakes = f", and the jackpot stake of {name_seats(list(round_.jackpot_seats))}" if round_.jackpot_seats else ""
+    state.last_void = f"Round {round_.number} is void. Return every wager{stakes}."
+    return f"Void: {event.reason}"
+
+
+def recall(state: State, event: events.Recall, _: Stamp) -> str:
+    """Bring a closed round back to showdown, to be corrected and closed again as its next version."""
+    if event.stored.void_reason:
+        raise Refused(f"Round {event.stored.number} is void, and its wagers were returned.")
+    state.set_aside, state.round = state.round, event.stored.copy()
+    state.round.version += 1
+    state.round.is_over = False
+    return f"Amended: {event.reason}"
+
+
+def start_next_round(state: State) -> None:
+    if state.set_aside:
+        state.round, state.set_aside = state.set_aside, None
+        return
+    state.round = Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
+    state.sensors.chips -= state.sensors.lost
+    state.alerts = [alert for alert in state.alerts if alert.kind != "chip"]

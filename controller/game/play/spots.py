@@ -1,0 +1,133 @@
+"""Chips as sensed, chips as keyed, and their amounts."""
+
+from dataclasses import replace
+
+from controller.game import events, felt
+from controller.game.events import Stamp
+from controller.game.legality import play_fault
+from controller.game.play.streets import box_at
+from controller.game.refusal import Refused, require_supervisor
+from controller.game.settlement import outside_limits
+from controller.game.state import BETWEEN_ROUNDS, Alert, Stakes, State
+from controller.game.terms import Choice, Spot, Street, Wager
+
+
+def sensed(state: State, event: events.Sensed, _: Stamp) -> None:
+    round_, sensors = state.round, state.sensors
+    before = {seat: felt.sensed_choice(state, seat) for seat in round_.keyed_choices}
+    chips = sensors.chips.union(event.covered).difference(event.empty)
+    round_.known_to_differ -= chips ^ sensors.chips
+    sensors.chips = chips
+    sensors.lost -= {*event.covered, *event.empty}
+    # A player who acts after the dealer keyed their box has the last word.
+    for seat, earlier in before.items():
+        if felt.sensed_choice(state, seat) not in (earlier, Choice.CHECK):
+            del round_.keyed_choices[seat]
+
+
+def chip_moved(state: State, event: events.ChipMoved, _: Stamp) -> str:
+    if event.spot not in felt.disturbed(state):
+        raise Refused("That spot matches its wager.")
+    state.round.known_to_differ.add(event.spot)
+    movement = "added" if event.spot in felt.chips(state) else "lifted"
+    text = f"Seat {event.spot.seat}: {event.spot.wager.title()} chip {movement} after its lock"
+    state.raise_alert(Alert(kind="chip", text=f"{text}. The wager stands as locked."))
+    return text
+
+
+def _check_seat(state: State, seat: int) -> None:
+    if seat > state.round.setup.seats:
+        raise Refused(f"This table has no seat {seat}.")
+
+
+def set_spot(state: State, event: events.SetSpot, stamp: Stamp) -> str:
+    _check_seat(state, event.seat)
+    round_, spot = state.round, Spot(event.seat, event.wager)
+    latched = event.seat in round_.jackpot_seats
+    if spot.wager is Wager.JACKPOT and event.chip and not latched and not state.takes_jackpot_wagers:
+        raise Refused("No jackpot wager can be taken now.")
+    round_.keyed_on.discard(spot)
+    round_.keyed_off.discard(spot)
+    if event.chip is not None:
+        (round_.keyed_on if event.chip else round_.keyed_off).add(spot)
+    if round_.phase in BETWEEN_ROUNDS:
+        _set_before_the_deal(state, spot, event.chip, stamp)
+    else:
+        _set_after_the_lock(state, spot, event.chip, stamp)
+    setting = {True: "set to a chip", False: "set to empty", None: "handed back to its sensor"}[event.chip]
+    return f"Seat {spot.seat} {spot.wager.title()} {setting}"
+
+
+def _set_before_the_deal(state: State, spot: Spot, chip: bool | None, stamp: Stamp) -> None:
+    round_ = state.round
+    if spot.wager is Wager.JACKPOT and chip is False and spot.seat in round_.jackpot_seats:
+        require_supervisor(stamp)
+        round_.jackpot_seats.remove(spot.seat)
+    if round_.chips_at_first_card is not None:
+        require_supervisor(stamp)
+        round_.chips_at_first_card = round_.chips_at_first_card - {spot} | felt.chips(state) & {spot}
+
+
+def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stamp) -> None:
+    round_ = state.round
+    box = box_at(round_, spot.seat)
+    if spot.wager is Wager.PLAY:
+        if not box.undecided:
+            raise Refused(f"Seat {spot.seat} has already decided. A supervisor can correct its decision.")
+        return
+    if spot.wager in (Wager.ANTE, Wager.BLIND) and chip is False:
+        raise Refused("A hand in play has an Ante and a Blind. Fold the box, or a supervisor voids the round.")
+    require_supervisor(stamp)
+    if spot.wager is Wager.TRIPS and chip is not None:
+        round_.boxes[box.seat] = replace(box, has_trips=chip)
+    if spot.wager is Wager.JACKPOT and chip is not None:
+        (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
+
+
+def set_service(state: State, event: events.SetService, _: Stamp) -> str:
+    _check_seat(state, event.seat)
+    spots = {Spot(event.seat, event.wager)} if event.wager else set(felt.spots_of(event.seat))
+    out = state.sensors.out_of_service
+    state.sensors.out_of_service = out - spots if event.in_service else out | spots
+    what = f"Seat {event.seat} {event.wager.title()}" if event.wager else f"Seat {event.seat}"
+    return f"{what} put {'back in' if event.in_service else 'out of'} service"
+
+
+def _play_street(state: State, seat: int) -> Street:
+    box = state.round.boxes.get(seat)
+    return box.street if box and box.street else state.round.street
+
+
+def key_stakes(state: State, event: events.KeyStakes, _: Stamp) -> str | None:
+    round_ = state.round
+    amounts = {Wager.ANTE: event.ante, Wager.PLAY: event.play, Wager.TRIPS: event.trips}
+    for wager, amount in amounts.items():
+        if amount and wager not in felt.wagers_now(state, event.seat):
+            raise Refused(f"Seat {event.seat} has no {wager.title()} wager.")
+    if event.play and not event.ante:
+        raise Refused("Key the Ante too: Play is a multiple of it.")
+    if event.play and event.ante and (fault := play_fault(event.ante, event.play, _play_street(state, event.seat))):
+        raise Refused(f"{fault}.")
+    earlier = round_.stakes.get(event.seat, Stakes())
+    round_.stakes[event.seat] = Stakes(ante=event.ante, play=event.play, trips=event.trips)
+    remarks = [f"{wager.title()} is outside the limits" for wager in outside_limits(round_.rules, amounts)]
+    if round_.phase not in BETWEEN_ROUNDS:
+        remarks += [
+            f"{wager.title()} rekeyed from {old} to {amounts[wager] or 'no amount'}"
+            for wager in amounts
+            if (old := getattr(earlier, wager)) and old != amounts[wager]
+        ]
+    return f"Seat {event.seat}: {'; '.join(remarks)}" if remarks else None
+
+
+def forget_stale_stakes(state: State) -> None:
+    """An amount lasts only as long as the wager that it was keyed for."""
+    for seat, stakes in list(state.round.stakes.items()):
+        wagers = felt.wagers_now(state, seat)
+        ante = stakes.ante if Wager.ANTE in wagers else None
+        fits = ante and stakes.play and not play_fault(ante, stakes.play, _play_street(state, seat))
+        state.round.stakes[seat] = Stakes(
+            ante=ante,
+            play=stakes.play if fits and Wager.PLAY in wagers else None,
+            trips=stakes.trips if Wager.TRIPS in wagers else None,
+        )

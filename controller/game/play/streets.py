@@ -1,0 +1,120 @@
+"""Decisions, and closing and reopening the streets on which they are made."""
+
+from controller.game import events, felt
+from controller.game.events import Stamp
+from controller.game.play import betting
+from controller.game.refusal import Refused
+from controller.game.state import Box, Phase, Round, State
+from controller.game.terms import Choice, Spot, Street, Wager, name_seats
+
+_AFTER = {Phase.PREFLOP: Phase.FLOP, Phase.FLOP: Phase.RIVER, Phase.RIVER: Phase.SHOWDOWN}
+_BEFORE = {Phase.FLOP: Phase.PREFLOP, Phase.RIVER: Phase.FLOP}
+
+
+def box_at(round_: Round, seat: int) -> Box:
+    if seat not in round_.boxes:
+        raise Refused(f"Seat {seat} has no hand in this round.")
+    return round_.boxes[seat]
+
+
+def still_to_act(state: State) -> list[int]:
+    return [seat for seat in state.round.boxes if felt.choice_now(state, seat) is Choice.CHECK]
+
+
+def why_not_close(state: State) -> str | None:
+    if owed := state.round.owed:
+        return f"{len(owed)} more to deal first. The next card goes to: {owed[0]}."
+    if unclear := felt.unclear_seats(state):
+        return f"{name_seats(unclear).capitalize()}: a Play chip, but no Ante or Blind. Set play or fold by key."
+    return None
+
+
+def press_next(state: State, _: Stamp) -> None:
+    if reason := why_not_close(state):
+        raise Refused(reason)
+    if state.round.phase is Phase.RIVER and still_to_act(state):
+        state.round.asking_to_fold = True
+    else:
+        close(state)
+
+
+def close(state: State) -> None:
+    round_ = state.round
+    for seat in round_.undecided_seats:
+        if (choice := felt.choice_now(state, seat)) is not Choice.CHECK:
+            round_.boxes[seat] = round_.boxes[seat].deciding(choice, round_.street)
+    keyed = {Spot(seat, Wager.PLAY) for seat in round_.keyed_choices}
+    round_.keyed_choices, round_.asking_to_fold = {}, False
+    round_.known_to_differ |= felt.disturbed(state) & keyed
+    round_.phase = _AFTER[round_.phase]
+    if round_.phase is Phase.SHOWDOWN:
+        state.deck.rounds_since_count += 1
+
+
+def fold_undecided(state: State, _: events.FoldUndecided, stamp: Stamp) -> str:
+    seats = still_to_act(state)
+    state.round.keyed_choices |= dict.fromkeys(seats, Choice.FOLD)
+    press_next(state, stamp)
+    return f"Folded by key at the river: {name_seats(seats)}"
+
+
+def keep_waiting(state: State, _: events.KeepWaiting, __: Stamp) -> None:
+    state.round.asking_to_fold = False
+
+
+def set_choice(state: State, event: events.SetChoice, _: Stamp) -> str:
+    round_ = state.round
+    if not (box := box_at(round_, event.seat)).undecided:
+        raise Refused(f"Seat {box.seat} has already decided. A supervisor can correct it.")
+    if event.choice is Choice.FOLD and not round_.rules.may_fold(round_.street):
+        raise Refused("These rules allow a fold on the river only.")
+    round_.keyed_choices[box.seat] = event.choice
+    return f"Seat {box.seat} set to {event.choice} by key {round_.street.spoken}"
+
+
+def correct_choice(state: State, event: events.CorrectChoice, _: Stamp) -> str:
+    round_ = state.round
+    box = box_at(round_, event.seat)
+    if event.choice is Choice.CHECK:
+        if round_.phase is Phase.SHOWDOWN:
+            raise Refused("At showdown a box has either played or folded.")
+        round_.boxes[box.seat] = box.deciding(Choice.CHECK)
+        return f"Seat {box.seat} corrected to undecided"
+    if event.street not in closed_streets(round_):
+        raise Refused("Name a street that has closed.")
+    if event.choice is Choice.FOLD and not round_.rules.may_fold(event.street):
+        raise Refused(f"These rules allow no fold {event.street.spoken}.")
+    round_.boxes[box.seat] = box.deciding(event.choice, event.street)
+    round_.keyed_choices.pop(box.seat, None)
+    round_.known_to_differ |= felt.disturbed(state) & set(felt.spots_of(box.seat))
+    return f"Seat {box.seat} corrected to {event.choice} {event.street.spoken}"
+
+
+def closed_streets(round_: Round) -> list[Street]:
+    streets = list(Street)
+    closed = streets if round_.phase is Phase.SHOWDOWN else streets[: streets.index(round_.street)]
+    return closed if round_.rules.has_unseen_boxes else closed[1:]
+
+
+def can_reopen(state: State) -> bool:
+    round_ = state.round
+    if round_.waiting or round_.incidents:
+        return False
+    if round_.phase in _BEFORE:
+        board_out = any(place.owner == "board" and place.due is round_.street for place in round_.plan[: len(round_.cards)])
+        awaited = round_.setup.deal.board == "by_street" and not board_out
+        return awaited or round_.by_eye or not round_.setup.procedures.show_board
+    return not round_.cards
+
+
+def reopen(state: State, _: events.Reopen, __: Stamp) -> str:
+    round_ = state.round
+    if round_.phase not in _BEFORE:
+        return betting.unlock(state)
+    round_.phase, round_.keyed_choices, round_.asking_to_fold = _BEFORE[round_.phase], {}, False
+    for box in round_.boxes.values():
+        if box.street is round_.street:
+            round_.boxes[box.seat] = box.deciding(Choice.CHECK)
+            if felt.sensed_choice(state, box.seat) is not box.choice:
+                round_.keyed_choices[box.seat] = box.choice
+    return f"Decisions {round_.street.spoken} reopened"

@@ -1,0 +1,70 @@
+"""A closed round, as history gives it."""
+
+from datetime import datetime
+from typing import Literal
+
+from controller.game.cards import write_cards
+from controller.game.outcome import dealt_round, rests_on_keyed_card, seat_results, unread_places
+from controller.game.setup import Mode
+from controller.game.shapes import DealtRound, Result
+from controller.game.state import Note, Round
+from controller.game.terms import Award, Person, Wager
+from controller.validation import Model
+
+
+class AwardRecord(Model):
+    seat: int
+    award: Award
+    amount: int | None
+    rests_on_keyed_card: bool
+
+
+class Record(Model):
+    round: DealtRound
+    result: Result | None
+    number: int
+    version: int
+    status: Literal["settled", "by_eye", "void"]
+    table: str
+    mode: Mode
+    rules: str
+    currency: str
+    dealt_by: Person | None
+    locked_at: datetime | None
+    closed_at: datetime
+    burns: str
+    players: list[tuple[int, ...]]
+    awards: list[AwardRecord]
+    notes: list[Note]
+
+
+def record_of(round_: Round, closed_at: datetime) -> Record:
+    status: Literal["settled", "by_eye", "void"]
+    status = "void" if round_.void_reason else "by_eye" if unread_places(round_) else "settled"
+    return Record(
+        round=dealt_round(round_),
+        result=round_.result if status == "settled" else None,
+        number=round_.number,
+        version=round_.version,
+        status=status,
+        table=round_.setup.table,
+        mode=round_.setup.mode,
+        rules=round_.rules.name,
+        currency=round_.setup.currency,
+        dealt_by=round_.dealer,
+        locked_at=round_.locked_at,
+        closed_at=closed_at,
+        burns=write_cards(round_.cards_of("burn")),
+        players=round_.players,
+        awards=[
+            AwardRecord(
+                seat=seat.seat,
+                award=seat.award,
+                amount=seat.net[Wager.JACKPOT],
+                rests_on_keyed_card=rests_on_keyed_card(round_, seat.seat),
+            )
+            for seat in seat_results(round_)
+            if seat.award
+        ],
+        notes=round_.notes,
+    )

@@ -1,0 +1,30 @@
+"""What the game needs to know about its table. Each round keeps the set-up that it was dealt under."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from controller.game.deal import DealOrder
+from controller.game.money import Money
+from controller.game.rules import Rules
+from controller.game.terms import Seat
+from controller.validation import Model
+
+Mode = Literal["live", "test"]
+
+
+class Procedures(Model):
+    show_board: StrictBool = False
+    count_stub_every: Annotated[int, Field(strict=True, ge=0, le=1000)] = 5
+    change_deck_hours: Annotated[float, Field(strict=True, ge=0, le=1000)] = 8
+    verify_awards_from: Money = 100_000
+
+
+class Setup(Model):
+    table: str
+    mode: Mode
+    seats: Seat
+    currency: str
+    rules: Rules
+    deal: DealOrder
+    procedures: Procedures

@@ -1,0 +1,248 @@
+"""Everything that a table knows. It is a fold over the journal's events."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from itertools import takewhile
+from typing import Literal, Self
+
+from controller.game.cards import Card
+from controller.game.deal import Owner, Place
+from controller.game.money import Stake
+from controller.game.rules import Limits, Rules
+from controller.game.setup import Setup
+from controller.game.shapes import Result
+from controller.game.terms import Award, Choice, Person, Spot, Street, Wager
+from controller.validation import Model
+
+
+class Phase(StrEnum):
+    CLOSED = "closed"
+    BETTING = "betting"
+    DEALING = "dealing"
+    PREFLOP = "preflop"
+    FLOP = "flop"
+    RIVER = "river"
+    SHOWDOWN = "showdown"
+
+
+BETWEEN_ROUNDS = (Phase.CLOSED, Phase.BETTING)
+STREETS = (Phase.PREFLOP, Phase.FLOP, Phase.RIVER)
+FACE_DOWN = (Phase.DEALING, *STREETS)
+IN_A_ROUND = (*FACE_DOWN, Phase.SHOWDOWN)
+
+_STREET_OF = {
+    Phase.CLOSED: Street.BEFORE_DEAL,
+    Phase.BETTING: Street.BEFORE_DEAL,
+    Phase.DEALING: Street.PREFLOP,
+    Phase.PREFLOP: Street.PREFLOP,
+    Phase.FLOP: Street.FLOP,
+    Phase.RIVER: Street.RIVER,
+    Phase.SHOWDOWN: Street.RIVER,
+}
+
+GAP: Literal["gap"] = "gap"
+Read = Card | Literal["gap"] | None
+"""A card, a card that could not be read (None), or a spell in which cards may have passed unseen."""
+
+
+class Stakes(Model):
+    ante: Stake | None = None
+    play: Stake | None = None
+    trips: Stake | None = None
+
+
+class Note(Model):
+    """Something out of the ordinary, and who decided it. Never names a face-down card."""
+
+    at: datetime
+    text: str
+    by: Person | None
+    approved_by: Person | None
+
+
+class Incident(Model):
+    kind: Literal["exposed", "misdeal", "bad_deck"]
+    detail: str
+
+
+class Alert(Model):
+    kind: Literal["chip", "call", "deck"]
+    text: str
+
+
+class Fault(Model):
+    """Why a device is out of reach."""
+
+    kind: Literal["reader", "sensors", "lamps", "jackpot"]
+    message: str
+
+
+class Claim(Model):
+    award: Award
+    amount: int | None
+
+
+class Position(Model):
+    """Where a round stands with the jackpot controller, seat by seat."""
+
+    wagers: frozenset[int] = frozenset()
+    claims: dict[int, Claim] = {}
+    paid: frozenset[int] = frozenset()
+
+
+class _Draft:
+    """Holds only immutable values, flat collections of them, and other drafts. That makes a copy cheap."""
+
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__ = {name: value.copy() if isinstance(value, _MUTABLE) else value for name, value in vars(self).items()}
+        return twin
+
+
+_MUTABLE = (_Draft, list, set, dict)
+
+
+@dataclass(frozen=True)
+class Box:
+    seat: int
+    has_trips: bool
+    choice: Choice = Choice.CHECK
+    street: Street | None = None
+
+    def deciding(self, choice: Choice, street: Street | None = None) -> "Box":
+        return Box(self.seat, self.has_trips, choice, street)
+
+    @property
+    def undecided(self) -> bool:
+        return self.choice is Choice.CHECK
+
+
+@dataclass
+class Round(_Draft):
+    number: int
+    setup: Setup
+    phase: Phase
+    version: int = 1
+    dealer: Person | None = None
+    locked_at: datetime | None = None
+
+    boxes: dict[int, Box] = field(default_factory=dict)
+    jackpot_seats: set[int] = field(default_factory=set)
+    players: list[tuple[int, ...]] = field(default_factory=list)
+    stakes: dict[int, Stakes] = field(default_factory=dict)
+    keyed_on: set[Spot] = field(default_factory=set)
+    keyed_off: set[Spot] = field(default_factory=set)
+    keyed_choices: dict[int, Choice] = field(default_factory=dict)
+    chips_at_first_card: set[Spot] | None = None
+    known_to_differ: set[Spot] = field(default_factory=set)
+    asking_to_fold: bool = False
+
+    plan: list[Place] = field(default_factory=list)
+    cards: list[Card | None] = field(default_factory=list)
+    waiting: list[Read] = field(default_factory=list)
+    discarded: list[Card | None] = field(default_factory=list)
+    stub: list[Card | None] = field(default_factory=list)
+    keyed_places: set[Place] = field(default_factory=set)
+    by_eye: bool = False
+
+    incidents: list[Incident] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    result: Result | None = None
+    verified: dict[int, Award] = field(default_factory=dict)
+    posted: Position = field(default_factory=Position)
+    void_reason: str | None = None
+    is_over: bool = False
+
+    @property
+    def rules(self) -> Rules:
+        return self.setup.rules
+
+    @property
+    def street(self) -> Street:
+        """The street on which a Play chip put down now would count."""
+        return _STREET_OF[self.phase]
+
+    @property
+    def undealt(self) -> list[Place]:
+        return self.plan[len(self.cards) :]
+
+    @property
+    def owed(self) -> list[Place]:
+        """The cards that must be out before this street can close."""
+        due = (Street.PREFLOP, self.street)
+        return list(takewhile(lambda place: place.due in due, self.undealt))
+
+    @property
+    def undecided_seats(self) -> list[int]:
+        return [seat for seat, box in self.boxes.items() if box.undecided]
+
+    def places_of(self, owner: Owner) -> list[Place]:
+        return sorted((place for place in self.plan if place.owner == owner), key=lambda place: place.position)
+
+    def cards_of(self, owner: Owner) -> tuple[Card | None, ...]:
+        dealt = dict(zip(self.plan, self.cards, strict=False))
+        return tuple(dealt.get(place) for place in self.places_of(owner))
+
+    def wagers_of(self, seat: int) -> set[Wager]:
+        """What is locked on a seat."""
+        wagers = {Wager.JACKPOT} if seat in self.jackpot_seats else set()
+        if box := self.boxes.get(seat):
+            wagers |= {Wager.ANTE, Wager.BLIND}
+            wagers |= {Wager.TRIPS} if box.has_trips else set()
+            wagers |= {Wager.PLAY} if box.choice is Choice.PLAY else set()
+        return wagers
+
+
+@dataclass
+class Sensors(_Draft):
+    chips: set[Spot] = field(default_factory=set)
+    lost: set[Spot] = field(default_factory=set)
+    out_of_service: set[Spot] = field(default_factory=set)
+
+
+@dataclass
+class Deck(_Draft):
+    in_use_since: float | None = None
+    rounds_since_count: int = 0
+    condemned: bool = False
+
+
+@dataclass
+class State(_Draft):
+    setup: Setup
+    round: Round
+    set_aside: Round | None = None
+    """The round in betting, while a closed one is being amended in its place."""
+    step: int = 0
+    dealer: Person | None = None
+    posted_limits: Limits | None = None
+    players: list[tuple[int, ...]] = field(default_factory=list)
+    sensors: Sensors = field(default_factory=Sensors)
+    faults: dict[str, Fault] = field(default_factory=dict)
+    reader_out_of_service: bool = False
+    deck: Deck = field(default_factory=Deck)
+    alerts: list[Alert] = field(default_factory=list)
+    last_void: str | None = None
+
+    @classmethod
+    def new(cls, setup: Setup) -> "State":
+        return cls(setup, Round(number=1, setup=setup, phase=Phase.CLOSED))
+
+    @property
+    def setup_in_force(self) -> Setup:
+        """The table file's set-up, with any limits that a supervisor has posted since."""
+        if self.posted_limits is None:
+            return self.setup
+        rules = self.setup.rules.model_copy(update={"limits": self.posted_limits})
+        return self.setup.model_copy(update={"rules": rules})
+
+    @property
+    def takes_jackpot_wagers(self) -> bool:
+        return self.round.rules.jackpot.offered and not self.is_down("jackpot")
+
+    def is_down(self, kind: str) -> bool:
+        return any(fault.kind == kind for fault in self.faults.values())
+
+    def raise_alert(self, alert: Alert) -> None:
+        self.alerts = [*(other for other in self.alerts if other != alert), alert][-20:]

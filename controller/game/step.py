@@ -1,0 +1,87 @@
+"""The game's one entry: a state and an event give the next state, or a refusal."""
+
+from dataclasses import dataclass
+
+from controller.game import events
+from controller.game.events import Entry, Stamp
+from controller.game.holds import hold_on
+from controller.game.moves import MOVES, Move, Who
+from controller.game.play import dealing, shift, showdown, spots, streets
+from controller.game.position import JackpotChange, changes, position_of
+from controller.game.refusal import NotPermitted, Refused, require_supervisor
+from controller.game.state import Note, Phase, Round, State
+from controller.game.terms import Role
+
+# What a dealer may do alone while a closed round is being amended.
+_HARMLESS_IN_AN_AMENDMENT = (events.Next, events.CallSupervisor, events.ClearAlerts, events.TakeTable)
+
+
+@dataclass(frozen=True)
+class Step:
+    state: State
+    closed: Round | None
+    jackpot: list[JackpotChange]
+
+
+def step(before: State, entry: Entry) -> Step:
+    """Raises Refused. `before` is never changed."""
+    event, stamp, move = entry.event, entry.stamp, MOVES[type(entry.event)]
+    hold = hold_on(before.round)
+    _check_people(before, move, stamp)
+    if not move.is_legal(before, hold):
+        raise Refused(f"“{move.label}” is not possible now.")
+
+    state = before.copy()
+    remark = move.apply(state, event, stamp)
+    # Asked last, so that nobody fetches a supervisor for a move that would then be refused.
+    amending = before.set_aside and move.who is Who.DEALER and not isinstance(event, _HARMLESS_IN_AN_AMENDMENT)
+    if move.who is Who.SUPERVISOR or amending:
+        require_supervisor(stamp)
+    _record(state, stamp, remark or (move.label if amending else None))
+    _follow_through(state, resettle=before.round.phase is not Phase.SHOWDOWN or move.who is not Who.DEVICE)
+
+    round_ = state.round
+    position = position_of(round_)
+    news, round_.posted = changes(round_, position), position
+    if round_.is_over:
+        showdown.start_next_round(state)
+    if shift.is_between_rounds(state):
+        state.round.setup = state.setup_in_force
+    moved_on = (state.round.phase, hold_on(state.round)) != (before.round.phase, hold)
+    state.step += moved_on or hold in move.ends
+    return Step(state, round_ if round_.is_over else None, news)
+
+
+def _check_people(state: State, move: Move, stamp: Stamp) -> None:
+    if move.who is Who.DEVICE:
+        return
+    if stamp.by is None:
+        raise NotPermitted("Nobody is dealing. Sign in first.")
+    if stamp.by.role is Role.TECHNICIAN:
+        raise NotPermitted("A technician cannot run the game.")
+    if move.who is not Who.RELIEF and (state.dealer is None or state.dealer.id != stamp.by.id):
+        raise NotPermitted(f"{stamp.by.name} is not this table's dealer. Sign in to take the table.")
+    if approver := stamp.approved_by:
+        if approver.role is not Role.SUPERVISOR:
+            raise NotPermitted(f"{approver.name} is not a supervisor.")
+        if approver.id in {person.id for person in (stamp.by, state.round.dealer) if person}:
+            raise NotPermitted("Nobody approves their own action or their own round. Ask another supervisor.")
+
+
+def _record(state: State, stamp: Stamp, remark: str | None) -> None:
+    if remark:
+        state.round.notes.append(Note(at=stamp.at, text=remark, by=stamp.by, approved_by=stamp.approved_by))
+    if stamp.approved_by:
+        state.alerts = [alert for alert in state.alerts if alert.kind != "call"]
+
+
+def _follow_through(state: State, resettle: bool) -> None:
+    round_ = state.round
+    if round_.is_over:
+        return
+    dealing.place_waiting_cards(state)
+    spots.forget_stale_stakes(state)
+    if round_.asking_to_fold and not streets.still_to_act(state):
+        round_.asking_to_fold = False
+    if round_.phase is Phase.SHOWDOWN and resettle:
+        showdown.resettle(round_)

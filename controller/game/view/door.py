@@ -1,0 +1,92 @@
+"""Turns the cards face down, then builds the view from what is left."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from controller.game.deal import Owner
+from controller.game.holds import Hold, hold_on
+from controller.game.moves import MOVES
+from controller.game.outcome import turned_at_showdown
+from controller.game.play.dealing import cards_seen
+from controller.game.play.streets import closed_streets
+from controller.game.shapes import Result
+from controller.game.state import GAP, Phase, Round, State
+from controller.game.terms import Award
+from controller.game.view.layout import Prices, draw_felt
+from controller.game.view.notices import notices
+from controller.game.view.prompts import action, prompt
+from controller.game.view.shape import Felt, Lamps, View
+
+
+@dataclass(frozen=True)
+class Outside:
+    """What the view needs from beyond the game."""
+
+    tick: float = 0
+    meters: Mapping[Award, int] = field(default_factory=dict)
+    prices: Prices = field(default_factory=dict)
+    journal_failed: bool = False
+
+
+def public_view(secret: State, outside: Outside) -> View:
+    # The hold is the only thing read from the cards: it tells the bare fact of a duplicate.
+    hold = Hold.JOURNAL if outside.journal_failed else hold_on(secret.round)
+    round_, showing = _face_down(secret.round)
+    state = replace(secret, round=round_)
+
+    legal = [] if hold is Hold.JOURNAL else [kind for kind, move in MOVES.items() if move.is_legal(state, hold)]
+    return View(
+        table=state.setup.table,
+        simulated=state.setup.mode == "test",
+        rules=round_.rules.name,
+        limits=round_.rules.limits,
+        has_jackpot=round_.rules.jackpot.offered,
+        boxes_per_player=round_.rules.boxes_per_player,
+        phase=round_.phase,
+        step=state.step,
+        dealer=state.dealer,
+        felt=draw_felt(state, showing, outside.prices),
+        cards_out=cards_seen(round_),
+        cards_owed=len(round_.owed),
+        closed_streets=closed_streets(round_),
+        prompt=prompt(state, hold, legal),
+        notices=notices(state, outside.tick, legal),
+        actions=[action(kind) for kind in legal if MOVES[kind].label and MOVES[kind].menu],
+        meters=dict(outside.meters) if round_.rules.jackpot.offered else {},
+        lamps=Lamps(jackpot=sorted(round_.jackpot_seats), alert=bool(hold or state.alerts)),
+    )
+
+
+def recalled_view(closed: Round, prices: Prices) -> Felt:
+    """A closed round as a dealer may see it: what was on the display at its showdown."""
+    round_, showing = _face_down(closed)
+    return draw_felt(State(closed.setup, round_), showing, prices)
+
+
+def _face_down(round_: Round) -> tuple[Round, set[tuple[Owner, int]]]:
+    showing = _showing(round_)
+    dealt = zip(round_.plan, round_.cards, strict=False)
+    masked = replace(
+        round_,
+        cards=[card if (place.owner, place.position) in showing else None for place, card in dealt],
+        waiting=[GAP if read == GAP else None for read in round_.waiting],
+        discarded=[None] * len(round_.discarded),
+        stub=[None] * len(round_.stub),
+        result=round_.result and _without_mucked_hands(round_.result, {owner for owner, _ in showing}),
+    )
+    return masked, showing
+
+
+def _showing(round_: Round) -> set[tuple[Owner, int]]:
+    if round_.phase is Phase.SHOWDOWN:
+        turned = turned_at_showdown(round_)
+        return {(place.owner, place.position) for place in round_.plan if place.owner in turned}
+    if round_.setup.procedures.show_board and not round_.by_eye:
+        return {("board", position) for position in range({Phase.FLOP: 3, Phase.RIVER: 5}.get(round_.phase, 0))}
+    return set()
+
+
+def _without_mucked_hands(result: Result, turned: set[Owner]) -> Result:
+    nameless = dict.fromkeys(("hand", "name", "best_five"))
+    seats = [seat if seat.seat in turned else seat.model_copy(update=nameless) for seat in result.seats]
+    return result.model_copy(update={"seats": seats})

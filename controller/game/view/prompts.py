@@ -1,0 +1,139 @@
+"""The one next thing to do, in the dealer's words."""
+
+from functools import cache
+
+from controller.game import events, felt
+from controller.game.holds import Hold
+from controller.game.moves import MOVES, Who
+from controller.game.outcome import seat_results, unread_places, unverified
+from controller.game.play import betting, streets
+from controller.game.play.dealing import cards_seen
+from controller.game.state import Phase, State
+from controller.game.terms import Choice, Wager, name_seats, spoken
+from controller.game.view.shape import Action, Prompt
+from controller.validation import Model
+
+
+@cache
+def action(kind: type[Model]) -> Action:
+    move, command = MOVES[kind], events.Amend if kind is events.Recall else kind
+    return Action(
+        type=command.model_fields["type"].default,
+        label=move.label,
+        menu=move.menu,
+        needs_supervisor=move.who is Who.SUPERVISOR,
+    )
+
+
+def prompt(state: State, hold: Hold | None, legal: list[type[Model]]) -> Prompt:
+    if hold:
+        text, detail = _held(state, hold)
+        ways = [kind for kind in legal if hold in MOVES[kind].ends and _is_worth_offering(state, kind)]
+        if hold in (Hold.MISDEAL, Hold.BAD_DECK):
+            ways.reverse()
+        return Prompt(text=text, detail=detail, hold=hold, ways_out=tuple(map(action, ways)))
+    if state.dealer is None:
+        return Prompt(text="Sign in to deal", detail="Key your staff id and PIN.")
+    match state.round.phase:
+        case Phase.CLOSED:
+            return Prompt(text="The table is closed", ways_out=(action(events.OpenTable),))
+        case Phase.BETTING:
+            return _betting(state)
+        case Phase.SHOWDOWN:
+            return _showdown(state)
+        case _:
+            return _dealing(state) if state.round.owed else _street(state)
+
+
+def _is_worth_offering(state: State, kind: type[Model]) -> bool:
+    return kind is not events.RetireReader or state.is_down("reader")
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def _betting(state: State) -> Prompt:
+    bets, reason = felt.bets(state), betting.why_not_lock(state)
+    if state.deck.condemned:
+        return Prompt(text="Change the deck", detail=reason or "", ways_out=(action(events.ChangeDeck),))
+    if betting.awaits_reader(state):
+        return Prompt(text="The card reader is offline", detail=reason or "", ways_out=(action(events.RetireReader),))
+    if not bets:
+        return Prompt(text="Place your bets", detail="Each box needs an Ante and an equal Blind.")
+    if reason:
+        return Prompt(text="Check the bets", detail=reason)
+    boxes = "1 box" if len(bets) == 1 else f"{len(bets)} boxes"
+    jackpots = sum(Wager.JACKPOT in wagers for wagers in bets.values())
+    detail = f"{boxes}, {_count(jackpots, 'jackpot wager')}." if state.round.rules.jackpot.offered else f"{boxes}."
+    return Prompt(text="Place your bets", detail=detail, next="No more bets")
+
+
+def _dealing(state: State) -> Prompt:
+    round_ = state.round
+    place = round_.owed[0]
+    where = {"burn": "Burn a card", "dealer": "Deal to yourself", "board": f"Deal the board: {place}"}
+    detail = f"{_count(len(round_.owed), 'card')} to go."
+    if round_.phase is Phase.DEALING and round_.jackpot_seats:
+        detail = f"Collect {_count(len(round_.jackpot_seats), 'jackpot chip')}. {detail}"
+    return Prompt(text=where.get(str(place.owner), f"Deal to {place}"), detail=detail)
+
+
+def _street(state: State) -> Prompt:
+    round_ = state.round
+    if reason := streets.why_not_close(state):
+        return Prompt(text="Check the chips", detail=reason)
+    text, then = {
+        Phase.PREFLOP: ("Pre-flop: play 3× or 4×, or check", "Flop"),
+        Phase.FLOP: ("Turn the flop: play 2×, or check", "Turn and river"),
+        Phase.RIVER: ("Turn and river: play 1×, or fold", "Showdown"),
+    }[round_.phase]
+    waiting = streets.still_to_act(state)
+    verb = "Still to act" if round_.phase is Phase.RIVER else "Checking"
+    detail = f"{verb}: {name_seats(waiting)}." if waiting else "Every box has decided."
+    if round_.by_eye and round_.phase is Phase.PREFLOP:
+        detail = f"Deal without the reader. Collect {_count(len(round_.jackpot_seats), 'jackpot chip')}. {detail}"
+    return Prompt(text=text, detail=detail, next=then)
+
+
+def _showdown(state: State) -> Prompt:
+    round_ = state.round
+    if state.set_aside:
+        detail = "Correct its cards, wagers or decisions, then close it again."
+        return Prompt(text=f"Amending round {round_.number}", detail=detail, next="Close amendment")
+    if unread_places(round_):
+        detail = "Key the cards only for a jackpot claim or a doubt."
+        return Prompt(text="Settle by eye", detail=detail, next="Close the round")
+    played = [seat for seat, box in round_.boxes.items() if box.choice is Choice.PLAY]
+    detail = f"Start at your right, with seat {max(round_.boxes)}." if played else "Every box folded."
+    return Prompt(text="Pay and take", detail=detail, next="Close the round")
+
+
+def _held(state: State, hold: Hold) -> tuple[str, str]:
+    round_ = state.round
+    match hold:
+        case Hold.EARLY_CARD:
+            return "A card came during betting", "Did the deal begin? Bets lock as they stood at that card."
+        case Hold.COUNT:
+            seen = cards_seen(round_)
+            return "Cards may have passed unseen", f"Count the cards out, burns too. The reader saw {seen}."
+        case Hold.DUPLICATE:
+            return "The same card came twice", "Stop dealing. A supervisor decides; a void takes the deck out."
+        case Hold.EXTRA_CARD:
+            return "A card came when none was owed", "Did a hand go to an empty seat? A supervisor decides."
+        case Hold.EXPOSED:
+            return "A card was exposed", "Leave the cards as they lie. A supervisor decides."
+        case Hold.MISDEAL | Hold.BAD_DECK:
+            return round_.incidents[0].detail, "A supervisor voids the round. Go on only if the report is wrong."
+        case Hold.UNDECIDED:
+            return f"No decision at {name_seats(streets.still_to_act(state))}", "With no Play wager, a box folds."
+        case Hold.UNREAD:
+            return f"{_count(len(unread_places(round_)), 'card')} to key in", "Turn the cards over. A supervisor approves."
+        case Hold.CAP:
+            seats = [each.seat for each in seat_results(round_) if each.needs_amounts]
+            return f"Key the amounts at {name_seats(seats)}", "The win might reach the house's cap."
+        case Hold.AWARD:
+            wins = "; ".join(f"Seat {each.seat}: {spoken(each.award or '')}" for each in unverified(round_))
+            return "Jackpot! Do not clear the cards", f"{wins}. A supervisor checks the cards."
+        case Hold.JOURNAL:
+            return "The table cannot store anything", "Stop dealing and call a technician. It resumes by itself."

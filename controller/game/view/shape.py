@@ -1,0 +1,113 @@
+"""What a screen is told."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from controller.game.moves import Menu
+from controller.game.rules import Limits
+from controller.game.shapes import DealerResult, SeatResult
+from controller.game.state import Phase, Stakes
+from controller.game.terms import Award, Choice, Person, Street, Wager
+
+NOT_DEALT, BACK = "", "XX"
+
+NoticeKind = Literal["alert", "fault", "reminder"]
+
+
+@dataclass(frozen=True)
+class HandView:
+    """Each card is NOT_DEALT, BACK, `??` for unread, or its face."""
+
+    cards: list[str]
+    next_card: int | None
+
+
+@dataclass(frozen=True)
+class SpotView:
+    chip: bool
+    wagered: bool
+    sensor: Literal["working", "keyed", "lost", "out_of_service"]
+
+
+@dataclass(frozen=True)
+class SeatView:
+    seat: int
+    hand: HandView | None
+    spots: dict[Wager, SpotView]
+    choice: Choice | None
+    street: Street | None
+    provisional: bool
+    multiples: tuple[int, ...]
+    stakes: Stakes
+    player: tuple[int, ...]
+    remarks: list[str]
+    fault: str | None
+    result: SeatResult | None
+    pool_amount: int | None
+
+
+@dataclass(frozen=True)
+class Felt:
+    number: int
+    version: int
+    seats: list[SeatView]
+    board: HandView
+    dealer: HandView
+    dealer_result: DealerResult | None
+    void: str | None
+
+
+@dataclass(frozen=True)
+class Action:
+    type: str
+    label: str
+    menu: Menu | None
+    needs_supervisor: bool
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The one next thing to do. `next` is what NEXT would do, or None while it would be refused."""
+
+    text: str
+    detail: str = ""
+    next: str | None = None
+    hold: str | None = None
+    ways_out: tuple[Action, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """An alert chimes and stays until cleared. A fault or a reminder goes with its cause."""
+
+    kind: NoticeKind
+    text: str
+    action: Action | None = None
+
+
+@dataclass(frozen=True)
+class Lamps:
+    jackpot: list[int]
+    alert: bool
+
+
+@dataclass(frozen=True)
+class View:
+    table: str
+    simulated: bool
+    rules: str
+    limits: Limits
+    has_jackpot: bool
+    boxes_per_player: int
+    phase: Phase
+    step: int
+    dealer: Person | None
+    felt: Felt
+    cards_out: int
+    cards_owed: int
+    closed_streets: list[Street]
+    prompt: Prompt
+    notices: list[Notice]
+    actions: list[Action]
+    meters: dict[Award, int]
+    lamps: Lamps
