@@ -1,39 +1,47 @@
 """Strict models for what people write, and their errors in plain words."""
 
 from difflib import get_close_matches
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-_PRINTABLE = r"^[^\p{Cc}]*$"
-Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=_PRINTABLE)]
-Remark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=_PRINTABLE)]
+from controller.problem import Problem
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+PRINTABLE = r"^[^\p{Cc}]*$"
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=PRINTABLE)]
+Remark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=PRINTABLE)]
 
 
 class Model(BaseModel):
     """Immutable, and an unknown key is an error: a misspelt one must never fall back to a default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
-        unknown = [key for key in data if key not in cls.model_fields] if isinstance(data, dict) else []
-        if not unknown:
+        if not (isinstance(data, dict) and (unknown := data.keys() - cls.__pydantic_fields__)):
             return data
-        key = str(unknown[0])[:40]
+        key = min(map(str, unknown))[:40]
         close = get_close_matches(key.lower(), cls.model_fields, n=1)
         remedy = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(cls.model_fields)}."
         raise PydanticCustomError("unknown_key", "unknown key. {remedy}", {"key": key, "remedy": remedy})
 
-    def __deepcopy__(self, memo: dict[int, Any] | None = None) -> Any:
-        return self
+
+def checked(model: type[ModelT], content: object, source: object = None) -> ModelT:
+    """Raises a Problem with one line for each mistake, headed by the source if there is one."""
+    try:
+        return model.model_validate(content)
+    except ValidationError as error:
+        raise Problem("\n".join(f"{source}: {line}" if source else line for line in explain(error))) from None
 
 
-def explain(error: ValidationError) -> list[str]:
-    """One line for each mistake: the key, the cause and the remedy."""
-    return [": ".join(filter(None, (_key(detail), _cause(detail)))) for detail in error.errors()[:10]]
+def explain(error: ValidationError, echo: bool = True) -> list[str]:
+    """The key, the cause and the remedy of each mistake. Without `echo`, values are not repeated: one may be a PIN."""
+    return [": ".join(filter(None, (_key(detail), _cause(detail, echo)))) for detail in error.errors()[:10]]
 
 
 def _key(detail: ErrorDetails) -> str:
@@ -42,12 +50,12 @@ def _key(detail: ErrorDetails) -> str:
     return "".join(steps).lstrip(".")
 
 
-def _cause(detail: ErrorDetails) -> str:
-    found = f"{detail['input']!r:.40}"
+def _cause(detail: ErrorDetails, echo: bool) -> str:
+    found = f"{detail['input']!r:.40}" if echo else "this"
     match detail["type"]:
         case "missing":
             return "missing. Add it."
-        case "unknown_key":
+        case "unknown_key" | "json_invalid":
             return detail["msg"]
         case "value_error":
             return str(detail["ctx"]["error"])
@@ -59,7 +67,7 @@ def _cause(detail: ErrorDetails) -> str:
             return f"{found} is a single value or a list. Give keys and their values here."
         case "union_tag_not_found":
             return f"{detail['ctx']['discriminator']} is missing. Add it."
-        case "string_pattern_mismatch" if detail["ctx"]["pattern"] == _PRINTABLE:
+        case "string_pattern_mismatch" if detail["ctx"]["pattern"] == PRINTABLE:
             return f"{found} holds a control character. Use plain text on one line."
         case _:
             return f"{found} is not allowed. {detail['msg'].replace('Input should', 'It must'):.300}."

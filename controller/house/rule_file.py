@@ -1,5 +1,6 @@
 """Finding and reading a rule file, and noticing what in it is probably a misprint."""
 
+import os
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import combinations
@@ -10,17 +11,20 @@ from controller.game.hands import Category
 from controller.game.money import write_odds
 from controller.game.rules import Rules
 from controller.game.terms import POOLS, Award, spoken
-from controller.house.toml_file import read_toml, validate
+from controller.house.toml_file import read_toml
 from controller.problem import Problem
+from controller.validation import checked
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "config/rules").glob("*.toml"))}
 
 
-def load_rules(name_or_file: str, beside: Path = Path()) -> Rules:
-    path = SHIPPED.get(name_or_file) or beside / name_or_file
-    if not path.suffix and not path.exists():
-        raise Problem(f"No rules are called {name_or_file!r:.60}. Name one of {', '.join(SHIPPED)}, or a file.")
-    return validate(Rules, _with_base(path), path)
+def load_rules(name_or_file: str, named_in: Path | None = None) -> Rules:
+    """`named_in` is the table file that asks for them. A path is then relative to it."""
+    path = SHIPPED.get(name_or_file) or (named_in.parent if named_in else Path()) / name_or_file
+    if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on too long a name
+        where = f"{named_in}: table.rules: " if named_in else ""
+        raise Problem(f"{where}No rules are called {name_or_file!r:.60}. Name one of {', '.join(SHIPPED)}, or a file.")
+    return checked(Rules, _with_base(path), path)
 
 
 def _with_base(path: Path) -> dict[str, Any]:

@@ -1,17 +1,12 @@
-"""Reading a TOML file into a model. Each mistake is reported with file, key, cause and remedy."""
+"""Reading a TOML file that a person wrote."""
 
 import tomllib
 from pathlib import Path
-from typing import Any, TypeVar
-
-from pydantic import BaseModel, ValidationError
+from typing import Any
 
 from controller.problem import Problem
-from controller.validation import explain
 
 MAX_FILE_BYTES = 256 * 1024
-
-ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -29,10 +24,3 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise Problem(
             f'{path}: not valid TOML: {error}. Each line is key = value, with text and odds in straight "quotes".'
         ) from None
-
-
-def validate(model: type[ModelT], content: dict[str, Any], path: Path) -> ModelT:
-    try:
-        return model.model_validate(content)
-    except ValidationError as error:
-        raise Problem("\n".join(f"{path}: {line}" for line in explain(error))) from None

@@ -1,0 +1,74 @@
+"""Reading a journal."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from controller.game.events import Entry
+from controller.game.record import Record
+from controller.game.state import Round
+from controller.game.terms import Award
+from controller.journal.schema import chain
+from controller.link.messages import Message, Receipt
+from controller.problem import Problem
+from controller.validation import Model
+
+# SQLite uses a partial index only for a query that repeats its condition.
+_OF_KIND = "kind != 'event' AND kind = ?"
+
+
+class ClosedRound(Model):
+    """`record` is what history gives, fixed when the round closed. `round` is what an amendment starts from."""
+
+    record: Record
+    round: Round
+
+
+@dataclass(frozen=True)
+class JournalReader:
+    db: sqlite3.Connection
+
+    def events(self, after: int = 0) -> Iterator[Entry]:
+        rows = self.db.execute("SELECT body FROM entries WHERE seq > ? AND kind = 'event' ORDER BY seq", (after,))
+        return (Entry.model_validate_json(body) for (body,) in rows)
+
+    def closed_numbers(self) -> range:
+        (last,) = self.db.execute(f"SELECT max(round) FROM entries WHERE {_OF_KIND}", ("round",)).fetchone()
+        return range(1, (last or 0) + 1)
+
+    def versions(self, number: int) -> list[ClosedRound]:
+        """Oldest first; the last is in force. Empty for a round that has not closed."""
+        return [ClosedRound.model_validate_json(body) for body in self._bodies("round", number)]
+
+    def prices(self, number: int, version: int | None = None) -> dict[tuple[int, Award], int]:
+        """What each claim of a round was frozen at, by the latest claim up to that version's close."""
+        closes = [seq for (seq,) in self._select("seq", "round", number)]
+        until = closes[version - 1] if version else None
+        amounts = {each.id: each.amount for each in map(Receipt.model_validate_json, self._bodies("receipt", number))}
+        claims = {
+            (message.change.seat, message.change.award): amounts.get(message.id)
+            for message in map(Message.model_validate_json, self._bodies("message", number))
+            if message.change.kind == "claim" and message.change.award and (until is None or message.id < until)
+        }
+        return {key: amount for key, amount in claims.items() if amount is not None}
+
+    def first_round_opening_with(self, opening: str) -> int | None:
+        query = "SELECT round FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'round' LIMIT 1"
+        return next((number for (number,) in self.db.execute(query, (opening,))), None)
+
+    def unsent(self, most: int = 100) -> list[Message]:
+        query = "SELECT body FROM entries WHERE seq IN (SELECT seq FROM outbox ORDER BY seq LIMIT ?) ORDER BY seq"
+        return [Message.model_validate_json(body) for (body,) in self.db.execute(query, (most,))]
+
+    def verify(self) -> None:
+        previous = b""
+        for seq, *fields, stored in self.db.execute("SELECT seq, kind, round, ref, body, hash FROM entries ORDER BY seq"):
+            previous = chain(previous, *fields)
+            if previous != stored:
+                raise Problem(f"The journal was altered or damaged at entry {seq}. Keep it, and compare it with a backup.")
+
+    def _bodies(self, kind: str, number: int) -> list[str]:
+        return [body for (body,) in self._select("body", kind, number)]
+
+    def _select(self, column: str, kind: str, number: int) -> sqlite3.Cursor:
+        return self.db.execute(f"SELECT {column} FROM entries WHERE {_OF_KIND} AND round = ? ORDER BY seq", (kind, number))

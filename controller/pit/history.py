@@ -1,0 +1,51 @@
+"""Closed rounds."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from controller.game.record import Record
+from controller.game.view import Felt, recalled_view
+from controller.journal.reader import ClosedRound, JournalReader
+from controller.journal.schema import JOURNAL
+from controller.problem import Problem
+
+
+def closed_rounds(folder: Path, first: int = 1) -> Iterator[Record]:
+    """The version in force of each, oldest first."""
+    with JOURNAL.reading(folder) as db:
+        journal = JournalReader(db)
+        for number in journal.closed_numbers()[first - 1 :]:
+            yield _priced(journal.versions(number)[-1].record, journal)
+
+
+def versions_of(folder: Path, number: int) -> list[Record]:
+    with JOURNAL.reading(folder) as db:
+        journal = JournalReader(db)
+        return [_priced(closed.record, journal) for closed in _versions(journal, number)]
+
+
+def recall(folder: Path, number: int) -> Felt:
+    """A closed round as its showdown was shown: no burns, no mucked cards."""
+    with JOURNAL.reading(folder) as db:
+        journal = JournalReader(db)
+        closed = _versions(journal, number)[-1]
+        return recalled_view(closed.round, journal.prices(number, closed.record.version))
+
+
+def verify(folder: Path) -> None:
+    with JOURNAL.reading(folder) as db:
+        JournalReader(db).verify()
+
+
+def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
+    if number not in journal.closed_numbers():
+        raise Problem(f"Round {number} has not been closed at this table.")
+    return journal.versions(number)
+
+
+def _priced(record: Record, journal: JournalReader) -> Record:
+    if not record.awards:
+        return record
+    prices = journal.prices(record.number, record.version)
+    awards = [each.model_copy(update={"amount": prices.get((each.seat, each.award), each.amount)}) for each in record.awards]
+    return record.model_copy(update={"awards": awards})
