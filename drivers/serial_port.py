@@ -1,0 +1,71 @@
+"""A serial line through pyserial, with each of its many errors turned into a DeviceError."""
+
+import errno
+import termios
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Literal
+
+import serial
+from pydantic import Field
+
+from controller.validation import Model
+from drivers.device import IDLE_SECONDS, DeviceError
+
+# SerialException is an OSError. termios.error is not.
+_FAILURES = (OSError, termios.error, ValueError)
+_REMEDIES = {
+    errno.ENOENT: "is not there. Check its cable and power",
+    errno.EACCES: "may not be opened. Add the service's user to the dialout group",
+    errno.EAGAIN: "is in use by another program. Stop that one",
+    errno.EBUSY: "is in use by another program. Stop that one",
+}
+
+
+class SerialSettings(Model):
+    port: Annotated[str, Field(min_length=1, max_length=300)]
+    baud: Annotated[int, Field(strict=True, ge=300, le=921_600)] = 9600
+    framing: Literal["8N1", "8E1", "8O1", "8N2", "7E1", "7E2", "7O1"] = "8N1"
+
+
+class Line:
+    def __init__(self, port: serial.Serial) -> None:
+        self._port = port
+
+    def read(self) -> bytes:
+        """Whatever has come, or nothing after IDLE_SECONDS."""
+        with self._while_plugged_in():
+            return self._port.read(self._port.in_waiting or 1)
+
+    def write(self, data: bytes) -> None:
+        with self._while_plugged_in():
+            self._port.write(data)
+
+    @contextmanager
+    def _while_plugged_in(self) -> Iterator[None]:
+        try:
+            yield
+        except _FAILURES:
+            raise DeviceError("Unplugged. Check its cable and power.") from None
+
+
+@contextmanager
+def open_line(settings: SerialSettings) -> Iterator[Line]:
+    """Always closes: a port that is still held open comes back from a replug under a new name."""
+    bits, parity, stops = settings.framing
+    try:
+        port = serial.Serial(
+            settings.port,
+            settings.baud,
+            int(bits),
+            parity,
+            int(stops),
+            IDLE_SECONDS,
+            write_timeout=1,
+            exclusive=True,
+        )
+    except _FAILURES as error:
+        remedy = _REMEDIES.get(getattr(error, "errno", 0), "is not a serial port with these settings. Check them")
+        raise DeviceError(f"{settings.port} {remedy}.") from None
+    with port:
+        yield Line(port)
