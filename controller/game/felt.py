@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, Round, State
-from controller.game.terms import Choice, Spot, Wager, name_seats
+from controller.game.terms import Choice, Spot, Wager
 
 
 @cache
@@ -41,15 +41,14 @@ def betting_faults(state: State) -> dict[int, str]:
 
 
 def _seat_fault(state: State, seat: int, wagers: set[Wager]) -> str | None:
-    doubtful = chips(state) & unwatched(state)
-    if stale := [spot.wager.title() for spot in spots_of(seat) if spot in doubtful]:
-        return f"the sensor is offline, so set {' and '.join(stale)} by key"
+    if chips(state) & unwatched(state) & set(spots_of(seat)):
+        return "sensor offline, so set its spots"
     if Wager.ANTE in wagers and Wager.BLIND not in wagers:
         return "Ante without a Blind"
     if Wager.BLIND in wagers and Wager.ANTE not in wagers:
         return "Blind without an Ante"
     if Wager.ANTE not in wagers:
-        return f"{' and '.join(wager.title() for wager in Wager if wager in wagers)} without an Ante and Blind"
+        return f"{next(wager for wager in Wager if wager in wagers).title()} without an Ante"
     if Wager.PLAY in wagers and not state.round.rules.has_unseen_boxes:
         return "Play chip before the deal"
     return None
@@ -61,11 +60,11 @@ def _player_faults(state: State, placed: dict[int, set[Wager]]) -> Iterator[tupl
         seats = [seat for seat in tied if seat in placed]
         seen = [seat for seat in seats if Wager.PLAY not in placed[seat]]
         if len(seats) > most:
-            yield seats[-1], f"one player has {len(seats)} boxes, and the most is {most}"
+            yield seats[-1], f"over {most} boxes for one player"
         elif len(seen) > 1:
-            yield seen[-1], f"one player has {name_seats(seen)}, so all but one need a Play chip"
+            yield seen[-1], "an extra box needs a Play chip"
         elif seats and not seen:
-            yield seats[0], f"the player of {name_seats(seats)} must keep one box without a Play chip"
+            yield seats[0], "one box must have no Play chip"
 
 
 def _lifted(state: State, seat: int) -> bool:

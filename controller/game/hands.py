@@ -24,7 +24,21 @@ class Category(StrEnum):
 
 
 _LEVEL = {category: level for level, category in enumerate(Category)}
-_WORDS = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king", "ace")
+_WORDS = (
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "jack",
+    "queen",
+    "king",
+    "ace",
+)
 _PLURALS = tuple("sixes" if word == "six" else f"{word}s" for word in _WORDS)
 _NAMES = {
     Category.HIGH_CARD: "{one[0]} high, {one[1]} kicker",

@@ -51,5 +51,9 @@ class Rounding(Model):
         if odds.denominator == 1:
             return stake * odds.numerator
         units = stake * odds / self.unit
-        rounded = {"down": math.floor(units), "up": math.ceil(units), "nearest": math.floor(units + Fraction(1, 2))}
+        rounded = {
+            "down": math.floor(units),
+            "up": math.ceil(units),
+            "nearest": math.floor(units + Fraction(1, 2)),
+        }
         return rounded[self.direction] * self.unit

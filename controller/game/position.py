@@ -22,7 +22,9 @@ def position_of(round_: Round) -> Position:
     if round_.void_reason:
         return Position()
     claims = {
-        seat.seat: Claim(award=seat.award, amount=seat.net[Wager.JACKPOT]) for seat in seat_results(round_) if seat.award
+        seat.seat: Claim(award=seat.award, amount=seat.net[Wager.JACKPOT])
+        for seat in seat_results(round_)
+        if seat.award
     }
     before = round_.posted
     still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}

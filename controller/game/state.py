@@ -6,6 +6,8 @@ from enum import StrEnum
 from itertools import takewhile
 from typing import Literal, Self
 
+from pydantic import Field
+
 from controller.game.cards import Card
 from controller.game.deal import Owner, Place
 from controller.game.money import Stake
@@ -87,7 +89,7 @@ class Position(Model):
     """Where a round stands with the jackpot controller, seat by seat."""
 
     wagers: frozenset[int] = frozenset()
-    claims: dict[int, Claim] = {}
+    claims: dict[int, Claim] = Field(default_factory=dict)
     paid: frozenset[int] = frozenset()
 
 
@@ -96,7 +98,9 @@ class _Draft:
 
     def copy(self) -> Self:
         twin = object.__new__(type(self))
-        twin.__dict__ = {name: value.copy() if isinstance(value, _MUTABLE) else value for name, value in vars(self).items()}
+        twin.__dict__ = {
+            name: value.copy() if isinstance(value, _MUTABLE) else value for name, value in vars(self).items()
+        }
         return twin
 
 

@@ -27,7 +27,7 @@ def step(before: State, entry: Entry) -> Step:
     """Raises Refused. `before` is never changed."""
     event, stamp, move = entry.event, entry.stamp, MOVES[type(entry.event)]
     hold = hold_on(before.round)
-    _check_people(before, move, stamp)
+    _check_dealer(before, move, stamp)
     if not move.is_legal(before, hold):
         raise Refused(f"“{move.label}” is not possible now.")
 
@@ -37,6 +37,7 @@ def step(before: State, entry: Entry) -> Step:
     amending = before.set_aside and move.who is Who.DEALER and not isinstance(event, _HARMLESS_IN_AN_AMENDMENT)
     if move.who is Who.SUPERVISOR or amending:
         require_supervisor(stamp)
+    _check_approver(state.round, stamp)
     _record(state, stamp, remark or (move.label if amending else None))
     _follow_through(state, resettle=before.round.phase is not Phase.SHOWDOWN or move.who is not Who.DEVICE)
 
@@ -52,7 +53,7 @@ def step(before: State, entry: Entry) -> Step:
     return Step(state, round_ if round_.is_over else None, news)
 
 
-def _check_people(state: State, move: Move, stamp: Stamp) -> None:
+def _check_dealer(state: State, move: Move, stamp: Stamp) -> None:
     if move.who is Who.DEVICE:
         return
     if stamp.by is None:
@@ -61,10 +62,13 @@ def _check_people(state: State, move: Move, stamp: Stamp) -> None:
         raise NotPermitted("A technician cannot run the game.")
     if move.who is not Who.RELIEF and (state.dealer is None or state.dealer.id != stamp.by.id):
         raise NotPermitted(f"{stamp.by.name} is not this table's dealer. Sign in to take the table.")
+
+
+def _check_approver(round_: Round, stamp: Stamp) -> None:
     if approver := stamp.approved_by:
         if approver.role is not Role.SUPERVISOR:
             raise NotPermitted(f"{approver.name} is not a supervisor.")
-        if approver.id in {person.id for person in (stamp.by, state.round.dealer) if person}:
+        if approver.id in {person.id for person in (stamp.by, round_.dealer) if person}:
             raise NotPermitted("Nobody approves their own action or their own round. Ask another supervisor.")
 
 

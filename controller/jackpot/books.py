@@ -93,7 +93,8 @@ class Books:
             change = message.change
             about = (change.kind, message.origin, message.id, change.round, change.seat, change.award)
             cursor = self.db.execute(
-                "INSERT INTO postings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", (*about, message.model_dump_json(), amount)
+                "INSERT INTO postings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*about, message.model_dump_json(), amount),
             )
         else:
             cursor = self.db.execute("INSERT INTO postings (kind) VALUES ('opening')")

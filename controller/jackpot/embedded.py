@@ -30,4 +30,4 @@ class EmbeddedJackpot:
                 receipts = [self._ledger.apply(message) for message in messages]
                 return Reply(receipts=receipts, meters=self._ledger.meters())
         except (sqlite3.Error, Conflict) as error:
-            raise Unreachable(f"The jackpot ledger refused an entry: {error} Call a technician.") from None
+            raise Unreachable(f"Call a technician: the ledger says “{error}”.") from None

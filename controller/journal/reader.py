@@ -62,13 +62,19 @@ class JournalReader:
 
     def verify(self) -> None:
         previous = b""
-        for seq, *fields, stored in self.db.execute("SELECT seq, kind, round, ref, body, hash FROM entries ORDER BY seq"):
+        for seq, *fields, stored in self.db.execute(
+            "SELECT seq, kind, round, ref, body, hash FROM entries ORDER BY seq"
+        ):
             previous = chain(previous, *fields)
             if previous != stored:
-                raise Problem(f"The journal was altered or damaged at entry {seq}. Keep it, and compare it with a backup.")
+                raise Problem(
+                    f"The journal was altered or damaged at entry {seq}. Keep it, and compare it with a backup."
+                )
 
     def _bodies(self, kind: str, number: int) -> list[str]:
         return [body for (body,) in self._select("body", kind, number)]
 
     def _select(self, column: str, kind: str, number: int) -> sqlite3.Cursor:
-        return self.db.execute(f"SELECT {column} FROM entries WHERE {_OF_KIND} AND round = ? ORDER BY seq", (kind, number))
+        return self.db.execute(
+            f"SELECT {column} FROM entries WHERE {_OF_KIND} AND round = ? ORDER BY seq", (kind, number)
+        )

@@ -27,7 +27,11 @@ class Journal:
     def __init__(self, folder: Path, setup: Setup) -> None:
         self._db = JOURNAL.open(folder)
         self._origin = identity_of(self._db).get("origin") or uuid.uuid4().hex
-        claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, "origin": self._origin})
+        claim(
+            self._db,
+            folder / JOURNAL.filename,
+            {"mode": setup.mode, "currency": setup.currency, "origin": self._origin},
+        )
         self.read = JournalReader(self._db)
 
     def close(self) -> None:
@@ -66,11 +70,15 @@ class Journal:
 
     def checkpoint(self, state: State) -> None:
         self._db.execute(
-            "REPLACE INTO checkpoint VALUES (1, (SELECT max(seq) FROM entries), ?)", (_STATE.dump_json(state).decode(),)
+            "REPLACE INTO checkpoint VALUES (1, (SELECT max(seq) FROM entries), ?)",
+            (_STATE.dump_json(state).decode(),),
         )
 
     def _append(self, kind: str, number: int, body: str, ref: str | None = None) -> int:
-        seq, previous = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone() or (0, b"")
+        seq, previous = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone() or (
+            0,
+            b"",
+        )
         row = (seq + 1, kind, number, ref, body, chain(previous, kind, number, ref, body))
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
         return int(seq + 1)

@@ -39,7 +39,7 @@ def verify(folder: Path) -> None:
 
 def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
     if number not in journal.closed_numbers():
-        raise Problem(f"Round {number} has not been closed at this table.")
+        raise Problem(f"Round {number} has not been closed at this table." if number else "No round has closed yet.")
     return journal.versions(number)
 
 
@@ -47,5 +47,7 @@ def _priced(record: Record, journal: JournalReader) -> Record:
     if not record.awards:
         return record
     prices = journal.prices(record.number, record.version)
-    awards = [each.model_copy(update={"amount": prices.get((each.seat, each.award), each.amount)}) for each in record.awards]
+    awards = [
+        each.model_copy(update={"amount": prices.get((each.seat, each.award), each.amount)}) for each in record.awards
+    ]
     return record.model_copy(update={"awards": awards})

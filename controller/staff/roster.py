@@ -73,7 +73,9 @@ class Roster:
             raise Problem("A name is 1 to 40 printable characters.")
         row = (person.id, person.name.strip(), person.role, _hash_pin(pin))
         with self._writing() as db:
-            if not db.execute("INSERT OR IGNORE INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?)", row).rowcount:
+            if not db.execute(
+                "INSERT OR IGNORE INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?)", row
+            ).rowcount:
                 raise Problem(f"Staff id {person.id} is taken. An id is never given to a second person.")
 
     def set_pin(self, staff_id: str, pin: str) -> None:

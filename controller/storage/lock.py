@@ -18,5 +18,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
         except BlockingIOError:
             raise Problem(f"{folder} is in use by a running uth. Stop that one first.") from None
         except OSError as error:
-            raise Problem(f"{folder}: {error.strerror}. The data folder must be one that this user can write.") from None
+            raise Problem(
+                f"{folder}: {error.strerror}. The data folder must be one that this user can write."
+            ) from None
         yield

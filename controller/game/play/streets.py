@@ -101,7 +101,9 @@ def can_reopen(state: State) -> bool:
     if round_.waiting or round_.incidents:
         return False
     if round_.phase in _BEFORE:
-        board_out = any(place.owner == "board" and place.due is round_.street for place in round_.plan[: len(round_.cards)])
+        board_out = any(
+            place.owner == "board" and place.due is round_.street for place in round_.plan[: len(round_.cards)]
+        )
         awaited = round_.setup.deal.board == "by_street" and not board_out
         return awaited or round_.by_eye or not round_.setup.procedures.show_board
     return not round_.cards

@@ -44,6 +44,7 @@ def public_view(secret: State, outside: Outside) -> View:
         boxes_per_player=round_.rules.boxes_per_player,
         phase=round_.phase,
         step=state.step,
+        last_closed=(state.set_aside or round_).number - 1,
         dealer=state.dealer,
         felt=draw_felt(state, showing, outside.prices),
         cards_out=cards_seen(round_),

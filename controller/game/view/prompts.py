@@ -27,7 +27,8 @@ def action(kind: type[Model]) -> Action:
 
 def prompt(state: State, hold: Hold | None, legal: list[type[Model]]) -> Prompt:
     if hold:
-        text, detail = _held(state, hold)
+        facts = {"subject": _subject(state, hold), "seen": cards_seen(state.round)}
+        text, detail = (line.format_map(facts) for line in _HOLDS[hold])
         ways = [kind for kind in legal if hold in MOVES[kind].ends and _is_worth_offering(state, kind)]
         if hold in (Hold.MISDEAL, Hold.BAD_DECK):
             ways.reverse()
@@ -109,31 +110,35 @@ def _showdown(state: State) -> Prompt:
     return Prompt(text="Pay and take", detail=detail, next="Close the round")
 
 
-def _held(state: State, hold: Hold) -> tuple[str, str]:
+_HOLDS = {
+    Hold.EARLY_CARD: ("A card came during betting", "Did the deal begin? Bets lock as they stood at that card."),
+    Hold.COUNT: ("Cards may have passed unseen", "Count the cards out, burns too. The reader saw {seen}."),
+    Hold.DUPLICATE: ("The same card came twice", "Stop dealing. A supervisor decides; a void takes the deck out."),
+    Hold.EXTRA_CARD: ("A card came when none was owed", "Did a hand go to an empty seat? A supervisor decides."),
+    Hold.EXPOSED: ("A card was exposed", "Leave the cards as they lie. A supervisor decides."),
+    Hold.MISDEAL: ("{subject}", "A supervisor voids the round. Go on only if the report is wrong."),
+    Hold.BAD_DECK: ("{subject}", "A supervisor voids the round. Go on only if a recount finds all 52."),
+    Hold.UNDECIDED: ("No decision at {subject}", "With no Play wager, a box folds."),
+    Hold.UNREAD: ("{subject} to key in", "Turn the cards over. A supervisor approves."),
+    Hold.CAP: ("Key the amounts at {subject}", "The win might reach the house's cap."),
+    Hold.AWARD: ("Jackpot! Do not clear the cards", "{subject}. A supervisor checks the cards."),
+    Hold.JOURNAL: ("The table cannot store anything", "Stop dealing and call a technician. It resumes by itself."),
+}
+
+
+def _subject(state: State, hold: Hold) -> str:
     round_ = state.round
     match hold:
-        case Hold.EARLY_CARD:
-            return "A card came during betting", "Did the deal begin? Bets lock as they stood at that card."
-        case Hold.COUNT:
-            seen = cards_seen(round_)
-            return "Cards may have passed unseen", f"Count the cards out, burns too. The reader saw {seen}."
-        case Hold.DUPLICATE:
-            return "The same card came twice", "Stop dealing. A supervisor decides; a void takes the deck out."
-        case Hold.EXTRA_CARD:
-            return "A card came when none was owed", "Did a hand go to an empty seat? A supervisor decides."
-        case Hold.EXPOSED:
-            return "A card was exposed", "Leave the cards as they lie. A supervisor decides."
         case Hold.MISDEAL | Hold.BAD_DECK:
-            return round_.incidents[0].detail, "A supervisor voids the round. Go on only if the report is wrong."
+            return round_.incidents[0].detail
         case Hold.UNDECIDED:
-            return f"No decision at {name_seats(streets.still_to_act(state))}", "With no Play wager, a box folds."
+            return name_seats(streets.still_to_act(state))
         case Hold.UNREAD:
-            return f"{_count(len(unread_places(round_)), 'card')} to key in", "Turn the cards over. A supervisor approves."
+            return _count(len(unread_places(round_)), "card")
         case Hold.CAP:
-            seats = [each.seat for each in seat_results(round_) if each.needs_amounts]
-            return f"Key the amounts at {name_seats(seats)}", "The win might reach the house's cap."
+            return name_seats([each.seat for each in seat_results(round_) if each.needs_amounts])
         case Hold.AWARD:
-            wins = "; ".join(f"Seat {each.seat}: {spoken(each.award or '')}" for each in unverified(round_))
-            return "Jackpot! Do not clear the cards", f"{wins}. A supervisor checks the cards."
-        case Hold.JOURNAL:
-            return "The table cannot store anything", "Stop dealing and call a technician. It resumes by itself."
+            wins = {each.seat: spoken(each.award) for each in unverified(round_) if each.award}
+            return f"{' and '.join(dict.fromkeys(wins.values()))} at {name_seats(list(wins))}"
+        case _:
+            return ""

@@ -101,6 +101,7 @@ class View:
     boxes_per_player: int
     phase: Phase
     step: int
+    last_closed: int
     dealer: Person | None
     felt: Felt
     cards_out: int

@@ -1,0 +1,41 @@
+"""`uth check`"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.game.terms import Wager
+from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
+from controller.house.toml_file import read_toml
+from controller.table.settings import Settings, load_settings
+from controller.table.wiring import unwired
+
+
+def check(
+    file: Annotated[str, typer.Argument(help="A table file, a rule file, or a shipped rule set's name.")],
+) -> None:
+    """Check a table or rule file, and warn of what looks like a misprint."""
+    if file not in SHIPPED and read_toml(Path(file)).keys() & {"table", "reader", "inputs"}:
+        settings = load_settings(Path(file))
+        rules, table = settings.rules, settings.file.table
+        summary = f"a {table.mode} table of {table.seats} seats, under the {rules.name} rules"
+        warnings = [*rule_warnings(rules), *_table_warnings(settings)]
+    else:
+        rules = load_rules(file)
+        summary, warnings = f"the {rules.name} rules", rule_warnings(rules)
+    for warning in warnings:
+        print(f"Warning: {warning}")
+    print(f"{file} is valid: {summary}.")
+
+
+def _table_warnings(settings: Settings) -> Iterator[str]:
+    file = settings.file
+    side_wagers = (Wager.TRIPS, Wager.JACKPOT) if settings.rules.jackpot.offered else (Wager.TRIPS,)
+    if missing := unwired(file.inputs, file.table.seats, *side_wagers):
+        yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."
+    if file.web.host not in ("127.0.0.1", "localhost", "::1"):
+        yield "web.host: the display is served beyond this machine without encryption, and PINs travel with it."
+    if file.procedures.show_board:
+        yield "procedures.show_board: one NEXT too many will show board cards early."

@@ -1,0 +1,55 @@
+"""`uth history`"""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated
+
+import typer
+
+from controller.cli.options import Data, Json
+from controller.cli.printing import round_lines
+from controller.game.record import Record
+from controller.game.terms import spoken
+from controller.house.currency import Currency
+from controller.pit import history as closed
+
+
+def history(
+    data: Data,
+    as_json: Json = False,
+    number: Annotated[
+        int | None, typer.Option("--round", min=1, metavar="N", help="One round, with every version.")
+    ] = None,
+    verify: Annotated[bool, typer.Option("--verify", help="First check the journal's hash chain.")] = False,
+) -> None:
+    """Print a table's closed rounds, oldest first."""
+    if verify:
+        closed.verify(data)
+    print_records(closed.versions_of(data, number) if number else closed.closed_rounds(data), as_json)
+
+
+def print_records(records: Iterable[Record], as_json: bool) -> None:
+    for record in records:
+        print(record.model_dump_json() if as_json else "\n".join([*_lines(record), ""]))
+
+
+def _lines(record: Record) -> Iterator[str]:
+    money = Currency(code=record.currency)
+    marks = (
+        {"void": "VOID", "by_eye": "SETTLED BY EYE"}.get(record.status),
+        "SIMULATED" * (record.mode == "test"),
+    )
+    title = f"Round {record.number}" + f" (amended: version {record.version})" * (record.version > 1)
+    when = f"{record.closed_at.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+    yield ", ".join(
+        filter(None, (title, record.table, when, f"{record.rules} rules", f"dealt by {record.dealt_by}", *marks))
+    )
+    yield from round_lines(record.round, record.result, money, {each.seat: each.amount for each in record.awards})
+    if record.burns:
+        yield f"Burns    {record.burns}"
+    for award in record.awards:
+        amount = "amount to come" if award.amount is None else money.format(award.amount)
+        keyed = ", on a keyed card" * award.rests_on_keyed_card
+        yield f"Award    seat {award.seat}: {spoken(award.award)}, {amount}{keyed}"
+    for note in record.notes:
+        people = (f"; {as_} {who}" for as_, who in (("by", note.by), ("approved by", note.approved_by)) if who)
+        yield f"Note     {note.at.astimezone():%H:%M:%S} {note.text}{''.join(people)}"

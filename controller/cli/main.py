@@ -1,0 +1,38 @@
+"""The `uth` command."""
+
+import sys
+from importlib.metadata import entry_points, version
+from typing import Annotated
+
+import typer
+
+from controller.cli import check, history, run, settle, staff
+from controller.problem import Problem
+
+# Rich's tracebacks can print local variables, and those hold cards and PINs.
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (run.run, settle.settle, history.history, check.check):
+    app.command()(command)
+app.add_typer(staff.app, name="staff")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(version("uth-table"))
+        raise typer.Exit
+
+
+@app.callback()
+def uth(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """A controller for a physical Ultimate Texas Hold'em table."""
+
+
+def main() -> None:
+    for plugin in entry_points(group="uth.commands"):
+        app.command(plugin.name)(plugin.load())
+    try:
+        app()
+    except Problem as problem:
+        sys.exit(str(problem))

@@ -1,0 +1,58 @@
+"""Rounds printed for a person."""
+
+from collections.abc import Iterator, Mapping
+
+from controller.game.cards import write_cards
+from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
+from controller.game.terms import Wager, spoken
+from controller.house.currency import Currency
+
+
+def round_lines(
+    dealt: DealtRound,
+    result: Result | None,
+    currency: Currency,
+    awards: Mapping[int, int | None] | None = None,
+) -> Iterator[str]:
+    """`awards` gives, by seat, what the jackpot controller paid."""
+    yield f"Board    {write_cards(dealt.board)}"
+    verdict = f"  {result.dealer.name}: {'qualifies' if result.dealer.qualifies else 'no pair'}" if result else ""
+    yield f"Dealer   {write_cards(dealt.dealer)}{verdict}"
+    results = {each.seat: each for each in result.seats} if result else {}
+    for seat in dealt.seats:
+        settled = results.get(seat.seat)
+        said = [settled.name if settled else None, _decision(seat)]
+        yield f"Seat {seat.seat}   {write_cards(seat.cards)}  {'; '.join(filter(None, said))}".rstrip()
+        yield from _wager_lines(seat, settled, currency, (awards or {}).get(seat.seat))
+
+
+def _decision(seat: DealtSeat) -> str | None:
+    return f"{'folded' if seat.folded else 'played'} {seat.street.spoken}" if seat.street else None
+
+
+def _wager_lines(seat: DealtSeat, result: SeatResult | None, currency: Currency, award: int | None) -> Iterator[str]:
+    def signed(amount: int | None) -> str:
+        return "" if amount is None else "+" * (amount > 0) + currency.format(amount)
+
+    nets = (result.net | ({Wager.JACKPOT: award} if award else {})) if result else {}
+    for wager, stake in seat.stakes.items():
+        staked = currency.format(stake) if stake else "not keyed"
+        call, remark = (_call(result, wager), _remark(result, wager)) if result else ("", "")
+        yield f"  {wager.title():<8}{staked:>11}   {call:<20}{signed(nets.get(wager)):>13}  {remark}".rstrip()
+    if result and result.withheld_by_cap:
+        yield f"  The cap withholds {currency.format(result.withheld_by_cap)}."
+    if result and result.needs_amounts:
+        yield "  The win might reach the cap, so every winning stake is needed."
+    if nets and None not in nets.values():
+        yield f"  {'Net':<42}{signed(sum(filter(None, nets.values()))):>13}"
+
+
+def _call(result: SeatResult, wager: Wager) -> str:
+    each = result.wagers[wager]
+    if each.outcome is Outcome.WIN:
+        return f"PAY {each.odds or f'the {spoken(result.award or wager)} pool'}"
+    return "TAKE" if each.outcome is Outcome.LOSE else "PUSH"
+
+
+def _remark(result: SeatResult, wager: Wager) -> str:
+    return "outside the limits" if wager in result.outside_limits else ""

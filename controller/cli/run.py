@@ -1,0 +1,30 @@
+"""`uth run`"""
+
+import asyncio
+
+import structlog
+
+from controller.cli.options import Config
+from controller.table.logs import configure_logs
+from controller.table.settings import Settings, load_settings
+
+log = structlog.get_logger()
+
+
+def run(config: Config) -> None:
+    """Run a table."""
+    settings = load_settings(config)
+    configure_logs(settings.file.log.level)
+    asyncio.run(_run(settings))
+
+
+async def _run(settings: Settings) -> None:
+    # Loaded here, so that the quick commands do not wait for a web framework.
+    from controller.table.daemon import open_daemon
+    from controller.web.server import address_of, build_app, listen, serving, until_signalled
+
+    with open_daemon(settings) as daemon, listen(settings.file.web) as listener:
+        async with serving(daemon, build_app(daemon), listener):
+            log.info("table_started", table=settings.file.table.id, address=address_of(listener))
+            await until_signalled()
+    log.info("table_stopped")

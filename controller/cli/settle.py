@@ -1,0 +1,135 @@
+"""`uth settle`"""
+
+import io
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, TextIO
+
+import typer
+
+from controller.cli.options import Json, RulesName
+from controller.cli.printing import round_lines
+from controller.game import settlement
+from controller.game.rules import Rules
+from controller.game.shapes import DealtRound
+from controller.house.currency import Currency
+from controller.house.rule_file import load_rules
+from controller.problem import Problem
+from controller.validation import checked
+
+MAX_LINE = 16 * 1024
+
+
+def _option(help_text: str, metavar: str = "N") -> Any:
+    return typer.Option(help=help_text, metavar=metavar)
+
+
+def settle(
+    file: Annotated[Path | None, typer.Argument(help="Rounds as JSON, one a line. Default: standard input.")] = None,
+    rules: RulesName = "standard",
+    as_json: Json = False,
+    board: Annotated[str | None, _option("One hand: the five board cards, in dealing order.", "CARDS")] = None,
+    dealer: Annotated[str | None, _option("One hand: the dealer's two cards.", "CARDS")] = None,
+    cards: Annotated[str | None, _option("One hand: the player's two cards.", "CARDS")] = None,
+    ante: Annotated[int | None, _option("One hand: the Ante in minor units. Leave out for odds alone.")] = None,
+    play: Annotated[str | None, _option("One hand: Play in minor units, or 1x to 4x, or fold.")] = None,
+    trips: Annotated[int, _option("One hand: Trips in minor units.")] = 0,
+    jackpot: Annotated[int, _option("One hand: the jackpot stake in minor units.")] = 0,
+    currency: Annotated[str, _option("The currency to print amounts in.", "CODE")] = "USD",
+) -> None:
+    """Settle written rounds, or one disputed hand."""
+    house = load_rules(rules)
+    money = checked(Currency, {"code": currency})
+    needed = {"--board": board, "--dealer": dealer, "--cards": cards, "--play": play}
+    if any(value is not None for value in (*needed.values(), ante)) or trips or jackpot:
+        if file or (missing := [name for name, value in needed.items() if value is None]):
+            raise Problem(
+                "Give a file or one hand, not both." if file else f"One hand also needs {', '.join(missing)}."
+            )
+        seat = {
+            "seat": 1,
+            "cards": cards,
+            "ante": ante,
+            "play": _play(play or "", ante),
+            "trips": trips,
+            "jackpot": jackpot,
+        }
+        _print(house, checked(DealtRound, {"board": board, "dealer": dealer, "seats": [seat]}), as_json, money)
+    else:
+        with _open(file) as source:
+            if not _settle_lines(source, house, as_json, money):
+                raise typer.Exit(1)
+
+
+def _play(text: str, ante: int | None) -> int | None:
+    if text.lower() == "fold":
+        return 0
+    if multiple := re.fullmatch(r"([1-4])[x×]", text.lower()):
+        return ante and ante * int(multiple[1])
+    with suppress(ValueError):
+        return int(text)
+    raise Problem(f"--play: {text!r:.20} is not a Play wager. Give minor units (2000), a multiple (4x) or fold.")
+
+
+def _open(file: Path | None) -> TextIO:
+    try:
+        source = file.open("rb") if file and file != Path("-") else sys.stdin.buffer
+    except OSError as error:
+        raise Problem(f"{file}: {error.strerror}. Check the path and its permissions.") from None
+    return io.TextIOWrapper(source, encoding="utf-8-sig", errors="replace")
+
+
+def _settle_lines(source: TextIO, rules: Rules, as_json: bool, money: Currency) -> bool:
+    all_legal = True
+    for number, line in enumerate(_lines(source), start=1):
+        if len(line) <= MAX_LINE and not line.strip():
+            continue
+        try:
+            _print(rules, _read_round(line), as_json, money)
+        except Problem as problem:
+            all_legal = False
+            message = f"Line {number}: {problem}"
+            print(json.dumps({"error": message}) if as_json else f"{message}\n", flush=True)
+    return all_legal
+
+
+def _lines(source: TextIO) -> Iterator[str]:
+    """A line past the limit is cut short, and the rest of it is never held."""
+    while line := source.readline(MAX_LINE + 1):
+        yield line
+        while line and not line.endswith("\n"):
+            line = source.readline(MAX_LINE)
+
+
+def _read_round(line: str) -> DealtRound:
+    if len(line) > MAX_LINE:
+        raise Problem(f"longer than {MAX_LINE:,} characters. Write one round a line.")
+    if "\ufffd" in line or "\0" in line:
+        raise Problem("not UTF-8 text. Save the file again with the encoding UTF-8.")
+    try:
+        return checked(DealtRound, json.loads(line, object_pairs_hook=_each_key_once))
+    except (ValueError, RecursionError) as error:
+        cause = (
+            f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else "too deep or long"
+        )
+        raise Problem(f"not JSON ({cause}). Write each round as one object on one line.") from None
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, count in Counter(key for key, _ in pairs).items():
+        if count > 1:
+            raise Problem(f"{key!r:.40} is given twice. Keep one.")
+    return dict(pairs)
+
+
+def _print(rules: Rules, dealt: DealtRound, as_json: bool, money: Currency) -> None:
+    result = settlement.settle(rules, dealt)
+    print(
+        result.model_dump_json() if as_json else "\n".join([*round_lines(dealt, result, money), ""]),
+        flush=True,
+    )

@@ -1,0 +1,46 @@
+"""What a person asks of the table, and what their screen is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from controller.game.events import Command
+from controller.game.refusal import Refused
+from controller.game.terms import Person
+from controller.game.view import View
+from controller.validation import Model
+
+
+class Stale(Refused):
+    """The table has moved on since the screen that asked was drawn."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """`step` and `round` say what the person was looking at. `answer` gets None once the command is stored."""
+
+    command: Command
+    by: Person | None
+    approved_by: Person | None = None
+    step: int | None = None
+    round: int | None = None
+    answer: Callable[[Refused | None], None] = lambda _: None
+
+
+class MoneyFormat(Model):
+    currency: str
+    locale: str
+    digits: int
+
+
+class ButtonRefusal(Model):
+    """The NEXT button has no screen of its own, so every screen shows why it was refused."""
+
+    count: int
+    text: str
+
+
+class Screen(Model):
+    revision: int
+    view: View
+    money: MoneyFormat
+    refusal: ButtonRefusal | None

@@ -1,0 +1,73 @@
+"""Stored before shown: the only place where a table's state moves on."""
+
+import sqlite3
+from collections.abc import Callable
+
+import structlog
+
+from controller.game.events import Entry, Event, Stamp, Started
+from controller.game.setup import Setup
+from controller.game.state import State
+from controller.game.step import step
+from controller.game.terms import Person
+from controller.journal.writer import Journal
+from controller.table.clock import Clock
+from controller.table.watch import deck_suspicions
+
+log = structlog.get_logger()
+
+
+class Scribe:
+    """`state` runs ahead of the disk only inside `commit`, and falls back if that fails."""
+
+    def __init__(self, journal: Journal, setup: Setup, clock: Clock) -> None:
+        self.journal, self._setup, self._clock = journal, setup, clock
+        self.failed = False
+        self.state = State.new(setup)
+        self._tick_at_boot = -clock.monotonic()
+        self._lines: list[dict[str, object]] = []
+
+    @property
+    def tick(self) -> float:
+        """Seconds that never run backwards, across restarts too."""
+        return round(self._tick_at_boot + self._clock.monotonic(), 3)
+
+    def start(self) -> None:
+        """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
+        state, last = self.journal.recover()
+        if state and last:
+            stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
+            self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
+        self.commit(lambda: self.write(Started(setup=self._setup)))
+
+    def commit(self, work: Callable[[], None]) -> None:
+        """Stores all that `work` writes, or none of it and sets `failed`."""
+        stored, self._lines = self.state, []
+        try:
+            with self.journal.transaction():
+                work()
+        except sqlite3.Error as error:
+            if not self.failed:
+                log.error("journal_failed", cause=str(error))
+            self.state, self.failed = stored, True
+        else:
+            self.failed = False
+            for line in self._lines:
+                (log.info if line["by"] else log.debug)("stored", **line)
+
+    def write(self, event: Event, by: Person | None = None, approved_by: Person | None = None) -> None:
+        """Raises Refused."""
+        entry = Entry(event=event, stamp=Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by))
+        outcome = step(self.state, entry)
+        self.journal.record(entry, outcome)
+        # An event's type is logged, and never its content, which may be a card.
+        about = {
+            "type": event.type,
+            "round": self.state.round.number,
+            "phase": outcome.state.round.phase.value,
+        }
+        self._lines.append(about | {"by": by and by.id, "approved_by": approved_by and approved_by.id})
+        self.state = outcome.state
+        if outcome.closed:
+            for suspicion in deck_suspicions(outcome.closed, self.journal.read):
+                self.write(suspicion)

@@ -1,0 +1,93 @@
+"""The table file."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from controller.game.deal import DealOrder
+from controller.game.rules import Rules
+from controller.game.setup import Mode, Procedures, Setup
+from controller.game.terms import Seat
+from controller.house.currency import Currency
+from controller.house.rule_file import load_rules
+from controller.house.toml_file import read_toml
+from controller.jackpot.pools import Pools
+from controller.table.wiring import AnyBoard, AnyReader, check_wiring
+from controller.validation import PRINTABLE, Label, Model, checked
+
+Milliseconds = Annotated[int, Field(strict=True, ge=0, le=10_000)]
+PathText = Annotated[str, Field(min_length=1, max_length=1000, pattern=PRINTABLE)]
+
+
+class Identity(Model):
+    id: Label
+    mode: Mode = "live"
+    seats: Seat
+    rules: PathText
+    data: PathText
+
+
+class Timing(Model):
+    dwell_ms: Milliseconds = 250
+    hold_off_ms: Milliseconds = 700
+    brief_lift_ms: Milliseconds = 2000
+
+
+class Web(Model):
+    host: Label = "127.0.0.1"
+    port: Annotated[int, Field(strict=True, ge=0, le=65535)] = 8080
+    other_names: tuple[str, ...] = ()
+
+
+class Log(Model):
+    level: Literal["debug", "info", "warning", "error"] = "info"
+
+
+class TableFile(Model):
+    table: Identity
+    currency: Currency = Currency()
+    deal: DealOrder = DealOrder()
+    procedures: Procedures = Procedures()
+    timing: Timing = Timing()
+    pools: Pools = Pools()
+    web: Web = Web()
+    log: Log = Log()
+    reader: AnyReader
+    inputs: dict[Label, AnyBoard]
+
+    @model_validator(mode="after")
+    def _wired_soundly(self) -> Self:
+        check_wiring(self.inputs, self.table.seats, self.table.mode)
+        return self
+
+
+@dataclass(frozen=True)
+class Settings:
+    file: TableFile
+    rules: Rules
+    data: Path
+
+    @property
+    def setup(self) -> Setup:
+        file = self.file
+        return Setup(
+            table=file.table.id,
+            mode=file.table.mode,
+            seats=file.table.seats,
+            currency=file.currency.code,
+            rules=self.rules,
+            deal=file.deal,
+            procedures=file.procedures,
+        )
+
+
+def load_settings(path: Path) -> Settings:
+    return settings_from(read_toml(path), path)
+
+
+def settings_from(content: object, path: Path | None = None) -> Settings:
+    """The rule file and the data folder are found relative to the table file, if there is one."""
+    file = checked(TableFile, content, path)
+    return Settings(file, load_rules(file.table.rules, path), (path.parent if path else Path()) / file.table.data)

@@ -1,0 +1,169 @@
+"""A table without threads or sockets: inputs go in, `advance` stores what is due, and a screen comes out."""
+
+import math
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+
+import structlog
+
+from controller.game import events
+from controller.game.refusal import Refused
+from controller.game.state import Fault, State
+from controller.game.terms import Award, Spot
+from controller.game.view import Outside, public_view
+from controller.journal.writer import Journal
+from controller.link.messages import Reply, Unreachable
+from controller.table.clock import Clock
+from controller.table.devices import Devices, Line
+from controller.table.requests import ButtonRefusal, MoneyFormat, Request, Screen, Stale
+from controller.table.scribe import Scribe
+from controller.table.settings import Settings
+from controller.table.timeline import Change
+from controller.table.watch import ChipWatch
+from controller.table.wiring import NEXT
+
+log = structlog.get_logger()
+
+JACKPOT = "Jackpot controller"
+JOURNAL_RETRY_SECONDS = 1.0
+
+
+class Table:
+    screen: Screen
+
+    def __init__(self, settings: Settings, journal: Journal, clock: Clock, meters: dict[Award, int]) -> None:
+        self._file, self._clock, self._meters = settings.file, clock, meters
+        self._line = Line()
+        self._scribe = Scribe(journal, settings.setup, clock)
+        self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
+        self._last_next = self._last_start = -math.inf
+        self._refusal: ButtonRefusal | None = None
+        self.devices = Devices(self._file, self._line)
+        self._start()
+        self._drawn_from: tuple[State, object] | None = None
+        self._revision = 0
+        self.advance()
+
+    @property
+    def state(self) -> State:
+        """Holds face-down cards. Nothing made from it may leave the process but through `screen`."""
+        return self._scribe.state
+
+    @property
+    def deadline(self) -> float | None:
+        """When `advance` next has something to do, if no input comes first."""
+        later = self._last_start + JOURNAL_RETRY_SECONDS if self._scribe.failed else self._chips.deadline
+        return min((at for at in (self._line.deadline, later) if at is not None), default=None)
+
+    def request(self, request: Request) -> None:
+        self._line.add(request)
+
+    def jackpot_answered(self, answer: Reply | Unreachable) -> None:
+        fault = Fault(kind="jackpot", message=str(answer)) if isinstance(answer, Unreachable) else None
+        if fault != self.state.faults.get(JACKPOT):
+            self._line.add(
+                events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
+            )
+        if isinstance(answer, Reply) and not self._scribe.failed:
+            if answer.receipts:
+                self._scribe.commit(lambda: self._scribe.journal.acknowledge(answer.receipts))
+            self._meters = answer.meters
+
+    def advance(self) -> None:
+        now = self._clock.monotonic()
+        if self._scribe.failed and now >= self._last_start + JOURNAL_RETRY_SECONDS:
+            with suppress(sqlite3.Error):
+                self._start()
+        due = list(self._as_events(self._line.certain(now)))
+        refusals: dict[int, Refused] = {}
+        if not self._scribe.failed and (due or (self._chips.deadline or math.inf) <= now):
+            self._scribe.commit(lambda: refusals.update(self._write(due, now)))
+        self._redraw()
+        for position, item in enumerate(due):
+            if isinstance(item, Request):
+                item.answer(
+                    Refused("The table cannot store anything.") if self._scribe.failed else refusals.get(position)
+                )
+
+    def stop(self) -> None:
+        """Leave a checkpoint, so that the next release need not replay this one's events."""
+        if not self._scribe.failed:
+            self._scribe.commit(lambda: self._scribe.journal.checkpoint(self.state))
+
+    def _start(self) -> None:
+        self._last_start = self._clock.monotonic()
+        self._scribe.start()
+        if not self._scribe.failed:
+            self.devices.tell_everything(self._last_start)
+
+    def _as_events(
+        self, items: Iterable[Change | events.Observation | Request]
+    ) -> Iterator[events.Observation | Request]:
+        for began, group in groupby(items, lambda item: item.began if isinstance(item, Change) else None):
+            together = list(group)
+            yield from (item for item in together if not isinstance(item, Change))
+            if began is not None:
+                yield from self._from_sensors([item for item in together if isinstance(item, Change)])
+
+    def _from_sensors(self, changes: list[Change]) -> Iterator[events.Sensed | Request]:
+        if spots := {change.input: change.active for change in changes if isinstance(change.input, Spot)}:
+            covered = tuple(spot for spot, active in spots.items() if active)
+            yield events.Sensed(covered=covered, empty=tuple(spot for spot in spots if spot not in covered))
+        # A button that is already down when its board appears was not pressed.
+        if any(change.input == NEXT and change.active and change.was is False for change in changes):
+            yield Request(events.Next(), self.state.dealer, answer=self._button_answered)
+
+    def _button_answered(self, refusal: Refused | None) -> None:
+        if refusal and not isinstance(refusal, Stale):
+            self._refusal = ButtonRefusal(count=self._refusal.count + 1 if self._refusal else 1, text=str(refusal))
+            self._redraw()
+
+    def _write(self, due: list[events.Observation | Request], now: float) -> Iterator[tuple[int, Refused]]:
+        self._watch_chips(now)
+        for position, item in enumerate(due):
+            try:
+                if isinstance(item, Request):
+                    self._obey(item, now)
+                else:
+                    self._scribe.write(item)
+            except Refused as refusal:
+                log.info("refused", cause=str(refusal))
+                yield position, refusal
+            self._watch_chips(now)
+
+    def _watch_chips(self, now: float) -> None:
+        for moved in self._chips.look(self.state, now):
+            self._scribe.write(moved)
+
+    def _obey(self, request: Request, now: float) -> None:
+        command, state = request.command, self.state
+        if request.step not in (None, state.step) or request.round not in (None, state.round.number):
+            raise Stale("The table has moved on. Look again.")
+        if isinstance(command, events.Next) and now - self._last_next < self._file.timing.hold_off_ms / 1000:
+            raise Stale("NEXT was pressed twice.")
+        event = self._recall(command) if isinstance(command, events.Amend) else command
+        self._scribe.write(event, request.by, request.approved_by)
+        if isinstance(command, events.Next):
+            self._last_next = now
+
+    def _recall(self, amend: events.Amend) -> events.Recall:
+        if not (versions := self._scribe.journal.read.versions(amend.round)):
+            raise Refused(f"Round {amend.round} has not been closed at this table.")
+        return events.Recall(stored=versions[-1].round, reason=amend.reason)
+
+    def _redraw(self) -> None:
+        state, failed, currency = self.state, self._scribe.failed, self._file.currency
+        has_claims = state.round.posted.claims and not failed
+        prices = self._scribe.journal.read.prices(state.round.number) if has_claims else {}
+        beside = (self._meters, prices, failed, self._refusal)
+        if self._drawn_from and self._drawn_from[0] is state and self._drawn_from[1] == beside:
+            return
+        self._drawn_from, self._revision = (state, beside), self._revision + 1
+        self.screen = Screen(
+            revision=self._revision,
+            view=public_view(state, Outside(self._scribe.tick, self._meters, prices, failed)),
+            money=MoneyFormat(currency=currency.code, locale=currency.locale, digits=currency.digits),
+            refusal=self._refusal,
+        )

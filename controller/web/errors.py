@@ -1,0 +1,50 @@
+"""Every error leaves as {"error": "the cause"}, with a `code` that a program can act on."""
+
+from fastapi import FastAPI, Request
+from pydantic import ValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse
+
+from controller.game.refusal import NeedsApproval, NotPermitted, Refused
+from controller.problem import Problem
+from controller.staff.roster import BadCredentials
+from controller.table.requests import Stale
+from controller.validation import ModelT, explain
+
+
+class BadRequest(Problem):
+    pass
+
+
+class NotSignedIn(Problem):
+    pass
+
+
+_ANSWERS: dict[type[Problem], tuple[int, str]] = {
+    BadRequest: (422, "bad_request"),
+    NotSignedIn: (401, "sign_in"),
+    BadCredentials: (403, "bad_credentials"),
+    NeedsApproval: (403, "needs_approval"),
+    NotPermitted: (403, "not_permitted"),
+    Stale: (409, "stale"),
+    Refused: (409, "refused"),
+    Problem: (409, "refused"),
+}
+
+
+async def body_of(request: Request, model: type[ModelT]) -> ModelT:
+    try:
+        return model.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise BadRequest(" ".join(explain(error, echo=False))) from None
+
+
+def answer_errors(app: FastAPI) -> None:
+    @app.exception_handler(Problem)
+    async def problem(_: Request, error: Problem) -> JSONResponse:
+        status, code = next(answer for kind, answer in _ANSWERS.items() if isinstance(error, kind))
+        return JSONResponse({"error": str(error), "code": code}, status)
+
+    @app.exception_handler(HTTPException)
+    async def no_such_route(_: Request, error: HTTPException) -> JSONResponse:
+        return JSONResponse({"error": error.detail, "code": "bad_request"}, error.status_code, error.headers)

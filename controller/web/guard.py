@@ -1,0 +1,57 @@
+"""Keeps other web sites out, and bodies small."""
+
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+MAX_BODY_BYTES = 16 * 1024
+LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'; base-uri 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+        self._app, self._names = app, {name.lower() for name in (*LOOPBACK_NAMES, *names)}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        objection = self._objection(scope["method"], Headers(scope=scope)) if scope["type"] == "http" else None
+        app = JSONResponse({"error": objection[1]}, objection[0]) if objection else self._app
+        await app(scope, receive, send_with_headers)
+
+    def _objection(self, method: str, headers: Headers) -> tuple[int, str] | None:
+        host = headers.get("host", "")
+        # A site that points its own name at this machine passes every same-origin check but this one.
+        if _name_in(host) not in self._names:
+            return 421, "This server does not answer to that name. Add it to web.other_names."
+        if headers.get("origin", f"//{host}").partition("//")[2] != host:
+            return 403, "Another web site may not use this server."
+        followed_a_link = method == "GET" and headers.get("sec-fetch-dest") == "document"
+        if headers.get("sec-fetch-site", "none") not in ("same-origin", "none") and not followed_a_link:
+            return 403, "Another web site may not use this server."
+        if "transfer-encoding" in headers:
+            return 411, "Send the body with a Content-Length."
+        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return 413, f"A request may hold {MAX_BODY_BYTES // 1024} KiB at most."
+        return None
+
+
+def _name_in(host: str) -> str | None:
+    try:
+        return urlsplit(f"//{host}").hostname
+    except ValueError:
+        return None

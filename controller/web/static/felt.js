@@ -1,0 +1,90 @@
+/** Draws a felt: the seats from the dealer's left, the board and the dealer's hand. */
+import { card } from "./cards.js";
+import { capital, el, marks } from "./dom.js";
+import { money } from "./money.js";
+
+const WAGERS = ["play", "ante", "blind", "trips", "jackpot"];
+const SENSOR_MARKS = { keyed: "keyed", lost: "?", out_of_service: "off" };
+const CALM_REMARKS = ["Unseen"];
+
+export function drawFelt(felt, { hasJackpot, ...manner }) {
+  const wagers = WAGERS.filter((wager) => hasJackpot || wager !== "jackpot");
+  return [
+    el("div.seats", felt.seats.map((each) => seat(each, wagers, manner))),
+    el("div.board", hand(felt.board), el("div.captions", ["Flop", "Turn", "River"].map((name) => el("span", name)))),
+    el("div.house", hand(felt.dealer), felt.dealer_result ? dealersCall(felt.dealer_result) : el("p.captions", "Dealer")),
+  ];
+}
+
+/** A wager must never be cut off, so a seat with too much to say is shrunk until it fits. */
+export function fitSeats() {
+  for (const seat of document.querySelectorAll(".seat")) {
+    seat.style.removeProperty("--fit");
+    for (let fit = 0.95; fit > 0.5 && seat.scrollHeight > seat.clientHeight; fit -= 0.05) seat.style.setProperty("--fit", fit);
+  }
+}
+
+function hand(view) {
+  const cards = (view?.cards ?? []).map(card);
+  cards[view?.next_card]?.classList.add("coming");
+  return el("div.cards.hand", cards);
+}
+
+function called(result) {
+  const [first, ...rest] = result.name.split(", ");
+  return [el("p.called", el("b", first), rest.join(", ")), el("div.cards.five", result.best_five.split(" ").map(card))];
+}
+
+function dealersCall(result) {
+  const verdict = el(`p.qualifies${marks({ no: !result.qualifies })}`, result.qualifies ? "QUALIFIES" : "NO PAIR");
+  return [verdict, el("div.call", called(result))];
+}
+
+function seat(view, wagers, { settling, dealing, onSeat }) {
+  const { result } = view;
+  const spare = settling && !view.hand;
+  const remarks = [view.fault && capital(view.fault), ...view.remarks].filter(Boolean);
+  const lines = result && wagers.filter((wager) => result.wagers[wager]).map((wager) => verdict(view, wager));
+  const height = lines ? lines.length + lines.filter((line) => line.querySelector("output")).length + remarks.length : 0;
+  const classes = marks({
+    "in-play": view.hand || view.street, faulty: view.fault, folded: view.choice === "fold",
+    spare, settled: result, awarded: result?.award, crowded: height > 6,
+  });
+  return el(
+    `section.seat${classes}`,
+    { ariaLabel: `Seat ${view.seat}`, onclick: () => onSeat?.(view.seat) },
+    el("h2", el("b", view.seat), !spare && choice(view, dealing)),
+    !spare && hand(view.hand),
+    result?.name && called(result),
+    !spare && (lines ? el("div.verdicts", lines) : el("div.spots", wagers.map((wager) => spot(view, wager)))),
+    remarks.map((text) => el(`p.remark${marks({ calm: CALM_REMARKS.includes(text) })}`, text)),
+    !settling && !view.fault && view.player.length > 0 && el("p.remark.calm", `Player ${view.player.join("·")}`),
+  );
+}
+
+function choice({ choice, provisional, multiples, stakes, street }, dealing) {
+  if (!choice || (dealing && choice === "check")) return null;
+  const times = stakes.play ? [stakes.play / stakes.ante] : multiples;
+  const size = times.length > 1 ? `${times[0]}–${times.at(-1)}×` : `${times[0]}×`;
+  const text = { play: `PLAY ${size}`, fold: "FOLD", check: street === "river" ? "TO ACT" : "CHECK" }[choice];
+  return el(`span.choice.${choice}${marks({ provisional })}`, text);
+}
+
+function spot(view, wager) {
+  const { chip, wagered, sensor } = view.spots[wager];
+  const amount = view.stakes[wager === "blind" ? "ante" : wager];
+  const lit = wager === "jackpot" && wagered && view.hand;
+  return el(
+    `div.spot.${wager}.${sensor}${marks({ chip: view.hand ? wagered : chip || wagered, lit })}`,
+    el("span", capital(wager)),
+    amount && el("small", money(amount)),
+    SENSOR_MARKS[sensor] && el("em", SENSOR_MARKS[sensor]),
+  );
+}
+
+function verdict({ result, pool_amount }, wager) {
+  const { outcome, odds } = result.wagers[wager];
+  const text = { win: `PAY ${odds ?? result.award?.toUpperCase()}`, lose: "TAKE", push: "PUSH" }[outcome];
+  const amount = outcome === "win" ? (odds ? result.net[wager] : pool_amount) : null;
+  return el(`p.verdict.${outcome}`, el("span", capital(wager)), el("b", text), amount != null && el("output", money(amount)));
+}
