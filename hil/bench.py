@@ -1,0 +1,115 @@
+"""A bench is a table that can be driven: its devices at the wire, and its screen."""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from controller.game.events import Command
+from controller.game.terms import MAX_SEATS, Person, Role, Spot, Wager
+from controller.game.view import View
+from controller.jackpot.books import LEDGER
+from controller.journal.schema import JOURNAL
+from controller.staff.roster import Roster
+from controller.table.wiring import NEXT, Input
+from drivers.sim.beetek import beetek_record
+
+Part = Literal["shoe", "sensors", "jackpot", "journal"]
+
+SENSORS = "Sensors"
+_INPUTS: list[Input] = [NEXT, *(Spot(seat, wager) for seat in range(1, MAX_SEATS + 1) for wager in Wager)]
+PIN_OF = {wired: pin for pin, wired in enumerate(_INPUTS)}
+
+DEALER = Person(id="11", name="Demo dealer", role=Role.DEALER)
+RELIEF = Person(id="12", name="Demo relief", role=Role.DEALER)
+SUPERVISOR = Person(id="21", name="Demo supervisor", role=Role.SUPERVISOR)
+SECOND_SUPERVISOR = Person(id="22", name="Demo pit boss", role=Role.SUPERVISOR)
+TECHNICIAN = Person(id="31", name="Demo technician", role=Role.TECHNICIAN)
+DEMO_STAFF = (DEALER, RELIEF, SUPERVISOR, SECOND_SUPERVISOR, TECHNICIAN)
+
+
+def demo_pin(person: Person) -> str:
+    return person.id * 2
+
+
+def hire_demo_staff(data: Path) -> None:
+    roster = Roster(data)
+    known = {member.person.id for member in roster.members()}
+    for person in DEMO_STAFF:
+        if person.id not in known:
+            roster.add(person, demo_pin(person))
+
+
+def simulated_table(wires: Path, data: Path, **changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The content of a table file for a bench. `changes` are merged in, section by section."""
+    seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
+    board = {
+        "driver": "simulated",
+        "path": str(wires / "sensors"),
+        "active": "high",
+        "debounce_ms": 0,
+        "next": PIN_OF[NEXT],
+        "seats": {str(seat): {wager.value: PIN_OF[Spot(seat, wager)] for wager in Wager} for seat in seats},
+    }
+    sections: dict[str, dict[str, Any]] = {
+        "table": {"id": "Demo", "mode": "test", "seats": len(seats), "rules": "standard", "data": str(data)},
+        "reader": {"driver": "beetek", "port": str(wires / "shoe")},
+        "inputs": {SENSORS: board},
+        "web": {"port": 0},
+    }
+    return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
+
+
+class Bench(ABC):
+    def __init__(self, data: Path) -> None:
+        self.data = data
+        self.covered: frozenset[Input] = frozenset()
+        self.broken: set[Part] = set()
+        self._locks: dict[Part, sqlite3.Connection] = {}
+
+    @property
+    @abstractmethod
+    def view(self) -> View: ...
+
+    @abstractmethod
+    def wait(self, until: Callable[[View], object]) -> None:
+        """Raises TimeoutError if the table never gets there."""
+
+    @abstractmethod
+    def command(self, command: Command, by: Person, approved_by: Person | None = None, step: int | None = None) -> None:
+        """Raises Refused."""
+
+    @abstractmethod
+    def send_from_shoe(self, data: bytes) -> None: ...
+
+    @abstractmethod
+    def _send_levels(self, high: frozenset[int]) -> None: ...
+
+    @abstractmethod
+    def _plug(self, part: Literal["shoe", "sensors"], plugged_in: bool) -> None: ...
+
+    def cover(self, inputs: Iterable[Input]) -> None:
+        self.covered = frozenset(inputs)
+        self._send_levels(frozenset(PIN_OF[each] for each in self.covered))
+
+    def draw(self, cards: Iterable[str | None]) -> None:
+        self.send_from_shoe(b"".join(map(beetek_record, cards)))
+
+    def set_working(self, part: Part, working: bool) -> None:
+        """A device is unplugged. A store fails for real too: another connection takes its write lock."""
+        if working != (part in self.broken):
+            return
+        self.broken ^= {part}
+        if part == "shoe" or part == "sensors":
+            self._plug(part, working)
+        elif working:
+            self._locks.pop(part).close()
+        else:
+            path = self.data / (JOURNAL if part == "journal" else LEDGER).filename
+            self._locks[part] = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._locks[part].execute("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        for lock in self._locks.values():
+            lock.close()

@@ -1,0 +1,68 @@
+"""The simulated deck: shuffled, stacked where asked, and dealt in the table's own order."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from random import Random
+
+from controller.game.cards import DECK, Card, parse_cards, repeated
+from controller.game.deal import DealOrder, Owner, Place
+from controller.game.terms import Wager
+from controller.game.view import View
+from controller.problem import Problem
+
+Stack = Mapping[Owner, Sequence[Card | None]]
+
+
+def stack_of(hands: Mapping[Owner, str]) -> Stack:
+    """`??`, or leaving a card out, lets the shuffle choose it."""
+    try:
+        stack = {owner: parse_cards(text) for owner, text in hands.items()}
+    except ValueError as error:
+        raise Problem(str(error)) from None
+    if any(len(cards) > (5 if owner == "board" else 2) for owner, cards in stack.items()):
+        raise Problem("A hand has two cards, and the board five.")
+    if twice := repeated(card for cards in stack.values() for card in cards):
+        raise Problem(f"{twice} is stacked twice. A deck has one of each card.")
+    return stack
+
+
+@dataclass
+class Deck:
+    """`stack` and `unshuffled` apply to the next deal, and to that one only."""
+
+    order: DealOrder
+    random: Random
+    stack: Stack = field(default_factory=dict)
+    unshuffled: bool = False
+    drawn: list[Card] = field(default_factory=list)
+    left: list[Card] = field(default_factory=list)
+    plan: list[Place] = field(default_factory=list)
+    _round: int = 0
+
+    def is_in_play(self, view: View) -> bool:
+        gathered = view.phase == "betting" and not view.prompt.hold
+        return view.felt.number == self._round and bool(self.drawn) and not gathered
+
+    def draw(self, view: View, count: int = 1) -> list[Card]:
+        if not self.is_in_play(view):
+            self._shuffle(view)
+        cards, self.left = self.left[:count], self.left[count:]
+        self.drawn += cards
+        return cards
+
+    def hand(self, owner: Owner) -> list[Card]:
+        """The cards of a hand that are out so far, from left to right."""
+        out = sorted(
+            (place.position, card) for place, card in zip(self.plan, self.drawn, strict=False) if place.owner == owner
+        )
+        return [card for _, card in out]
+
+    def _shuffle(self, view: View) -> None:
+        seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]
+        self.plan, self.drawn, self._round = self.order.plan(seats), [], view.felt.number
+        stacked = [[*self.stack.get(place.owner, ()), *[None] * 5][place.position] for place in self.plan]
+        rest = [card for card in DECK if card not in stacked]
+        if not self.unshuffled:
+            self.random.shuffle(rest)
+        self.left = [card or rest.pop(0) for card in stacked] + rest
+        self.stack, self.unshuffled = {}, False

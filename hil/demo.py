@@ -1,0 +1,64 @@
+"""`uth demo`"""
+
+import asyncio
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+import typer
+
+from controller.cli.history import print_records
+from controller.cli.options import Json, RulesName
+from controller.pit.history import closed_rounds
+from controller.problem import Problem
+from controller.table.logs import configure_logs
+from controller.table.settings import settings_from
+from hil.bench import simulated_table
+
+_DEAL_ORDERS: dict[str, dict[str, Any]] = {
+    "after-hands": {},
+    "board-first": {"hands": "packets", "board": "first"},
+    "by-street": {"board": "by_street", "burn_before": ["flop", "turn"]},
+}
+
+
+def demo(
+    rounds: Annotated[
+        int | None,
+        typer.Option(min=0, max=1_000_000, metavar="N", help="Let the robot deal N rounds, print them and exit."),
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="The same seed gives the same cards and wagers.")
+    ] = None,
+    rules: RulesName = "standard",
+    data: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the data here. Default: thrown away.")] = None,
+    as_json: Json = False,
+    seats: Annotated[int, typer.Option(min=1, max=7)] = 6,
+    deal: Annotated[str, typer.Option(metavar="ORDER", help=f"One of {', '.join(_DEAL_ORDERS)}.")] = "after-hands",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
+) -> None:
+    """Run a table on simulated devices, with a virtual felt or a robot."""
+    from hil import demo_table  # Loaded here, so that the quick commands do not wait for a web framework.
+
+    if deal not in _DEAL_ORDERS:
+        raise Problem(f"--deal: choose one of {', '.join(_DEAL_ORDERS)}.")
+    if as_json and rounds is None:
+        raise Problem("--json prints the robot's rounds, so it needs --rounds.")
+    with TemporaryDirectory(prefix="uth-") as scratch:
+        wires = Path(scratch)
+        settings = settings_from(
+            simulated_table(
+                wires,
+                data or wires / "data",
+                table={"seats": seats, "rules": rules},
+                deal=_DEAL_ORDERS[deal],
+                timing={} if rounds is None else {"dwell_ms": 0, "hold_off_ms": 0},
+                web={"port": port},
+            )
+        )
+        configure_logs("error")
+        if rounds is None:
+            asyncio.run(demo_table.host_visitors(settings, wires, seed))
+        else:
+            first = asyncio.run(demo_table.deal_rounds(settings, wires, seed, rounds))
+            print_records(closed_rounds(settings.data, first), as_json)

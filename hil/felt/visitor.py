@@ -1,0 +1,181 @@
+"""What a visitor can do to the simulated table, and what they see lying on it."""
+
+import threading
+import time
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictBool
+
+from controller.game.deal import Owner
+from controller.game.refusal import Refused
+from controller.game.state import Phase
+from controller.game.terms import Person, Seat, Spot, Wager
+from controller.game.view import View
+from controller.problem import Problem
+from controller.table.wiring import NEXT
+from controller.validation import Model
+from hil.bench import DEALER, DEMO_STAFF, Part, demo_pin
+from hil.crew import Crew
+from hil.robot import Robot
+
+CardText = Annotated[str, Field(max_length=60)]
+
+
+class MoveChips(Model):
+    do: Literal["chips"]
+    seat: Seat
+    wagers: Annotated[list[Wager], Field(max_length=len(Wager))]
+    on: StrictBool
+
+
+class StackDeck(Model):
+    do: Literal["stack"]
+    seat: Seat
+    cards: CardText = ""
+    board: CardText = ""
+    dealer: CardText = ""
+
+
+class Break(Model):
+    do: Literal["break"]
+    part: Part
+    broken: StrictBool
+
+
+class Gesture(Model):
+    do: Literal[
+        "next", "clear", "collect", "draw", "deal", "misread", "read_twice", "lose_record", "unshuffled",
+        "stub", "short_stub", "robot_on", "robot_off",
+    ]  # fmt: skip
+
+
+class Act(Model):
+    act: Annotated[MoveChips | StackDeck | Break | Gesture, Field(discriminator="do")]
+
+
+class Scene(Model):
+    """The cards come from the simulated deck. The daemon tells this page no more than it tells any other."""
+
+    chips: list[Spot]
+    cards: dict[str, list[str]]
+    broken: list[Part]
+    robot: bool
+    stacked: bool
+    staff: list[dict[str, str]]
+
+
+class _SwitchedOff(Exception):
+    pass
+
+
+class Visitor:
+    def __init__(self, crew: Crew, seed: int | None) -> None:
+        self._crew, self._bench = crew, crew.bench
+        self._robot = Robot(crew, seed, self._pause)
+        self._halt = threading.Event()
+        self._halt.set()
+        self._robot_thread: threading.Thread | None = None
+        self._one_at_a_time = threading.Lock()
+
+    def stop_the_robot(self) -> None:
+        self._halt.set()
+        if self._robot_thread:
+            self._robot_thread.join()
+
+    @property
+    def dealer(self) -> Person:
+        return self._crew.view.dealer or DEALER
+
+    def scene(self) -> Scene:
+        view, deck = self._crew.view, self._crew.deck
+        owners: list[Owner] = ["board", "dealer", *(seat.seat for seat in view.felt.seats)]
+        return Scene(
+            chips=sorted(spot for spot in self._bench.covered if spot != NEXT),
+            cards={str(owner): self._as_they_lie(owner, view) for owner in owners if deck.is_in_play(view)},
+            broken=sorted(self._bench.broken),
+            robot=not self._halt.is_set(),
+            stacked=bool(deck.stack) or deck.unshuffled,
+            staff=[{"role": person.role, "id": person.id, "pin": demo_pin(person)} for person in DEMO_STAFF],
+        )
+
+    def _as_they_lie(self, owner: Owner, view: View) -> list[str]:
+        on_the_board = {Phase.FLOP: 3, Phase.RIVER: 5}.get(view.phase, 0)
+        turned = 5 if view.phase is Phase.SHOWDOWN else {"board": on_the_board, "dealer": 0}.get(str(owner), 2)
+        return [card if position < turned else "XX" for position, card in enumerate(self._crew.deck.hand(owner))]
+
+    def perform(self, act: MoveChips | StackDeck | Break | Gesture) -> None:
+        bench = self._bench
+        if isinstance(act, MoveChips | StackDeck) and act.seat > len(bench.view.felt.seats):
+            raise Problem(f"This table has no seat {act.seat}.")
+        with self._one_at_a_time:
+            match act:
+                case MoveChips():
+                    spots = {Spot(act.seat, wager) for wager in act.wagers}
+                    bench.cover(bench.covered | spots if act.on else bench.covered - spots)
+                case StackDeck():
+                    self._crew.stack(act.board, act.dealer, {act.seat: act.cards})
+                case Break():
+                    bench.set_working(act.part, not act.broken)
+                case Gesture():
+                    getattr(self, f"_{act.do}")()
+
+    def _next(self) -> None:
+        self._crew.hold_button(True)
+        time.sleep(0.05)
+        self._crew.hold_button(False)
+
+    def _clear(self) -> None:
+        self._bench.cover([])
+
+    def _collect(self) -> None:
+        self._bench.cover(spot for spot in self._bench.covered if spot != NEXT and spot.wager is not Wager.JACKPOT)
+
+    def _draw(self) -> None:
+        self._crew.draw()
+
+    def _deal(self) -> None:
+        self._crew.deal()
+
+    def _misread(self) -> None:
+        self._crew.read([None for _ in self._crew.deck.draw(self._crew.view)])
+
+    def _read_twice(self) -> None:
+        self._crew.read(self._crew.deck.draw(self._crew.view) * 2)
+
+    def _lose_record(self) -> None:
+        """Deals all that is owed, but the first record never arrives."""
+        view = self._crew.view
+        self._crew.read(self._crew.deck.draw(view, view.cards_owed)[1:])
+
+    def _unshuffled(self) -> None:
+        self._crew.deck.unshuffled = True
+
+    def _stub(self) -> None:
+        self._bench.draw(self._crew.deck.left)
+
+    def _short_stub(self) -> None:
+        self._bench.draw(self._crew.deck.left[1:])
+
+    def _robot_on(self) -> None:
+        if self._halt.is_set():
+            self.stop_the_robot()
+            self._halt.clear()
+            self._robot_thread = threading.Thread(target=self._let_the_robot_play, daemon=True)
+            self._robot_thread.start()
+
+    def _robot_off(self) -> None:
+        self._halt.set()
+
+    def _let_the_robot_play(self) -> None:
+        try:
+            while True:
+                try:
+                    self._robot.move()
+                except (Refused, TimeoutError):
+                    self._pause(1)  # The visitor has moved something, or has a hold to decide.
+        except _SwitchedOff:
+            pass
+
+    def _pause(self, seconds: float) -> None:
+        if self._halt.wait(seconds):
+            raise _SwitchedOff

@@ -1,0 +1,83 @@
+"""What must be true of any table's data, whatever it has been through."""
+
+from collections import Counter
+from pathlib import Path
+
+from controller.game import events
+from controller.game.settlement import settle
+from controller.game.state import IN_A_ROUND, Phase, State
+from controller.game.terms import Choice, Role, Wager
+from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.ledger import STAKES
+from controller.jackpot.pools import MICRO
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL
+from controller.journal.writer import replay
+
+
+class Violation(Exception):
+    pass
+
+
+def _require(truth: object, what: str) -> None:
+    if not truth:
+        raise Violation(what)
+
+
+def check_table(data: Path) -> State | None:
+    """Replays the whole journal, checking every step, and returns the state that it ends in."""
+    with JOURNAL.reading(data) as db:
+        journal = JournalReader(db)
+        journal.verify()
+        state = None
+        for entry in journal.events():
+            before, state = state, replay([entry], state)
+            if before and state:
+                check_step(before, entry, state)
+        closed = [journal.versions(number)[-1] for number in journal.closed_numbers()]
+        all_sent = not journal.unsent()
+    for each in closed:
+        result = each.record.result
+        _require(
+            not result or result == settle(each.round.rules, each.record.round),
+            "a result differs from settle",
+        )
+    if state and all_sent:
+        rounds = {each.round.number: each.round for each in closed}
+        rounds |= {each.number: each for each in (state.set_aside, state.round) if each}
+        _check_ledger(data, sum(len(each.posted.wagers) * each.rules.jackpot.stake for each in rounds.values()))
+    return state
+
+
+def check_step(before: State, entry: events.Entry, after: State) -> None:
+    """No wager changes after its lock without a named supervisor, save by a reopening, which is on the record."""
+    was, now, approver = before.round, after.round, entry.stamp.approved_by
+    if approver:
+        _require(
+            approver.role is Role.SUPERVISOR and approver != entry.stamp.by,
+            "an approval is not a supervisor's",
+        )
+    if approver or was.number != now.number:
+        return
+    _require(was.jackpot_seats <= now.jackpot_seats, "a latched jackpot wager vanished")
+    if isinstance(entry.event, events.Reopen):
+        _require(len(now.notes) > len(was.notes), "a reopening is not on the record")
+        _require(now.phase is not Phase.BETTING or not was.cards, "betting reopened with a card out")
+    elif was.phase in IN_A_ROUND:
+        _require(was.boxes.keys() == now.boxes.keys(), "a box came or went after the lock")
+        for seat, box in was.boxes.items():
+            _require(
+                was.wagers_of(seat) - {Wager.PLAY} == now.wagers_of(seat) - {Wager.PLAY},
+                "a locked wager changed",
+            )
+            _require(box.choice is Choice.CHECK or box == now.boxes[seat], "a decision changed after its street")
+
+
+def _check_ledger(data: Path, staked: int) -> None:
+    with LEDGER.reading(data) as db:
+        rebuilt: Counter[str] = Counter()
+        for source, target, micros in db.execute("SELECT source, target, micros FROM transfers"):
+            rebuilt.update({source: -micros})
+            rebuilt.update({target: micros})
+        _require(dict(rebuilt) == Books(db).balances(), "the balances differ from the transfers")
+        _require(-rebuilt[STAKES] == staked * MICRO, "the ledger's stakes differ from the table's")

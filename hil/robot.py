@@ -1,0 +1,133 @@
+"""A dealer and players who know the game. They can take over at any point of a round."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+
+from controller.game import events
+from controller.game.cards import ACE, Card
+from controller.game.hands import Category, evaluate
+from controller.game.holds import Hold
+from controller.game.refusal import Refused
+from controller.game.state import Phase
+from controller.game.terms import POOLS, Spot, Street, Wager
+from controller.game.view import View
+from controller.game.view.shape import SeatView
+from hil.crew import Crew
+
+
+class Robot:
+    """`pause` is called between movements, with the seconds that a person would take."""
+
+    def __init__(self, crew: Crew, seed: int | None, pause: Callable[[float], None] = lambda _: None) -> None:
+        self._crew, self._random, self._pause = crew, Random(seed), pause
+
+    def play_round(self) -> None:
+        number = self._crew.view.felt.number
+        while self._crew.view.felt.number == number:
+            self.move()
+
+    def move(self) -> None:
+        """Raises Refused at a hold that is for a person to decide."""
+        crew = self._crew
+        crew.open()
+        view = crew.view
+        if view.phase is Phase.SHOWDOWN and view.prompt.hold in (None, Hold.AWARD, Hold.CAP):
+            self._settle(view)
+        elif view.prompt.hold:
+            raise Refused(view.prompt.text)
+        elif view.phase is Phase.BETTING:
+            self._bet(view)
+        elif view.cards_owed:
+            self._deal(view)
+        else:
+            self._decide(view)
+
+    def _bet(self, view: View) -> None:
+        crew, chance = self._crew, self._random.random
+        players = self._seat_players(view)
+        chips = []
+        for seats in [seats for seats in players if chance() < 0.7] or players[:1]:
+            for seat in seats:
+                extras = {
+                    Wager.TRIPS: chance() < 0.6,
+                    Wager.JACKPOT: chance() < 0.6 and view.has_jackpot,
+                    Wager.PLAY: seat != seats[0],
+                }
+                chips += [Spot(seat, wager) for wager in Wager if extras.get(wager, True)]
+        self._pause(0.8)
+        crew.move_chips(place=chips, lift=[spot for spot in crew.bench.covered if isinstance(spot, Spot)])
+        self._pause(1.5)
+        crew.next()
+
+    def _seat_players(self, view: View) -> list[list[int]]:
+        seats, each = [seat.seat for seat in view.felt.seats], min(3, view.boxes_per_player)
+        players = [seats[first : first + each] for first in range(0, len(seats), each)]
+        for tied in players:
+            if self._crew.seat(tied[0]).player != (tuple(tied) if len(tied) > 1 else ()):
+                self._crew.do(events.TieBoxes(seats=tied))
+        return players
+
+    def _deal(self, view: View) -> None:
+        self._pause(0.6)
+        self._crew.clear(Wager.JACKPOT)
+        self._crew.deal()
+
+    def _decide(self, view: View) -> None:
+        crew, street = self._crew, Street(view.phase.value)
+        board = crew.deck.hand("board")[: {Street.PREFLOP: 0, Street.FLOP: 3}.get(street, 5)]
+        deciding = [seat.seat for seat in view.felt.seats if seat.provisional]
+        playing = [seat for seat in deciding if self._plays(crew.deck.hand(seat), board)]
+        folding = [seat for seat in deciding if seat not in playing and street is Street.RIVER]
+        self._pause(0.8)
+        crew.move_chips(
+            place=[Spot(seat, Wager.PLAY) for seat in playing],
+            lift=[Spot(seat, wager) for seat in folding for wager in (Wager.ANTE, Wager.BLIND, Wager.PLAY)],
+        )
+        for seat in playing + folding:
+            self._key_amounts(crew.seat(seat), view)
+        self._pause(1.0)
+        crew.next()
+
+    def _plays(self, hole: list[Card], board: list[Card]) -> bool:
+        """A casual player's strategy, with the odd hunch, so that every kind of result comes up."""
+        hunch, ranks = self._random.random(), [card.rank for card in hole]
+        if len(hole) < 2 or len(board) < 3:
+            return len(set(ranks)) == 1 or ACE in ranks or sum(ranks) >= 21
+        has_a_pair = ranks[0] == ranks[1] or any(card.rank in ranks for card in board)
+        is_made = evaluate(hole + board).category in (Category.STRAIGHT, Category.FLUSH)
+        return has_a_pair or is_made or (len(board) == 5 and hunch < 0.3)
+
+    def _settle(self, view: View) -> None:
+        crew = self._crew
+        for seat in view.felt.seats:
+            if seat.result and None in [seat.result.net[wager] for wager in (Wager.ANTE, Wager.PLAY, Wager.TRIPS)]:
+                self._key_amounts(seat, view)
+        if crew.view.prompt.hold == Hold.AWARD:
+            crew.bench.wait(_pools_are_priced)
+            self._pause(5)
+            crew.approve(events.VerifyAward())
+        self._pause(5)
+        for notice in crew.view.notices:
+            if notice.action and notice.action.type in ("count_stub", "change_deck"):
+                with suppress(Refused):
+                    crew.do(events.CountStub() if notice.action.type == "count_stub" else events.ChangeDeck())
+        crew.next()
+
+    def _key_amounts(self, seat: SeatView, view: View) -> None:
+        limits, choose = view.limits, self._random.choice
+        ante = seat.stakes.ante or min(limits.ante_max, limits.ante_min * choose((1, 1, 2, 3, 5)))
+        play = seat.stakes.play or ante * choose(seat.multiples)
+        trips = seat.stakes.trips or min(limits.trips_max, limits.trips_min * choose((1, 2, 5, 10)))
+        self._crew.do(
+            events.KeyStakes(
+                seat=seat.seat,
+                ante=ante,
+                play=play if seat.spots[Wager.PLAY].wagered else None,
+                trips=trips if seat.spots[Wager.TRIPS].wagered else None,
+            )
+        )
+
+
+def _pools_are_priced(view: View) -> bool:
+    return all(seat.pool_amount is not None for seat in view.felt.seats if seat.result and seat.result.award in POOLS)

@@ -1,0 +1,130 @@
+"""The real table, journal, ledger and decoder on a virtual clock, with no thread or socket."""
+
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any, Literal
+
+from controller.game.events import Command
+from controller.game.refusal import Refused
+from controller.game.terms import Person
+from controller.game.view import View
+from controller.jackpot.embedded import EmbeddedJackpot
+from controller.journal.writer import Journal
+from controller.link.messages import Unreachable
+from controller.table.requests import Request, Screen
+from controller.table.settings import settings_from
+from controller.table.table import Table
+from controller.table.wiring import READER
+from drivers.beetek import BeeTekDecoder
+from drivers.reports import Levels, Offline, Online, Report
+from hil.bench import SENSORS, Bench, simulated_table
+
+
+@dataclass
+class VirtualClock:
+    seconds: float = 0
+    boot: datetime = datetime(2030, 1, 1, tzinfo=UTC)
+
+    def now(self) -> datetime:
+        return self.boot + timedelta(seconds=self.seconds)
+
+    def monotonic(self) -> float:
+        return self.seconds
+
+
+class VirtualBench(Bench):
+    """`shown` is every screen that the table has drawn."""
+
+    def __init__(self, data: Path, **changes: Mapping[str, Any]) -> None:
+        super().__init__(data)
+        self.clock = VirtualClock()
+        self.shown: list[Screen] = []
+        self._stores = ExitStack()
+        self._changes: dict[str, Mapping[str, Any]] = {}
+        self._levels = Levels(frozenset())
+        self.restart(**changes)
+
+    def restart(self, **changes: Mapping[str, Any]) -> None:
+        """As after a power cut: only what was stored is kept."""
+        self._stores.close()
+        self._changes |= changes
+        self.settings = settings_from(simulated_table(self.data, self.data, **self._changes))
+        setup, pools = self.settings.setup, self.settings.file.pools
+        self.journal = self._stores.enter_context(closing(Journal(self.data, setup)))
+        self.jackpot = self._stores.enter_context(closing(EmbeddedJackpot(self.data, setup, pools)))
+        self.table = Table(self.settings, self.journal, self.clock, self.jackpot.exchange([]).meters)
+        self._plug("shoe", "shoe" not in self.broken)
+        self._plug("sensors", "sensors" not in self.broken)
+        self.pass_time(self._dwell)
+
+    def close(self) -> None:
+        super().close()
+        self._stores.close()
+
+    @property
+    def view(self) -> View:
+        return self.table.screen.view
+
+    def pass_time(self, seconds: float) -> None:
+        end = self.clock.seconds + seconds
+        while (deadline := self.table.deadline) is not None and deadline <= end:
+            self.clock.seconds = max(deadline, self.clock.seconds)
+            self._advance()
+        self.clock.seconds = end
+        self._advance()
+
+    def wait(self, until: Callable[[View], object]) -> None:
+        self.pass_time(self._dwell)
+        if not until(self.view):
+            self.pass_time(5)
+        if not until(self.view):
+            raise TimeoutError(f"The table stays at: {self.view.prompt.text}")
+
+    def command(self, command: Command, by: Person, approved_by: Person | None = None, step: int | None = None) -> None:
+        answers: list[Refused | None] = []
+        self.table.request(Request(command, by, approved_by, step, answer=answers.append))
+        self._advance()
+        while not answers:
+            self.pass_time(self._dwell)
+        if answers[0]:
+            raise answers[0]
+
+    def report(self, device: str, *reports: Report) -> None:
+        for report in reports:
+            self.table.devices.report(device, report, self.clock.seconds)
+            self._advance()
+
+    def send_from_shoe(self, data: bytes) -> None:
+        if "shoe" not in self.broken:
+            self.report(READER, *self._decoder.feed(data))
+
+    def _send_levels(self, high: frozenset[int]) -> None:
+        self._levels = Levels(high)
+        if "sensors" not in self.broken:
+            self.report(SENSORS, self._levels)
+
+    def _plug(self, part: Literal["shoe", "sensors"], plugged_in: bool) -> None:
+        if part == "shoe":
+            self._decoder = BeeTekDecoder()
+        self.report(READER if part == "shoe" else SENSORS, Online() if plugged_in else Offline("Unplugged."))
+        self._send_levels(self._levels.high)
+
+    @property
+    def _dwell(self) -> float:
+        return self.settings.file.timing.dwell_ms / 1000
+
+    def _advance(self) -> None:
+        self._draw()
+        try:
+            self.table.jackpot_answered(self.jackpot.exchange(self.journal.read.unsent()))
+        except Unreachable as error:
+            self.table.jackpot_answered(error)
+        self._draw()
+
+    def _draw(self) -> None:
+        self.table.advance()
+        if not self.shown or self.shown[-1] is not self.table.screen:
+            self.shown.append(self.table.screen)
