@@ -1,0 +1,101 @@
+import shutil
+import tempfile
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+import structlog
+from hypothesis import HealthCheck, Phase, settings
+
+from hil.invariants import check_table
+from tests.support import RunningTable, virtual_table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def logs():
+    with structlog.testing.capture_logs() as lines:
+        yield lines
+
+
+@pytest.fixture
+def open_table(tmp_path):
+    """Opens tables on a virtual clock. Whatever a test does to one, its journal and ledger must then be sound."""
+    numbers = count()
+    with ExitStack() as stack:
+
+        def opened(**changes):
+            table = virtual_table(tmp_path / f"table{next(numbers)}", **changes)
+            stack.enter_context(closing(table.bench))
+            stack.callback(lambda: _is_sound(table))
+            return table
+
+        yield opened
+
+
+def _is_sound(table):
+    assert check_table(table.bench.data) == table.bench.table.state
+
+
+@pytest.fixture
+def table(open_table):
+    return open_table()
+
+
+@pytest.fixture
+def short_path():
+    """For sockets, whose paths have a limit of about 100 bytes."""
+    with tempfile.TemporaryDirectory(prefix="uth-") as folder:
+        yield Path(folder)
+
+
+@pytest.fixture
+def run_table(short_path):
+    """Starts `uth run` in a process of its own."""
+    numbers = count()
+    with ExitStack() as stack:
+        yield lambda **changes: stack.enter_context(closing(RunningTable(short_path / str(next(numbers)), **changes)))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("needs Chromium: sudo apt-get install chromium")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(viewport={"width": 1024, "height": 600}, has_touch=True)
+    errors = []
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context.new_page()
+    context.close()
+    assert not errors

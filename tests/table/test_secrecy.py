@@ -1,0 +1,199 @@
+"""Pairs of rounds that differ only in their cards must look the same from outside until showdown."""
+
+import json
+import re
+from contextlib import closing
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+import structlog
+
+from controller.game import events
+from controller.game.cards import DECK
+from controller.game.refusal import Refused
+from controller.game.view import door
+from controller.table import scribe
+from controller.web.server import build_app
+from hil.bench import DEALER, SUPERVISOR, TECHNICIAN
+from tests.support import eventually, uth, virtual_table
+
+ROYAL = ["As", "7c", "9c", "Ks", "2d", "9d", "Qs", "Js", "Ts", "2h", "3d", "8h", "5c", "4c", "6d"]
+ORDERS = [{}, {"board": "by_street", "burn_before": ["flop", "turn"]}, {"board": "first", "hands": "packets"}]
+PROBES = [
+    events.KeyCards(dealer="9c 9d"),
+    events.CountStub(),
+    events.VerifyAward(),
+    events.SettleByEye(),
+    events.RuleDoubleRead(),
+    events.Amend(round=1, reason="Peek"),
+]
+
+
+def another_deck(seed):
+    """Misreads too: a worn card that never reads would otherwise give itself away."""
+    random = Random(seed)
+    return [None if random.random() < 0.15 else card for card in random.sample(DECK, len(ROYAL))]
+
+
+def play_to_the_river(table, cards, look):
+    """An eventful round. `look` is called after each thing that happens."""
+    deck = iter(cards)
+
+    def draw(count):
+        for _ in range(count):
+            table.read([next(deck)])
+            look()
+
+    def deal():
+        draw(table.view.cards_owed)
+
+    script = [
+        lambda: table.start(1, 2, also=["trips", "jackpot"]),
+        lambda: draw(2),
+        lambda: table.bench.send_from_shoe(b"noise\r\n") or table.bench.wait(lambda view: view.prompt.hold),
+        lambda: table.do(events.ConfirmCount(count=2)),
+        deal,
+        lambda: table.fold(1),
+        lambda: table.do(events.KeyStakes(seat=2, ante=500, trips=100)),
+        lambda: table.do(events.ReportExposed()),
+        lambda: table.approve(events.PlayOn()),
+        table.next,
+        deal,
+        lambda: table.play(2),
+        table.next,
+        deal,
+        lambda: draw(1),
+        lambda: table.approve(events.DiscardExtra()),
+    ]
+    for happening in script:
+        happening()
+        look()
+    assert table.view.phase == "river"
+
+
+def answers_to_probes(table):
+    for probe in PROBES:
+        with pytest.raises(Refused) as refusal:
+            table.approve(probe)
+        yield str(refusal.value)
+
+
+def without_times_and_ids(text):
+    return re.sub(r'\d{4}-\d\d-\d\dT[\d:.]+Z?|"origin":"\w+"|127\.0\.0\.1:\d+', "", text)
+
+
+def seen_from_outside(data, order, cards):
+    table = virtual_table(data, deal=order)
+    with closing(table.bench), structlog.testing.capture_logs() as logs:
+        answers, messages = [], []
+        exchange = table.bench.jackpot.exchange
+        table.bench.jackpot.exchange = lambda batch: messages.extend(batch) or exchange(batch)
+        play_to_the_river(table, cards, lambda: answers.extend(answers_to_probes(table)))
+        return {
+            "screens": [screen.model_dump_json() for screen in table.bench.shown],
+            "logs": [str(line) for line in logs],
+            "refusals": answers,
+            "jackpot messages": [without_times_and_ids(message.model_dump_json()) for message in messages],
+            "history": table.history,
+        }
+
+
+def leaks(one, other):
+    return [channel for channel in one if one[channel] != other[channel]]
+
+
+@pytest.mark.parametrize("order", ORDERS)
+def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
+    royal = seen_from_outside(tmp_path / "royal", order, ROYAL)
+    assert all(royal[channel] for channel in royal if channel != "history")
+    for seed in range(4):
+        assert leaks(royal, seen_from_outside(tmp_path / str(seed), order, another_deck(seed))) == []
+
+
+def plant_a_lamp_for_a_dealers_pair(monkeypatch):
+    face_down = door._face_down
+
+    def leaky(round_):
+        masked, showing = face_down(round_)
+        ranks = [card.rank for card in round_.cards_of("dealer") if card]
+        masked.jackpot_seats = masked.jackpot_seats | ({6} if len(ranks) > len(set(ranks)) else set())
+        return masked, showing
+
+    monkeypatch.setattr(door, "_face_down", leaky)
+
+
+def plant_a_hash_in_the_log(monkeypatch):
+    write = scribe.Scribe.write
+
+    def leaky(self, event, *people):
+        scribe.log.debug("event", digest=hash(event.model_dump_json()) if event.type == "card_read" else 0)
+        write(self, event, *people)
+
+    monkeypatch.setattr(scribe.Scribe, "write", leaky)
+
+
+@pytest.mark.parametrize(
+    ("plant", "channel"), [(plant_a_lamp_for_a_dealers_pair, "screens"), (plant_a_hash_in_the_log, "logs")]
+)
+def test_a_planted_leak_is_caught(tmp_path, monkeypatch, plant, channel):
+    plant(monkeypatch)
+    assert leaks(
+        seen_from_outside(tmp_path / "a", {}, ROYAL), seen_from_outside(tmp_path / "b", {}, another_deck(0))
+    ) == [channel]
+
+
+GET_ROUTES = ["/", "/placard", "/api/screen", "/api/session", "/api/rounds/1", "/api/rounds/2"]
+
+
+def without_timing(frame):
+    """How many frames there are depends on when the ledger's thread answers, and so does which has the new meters."""
+    screen = json.loads(frame)
+    del screen["revision"], screen["view"]["meters"]
+    return screen
+
+
+def seen_from_another_process(table, cards):
+    http, routes, refusals = table.bench.http, [], []
+    table.open()
+    roles = [{}, *(table.bench.authorization(person) for person in (DEALER, SUPERVISOR, TECHNICIAN))]
+    started = len(table.logged), len(table.bench.frames)
+
+    def look():
+        table.bench.wait(lambda view: view.meters["mega"] == 5_000_100)
+        for answer in (http.get(route, headers=role) for role in roles for route in GET_ROUTES):
+            routes.append((answer.status_code, re.sub(r'"revision":\d+', "", answer.text)))
+        for probe in PROBES:
+            order = {"command": probe.model_dump(mode="json")}
+            refusals.extend(http.post("/api/commands", json=order, headers=role).text for role in roles)
+
+    play_to_the_river(table, cards, look)
+    eventually(lambda: table.logged[-1]["event"] == "refused")
+    frames = [without_timing(frame) for frame in table.bench.frames[started[1] :]]
+    return {
+        "routes": routes,
+        "refusals": refusals,
+        "stream": [frame for frame, before in zip(frames, [None, *frames], strict=False) if frame != before],
+        "logs": [without_times_and_ids(json.dumps(line)) for line in table.logged[started[0] :]],
+        "history": [
+            uth("history", "--data", table.bench.data, *flags).stdout for flags in ([], ["--json"], ["--round", 1])
+        ],
+        "files that others may read": [
+            path.name for path in table.bench.data.glob("*.db*") if path.stat().st_mode & 0o077
+        ],
+    }
+
+
+def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table):
+    one, other = (
+        seen_from_another_process(run_table(log={"level": "debug"}), cards) for cards in (ROYAL, another_deck(0))
+    )
+    assert leaks(one, other) == []
+    assert any("card_read" in line for line in one["logs"])
+    assert one["files that others may read"] == []
+
+
+def test_that_covers_every_route(table):
+    paths = build_app(SimpleNamespace(settings=table.bench.settings)).openapi()["paths"]
+    covered = {re.sub(r"\d+$", "{number}", route) for route in GET_ROUTES}
+    assert set(paths) == covered | {"/api/stream", "/api/commands"}

@@ -1,0 +1,266 @@
+"""The dealer display and the virtual felt, in real Chromium."""
+
+import http.server
+import re
+import signal
+import subprocess
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from controller.game import events
+from hil.bench import DEALER
+from tests.support import UTH
+
+CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
+    "header, footer, .seat, .verdict, .house, .notices, #prompt, #prompt p, #ways button, #sheet > *")]
+    .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
+    .map((box) => box.innerText)"""
+
+
+class Display:
+    def __init__(self, page):
+        self.page = page
+
+    def says(self, text):
+        expect(self.page.locator("#prompt")).to_contain_text(text)
+        assert self.page.evaluate(CLIPPED) == []
+
+    def asks(self, text):
+        expect(self.page.locator(".sheet-head")).to_contain_text(text)
+        assert self.page.evaluate(CLIPPED) == []
+
+    def ready(self):
+        expect(self.page.locator("footer")).not_to_have_attribute("aria-busy", "true")
+
+    def keys(self, keys):
+        """On the numeric keypad, with E for its Enter."""
+        if not self.page.locator("#sheet").is_visible():
+            self.ready()
+        names = {"E": "Enter", ".": "Decimal", "*": "Multiply", "+": "Add", "/": "Divide", "-": "Subtract"}
+        for key in keys:
+            self.page.keyboard.press(f"Numpad{names.get(key, key)}")
+
+    def touch(self, label):
+        if not self.page.locator("#sheet").is_visible():
+            self.ready()
+        self.page.get_by_role("button", name=label).tap()
+
+    def approve(self, what):
+        self.asks(f"Supervisor: {what}")
+        self.keys("21E2121E")
+        expect(self.page.locator("#sheet")).to_be_hidden()
+
+    def seat(self, number):
+        return self.page.get_by_label(f"Seat {number}", exact=True)
+
+
+@pytest.fixture
+def dealing(run_table, page):
+    def open_display(**changes):
+        table = run_table(**changes)
+        table.open()
+        token = table.bench.authorization(DEALER)["Authorization"].removeprefix("Bearer ")
+        page.add_init_script(f"localStorage.setItem('uth-token', localStorage.getItem('uth-token') ?? '{token}')")
+        page.goto(table.address)
+        Display(page).says("Place your bets")
+        return table, Display(page)
+
+    return open_display
+
+
+@pytest.fixture
+def felt(page):
+    with subprocess.Popen([UTH, "demo", "--seed", "1"], stdout=subprocess.PIPE, text=True) as demo:
+        try:
+            page.set_viewport_size({"width": 1366, "height": 768})
+            page.goto(demo.stdout.readline().split()[-1])
+            yield page
+        finally:
+            demo.send_signal(signal.SIGINT)
+    assert demo.returncode == 0
+
+
+def test_a_newcomer_deals_a_royal_on_the_virtual_felt(felt):
+    display = felt.frame_locator("iframe")
+
+    def press_next(until):
+        # The table ignores a second press within its hold-off, so press as a person would: until it takes.
+        for _ in range(20):
+            felt.get_by_role("button", name="NEXT button").click()
+            try:
+                return expect(display.locator("#prompt")).to_contain_text(until, timeout=2500)
+            except AssertionError:
+                continue
+        raise AssertionError(until)
+
+    expect(display.get_by_text("SIMULATED")).to_be_visible()
+    felt.get_by_label("Bet at seat 1").click()
+    felt.get_by_label("Seat 1 Jackpot").click()
+    felt.get_by_role("button", name="Stack the deck").click()
+    expect(felt.locator("#guide")).to_contain_text("stacked")
+    expect(display.locator("#prompt")).to_contain_text("1 jackpot wager")
+    press_next("Deal to seat 1")
+    felt.get_by_role("button", name="Draw all").click()
+    expect(display.get_by_label("face down")).to_have_count(9)
+    felt.get_by_label("Seat 1 Play").click()
+    expect(display.get_by_label("Seat 1")).to_contain_text("PLAY 3–4×")
+    press_next("Turn the flop")
+    press_next("Turn and river")
+    press_next("Do not clear the cards")
+    expect(display.get_by_label("Seat 1")).to_contain_text(re.compile(r"Royal flush.*PAY 500:1.*PAY MEGA\$50,000\.50"))
+    display.get_by_role("button", name="Cards checked").click()
+    expect(display.locator("#sheet")).to_be_visible()
+    felt.keyboard.type("21\n2121\n")
+    expect(display.locator("#prompt")).to_contain_text("Pay and take")
+    felt.get_by_role("button", name="Clear all chips").click()
+    press_next("Place your bets")
+    felt.get_by_role("button", name="Let the robot play").click()
+    expect(display.locator("#prompt")).to_contain_text("Pre-flop")
+
+
+def test_a_shift_from_the_keypad_alone(run_table, page):
+    table, display = run_table(), Display(page)
+    page.goto(table.address)
+    display.says("Sign in")
+    display.keys("E11E9999E")
+    display.asks("Wrong id or PIN")
+    display.keys("11E1111E")
+    display.says("The table is closed")
+    display.keys("E")
+    display.says("Place your bets")
+    table.bet(2, "trips")
+    display.says("1 box")
+    display.keys("EE")
+    display.says("Deal to seat 2")
+    table.deal("Ad Js ?? 9c Qd 8d 3d 5s Jc")
+    display.says("Pre-flop")
+    display.keys("2")
+    display.asks("Seat 2")
+    display.keys("2")
+    expect(display.seat(2)).to_contain_text("PLAY")
+    display.keys("21")
+    display.asks("amounts")
+    display.keys("5.05E2E1E")
+    display.asks("Play pre-flop must be 3x or 4x")
+    display.keys("E4EE")
+    expect(display.seat(2)).to_contain_text("$20.20")
+    for prompt in ("Turn the flop", "Turn and river", "1 card to key in"):
+        display.keys("E")
+        display.says(prompt)
+    display.keys("1")
+    display.asks("Key the cards")
+    display.keys("302E")
+    display.approve("keyed cards 2d")
+    expect(display.seat(2)).to_contain_text("BlindPAY 3:2$7.57")
+    table.clear()
+    display.keys("E")
+    display.says("Place your bets")
+    display.keys("8")
+    expect(page.locator("#sheet")).to_contain_text("Flush")
+    display.keys("*0")
+    display.touch("Close the table")
+    display.says("The table is closed")
+
+
+def test_the_busiest_showdown_fits_the_screen(dealing):
+    table, display = dealing(table={"seats": 7}, currency={"code": "CHF"})
+    table.start(1, 2, 3, 4, 5, 6, 7, also=["trips", "jackpot"], board="Qs Js Ts Qd 7h", dealer="3c 2d",
+                seats={1: "As Ks", 2: "Qh Qc", 3: "7c 7d", 4: "Jh 8c", 5: "9s 8s", 6: "Kd 9d", 7: "7s 4c"})  # fmt: skip
+    table.go_to("showdown")
+    table.approve(events.KeyCards(board="?? ?? ?? ?? 6h"))
+    for seat in range(1, 8):
+        table.do(events.KeyStakes(seat=seat, ante=12_550, play=50_200, trips=10_000))
+        expect(display.seat(seat)).to_contain_text("Outside the limits")
+        display.says("Do not clear the cards")
+    expect(display.seat(1)).to_contain_text("62,750")
+    table.approve(events.VerifyAward())
+    table.next()
+    display.says("Check the bets")
+    display.keys("8")
+    display.asks("Last round")
+
+
+def test_each_way_out_of_trouble_by_touch(dealing):
+    table, display = dealing()
+    table.bet(1)
+    table.deal("Ad")
+    display.says("A card came during betting")
+    display.touch("Lock the bets")
+    display.says("Deal to yourself")
+    table.deal("Ad")
+    display.says("The same card came twice")
+    display.touch("It was read twice")
+    display.approve("It was read twice")
+    table.bench.set_working("shoe", False)
+    display.says("Cards may have passed unseen")
+    table.bench.set_working("shoe", True)
+    table.bench.wait_for_devices()
+    display.touch("Key how many")
+    display.keys("2E")
+    display.says("7 cards to go")
+    display.touch("Problem")
+    display.touch("Misdeal")
+    display.touch("The cards jammed")
+    display.says("The cards jammed during the deal")
+    display.touch("Void the round")
+    display.touch("The cards jammed")
+    display.approve("void round 1")
+    expect(display.page.locator(".notices")).to_contain_text("Round 1 is void. Return every wager.")
+    table.bench.set_working("sensors", False)
+    display.says("sensor offline")
+    display.seat(1).tap()
+    display.touch("Set a spot")
+    display.touch("Every spot is as shown")
+    display.says("1 box")
+
+
+def test_the_placard_follows_a_change_of_limits(dealing):
+    table, display = dealing(table={"rules": "three-pool"})
+    placard = display.page.context.new_page()
+    placard.goto(f"{table.address}/placard")
+    expect(placard.locator("body")).to_contain_text(re.compile(r"SIMULATED.*\$5\.00 – \$100\.00.*Flush7:2", re.DOTALL))
+    display.touch("Table")
+    display.touch("Change the limits")
+    display.keys("10E250EEE")
+    display.approve("Ante $10–$250")
+    expect(placard.locator("body")).to_contain_text("$10.00 – $250.00")
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+def test_it_says_plainly_when_it_has_lost_the_daemon_and_then_carries_on(dealing, how):
+    table, display = dealing()
+    table.bet(1)
+    table.process.send_signal(how)
+    expect(display.page.get_by_text("No connection to the table")).to_be_visible()
+    table.kill()
+    table.boot()
+    expect(display.page.get_by_text("No connection to the table")).to_be_hidden()
+    display.says("1 box")
+    display.keys("E")
+    display.says("Deal to seat 1")
+
+
+def test_another_site_in_the_same_browser_can_neither_read_nor_drive_the_table(dealing):
+    table, display = dealing()
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+        other = display.page.context.new_page()
+        other.goto(f"http://127.0.0.1:{site.server_port}")
+        site.shutdown()
+    attempts = """async (table) => {
+        const body = JSON.stringify({command: {type: "close_table"}});
+        const frame = Object.assign(document.createElement("iframe"), {src: table});
+        await new Promise((done) => document.body.append(Object.assign(frame, {onload: done})));
+        const tries = await Promise.allSettled([
+            fetch(`${table}/api/screen`),
+            fetch(`${table}/api/commands`, {method: "POST", body, mode: "no-cors", credentials: "include"}),
+            new Promise((onmessage, onerror) => Object.assign(
+                new EventSource(`${table}/api/stream`), {onmessage, onerror})),
+        ]);
+        return [localStorage.length, ...tries.map(({status}) => status)];
+    }"""
+    assert other.evaluate(attempts, table.address) == [0, "rejected", "rejected", "rejected"]
+    assert other.frames[1].locator("footer").count() == 0
+    assert table.view.phase == "betting"
