@@ -1,9 +1,10 @@
 """Strict models for what people write, and their errors in plain words."""
 
+import re
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Strict, StringConstraints, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from controller.problem import Problem
@@ -13,6 +14,15 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 PRINTABLE = r"^[^\p{Cc}]*$"
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=PRINTABLE)]
 Remark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=PRINTABLE)]
+
+
+def _from_digits(value: object) -> object:
+    return int(value) if isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,18}\s*", value) else value
+
+
+# "500" is 500. 5.00 is refused: it may be five of the major unit.
+Whole = Annotated[int, Strict(), BeforeValidator(_from_digits)]
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class Model(BaseModel):

@@ -7,13 +7,13 @@ from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from controller.validation import Model
+from controller.validation import AnyCase, Model, Whole
 from drivers.device import Reports
 from drivers.reports import Levels, Online
 
 POLL_SECONDS = 0.01
 
-Pin = Annotated[int, Field(strict=True, ge=0)]
+Pin = Annotated[Whole, Field(ge=0)]
 SpotName = Literal["ante", "blind", "play", "trips", "jackpot"]
 
 
@@ -22,9 +22,9 @@ class Board(Model):
 
     PINS: ClassVar[Collection[int]]
 
-    active: Literal["low", "high"] = "low"
+    active: Annotated[Literal["low", "high"], AnyCase] = "low"
     invert: tuple[Pin, ...] = ()
-    debounce_ms: Annotated[int, Field(strict=True, ge=0, le=1000)] = 20
+    debounce_ms: Annotated[Whole, Field(ge=0, le=1000)] = 20
     next: Pin | None = None
     seats: dict[int, dict[SpotName, Pin]] = Field(default_factory=dict)
 

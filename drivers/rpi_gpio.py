@@ -6,8 +6,9 @@ Levels are polled: edge detection fails on kernel 6.6 and later.
 import importlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
+from controller.validation import AnyCase
 from drivers.board import Board, poll
 from drivers.device import DeviceError, Reports
 
@@ -40,7 +41,7 @@ class RpiGpioBoard(Board):
     PINS = HEADER_PINS
 
     driver: Literal["rpi-gpio"]
-    pull: Literal["up", "down", "none"] = "up"
+    pull: Annotated[Literal["up", "down", "none"], AnyCase] = "up"
 
     @property
     def hardware(self) -> str:

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import serial
 from pydantic import Field
 
-from controller.validation import Model
+from controller.validation import Model, Whole
 from drivers.device import IDLE_SECONDS, DeviceError
 
 # SerialException is an OSError. termios.error is not.
@@ -24,7 +24,7 @@ _REMEDIES = {
 
 class SerialSettings(Model):
     port: Annotated[str, Field(min_length=1, max_length=300)]
-    baud: Annotated[int, Field(strict=True, ge=300, le=921_600)] = 9600
+    baud: Annotated[Whole, Field(ge=300, le=921_600)] = 9600
     framing: Literal["8N1", "8E1", "8O1", "8N2", "7E1", "7E2", "7O1"] = "8N1"
 
 

@@ -1,12 +1,12 @@
 """The order in which a house deals, and so where each card from the reader lands."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import StrictInt, model_validator
 
 from controller.game.terms import Street
-from controller.validation import Model
+from controller.validation import AnyCase, Model
 
 Owner = int | Literal["dealer", "board", "burn"]
 
@@ -23,8 +23,8 @@ class Place(NamedTuple):
 
 
 class DealOrder(Model):
-    hands: Literal["singly", "packets"] = "singly"
-    board: Literal["first", "after_hands", "by_street"] = "after_hands"
+    hands: Annotated[Literal["singly", "packets"], AnyCase] = "singly"
+    board: Annotated[Literal["first", "after_hands", "by_street"], AnyCase] = "after_hands"
     burn_before: tuple[Literal["flop", "turn"], ...] = ()
     spread: tuple[StrictInt, ...] = (1, 2, 3, 4, 5)
 

@@ -11,7 +11,7 @@ from controller.game.rules import Limits
 from controller.game.setup import Setup
 from controller.game.state import Fault, Round
 from controller.game.terms import MAX_SEATS, Choice, Person, Seat, Spot, Street, Wager
-from controller.validation import Model, Remark
+from controller.validation import Model, Remark, Whole
 
 
 class Started(Model):
@@ -146,7 +146,7 @@ class DropCards(Model):
 
 class ConfirmCount(Model):
     type: Literal["confirm_count"] = "confirm_count"
-    count: Annotated[int, Field(strict=True, ge=0, le=52)]
+    count: Annotated[Whole, Field(ge=0, le=52)]
 
 
 class ReaderShort(Model):
@@ -236,7 +236,7 @@ class Amend(Model):
     """Asks for a closed round by number. The table looks it up and journals a `Recall`."""
 
     type: Literal["amend"] = "amend"
-    round: Annotated[int, Field(strict=True, ge=1, le=10**12)]
+    round: Annotated[Whole, Field(ge=1, le=10**12)]
     reason: Remark
 
 

@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PlainSerializer, PlainValidator
 
-from controller.validation import Model
+from controller.validation import AnyCase, Model, Whole
 
 # A million to one on the largest stake is still a whole number that a browser holds exactly.
 MAX_STAKE = 9_000_000_000
 MAX_ODDS = 1_000_000
 
-Money = Annotated[int, Field(strict=True, ge=0, le=MAX_STAKE)]
-Stake = Annotated[int, Field(strict=True, ge=1, le=MAX_STAKE)]
+Money = Annotated[Whole, Field(ge=0, le=MAX_STAKE)]
+Stake = Annotated[Whole, Field(ge=1, le=MAX_STAKE)]
 
 _NUMBER = r"([1-9]\d{0,2}(?:,\d{3}){1,2}|\d{1,7}(?:\.\d{1,2})?)"
 _ODDS = re.compile(rf"{_NUMBER}(?:\s*(?::|/|-|to|-to-)\s*{_NUMBER})?", re.IGNORECASE)
@@ -44,7 +44,7 @@ Odds = Annotated[
 
 class Rounding(Model):
     unit: Stake = 1
-    direction: Literal["down", "up", "nearest"] = "down"
+    direction: Annotated[Literal["down", "up", "nearest"], AnyCase] = "down"
 
     def win(self, stake: int, odds: Fraction) -> int:
         """Whole odds are paid chip for chip. Only odds such as 3:2 can leave a fraction to round."""

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_v
 from controller.game.hands import Category
 from controller.game.money import Odds, Rounding, Stake, write_odds
 from controller.game.terms import POOLS, Award, Street, Wager
-from controller.validation import Label, Model
+from controller.validation import AnyCase, Label, Model, Whole
 
 
 def _is_none(value: object) -> bool:
@@ -53,7 +53,7 @@ class JackpotRules(Model):
     offered: StrictBool = True
     stake: Stake = 500
     live_after_fold: StrictBool = True
-    odds_are: Literal["to", "for"] = "to"
+    odds_are: Annotated[Literal["to", "for"], AnyCase] = "to"
     awards: FixedAwards = Field(default_factory=dict)
 
     @model_validator(mode="after")
@@ -73,9 +73,9 @@ class JackpotRules(Model):
 
 class Rules(Model):
     name: Label
-    no_pair: Literal["ante_pushes", "ante_only"] = "ante_pushes"
-    fold: Literal["any_street", "river_only"] = "any_street"
-    boxes_per_player: Annotated[int, Field(strict=True, ge=1, le=7)] = 1
+    no_pair: Annotated[Literal["ante_pushes", "ante_only"], AnyCase] = "ante_pushes"
+    fold: Annotated[Literal["any_street", "river_only"], AnyCase] = "any_street"
+    boxes_per_player: Annotated[Whole, Field(ge=1, le=7)] = 1
     trips_live_after_fold: StrictBool = True
     cap: Ceiling = None
     rounding: Rounding = Rounding()

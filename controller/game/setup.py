@@ -8,14 +8,14 @@ from controller.game.deal import DealOrder
 from controller.game.money import Money
 from controller.game.rules import Rules
 from controller.game.terms import Seat
-from controller.validation import Model
+from controller.validation import Model, Whole
 
 Mode = Literal["live", "test"]
 
 
 class Procedures(Model):
     show_board: StrictBool = False
-    count_stub_every: Annotated[int, Field(strict=True, ge=0, le=1000)] = 5
+    count_stub_every: Annotated[Whole, Field(ge=0, le=1000)] = 5
     change_deck_hours: Annotated[float, Field(strict=True, ge=0, le=1000)] = 8
     verify_awards_from: Money = 100_000
 

@@ -5,10 +5,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from controller.validation import Model
+from controller.validation import Model, Whole
 
 MAX_SEATS = 7
-Seat = Annotated[int, Field(strict=True, ge=1, le=MAX_SEATS)]
+Seat = Annotated[Whole, Field(ge=1, le=MAX_SEATS)]
 
 
 class Wager(StrEnum):

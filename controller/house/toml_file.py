@@ -11,11 +11,11 @@ MAX_FILE_BYTES = 256 * 1024
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        with path.open("rb") as file:
+        with path.open(encoding="utf-8-sig") as file:
             content = file.read(MAX_FILE_BYTES + 1)
         if len(content) > MAX_FILE_BYTES:
             raise Problem(f"{path}: larger than {MAX_FILE_BYTES // 1024} KiB. Check that it is the right file.")
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return tomllib.loads(content.replace("\N{NO-BREAK SPACE}", " "))
     except OSError as error:
         raise Problem(f"{path}: {error.strerror}. Check the path and its permissions.") from None
     except UnicodeDecodeError:

@@ -15,15 +15,15 @@ from controller.house.rule_file import load_rules
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools
 from controller.table.wiring import AnyBoard, AnyReader, check_wiring
-from controller.validation import PRINTABLE, Label, Model, checked
+from controller.validation import PRINTABLE, AnyCase, Label, Model, Whole, checked
 
-Milliseconds = Annotated[int, Field(strict=True, ge=0, le=10_000)]
+Milliseconds = Annotated[Whole, Field(ge=0, le=10_000)]
 PathText = Annotated[str, Field(min_length=1, max_length=1000, pattern=PRINTABLE)]
 
 
 class Identity(Model):
     id: Label
-    mode: Mode = "live"
+    mode: Annotated[Mode, AnyCase] = "live"
     seats: Seat
     rules: PathText
     data: PathText
@@ -37,12 +37,12 @@ class Timing(Model):
 
 class Web(Model):
     host: Label = "127.0.0.1"
-    port: Annotated[int, Field(strict=True, ge=0, le=65535)] = 8080
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 8080
     other_names: tuple[str, ...] = ()
 
 
 class Log(Model):
-    level: Literal["debug", "info", "warning", "error"] = "info"
+    level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
 
 
 class TableFile(Model):

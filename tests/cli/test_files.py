@@ -15,7 +15,10 @@ def written(folder, content):
 
 def test_a_house_changes_a_few_lines_of_a_shipped_file(tmp_path):
     rules = load_rules(
-        written(tmp_path, '\ufeffbased_on = "three-pool"\r\ncap = 9000\r\n[trips]\r\nstraight = "5 to 1"')
+        written(
+            tmp_path,
+            '\ufeffbased_on = "three-pool"\r\ncap =\u00a0"9000"\rfold = "River_Only"\r\n[trips]\r\nstraight = "5 to 1"',
+        )
     )
     assert (
         rules.name,

@@ -4,7 +4,7 @@ from controller.game import events, felt
 from controller.game.events import Stamp
 from controller.game.refusal import Refused
 from controller.game.state import Box, Phase, State
-from controller.game.terms import Choice, Street, Wager
+from controller.game.terms import Choice, Street, Wager, name_seats
 
 
 def awaits_reader(state: State) -> bool:
@@ -17,7 +17,8 @@ def why_not_lock(state: State) -> str | None:
     if awaits_reader(state):
         return "Reconnect the reader, or a supervisor lets the table deal on without it."
     if faults := felt.betting_faults(state):
-        return " ".join(f"Seat {seat}: {fault}." for seat, fault in faults.items())
+        seats_with = {fault: [seat for seat in faults if faults[seat] == fault] for fault in faults.values()}
+        return " ".join(f"{name_seats(seats).capitalize()}: {fault}." for fault, seats in seats_with.items())
     return None if felt.bets(state) else "No seat has an Ante and Blind."
 
 
