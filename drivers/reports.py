@@ -1,6 +1,8 @@
 """What a driver tells the table."""
 
 from dataclasses import dataclass, field
+from threading import Event
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -32,4 +34,21 @@ class Levels:
     high: frozenset[int]
 
 
-Report = Online | Offline | CardSeen | Garbled | Levels
+@dataclass(frozen=True)
+class Packet:
+    """A numbered report from a reader that sends it again until `stored` is set."""
+
+    session: str
+    number: int
+    cards: tuple[str | None, ...] = field(default=(), repr=False)
+    deck_count: int | None = None
+    mishap: Literal["jam", "door"] | None = None
+    stored: Event = field(default_factory=Event, compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Retried:
+    """A damaged frame that will be sent again. It loses nothing, but many of them mean a bad line."""
+
+
+Report = Online | Offline | CardSeen | Garbled | Levels | Packet | Retried

@@ -1,32 +1,45 @@
-"""The Pi's header through the RPi.GPIO module, from the original package or from rpi-lgpio.
+"""The header through the RPi.GPIO module, from the original package or from rpi-lgpio.
 
 Levels are polled: edge detection fails on kernel 6.6 and later.
 """
 
 import importlib
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Annotated, Any, Literal
+from contextlib import chdir, contextmanager, suppress
+from functools import cache
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
 
-from controller.validation import AnyCase
-from drivers.board import Board, poll
+from drivers.board import Board, LampBoard, Pull, SetHigh, poll
 from drivers.device import DeviceError, Reports
+from drivers.header import Header
 
-HEADER = "the Pi's header"
-HEADER_PINS = range(2, 28)
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@cache
+def _library() -> Any:
+    try:
+        # lgpio makes a pipe in the working directory as it is imported, and fails if it cannot.
+        with TemporaryDirectory() as scratch, chdir(scratch):
+            return importlib.import_module("RPi.GPIO")
+    except ImportError:
+        raise DeviceError("RPi.GPIO is not installed. Install the rpi-gpio extra, or rpi-lgpio on a Pi 5.") from None
+    except AttributeError:
+        raise DeviceError("lgpio is its empty 0.0.0.2 release. Install lgpio 0.2 or later.") from None
+    except (RuntimeError, NotImplementedError):
+        raise DeviceError("RPi.GPIO does not run on this machine. On a Pi 5, use rpi-lgpio or gpiod.") from None
 
 
 @contextmanager
-def claim(pins: list[int]) -> Iterator[Any]:
+def _claimed(pins: list[int]) -> Iterator[Any]:
+    with _ONE_AT_A_TIME:
+        gpio = _library()
     try:
-        gpio = importlib.import_module("RPi.GPIO")
-    except ImportError:
-        raise DeviceError("RPi.GPIO is not installed. Install the rpi-gpio extra, or rpi-lgpio on a Pi 5.") from None
-    except RuntimeError:
-        raise DeviceError("RPi.GPIO does not run on this machine. On a Pi 5, install rpi-lgpio instead.") from None
-    try:
-        gpio.setwarnings(False)
-        gpio.setmode(gpio.BCM)
+        with _ONE_AT_A_TIME:
+            gpio.setwarnings(False)
+            gpio.setmode(gpio.BCM)
         yield gpio
     except Exception as error:  # rpi-lgpio raises lgpio.error, which has no narrower base.
         raise DeviceError(
@@ -37,19 +50,24 @@ def claim(pins: list[int]) -> Iterator[Any]:
             gpio.cleanup(pins)
 
 
-class RpiGpioBoard(Board):
-    PINS = HEADER_PINS
-
+class RpiGpioBoard(Header, Board):
     driver: Literal["rpi-gpio"]
-    pull: Annotated[Literal["up", "down", "none"], AnyCase] = "up"
-
-    @property
-    def hardware(self) -> str:
-        return HEADER
+    pull: Pull = "up"
 
     def watch(self) -> Reports:
         pins = self.pins
-        with claim(pins) as gpio:
+        with _claimed(pins) as gpio:
             pull = {"up": gpio.PUD_UP, "down": gpio.PUD_DOWN, "none": gpio.PUD_OFF}[self.pull]
             gpio.setup(pins, gpio.IN, pull_up_down=pull)
             yield from poll(lambda: frozenset(pin for pin in pins if gpio.input(pin)))
+
+
+class RpiGpioLamps(Header, LampBoard):
+    driver: Literal["rpi-gpio"]
+
+    @contextmanager
+    def connect(self) -> Iterator[SetHigh]:
+        pins = self.pins
+        with _claimed(pins) as gpio:
+            gpio.setup(pins, gpio.OUT, initial=int(self.active == "low"))
+            yield lambda high: gpio.output(pins, [int(pin in high) for pin in pins])

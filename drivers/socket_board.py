@@ -1,42 +1,58 @@
-"""Simulated sensors, for test tables only: a Unix socket that sends all its levels as eight bytes on each change."""
+"""Simulated sensors and lamps, for test tables only: a Unix socket that carries all levels as eight bytes."""
 
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from socket import AF_UNIX, SOCK_SEQPACKET, socket
 from typing import Literal
 
-from drivers.board import Board
+from drivers.board import Board, Hardware, LampBoard, SetHigh, bitmap_of, high_bits
 from drivers.device import IDLE_SECONDS, DeviceError, Reports
 from drivers.reports import Levels, Online
 
 FRAME_BYTES = 8
 
 
-class SocketBoard(Board):
-    PINS = range(8 * FRAME_BYTES)
-
+class Simulated(Hardware):
     driver: Literal["simulated"]
     path: str
 
     @property
     def hardware(self) -> str:
-        return self.path
+        return f"simulated at {self.path}"
 
-    def watch(self) -> Reports:
+    @property
+    def available_pins(self) -> Collection[int]:
+        return range(8 * FRAME_BYTES)
+
+    @contextmanager
+    def _wire(self) -> Iterator[socket]:
         try:
             with socket(AF_UNIX, SOCK_SEQPACKET) as wire:
-                wire.connect(self.path)
                 wire.settimeout(IDLE_SECONDS)
-                yield Online()
-                while True:
-                    yield self._receive(wire)
+                wire.connect(self.path)
+                yield wire
         except OSError:
-            raise DeviceError("The simulated board is unplugged. Plug it in again.") from None
+            raise DeviceError("Unplugged. Plug it in again.") from None
 
-    def _receive(self, wire: socket) -> Levels | None:
-        try:
-            frame = wire.recv(FRAME_BYTES)
-        except TimeoutError:
-            return None
-        if not frame:
-            raise ConnectionResetError
-        bitmap = int.from_bytes(frame, "little")
-        return Levels(frozenset(pin for pin in self.PINS if bitmap >> pin & 1))
+
+class SocketBoard(Simulated, Board):
+    def watch(self) -> Reports:
+        with self._wire() as wire:
+            yield Online()
+            while True:
+                yield _receive(wire)
+
+
+class SocketLamps(Simulated, LampBoard):
+    @contextmanager
+    def connect(self) -> Iterator[SetHigh]:
+        with self._wire() as wire:
+            yield lambda high: wire.sendall(bitmap_of(high, FRAME_BYTES))
+
+
+def _receive(wire: socket) -> Levels | None:
+    with suppress(TimeoutError):
+        if frame := wire.recv(FRAME_BYTES):
+            return Levels(high_bits(frame))
+        raise ConnectionResetError
+    return None

@@ -2,6 +2,8 @@
 
 import os
 import select
+import threading
+import time
 import tty
 from contextlib import suppress
 from pathlib import Path
@@ -11,35 +13,37 @@ class Cable:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._ends: tuple[int, int] | None = None
+        self._in_use = threading.Lock()
         self.plug_in()
 
-    @property
-    def plugged_in(self) -> bool:
-        return self._ends is not None
-
     def plug_in(self) -> None:
-        if not self._ends:
-            self._ends = device, host = os.openpty()
-            tty.setraw(host)
-            os.set_blocking(device, False)
-            self.path.symlink_to(os.ttyname(host))
+        with self._in_use:
+            if not self._ends:
+                self._ends = device, host = os.openpty()
+                tty.setraw(host)
+                os.set_blocking(device, False)
+                self.path.symlink_to(os.ttyname(host))
 
     def unplug(self) -> None:
-        if ends := self._ends:
-            self._ends = None
-            self.path.unlink()
-            for end in ends:
+        with self._in_use:
+            for end in self._ends or ():
+                self.path.unlink(missing_ok=True)
                 os.close(end)
+            self._ends = None
+
+    def close(self) -> None:
+        self.unplug()
 
     def send(self, data: bytes) -> None:
         """Bytes that nobody is there to take are lost, as on a wire."""
-        if self._ends:
-            with suppress(BlockingIOError):
+        with self._in_use, suppress(BlockingIOError):
+            if self._ends:
                 os.write(self._ends[0], data)
 
-    def receive(self, timeout: float) -> bytes:
-        ends = self._ends
-        with suppress(OSError):
-            if select.select(ends[:1] if ends else [], [], [], timeout)[0] and ends:
-                return os.read(ends[0], 4096)
+    def receive(self, seconds: float) -> bytes:
+        """Whatever has come, or nothing after that long."""
+        with self._in_use:
+            if self._ends and select.select(self._ends[:1], [], [], 0)[0]:
+                return os.read(self._ends[0], 4096)
+        time.sleep(seconds)
         return b""

@@ -1,0 +1,33 @@
+"""The table from a reader's codes to cards."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from controller.game.cards import DECK, Card, parse_card, write_cards
+from controller.house.toml_file import read_toml
+from controller.problem import Problem
+
+SHIPPED = {path.stem: path for path in (Path(__file__).parents[1] / "config/codes").glob("*.toml")}
+
+
+def read_codes(path: Path) -> dict[str, Card]:
+    codes: dict[str, Card] = {}
+    for code, face in read_toml(path).items():
+        try:
+            card = parse_card(str(face))
+        except ValueError as error:
+            raise Problem(f"{path}: {code:.64}: {error}") from None
+        if codes.setdefault(code.strip().upper(), card) != card:
+            raise Problem(f"{path}: {code:.64}: this code is given for two cards. Remove one.")
+    if missing := [card for card in DECK if card not in codes.values()]:
+        raise Problem(f"{path}: no code for {write_cards(missing[:8])}. Add every card, or run `uth learn`.")
+    return codes
+
+
+def add_codes(path: Path, codes: Mapping[str, Card]) -> None:
+    """Keeps what the file holds, comments included, and never leaves it half written."""
+    earlier = path.read_text(encoding="utf-8-sig") + "\n" if path.exists() else ""
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_text(earlier + "".join(f'{json.dumps(code)} = "{card}"\n' for code, card in codes.items()), "utf-8")
+    draft.replace(path)

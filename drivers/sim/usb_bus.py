@@ -1,0 +1,205 @@
+"""A USB bus beneath the real pyusb, with the quirks of libusb and of each device."""
+
+import errno
+import queue
+from array import array
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+from unittest.mock import patch
+
+from usb.backend import IBackend
+from usb.core import USBError, USBTimeoutError
+
+from drivers.board import bitmap_of, high_bits
+
+
+def _error(number: int) -> USBError:
+    return USBError(errno.errorcode[number], -1, number)
+
+
+class _Descriptor(SimpleNamespace):
+    def __getattr__(self, _: str) -> int:
+        return 0
+
+
+class Gadget:
+    """A HID device. Interface n has the endpoints 0x83 + n and 0x05 + n, which no driver should assume."""
+
+    ids: tuple[int, int]
+    packet_sizes: tuple[int, ...]
+
+    def __init__(self, port: int = 1, serial: str = "0001") -> None:
+        self.port, self.serial = port, serial
+        self.permitted, self.configured, self.resets = True, True, 0
+        self.plugging = 0
+        self.plug_in()
+
+    def plug_in(self) -> None:
+        self.plugged_in, self.plugging = True, self.plugging + 1
+        self.kernel_drivers = set(range(len(self.packet_sizes)))
+        self.reports: list[queue.SimpleQueue[bytes]] = [queue.SimpleQueue() for _ in self.packet_sizes]
+
+    def unplug(self) -> None:
+        self.plugged_in = False
+
+    def send(self, interface: int, report: bytes) -> None:
+        """Nothing is polled, so nothing is kept, until the host has taken the interface over."""
+        if interface not in self.kernel_drivers:
+            self.reports[interface].put(report)
+            if len(report) == self.packet_sizes[interface]:
+                self.reports[interface].put(b"")
+
+    def written(self, interface: int, report: bytes) -> None:
+        raise _error(errno.EPIPE)
+
+    def control(self, request: tuple[int, int, int, int], data: bytes) -> bytes:
+        raise _error(errno.EPIPE)
+
+
+class SimulatedIoWarrior(Gadget):
+    ids, packet_sizes = (0x07C0, 0x1503), (7, 64)
+    _outside = bytes(7)
+    hung = False
+
+    def plug_in(self) -> None:
+        super().plug_in()
+        self._latch = bytes(7)
+
+    def set_high(self, pins: Collection[int]) -> None:
+        self._outside = bitmap_of(pins, 7)
+        self.send(0, self._ports)
+
+    @property
+    def _ports(self) -> bytes:
+        return bitmap_of(high_bits(self._outside) & high_bits(self._latch), 7)
+
+    def written(self, interface: int, report: bytes) -> None:
+        if interface == 0:
+            self._latch = report
+        elif report[0] == 0xFF and len(report) == 64 and not self.hung:
+            self.send(1, (b"\xff" + self._ports).ljust(64, b"\0"))
+
+
+class SimulatedEncoder(Gadget):
+    ids, packet_sizes = (0x0079, 0x0006), (8,)
+    _report = bytes(8)
+    answers_get_report = True
+
+    def set_high(self, pins: Collection[int]) -> None:
+        self._report = bitmap_of(pins, 8)
+        self.send(0, self._report)
+
+    def control(self, request: tuple[int, int, int, int], data: bytes) -> bytes:
+        is_known = request[:2] == (0xA1, 1) and request[2] >> 8 == 1 and self.answers_get_report
+        return self._report if is_known else super().control(request, data)
+
+
+class SimulatedPacDrive(Gadget):
+    ids, packet_sizes = (0xD209, 0x1500), (8,)
+
+    def plug_in(self) -> None:
+        super().plug_in()
+        self.driven_high: frozenset[int] = frozenset()
+
+    def control(self, request: tuple[int, int, int, int], data: bytes) -> bytes:
+        if request != (0x21, 9, 0x0200, 0) or len(data) != 4 or data[:2] != b"\0\0":
+            return super().control(request, data)
+        self.driven_high = frozenset(bit + 1 for bit in high_bits(bytes([data[3], data[2]])))
+        return data
+
+
+_Handle = tuple[Gadget, int]
+
+
+def _live(handle: _Handle) -> Gadget:
+    """A handle from before an unplug stays dead after the replug."""
+    gadget, plugging = handle
+    if not gadget.plugged_in or plugging != gadget.plugging:
+        raise _error(errno.ENODEV)
+    return gadget
+
+
+class _Backend(IBackend):  # type: ignore[misc]
+    def __init__(self, gadgets: Collection[Gadget]) -> None:
+        super().__init__()
+        self._gadgets = gadgets
+
+    def enumerate_devices(self) -> list[Gadget]:
+        return [gadget for gadget in self._gadgets if gadget.plugged_in]
+
+    def get_device_descriptor(self, gadget: Gadget) -> _Descriptor:
+        where = {"bus": 1, "address": gadget.port, "port_number": gadget.port, "port_numbers": (1, gadget.port)}
+        return _Descriptor(
+            idVendor=gadget.ids[0], idProduct=gadget.ids[1], iSerialNumber=1, bNumConfigurations=1, **where
+        )
+
+    def get_configuration_descriptor(self, gadget: Gadget, *_: int) -> _Descriptor:
+        return _Descriptor(bNumInterfaces=len(gadget.packet_sizes), bConfigurationValue=1)
+
+    def get_interface_descriptor(self, gadget: Gadget, number: int, alternative: int, _: int) -> _Descriptor:
+        if alternative or number >= len(gadget.packet_sizes):
+            raise IndexError(number)
+        return _Descriptor(bInterfaceNumber=number, bNumEndpoints=2, bInterfaceClass=3)
+
+    def get_endpoint_descriptor(self, gadget: Gadget, endpoint: int, interface: int, *_: int) -> _Descriptor:
+        address = (0x05, 0x83)[endpoint] + interface
+        return _Descriptor(bEndpointAddress=address, bmAttributes=3, wMaxPacketSize=gadget.packet_sizes[interface])
+
+    def open_device(self, gadget: Gadget) -> _Handle:
+        if not gadget.permitted:
+            raise _error(errno.EACCES)
+        return gadget, gadget.plugging
+
+    def close_device(self, handle: _Handle) -> None:
+        _live(handle)
+
+    def get_configuration(self, handle: _Handle) -> int:
+        return int(_live(handle).configured)
+
+    def set_configuration(self, handle: _Handle, _: int) -> None:
+        gadget = _live(handle)
+        gadget.resets, gadget.configured = gadget.resets + gadget.configured, True
+
+    def is_kernel_driver_active(self, handle: _Handle, interface: int) -> bool:
+        return interface in _live(handle).kernel_drivers
+
+    def detach_kernel_driver(self, handle: _Handle, interface: int) -> None:
+        _live(handle).kernel_drivers.remove(interface)
+
+    def claim_interface(self, handle: _Handle, interface: int) -> None:
+        if interface in _live(handle).kernel_drivers:
+            raise _error(errno.EBUSY)
+
+    def release_interface(self, handle: _Handle, _: int) -> None:
+        _live(handle)
+
+    def intr_read(self, handle: _Handle, _: int, interface: int, buffer: "array[int]", timeout: int) -> int:
+        try:
+            return _into(buffer, _live(handle).reports[interface].get(timeout=timeout / 1000))
+        except queue.Empty:
+            raise USBTimeoutError("Operation timed out", -7, errno.ETIMEDOUT) from None
+
+    def intr_write(self, handle: _Handle, _: int, interface: int, data: "array[int]", __: int) -> int:
+        _live(handle).written(interface, bytes(data))
+        return len(data)
+
+    def ctrl_transfer(self, handle: _Handle, kind: int, request: int, value: int, index: int, *rest: Any) -> int:
+        gadget, data = _live(handle), rest[0]
+        if (kind, request) != (0x80, 6):
+            return _into(data, gadget.control((kind, request, value, index), bytes(data)))
+        text = (gadget.serial if value & 0xFF else "\u0409").encode("utf-16-le")
+        return _into(data, bytes([len(text) + 2, 3]) + text)
+
+
+def _into(buffer: "array[int]", data: bytes) -> int:
+    buffer[: len(data)] = array("B", data)
+    return len(data)
+
+
+@contextmanager
+def usb_bus(*gadgets: Gadget) -> Iterator[None]:
+    """Within this process, pyusb finds these devices and no others."""
+    with patch("usb.backend.libusb1.get_backend", return_value=_Backend(gadgets)):
+        yield
