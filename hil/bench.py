@@ -13,11 +13,10 @@ from controller.jackpot.books import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.staff.roster import Roster
 from controller.table.wiring import NEXT, Input
-from drivers.sim.beetek import beetek_record
 
 Part = Literal["shoe", "sensors", "jackpot", "journal"]
 
-SENSORS = "Sensors"
+SENSORS, LAMPS = "Sensors", "Lamps"
 _INPUTS: list[Input] = [NEXT, *(Spot(seat, wager) for seat in range(1, MAX_SEATS + 1) for wager in Wager)]
 PIN_OF = {wired: pin for pin, wired in enumerate(_INPUTS)}
 
@@ -52,10 +51,12 @@ def simulated_table(wires: Path, data: Path, **changes: Mapping[str, Any]) -> di
         "next": PIN_OF[NEXT],
         "seats": {str(seat): {wager.value: PIN_OF[Spot(seat, wager)] for wager in Wager} for seat in seats},
     }
+    lamps = {"driver": "simulated", "path": str(wires / "lamps"), "alert": 0, "jackpot": {str(n): n for n in seats}}
     sections: dict[str, dict[str, Any]] = {
         "table": {"id": "Demo", "mode": "test", "seats": len(seats), "rules": "standard", "data": str(data)},
         "reader": {"driver": "beetek", "port": str(wires / "shoe")},
         "inputs": {SENSORS: board},
+        "outputs": {LAMPS: lamps},
         "web": {"port": 0},
     }
     return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
@@ -81,6 +82,9 @@ class Bench(ABC):
         """Raises Refused."""
 
     @abstractmethod
+    def draw(self, cards: Iterable[str | None]) -> None: ...
+
+    @abstractmethod
     def send_from_shoe(self, data: bytes) -> None: ...
 
     @abstractmethod
@@ -92,9 +96,6 @@ class Bench(ABC):
     def cover(self, inputs: Iterable[Input]) -> None:
         self.covered = frozenset(inputs)
         self._send_levels(frozenset(PIN_OF[each] for each in self.covered))
-
-    def draw(self, cards: Iterable[str | None]) -> None:
-        self.send_from_shoe(b"".join(map(beetek_record, cards)))
 
     def set_working(self, part: Part, working: bool) -> None:
         """A device is unplugged. A store fails for real too: another connection takes its write lock."""

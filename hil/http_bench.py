@@ -17,8 +17,8 @@ from hil.wire_bench import PATIENCE_SECONDS, WireBench
 class HttpBench(WireBench):
     """`frames` is everything that came down the live stream."""
 
-    def __init__(self, wires: Path, data: Path) -> None:
-        super().__init__(wires, data)
+    def __init__(self, wires: Path, data: Path, reader: str = "beetek") -> None:
+        super().__init__(wires, data, reader)
         self.http = httpx.Client(trust_env=False, timeout=PATIENCE_SECONDS)
         self.frames: list[str] = []
         self._tokens: dict[str, str] = {}

@@ -10,7 +10,7 @@ from controller.game.hands import Category, evaluate
 from controller.game.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.state import Phase
-from controller.game.terms import POOLS, Spot, Street, Wager
+from controller.game.terms import Spot, Street, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView
 from hil.crew import Crew
@@ -130,4 +130,4 @@ class Robot:
 
 
 def _pools_are_priced(view: View) -> bool:
-    return all(seat.pool_amount is not None for seat in view.felt.seats if seat.result and seat.result.award in POOLS)
+    return all(seat.award_amount for seat in view.felt.seats if seat.award)

@@ -1,6 +1,6 @@
 """The real table, journal, ledger and decoder on a virtual clock, with no thread or socket."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -20,7 +20,8 @@ from controller.table.table import Table
 from controller.table.wiring import READER
 from drivers.beetek import BeeTekDecoder
 from drivers.reports import Levels, Offline, Online, Report
-from hil.bench import SENSORS, Bench, simulated_table
+from drivers.sim.readers import beetek_record
+from hil.bench import LAMPS, SENSORS, Bench, simulated_table
 
 
 @dataclass
@@ -56,6 +57,7 @@ class VirtualBench(Bench):
         self.journal = self._stores.enter_context(closing(Journal(self.data, setup)))
         self.jackpot = self._stores.enter_context(closing(EmbeddedJackpot(self.data, setup, pools)))
         self.table = Table(self.settings, self.journal, self.clock, self.jackpot.exchange([]).meters)
+        self.report(LAMPS, Online())
         self._plug("shoe", "shoe" not in self.broken)
         self._plug("sensors", "sensors" not in self.broken)
         self.pass_time(self._dwell)
@@ -96,6 +98,9 @@ class VirtualBench(Bench):
         for report in reports:
             self.table.devices.report(device, report, self.clock.seconds)
             self._advance()
+
+    def draw(self, cards: Iterable[str | None]) -> None:
+        self.send_from_shoe(b"".join(map(beetek_record, cards)))
 
     def send_from_shoe(self, data: bytes) -> None:
         if "shoe" not in self.broken:

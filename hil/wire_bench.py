@@ -1,23 +1,30 @@
 """A real daemon on a real clock, with a pty for its shoe and a socket for its sensors."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
 from controller.game.view import View
 from controller.table.requests import Screen
-from drivers.sim.cable import Cable
-from drivers.sim.sensors import SimulatedSensors
+from drivers.sim.readers import SimulatedScanner, SimulatedShoe
+from drivers.sim.shuffler import SimulatedShuffler
+from drivers.sim.socket_board import SimulatedBoard
 from hil.bench import Bench
 
 PATIENCE_SECONDS = 30.0
+READERS: dict[str, type[SimulatedShoe | SimulatedScanner | SimulatedShuffler]] = {
+    "beetek": SimulatedShoe,
+    "codes": SimulatedScanner,
+    "shuffler": SimulatedShuffler,
+}
 
 
 class WireBench(Bench):
-    def __init__(self, wires: Path, data: Path) -> None:
+    def __init__(self, wires: Path, data: Path, reader: str = "beetek") -> None:
         super().__init__(data)
-        self.shoe, self.sensors = Cable(wires / "shoe"), SimulatedSensors(wires / "sensors")
+        self.shoe = READERS[reader](wires / "shoe")
+        self.sensors, self.lamps = SimulatedBoard(wires / "sensors"), SimulatedBoard(wires / "lamps")
         self.patience = PATIENCE_SECONDS
         self._screen: Screen | None = None
         self._gone = False
@@ -25,8 +32,9 @@ class WireBench(Bench):
 
     def close(self) -> None:
         super().close()
-        self.shoe.unplug()
+        self.shoe.close()
         self.sensors.unplug()
+        self.lamps.unplug()
 
     @property
     def view(self) -> View:
@@ -41,6 +49,9 @@ class WireBench(Bench):
             return not lost and not any(notice.kind == "fault" for notice in view.notices)
 
         self.wait(found)
+
+    def draw(self, cards: Iterable[str | None]) -> None:
+        self.shoe.draw(cards)
 
     def send_from_shoe(self, data: bytes) -> None:
         self.shoe.send(data)

@@ -7,6 +7,7 @@ import structlog
 from controller.cli.options import Config
 from controller.table.logs import configure_logs
 from controller.table.settings import Settings, load_settings
+from controller.table.supervision import notify
 
 log = structlog.get_logger()
 
@@ -26,5 +27,7 @@ async def _run(settings: Settings) -> None:
     with open_daemon(settings) as daemon, listen(settings.file.web) as listener:
         async with serving(daemon, build_app(daemon), listener):
             log.info("table_started", table=settings.file.table.id, address=address_of(listener))
+            notify("READY=1")
             await until_signalled()
+            notify("STOPPING=1")
     log.info("table_stopped")

@@ -28,13 +28,13 @@ class ReaderGarbled(Model):
     type: Literal["reader_garbled"] = "reader_garbled"
 
 
-class ReaderJammed(Model):
-    type: Literal["reader_jammed"] = "reader_jammed"
-
-
-class DeckCounted(Model):
-    type: Literal["deck_counted"] = "deck_counted"
-    count: int
+class PacketRead(Model):
+    type: Literal["packet_read"] = "packet_read"
+    session: str
+    number: int
+    cards: tuple[Card | None, ...] = ()
+    deck_count: int | None = None
+    mishap: Literal["jam", "door"] | None = None
 
 
 class Sensed(Model):
@@ -199,6 +199,10 @@ class CountStub(Model):
     type: Literal["count_stub"] = "count_stub"
 
 
+class CheckStub(Model):
+    type: Literal["check_stub"] = "check_stub"
+
+
 class ChangeDeck(Model):
     type: Literal["change_deck"] = "change_deck"
 
@@ -232,6 +236,20 @@ class ClearAlerts(Model):
     type: Literal["clear_alerts"] = "clear_alerts"
 
 
+class EnterService(Model):
+    type: Literal["enter_service"] = "enter_service"
+
+
+class LightLamps(Model):
+    type: Literal["light_lamps"] = "light_lamps"
+    jackpot: Annotated[list[Seat], Field(max_length=MAX_SEATS)]
+    alert: StrictBool
+
+
+class LeaveService(Model):
+    type: Literal["leave_service"] = "leave_service"
+
+
 class Amend(Model):
     """Asks for a closed round by number. The table looks it up and journals a `Recall`."""
 
@@ -247,15 +265,15 @@ class Recall(Model):
 
 
 Observation = (
-    Started | CardRead | ReaderGarbled | ReaderJammed | DeckCounted | Sensed | DeviceLost | DeviceBack
+    Started | CardRead | ReaderGarbled | PacketRead | Sensed | DeviceLost | DeviceBack
     | ChipMoved | DeckSuspect
 )  # fmt: skip
 _Action = (
     Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards
     | FoldUndecided | KeepWaiting | LockAtFirstCard | DropCards | ConfirmCount | ReaderShort | RuleDoubleRead
     | DiscardExtra | ReportExposed | ReportMisdeal | PlayOn | Void | SettleByEye | RetireReader | RestoreReader
-    | VerifyAward | CountStub | ChangeDeck | TakeTable | LeaveTable | OpenTable | CloseTable | SetLimits
-    | CallSupervisor | ClearAlerts
+    | VerifyAward | CountStub | CheckStub | ChangeDeck | TakeTable | LeaveTable | OpenTable | CloseTable | SetLimits
+    | CallSupervisor | ClearAlerts | EnterService | LightLamps | LeaveService
 )  # fmt: skip
 Command = Annotated[_Action | Amend, Field(discriminator="type")]
 Event = Annotated[Observation | _Action | Recall, Field(discriminator="type")]

@@ -84,7 +84,9 @@ def choice_now(state: State, seat: int) -> Choice:
     """A box's decision: the one it made, or the one it would make if the street closed now."""
     if not (box := state.round.boxes[seat]).undecided or state.round.is_over:
         return box.choice
-    return state.round.keyed_choices.get(seat) or sensed_choice(state, seat)
+    sensed, keyed = sensed_choice(state, seat), state.round.keyed_choices.get(seat)
+    # A player who acts after the dealer keyed their box has the last word, for as long as their chips say so.
+    return keyed.choice if keyed and sensed in (keyed.overruled, Choice.CHECK) else sensed
 
 
 def unclear_seats(state: State) -> list[int]:

@@ -10,7 +10,18 @@ from typing import Any, Literal
 
 from controller.game import events as e
 from controller.game.holds import Hold, hold_on
-from controller.game.play import betting, dealing, devices, incidents, shift, showdown, spots, streets
+from controller.game.play import (
+    betting,
+    dealing,
+    devices,
+    incidents,
+    service,
+    shift,
+    showdown,
+    shuffler,
+    spots,
+    streets,
+)
 from controller.game.refusal import Refused
 from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, IN_A_ROUND, Phase, State
 from controller.validation import Model
@@ -23,6 +34,8 @@ Menu = Literal["table", "problem", "seat", "screen"]
 
 class Who(Enum):
     DEVICE = auto()
+    ANY_STAFF = auto()
+    TECHNICIAN = auto()
     RELIEF = auto()
     DEALER = auto()
     SUPERVISOR = auto()
@@ -80,8 +93,7 @@ MOVES: dict[type[Model], Move] = {
     e.Sensed:          Move(spots.sensed),
     e.ChipMoved:       Move(spots.chip_moved),
     e.ReaderGarbled:   Move(dealing.reader_garbled),
-    e.ReaderJammed:    Move(incidents.reader_jammed),
-    e.DeckCounted:     Move(incidents.deck_counted),
+    e.PacketRead:      Move(shuffler.packet_read),
     e.DeckSuspect:     Move(incidents.deck_suspect),
 
     e.Next:            Move(_press_next, OPEN, _D, "NEXT"),
@@ -124,11 +136,16 @@ MOVES: dict[type[Model], Move] = {
     e.Recall:          Move(showdown.recall, BETWEEN_ROUNDS, _S, "Amend a closed round", "problem", when=_BETWEEN),
 
     e.CallSupervisor:  Move(shift.call_supervisor, ALWAYS, _D, "Call a supervisor", "table"),
-    e.CountStub:       Move(incidents.count_stub, SHOWDOWN, _D, "Stub counted", "table", when=_not_amending),
+    e.CountStub:       Move(incidents.count_stub, SHOWDOWN, _D, "Stub counted by hand", "table", when=_not_amending),
+    e.CheckStub:       Move(incidents.check_stub, SHOWDOWN, _D, "Stub is through", when=lambda state: state.round.stub),
     e.ChangeDeck:      Move(incidents.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, "New deck is in", "table",
                             when=_not_amending),
     e.SetLimits:       Move(shift.set_limits, BETWEEN_ROUNDS, _S, "Change the limits", "table", when=_BETWEEN),
     e.CloseTable:      Move(shift.close_table, BETTING, _D, "Close the table", "table", when=_BETWEEN),
     e.LeaveTable:      Move(shift.leave_table, BETWEEN_ROUNDS, _D, "Sign out", "table", when=_BETWEEN),
+
+    e.EnterService:    Move(service.enter, BETWEEN_ROUNDS, Who.TECHNICIAN, "Service mode", "table", when=_BETWEEN),
+    e.LightLamps:      Move(service.light, [Phase.SERVICE], Who.TECHNICIAN, "Test the lamps"),
+    e.LeaveService:    Move(service.leave, [Phase.SERVICE], Who.ANY_STAFF, "Leave service mode"),
 }
 # fmt: on

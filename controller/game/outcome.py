@@ -2,10 +2,10 @@
 
 from controller.game.deal import Owner, Place
 from controller.game.legality import cards_matter
-from controller.game.settlement import settle
+from controller.game.settlement import jackpot_win, settle
 from controller.game.shapes import DealtRound, DealtSeat, Result, SeatResult
-from controller.game.state import Round, Stakes
-from controller.game.terms import Choice, Wager
+from controller.game.state import Claim, Phase, Round, Stakes
+from controller.game.terms import Choice
 
 
 def dealt_round(round_: Round) -> DealtRound:
@@ -58,13 +58,33 @@ def seat_results(round_: Round) -> list[SeatResult]:
     return round_.result.seats if round_.result else []
 
 
-def is_large(round_: Round, result: SeatResult) -> bool:
-    amount = result.net[Wager.JACKPOT]
-    return bool(result.award) and (amount is None or amount >= round_.setup.procedures.verify_awards_from)
+def awards_so_far(round_: Round) -> dict[int, Claim]:
+    dealt = dealt_round(round_)
+    board = list(filter(None, dealt.board))
+    wins = {seat.seat: jackpot_win(round_.rules, seat, board) for seat in dealt.seats if len(board) == 5}
+    return {seat: Claim(award=win[0], amount=win[1]) for seat, win in wins.items() if win}
 
 
-def unverified(round_: Round) -> list[SeatResult]:
-    return [each for each in seat_results(round_) if is_large(round_, each) and each.seat not in round_.verified]
+def unverified(round_: Round) -> dict[int, Claim]:
+    large = round_.setup.procedures.verify_awards_from
+    return {
+        seat: claim
+        for seat, claim in round_.awards.items()
+        if (claim.amount is None or claim.amount >= large) and seat not in round_.verified
+    }
+
+
+def board_showing(round_: Round) -> int:
+    """How many board cards a house that shows them has on the display.
+
+    A street that was opened by a draw stays hidden: those cards may be the tail of a hand that was dealt to an empty
+    seat, and then they are the dealer's.
+    """
+    if not round_.setup.procedures.show_board or round_.by_eye:
+        return 0
+    opened = {Phase.FLOP: [Phase.FLOP], Phase.RIVER: [Phase.FLOP, Phase.RIVER]}.get(round_.phase, [])
+    dealt = opened[:-1] if round_.owed else opened
+    return max((3 if phase is Phase.FLOP else 5 for phase in dealt if phase not in round_.opened_by_draw), default=0)
 
 
 def rests_on_keyed_card(round_: Round, seat: int) -> bool:

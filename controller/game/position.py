@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from controller.game.outcome import seat_results
-from controller.game.state import Claim, Position, Round
-from controller.game.terms import Award, Wager
+from controller.game.state import Position, Round
+from controller.game.terms import Award
 from controller.validation import Model
 
 
@@ -21,11 +20,7 @@ class JackpotChange(Model):
 def position_of(round_: Round) -> Position:
     if round_.void_reason:
         return Position()
-    claims = {
-        seat.seat: Claim(award=seat.award, amount=seat.net[Wager.JACKPOT])
-        for seat in seat_results(round_)
-        if seat.award
-    }
+    claims = dict(round_.awards)
     before = round_.posted
     still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}
     paid = claims if round_.is_over else still_paid

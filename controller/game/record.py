@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import Literal
 
 from controller.game.cards import write_cards
-from controller.game.outcome import dealt_round, rests_on_keyed_card, seat_results, unread_places
+from controller.game.outcome import dealt_round, rests_on_keyed_card, unread_places
 from controller.game.setup import Mode
 from controller.game.shapes import DealtRound, Result
 from controller.game.state import Note, Round
-from controller.game.terms import Award, Person, Wager
+from controller.game.terms import Award, Person
 from controller.validation import Model
 
 
@@ -57,14 +57,8 @@ def record_of(round_: Round, closed_at: datetime) -> Record:
         burns=write_cards(round_.cards_of("burn")),
         players=round_.players,
         awards=[
-            AwardRecord(
-                seat=seat.seat,
-                award=seat.award,
-                amount=seat.net[Wager.JACKPOT],
-                rests_on_keyed_card=rests_on_keyed_card(round_, seat.seat),
-            )
-            for seat in seat_results(round_)
-            if seat.award
+            AwardRecord(seat=seat, **claim.model_dump(), rests_on_keyed_card=rests_on_keyed_card(round_, seat))
+            for seat, claim in round_.awards.items()
         ],
         notes=round_.notes,
     )

@@ -54,6 +54,15 @@ def settle(rules: Rules, dealt: DealtRound) -> Result:
     )
 
 
+def jackpot_win(rules: Rules, seat: DealtSeat, board: Sequence[Card]) -> tuple[Award, int | None] | None:
+    """A box's award and its gain, None for a pool. The dealer's cards play no part in it."""
+    hole = list(filter(None, seat.cards))
+    if not (seat.jackpot != 0 and len(hole) == 2 and (not seat.folded or rules.survives_fold(Wager.JACKPOT))):
+        return None
+    award = _award(rules, evaluate([*hole, *board]), hole, list(board))
+    return (award, _net(rules, _award_verdict(rules, award), seat.jackpot)) if award else None
+
+
 def _qualifies(dealer: Hand) -> bool:
     return dealer.category is not Category.HIGH_CARD
 
@@ -63,7 +72,7 @@ def _settle_seat(rules: Rules, seat: DealtSeat, board: list[Card], dealer: Hand)
     hand = evaluate(hole + board) if len(hole) == 2 else None
     live = {wager for wager in seat.stakes if not seat.folded or rules.survives_fold(wager)}
     verdicts = dict.fromkeys(seat.stakes, _LOSE)
-    award = _award(rules, hand, hole, board) if hand and Wager.JACKPOT in live else None
+    award, _ = jackpot_win(rules, seat, board) or (None, None)
     if hand and not seat.folded:
         verdicts |= _against_the_dealer(rules, hand, dealer)
     if hand and Wager.TRIPS in live and hand.category in rules.trips:

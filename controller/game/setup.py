@@ -28,3 +28,4 @@ class Setup(Model):
     rules: Rules
     deal: DealOrder
     procedures: Procedures
+    reader_resends: bool

@@ -19,6 +19,7 @@ from controller.validation import Model
 
 
 class Phase(StrEnum):
+    SERVICE = "service"
     CLOSED = "closed"
     BETTING = "betting"
     DEALING = "dealing"
@@ -34,6 +35,7 @@ FACE_DOWN = (Phase.DEALING, *STREETS)
 IN_A_ROUND = (*FACE_DOWN, Phase.SHOWDOWN)
 
 _STREET_OF = {
+    Phase.SERVICE: Street.BEFORE_DEAL,
     Phase.CLOSED: Street.BEFORE_DEAL,
     Phase.BETTING: Street.BEFORE_DEAL,
     Phase.DEALING: Street.PREFLOP,
@@ -83,6 +85,13 @@ class Fault(Model):
 class Claim(Model):
     award: Award
     amount: int | None
+
+
+class KeyedChoice(Model):
+    """The dealer's word on a box, and what its sensors said when the dealer overruled them."""
+
+    choice: Choice
+    overruled: Choice
 
 
 class Position(Model):
@@ -135,12 +144,16 @@ class Round(_Draft):
     jackpot_seats: set[int] = field(default_factory=set)
     players: list[tuple[int, ...]] = field(default_factory=list)
     stakes: dict[int, Stakes] = field(default_factory=dict)
+    locked_stakes: dict[int, Stakes] = field(default_factory=dict)
     keyed_on: set[Spot] = field(default_factory=set)
     keyed_off: set[Spot] = field(default_factory=set)
-    keyed_choices: dict[int, Choice] = field(default_factory=dict)
+    keyed_choices: dict[int, KeyedChoice] = field(default_factory=dict)
     chips_at_first_card: set[Spot] | None = None
     known_to_differ: set[Spot] = field(default_factory=set)
     asking_to_fold: bool = False
+    corrected_seats: set[int] = field(default_factory=set)
+    opened_by_draw: set[Phase] = field(default_factory=set)
+    stepped_back_from: Phase | None = None
 
     plan: list[Place] = field(default_factory=list)
     cards: list[Card | None] = field(default_factory=list)
@@ -153,6 +166,7 @@ class Round(_Draft):
     incidents: list[Incident] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     result: Result | None = None
+    awards: dict[int, Claim] = field(default_factory=dict)
     verified: dict[int, Award] = field(default_factory=dict)
     posted: Position = field(default_factory=Position)
     void_reason: str | None = None
@@ -213,6 +227,13 @@ class Deck(_Draft):
 
 
 @dataclass
+class Service(_Draft):
+    cards: list[Card | None] = field(default_factory=list)
+    jackpot_lamps: list[int] = field(default_factory=list)
+    alert_lamp: bool = False
+
+
+@dataclass
 class State(_Draft):
     setup: Setup
     round: Round
@@ -225,6 +246,8 @@ class State(_Draft):
     sensors: Sensors = field(default_factory=Sensors)
     faults: dict[str, Fault] = field(default_factory=dict)
     reader_out_of_service: bool = False
+    last_packet: tuple[str, int] | None = None
+    service: Service = field(default_factory=Service)
     deck: Deck = field(default_factory=Deck)
     alerts: list[Alert] = field(default_factory=list)
     last_void: str | None = None

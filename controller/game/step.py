@@ -42,6 +42,8 @@ def step(before: State, entry: Entry) -> Step:
     _follow_through(state, resettle=before.round.phase is not Phase.SHOWDOWN or move.who is not Who.DEVICE)
 
     round_ = state.round
+    if round_.phase is not before.round.phase:
+        spots.lock_stakes(round_)
     position = position_of(round_)
     news, round_.posted = changes(round_, position), position
     if round_.is_over:
@@ -58,6 +60,10 @@ def _check_dealer(state: State, move: Move, stamp: Stamp) -> None:
         return
     if stamp.by is None:
         raise NotPermitted("Nobody is dealing. Sign in first.")
+    if move.who is Who.TECHNICIAN and stamp.by.role is Role.DEALER:
+        raise NotPermitted("That is for a technician or a supervisor.")
+    if move.who in (Who.TECHNICIAN, Who.ANY_STAFF):
+        return
     if stamp.by.role is Role.TECHNICIAN:
         raise NotPermitted("A technician cannot run the game.")
     if move.who is not Who.RELIEF and (state.dealer is None or state.dealer.id != stamp.by.id):

@@ -67,8 +67,7 @@ class Roster:
     now: Callable[[], float] = time.time
 
     def add(self, person: Person, pin: str) -> None:
-        if not re.fullmatch(r"[0-9]{1,12}", person.id):
-            raise Problem("A staff id is 1 to 12 digits, so that it can be keyed at the table.")
+        _check_id(person.id)
         if not (person.name.strip() and len(person.name) <= 40 and person.name.isprintable()):
             raise Problem("A name is 1 to 40 printable characters.")
         row = (person.id, person.name.strip(), person.role, _hash_pin(pin))
@@ -139,6 +138,7 @@ class Roster:
         return failures >= MOST_FAILURES and abs(self.now() - failed_at) < LOCKOUT_SECONDS
 
     def _change(self, staff_id: str, assignment: str, value: object, sign_out: bool = True) -> None:
+        _check_id(staff_id)
         if not STAFF.exists_in(self.folder):
             raise Problem(f"{self.folder} has no staff yet. Check the folder, or use `uth staff add`.")
         with self._writing() as db:
@@ -155,6 +155,11 @@ class Roster:
 
 def _person(staff_id: str, name: str, role: str) -> Person:
     return Person(id=staff_id, name=name, role=Role(role))
+
+
+def _check_id(staff_id: str) -> None:
+    if not re.fullmatch(r"[0-9]{1,12}", staff_id):
+        raise Problem("A staff id is 1 to 12 digits, so that it can be keyed at the table.")
 
 
 def _hash_pin(pin: str) -> str:

@@ -10,6 +10,7 @@ from functools import partial
 
 from controller.game.refusal import Refused
 from controller.game.rules import Rules
+from controller.game.state import Phase
 from controller.jackpot.books import LEDGER
 from controller.jackpot.embedded import EmbeddedJackpot
 from controller.journal.schema import JOURNAL
@@ -18,14 +19,17 @@ from controller.link.messages import JackpotLink, Message, Reply, Unreachable
 from controller.staff.roster import Roster
 from controller.storage.lock import sole_writer
 from controller.table.clock import SystemClock
+from controller.table.counters import Counters
 from controller.table.devices import devices_of
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings
+from controller.table.supervision import notify
 from controller.table.table import Table
-from drivers.device import keep_connected
+from drivers.device import watching
 from drivers.reports import Report
 
 METER_SECONDS = 0.5
+WATCHDOG_SECONDS = 1.0
 MOST_REPORTS_WAITING = 1000
 
 
@@ -47,6 +51,13 @@ class Daemon:
         """In force now, with any limits that a supervisor has posted."""
         return (self._table.state.set_aside or self._table.state.round).rules
 
+    @property
+    def counters(self) -> Counters:
+        """A count of misreads says something about the cards, so it waits for service mode."""
+        if self.screen.view.phase is not Phase.SERVICE:
+            raise Refused("The counters are shown in service mode only.")
+        return self._table.devices.counters
+
     async def ask(self, request: Request) -> None:
         """Returns once the command is stored. Raises Refused."""
         answer: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
@@ -65,34 +76,23 @@ class Daemon:
             yield shown if fresh else None
 
     def stop(self) -> None:
-        """Ends the live streams and the device threads."""
+        """Ends the live streams."""
         self._stopping.set()
         self._redrawn.set()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        devices = devices_of(self.settings.file, lambda: self.screen.view.lamps)
         async with asyncio.TaskGroup() as tasks:
-            loop = asyncio.get_running_loop()
-            threads = [
-                threading.Thread(
-                    target=keep_connected,
-                    args=(device, partial(self._from_thread, loop, name), self._stopping),
-                    daemon=True,
-                )
-                for name, device in devices_of(self.settings.file).items()
-            ]
-            for thread in threads:
-                thread.start()
             work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
-            try:
-                yield
-            finally:
-                self.stop()
-                self._post.set()
-                await asyncio.wait([courier])
-                for thread in threads:
-                    await asyncio.to_thread(thread.join, 2)
-                work.cancel()
+            with watching(devices, partial(self._from_thread, asyncio.get_running_loop())):
+                try:
+                    yield
+                finally:
+                    self.stop()
+                    self._post.set()
+                    await asyncio.wait([courier])
+            work.cancel()
         self._table.stop()
 
     def _from_thread(self, loop: asyncio.AbstractEventLoop, name: str, report: Report) -> None:
@@ -106,9 +106,12 @@ class Daemon:
         self._work.set()
 
     async def _run(self) -> None:
+        feed_at = 0.0
         while True:
-            deadline = self._table.deadline
-            await _wait(self._work, None if deadline is None else deadline - self._clock.monotonic())
+            if self._clock.monotonic() >= feed_at:
+                notify("WATCHDOG=1")
+                feed_at = self._clock.monotonic() + WATCHDOG_SECONDS
+            await _wait(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
             self._work.clear()
             before = self.screen
             self._table.advance()

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from controller.game.events import Command
+from controller.game.events import Command, Observation
 from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import View
@@ -18,7 +18,7 @@ class Stale(Refused):
 class Request:
     """`step` and `round` say what the person was looking at. `answer` gets None once the command is stored."""
 
-    command: Command
+    command: Command | Observation
     by: Person | None
     approved_by: Person | None = None
     step: int | None = None

@@ -10,12 +10,15 @@ from controller.game.deal import DealOrder
 from controller.game.rules import Rules
 from controller.game.setup import Mode, Procedures, Setup
 from controller.game.terms import Seat
+from controller.house import code_file
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools
-from controller.table.wiring import AnyBoard, AnyReader, check_wiring
+from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring
 from controller.validation import PRINTABLE, AnyCase, Label, Model, Whole, checked
+from drivers.code_reader import CodeReader
+from drivers.shuffler import Shuffler
 
 Milliseconds = Annotated[Whole, Field(ge=0, le=10_000)]
 PathText = Annotated[str, Field(min_length=1, max_length=1000, pattern=PRINTABLE)]
@@ -56,10 +59,11 @@ class TableFile(Model):
     log: Log = Log()
     reader: AnyReader
     inputs: dict[Label, AnyBoard]
+    outputs: dict[Label, AnyLamps] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _wired_soundly(self) -> Self:
-        check_wiring(self.inputs, self.table.seats, self.table.mode)
+        check_wiring(self.inputs, self.outputs, self.table.seats, self.table.mode)
         return self
 
 
@@ -80,6 +84,7 @@ class Settings:
             rules=self.rules,
             deal=file.deal,
             procedures=file.procedures,
+            reader_resends=isinstance(file.reader, Shuffler),
         )
 
 
@@ -88,6 +93,9 @@ def load_settings(path: Path) -> Settings:
 
 
 def settings_from(content: object, path: Path | None = None) -> Settings:
-    """The rule file and the data folder are found relative to the table file, if there is one."""
-    file = checked(TableFile, content, path)
-    return Settings(file, load_rules(file.table.rules, path), (path.parent if path else Path()) / file.table.data)
+    """Rules, codes and data are found relative to the table file, if there is one."""
+    file, folder = checked(TableFile, content, path), path.parent if path else Path()
+    if isinstance(file.reader, CodeReader):
+        codes = code_file.read_codes(code_file.SHIPPED.get(file.reader.codes) or folder / file.reader.codes)
+        file = file.model_copy(update={"reader": file.reader.knowing(codes)})
+    return Settings(file, load_rules(file.table.rules, path), (folder / file.table.data).absolute())

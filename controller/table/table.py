@@ -22,11 +22,10 @@ from controller.table.scribe import Scribe
 from controller.table.settings import Settings
 from controller.table.timeline import Change
 from controller.table.watch import ChipWatch
-from controller.table.wiring import NEXT
+from controller.table.wiring import JACKPOT, NEXT
 
 log = structlog.get_logger()
 
-JACKPOT = "Jackpot controller"
 JOURNAL_RETRY_SECONDS = 1.0
 
 
@@ -40,8 +39,9 @@ class Table:
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
         self._refusal: ButtonRefusal | None = None
-        self.devices = Devices(self._file, self._line)
-        self._start()
+        self._scribe.start()
+        self.devices = Devices(self._file, self._line, lambda: self.state.round.number)
+        self.devices.tell_everything(clock.monotonic())
         self._drawn_from: tuple[State, object] | None = None
         self._revision = 0
         self.advance()
@@ -75,7 +75,7 @@ class Table:
         now = self._clock.monotonic()
         if self._scribe.failed and now >= self._last_start + JOURNAL_RETRY_SECONDS:
             with suppress(sqlite3.Error):
-                self._start()
+                self._restart()
         due = list(self._as_events(self._line.certain(now)))
         refusals: dict[int, Refused] = {}
         if not self._scribe.failed and (due or (self._chips.deadline or math.inf) <= now):
@@ -92,7 +92,7 @@ class Table:
         if not self._scribe.failed:
             self._scribe.commit(lambda: self._scribe.journal.checkpoint(self.state))
 
-    def _start(self) -> None:
+    def _restart(self) -> None:
         self._last_start = self._clock.monotonic()
         self._scribe.start()
         if not self._scribe.failed:

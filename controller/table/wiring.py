@@ -1,23 +1,46 @@
 """Which drivers there are, and what each pin is for."""
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from controller.game.setup import Mode
 from controller.game.terms import Spot, Wager
+from controller.game.view.shape import Lamps
 from drivers.beetek import BeeTekShoe
-from drivers.board import Board
-from drivers.rpi_gpio import RpiGpioBoard
-from drivers.socket_board import SocketBoard
+from drivers.board import Board, LampBoard
+from drivers.code_reader import CodeReader
+from drivers.gpiod_lines import GpiodBoard, GpiodLamps
+from drivers.hid_board import HidBoard
+from drivers.iowarrior import IoWarrior
+from drivers.pacdrive import PacDrive
+from drivers.rpi_gpio import RpiGpioBoard, RpiGpioLamps
+from drivers.shuffler import Shuffler
+from drivers.socket_board import Simulated, SocketBoard, SocketLamps
+from drivers.usb_device import UsbDevice
 
-AnyReader = BeeTekShoe
-AnyBoard = Annotated[RpiGpioBoard | SocketBoard, Field(discriminator="driver")]
+_BY_DRIVER = Field(discriminator="driver")
+AnyReader = Annotated[BeeTekShoe | CodeReader | Shuffler, _BY_DRIVER]
+AnyBoard = Annotated[RpiGpioBoard | GpiodBoard | IoWarrior | HidBoard | SocketBoard, _BY_DRIVER]
+AnyLamps = Annotated[RpiGpioLamps | GpiodLamps | PacDrive | SocketLamps, _BY_DRIVER]
 
 READER = "Card reader"
+JACKPOT = "Jackpot controller"
 NEXT: Literal["NEXT"] = "NEXT"
 Input = Spot | Literal["NEXT"]
+
+
+class Lamp(NamedTuple):
+    """A seat's jackpot lamp, or with no seat the alert lamp."""
+
+    seat: int | None
+
+    def __str__(self) -> str:
+        return "the alert lamp" if self.seat is None else f"seat {self.seat} jackpot lamp"
+
+    def is_lit(self, lamps: Lamps) -> bool:
+        return lamps.alert if self.seat is None else self.seat in lamps.jackpot
 
 
 def inputs_of(board: Board) -> Iterator[tuple[Input, int]]:
@@ -26,6 +49,16 @@ def inputs_of(board: Board) -> Iterator[tuple[Input, int]]:
             yield Spot(seat, Wager(wager)), pin
     if board.next is not None:
         yield NEXT, board.next
+
+
+def lamps_of(board: LampBoard) -> Iterator[tuple[Lamp, int]]:
+    yield from ((Lamp(seat), pin) for seat, pin in board.jackpot.items())
+    if board.alert is not None:
+        yield Lamp(None), board.alert
+
+
+def wired_to(board: Board | LampBoard) -> list[tuple[Input | Lamp, int]]:
+    return list(inputs_of(board)) if isinstance(board, Board) else list(lamps_of(board))
 
 
 def spots_on(board: Board) -> tuple[Spot, ...]:
@@ -37,28 +70,40 @@ def unwired(boards: Mapping[str, Board], seats: int, *wagers: Wager) -> list[Spo
     return [spot for seat in range(1, seats + 1) for wager in wagers if (spot := Spot(seat, wager)) not in wired]
 
 
-def check_wiring(boards: Mapping[str, Board], seats: int, mode: Mode) -> None:
-    users: dict[tuple[str, int], Input] = {}
-    for name, board in boards.items():
-        if isinstance(board, SocketBoard) and mode != "test":
-            raise ValueError(f'inputs.{name}: simulated sensors need mode = "test" under [table].')
-        for wired, pin in inputs_of(board):
+def check_wiring(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard], seats: int, mode: Mode) -> None:
+    if taken := (inputs.keys() & outputs.keys()) | ({*inputs, *outputs} & {READER, JACKPOT}):
+        raise ValueError(f"two devices are called {min(taken)}. Rename one.")
+    boards: dict[str, Board | LampBoard] = {f"inputs.{name}": board for name, board in inputs.items()}
+    boards |= {f"outputs.{name}": board for name, board in outputs.items()}
+    users: dict[tuple[str, int], Input | Lamp] = {}
+    for key, board in boards.items():
+        if fault := _board_fault(board, mode, users):
+            raise ValueError(f"{key}: {fault}")
+        for wired, pin in wired_to(board):
             if fault := _pin_fault(board, wired, pin, seats, users):
-                raise ValueError(f"inputs.{name}: {fault}")
+                raise ValueError(f"{key}: {fault}")
             users[board.hardware, pin] = wired
-        if stray := set(board.invert) - set(board.pins):
-            raise ValueError(f"inputs.{name}.invert: nothing is wired to pin {min(stray)}. Remove it.")
-    if missing := unwired(boards, seats, Wager.ANTE, Wager.BLIND, Wager.PLAY):
+    if missing := unwired(inputs, seats, Wager.ANTE, Wager.BLIND, Wager.PLAY):
         raise ValueError(f"inputs: {missing[0]} has no pin. Give it one, or lower table.seats.")
 
 
-def _pin_fault(board: Board, wired: Input, pin: int, seats: int, users: dict[tuple[str, int], Input]) -> str | None:
-    if isinstance(wired, Spot) and not 1 <= wired.seat <= seats:
+def _board_fault(board: Board | LampBoard, mode: Mode, users: Mapping[tuple[str, int], object]) -> str | None:
+    if isinstance(board, Simulated) and mode != "test":
+        return 'simulated sensors and lamps need mode = "test" under [table].'
+    if isinstance(board, UsbDevice) and any(hardware == board.hardware for hardware, _ in users):
+        return f"{board.hardware} is named twice. Merge the two, or tell them apart with serial or usb_port."
+    if isinstance(board, Board) and (stray := set(board.invert) - set(board.pins)):
+        return f"invert names pin {min(stray)}, and nothing is wired to it. Remove it."
+    return None if board.pins else "nothing is wired to it. Give it pins, or remove it."
+
+
+def _pin_fault(
+    board: Board | LampBoard, wired: Input | Lamp, pin: int, seats: int, users: Mapping[tuple[str, int], object]
+) -> str | None:
+    if wired != NEXT and wired.seat is not None and not 1 <= wired.seat <= seats:
         return f"there is no seat {wired.seat} at a table of {seats}. Remove it, or raise table.seats."
-    if pin not in board.PINS:
+    if pin not in board.available_pins:
         return f"{wired} is on pin {pin}, which this board does not have. See its pins in docs/devices.md."
     if other := users.get((board.hardware, pin)):
         return f"{other} and {wired} are both on pin {pin}. Give each its own."
-    if wired in users.values():
-        return f"{wired} is wired twice. Remove one."
-    return None
+    return f"{wired} is wired twice. Remove one." if wired in users.values() else None

@@ -1,6 +1,7 @@
 """The routes that a screen uses."""
 
 import asyncio
+import re
 from collections.abc import AsyncIterator
 from typing import Annotated
 
@@ -53,13 +54,17 @@ class Api:
         self.router = APIRouter(prefix="/api")
         self.router.get("/screen")(self.screen)
         self.router.get("/stream")(self.stream)
+        self.router.get("/counters")(self.counters)
         self.router.post("/session")(self.sign_in)
         self.router.get("/session")(self.whoami)
         self.router.post("/commands")(self.command)
-        self.router.get("/rounds/{number:int}")(self.closed_round)
+        self.router.get("/rounds/{number}")(self.closed_round)
 
     async def screen(self) -> Response:
         return as_json(self._daemon.screen)
+
+    async def counters(self) -> Response:
+        return as_json(self._daemon.counters)
 
     async def stream(self) -> StreamingResponse:
         async def frames() -> AsyncIterator[str]:
@@ -90,9 +95,11 @@ class Api:
             await asyncio.to_thread(self._daemon.roster.end_sessions, dealing.id)
         return as_json(Done(revision=self._daemon.screen.revision))
 
-    async def closed_round(self, number: int, request: Request) -> Response:
+    async def closed_round(self, number: str, request: Request) -> Response:
         await self._signed_in(request)
-        return as_json(await asyncio.to_thread(recall, self._daemon.settings.data, number))
+        if not re.fullmatch("[0-9]{1,12}", number):
+            raise BadRequest("A round is named by its number, of 12 digits at most.")
+        return as_json(await asyncio.to_thread(recall, self._daemon.settings.data, int(number)))
 
     async def _authenticate(self, credentials: Credentials) -> Person:
         async with self._one_hash_at_a_time:

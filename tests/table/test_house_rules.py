@@ -191,3 +191,10 @@ def test_a_round_keeps_the_rules_that_it_was_dealt_under(table):
         ("standard", "7:1"),
         ("three-pool", "7:2"),
     ]
+
+
+def test_hands_dealt_to_empty_seats_never_show_as_the_board(open_table):
+    table = open_table(deal={"board": "by_street", "burn_before": ["flop"]}, procedures={"show_board": True})
+    table.start(1)
+    table.deal("2c 7d 9h Kh 3c 8d Th As")
+    assert table.view.felt.board.cards == ["XX", "XX", "XX", "", ""]

@@ -237,9 +237,9 @@ def test_a_corrected_card_takes_a_jackpot_hit_back(table):
     table.start(1, also=["jackpot"])
     table.deal(DEAL)
     table.go_to("showdown")
-    assert (table.seat(1).pool_amount, table.view.meters["mega"]) == (5_000_050, 5_000_000)
+    assert (table.seat(1).award_amount, table.view.meters["mega"]) == (5_000_050, 5_000_000)
     table.approve(events.KeyCards(board="Qs Js 2h Ts 3d"))
-    assert (table.seat(1).pool_amount, table.view.meters["mega"], table.view.meters["major"]) == (
+    assert (table.seat(1).award_amount, table.view.meters["mega"], table.view.meters["major"]) == (
         500_025,
         5_000_050,
         500_000,
@@ -447,9 +447,9 @@ def test_running_the_stub_through_the_reader_names_a_missing_card(table, left_ou
     stub = [card for card in DECK if card not in QUIET.split() + left_out]
     table.bench.draw(stub[:10])
     with refused("Run the rest of the stub"):
-        table.do(events.CountStub())
+        table.do(events.CheckStub())
     table.bench.draw(stub[10:] + extra)
-    table.do(events.CountStub())
+    table.do(events.CheckStub())
     assert table.view.prompt.text == verdict
 
 
@@ -468,3 +468,76 @@ def test_the_deck_is_due_after_eight_hours_whatever_the_wall_clock_does(table):
     assert table.notices == "The deck is due for a change."
     table.do(events.ChangeDeck())
     assert table.notices == ""
+
+
+def test_a_jackpot_claim_needs_no_card_of_the_dealers(table):
+    table.start(1, also=["jackpot"])
+    table.deal(DEAL.replace("9c", "??"))
+    table.go_to("showdown")
+    table.approve(events.SettleByEye())
+    assert (table.hold, table.seat(1).award, table.seat(1).result) == ("H11", "mega", None)
+    table.approve(events.VerifyAward())
+    table.next()
+    assert table.history[0].awards[0].amount == 5_000_050
+
+
+def test_a_deal_begun_before_the_last_round_was_closed_is_asked_about(table):
+    table.start(1)
+    table.go_to("showdown")
+    table.lift(1, "play")
+    table.deal("Ad Js")
+    table.next()
+    assert table.hold == "H1"
+    table.do(events.LockAtFirstCard())
+    assert table.view.cards_out == 2
+
+
+def test_a_whole_stub_counts_without_a_further_press(table):
+    table.start(1)
+    table.go_to("showdown")
+    table.bench.draw(table.deck.left)
+    table.next()
+    assert (table.hold, table.bench.table.state.deck.rounds_since_count) == (None, 0)
+
+
+def test_a_duplicate_cannot_be_dodged_by_giving_up_the_reader(table):
+    table.start(1)
+    table.deal("Ad Ad")
+    with refused("First decide"):
+        table.approve(events.RetireReader())
+
+
+def test_without_a_reader_only_a_supervisor_can_say_that_no_card_is_out(table):
+    table.approve(events.RetireReader())
+    table.start(1)
+    needs_a_supervisor(table, events.Reopen())
+    assert table.view.phase == "betting"
+
+
+def test_a_second_step_back_takes_a_supervisor_and_their_ruling_stands(table):
+    table.start(1)
+    table.go_to("river", play=False)
+    table.approve(events.CorrectChoice(seat=1, choice="fold", street="flop"))
+    table.do(events.Reopen())
+    assert not table.seat(1).provisional
+    needs_a_supervisor(table, events.Reopen())
+
+
+def test_an_amount_is_the_dealers_to_retype_only_until_the_round_moves_on(table):
+    table.start(1)
+    table.go_to("river")
+    table.do(events.KeyStakes(seat=1, ante=50))
+    table.do(events.KeyStakes(seat=1, ante=500))
+    table.next()
+    table.do(events.KeyStakes(seat=1, ante=500, play=2000))
+    needs_a_supervisor(table, events.KeyStakes(seat=1, ante=5000, play=20_000))
+
+
+@pytest.mark.parametrize("choice", ["play", "fold"])
+def test_a_chip_that_comes_and_goes_leaves_a_keyed_decision_standing(table, choice):
+    table.start(1)
+    table.deal()
+    table.do(events.SetChoice(seat=1, choice=choice))
+    table.play(1)
+    table.lift(1, "play")
+    assert table.seat(1).choice == choice

@@ -41,7 +41,7 @@ def test_a_daemon_killed_in_each_phase_comes_back_in_that_phase(run_table):
         table.go_to(phase)
         crash()
     table.next()
-    table.bench.wait(lambda view: view.felt.seats[0].pool_amount)
+    table.bench.wait(lambda view: view.felt.seats[0].award_amount)
     crash()
     table.approve(events.VerifyAward())
     table.next()

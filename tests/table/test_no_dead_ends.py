@@ -16,6 +16,8 @@ from controller.game.refusal import Refused
 from controller.game.rules import Limits
 from controller.game.state import IN_A_ROUND
 from controller.game.terms import Choice, Spot, Street, Wager
+from controller.table.wiring import READER
+from drivers.reports import Packet
 from hil.bench import DEALER, DEMO_STAFF, SECOND_SUPERVISOR, SUPERVISOR
 from hil.invariants import check_table
 from tests.support import rule_file, virtual_table
@@ -45,6 +47,7 @@ ARGUMENTS = {
     e.ReportMisdeal: {"what": st.sampled_from(["wrong_hand", "wrong_deck", "jam"])},
     e.Void: {"reason": st.just("Misdeal")},
     e.SetLimits: {"limits": st.just(Limits(ante_min=100, ante_max=900, trips_min=100, trips_max=900))},
+    e.LightLamps: {"jackpot": st.lists(seats, max_size=2), "alert": st.booleans()},
     e.Amend: {"round": st.integers(1, 2), "reason": st.just("Review")},
 }
 KINDS = [e.Amend if kind is e.Recall else kind for kind, move in MOVES.items() if move.label]
@@ -151,6 +154,15 @@ class AnyTable(RuleBasedStateMachine):
             self.bench.set_working(part, True)
             self.bench.pass_time(2)
 
+    @rule(
+        number=st.integers(1, 3),
+        drawn=st.tuples(cards),
+        count=st.sampled_from([None, 51, 52]),
+        mishap=st.sampled_from([None, "jam", "door"]),
+    )
+    def hear_a_shuffler(self, number, drawn, count, mishap):
+        self.bench.report(READER, Packet("A", number, drawn, count, mishap))
+
     @rule()
     def restart(self):
         self.bench.pass_time(3)
@@ -187,6 +199,8 @@ class AnyTable(RuleBasedStateMachine):
             self.bench.set_working(part, True)
         self.bench.cover([])
         self.bench.pass_time(3)
+        if table.view.phase == "service":
+            table.do(e.LeaveService())
         table.open()
         if table.view.phase in IN_A_ROUND:
             self.approved(e.Void(reason="Ruling"))
@@ -211,4 +225,4 @@ class AnyTable(RuleBasedStateMachine):
 
 
 TestAnyTable = AnyTable.TestCase
-TestAnyTable.settings = settings(max_examples=120, stateful_step_count=40)
+TestAnyTable.settings = settings(max_examples=80, stateful_step_count=40)

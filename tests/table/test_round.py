@@ -163,7 +163,7 @@ def test_a_street_closed_by_mistake_is_reopened_on_the_record(table):
         ("preflop", False),
         ("preflop", True),
     ]
-    assert "Decisions pre-flop reopened" in [note.text for note in record.notes]
+    assert "Decisions pre-flop reopened. They stood: seat 1 check, seat 2 fold" in [note.text for note in record.notes]
 
 
 def test_showdown_cannot_be_reopened_since_the_cards_have_been_shown(table):

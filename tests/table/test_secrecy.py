@@ -143,7 +143,7 @@ def test_a_planted_leak_is_caught(tmp_path, monkeypatch, plant, channel):
     ) == [channel]
 
 
-GET_ROUTES = ["/", "/placard", "/api/screen", "/api/session", "/api/rounds/1", "/api/rounds/2"]
+GET_ROUTES = ["/", "/placard", "/api/screen", "/api/session", "/api/counters", "/api/rounds/1", "/api/rounds/2"]
 
 
 def without_timing(frame):

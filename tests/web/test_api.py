@@ -110,11 +110,9 @@ def test_a_table_started_by_uth_run_has_no_virtual_felt(table):
 
 
 def test_a_round_that_is_not_closed_cannot_be_recalled(table):
-    for number in (0, 1, 10**30):
-        assert (
-            table.bench.http.get(f"/api/rounds/{number}", headers=table.bench.authorization(SUPERVISOR)).status_code
-            == 409
-        )
+    for number in (0, 1, "9" * 5000, "x"):
+        answer = table.bench.http.get(f"/api/rounds/{number}", headers=table.bench.authorization(SUPERVISOR))
+        assert answer.is_client_error
 
 
 def test_a_tables_name_stays_text(table):

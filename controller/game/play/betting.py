@@ -43,7 +43,7 @@ def lock(state: State, stamp: Stamp) -> None:
 def unlock(state: State) -> str:
     round_ = state.round
     round_.phase = Phase.BETTING
-    round_.boxes, round_.plan, round_.keyed_choices = {}, [], {}
+    round_.boxes, round_.plan, round_.cards, round_.keyed_choices, round_.stepped_back_from = {}, [], [], {}, None
     return "Betting reopened"
 
 

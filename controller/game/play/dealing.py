@@ -16,10 +16,13 @@ _MOST_READS = 2 * len(DECK)
 
 
 def card_read(state: State, event: events.CardRead, _: Stamp) -> None:
-    round_ = state.round
-    if round_.phase is Phase.CLOSED or state.reader_out_of_service or state.set_aside:
+    round_ = state.set_aside or state.round
+    if round_.phase is Phase.SERVICE:
+        state.service.cards = [*state.service.cards, event.card][-_MOST_READS:]
         return
-    if round_.phase is Phase.BETTING and not round_.waiting:
+    if round_.phase is Phase.CLOSED or state.reader_out_of_service:
+        return
+    if round_.phase in (Phase.BETTING, Phase.SHOWDOWN) and not (round_.waiting or round_.stub):
         round_.chips_at_first_card = felt.chips(state)
     if round_.phase is Phase.SHOWDOWN:
         round_.stub = [*round_.stub, event.card][:_MOST_READS]
@@ -45,6 +48,7 @@ def place_waiting_cards(state: State) -> None:
         if (read := round_.waiting.pop(0)) != GAP:
             while not round_.owed:
                 streets.close(state)
+                round_.opened_by_draw.add(round_.phase)
             round_.cards.append(read)
             _open_preflop(round_)
     _open_preflop(round_)
@@ -110,8 +114,8 @@ def settle_by_eye(state: State, _: events.SettleByEye, __: Stamp) -> str:
 
 def retire_reader(state: State, _: events.RetireReader, __: Stamp) -> str:
     round_ = state.round
-    if round_.phase is Phase.BETTING and round_.waiting:
-        raise Refused("First say what the cards drawn during betting were.")
+    if round_.waiting and blocks_next_read(round_) is not Hold.COUNT:
+        raise Refused("First decide about the card that is on hold.")
     state.reader_out_of_service = True
     if round_.phase in FACE_DOWN:
         round_.by_eye, round_.waiting = True, []

@@ -12,17 +12,23 @@ def started(state: State, event: events.Started, _: Stamp) -> None:
     if not event.setup.rules.has_unseen_boxes:
         state.players = []
     state.setup, state.faults = event.setup, {}
-    note_gap(state.round)
+    _reader_was_not_heard(state)
+
+
+def _reader_was_not_heard(state: State) -> None:
+    """A reader that resends has lost nothing: if it has, the numbers of its packets will show it."""
+    if not (state.setup.reader_resends and state.round.setup.reader_resends):
+        note_gap(state.round)
 
 
 def device_lost(state: State, event: events.DeviceLost, _: Stamp) -> None:
     state.faults[event.device] = event.fault
     state.sensors.lost.update(event.spots)
     if event.fault.kind == "reader":
-        note_gap(state.round)
+        _reader_was_not_heard(state)
 
 
 def device_back(state: State, event: events.DeviceBack, _: Stamp) -> None:
     fault = state.faults.pop(event.device, None)
     if fault and fault.kind == "reader":
-        note_gap(state.round)
+        _reader_was_not_heard(state)

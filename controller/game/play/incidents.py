@@ -1,10 +1,10 @@
 """Misdeals, exposed cards and the state of the deck."""
 
 from controller.game import events
-from controller.game.cards import DECK, write_cards
+from controller.game.cards import DECK, Card, write_cards
 from controller.game.events import Stamp
 from controller.game.refusal import Refused
-from controller.game.state import IN_A_ROUND, Alert, Deck, Incident, Phase, Round, State
+from controller.game.state import Alert, Deck, Incident, Phase, Round, State
 
 _MISDEALS = {
     "wrong_hand": Incident(kind="misdeal", detail="A hand has the wrong number of cards"),
@@ -15,60 +15,54 @@ _MISDEALS = {
 _MOST_NAMED = 4
 
 
-def _raise(round_: Round, incident: Incident) -> str:
+def hold_for(round_: Round, incident: Incident) -> str:
     if incident not in round_.incidents:
         round_.incidents.append(incident)
     return incident.detail
 
 
 def report_exposed(state: State, _: events.ReportExposed, __: Stamp) -> str:
-    return _raise(state.round, Incident(kind="exposed", detail=f"A card was exposed by {state.dealer}"))
+    return hold_for(state.round, Incident(kind="exposed", detail=f"A card was exposed by {state.dealer}"))
 
 
 def report_misdeal(state: State, event: events.ReportMisdeal, _: Stamp) -> str:
-    return _raise(state.round, _MISDEALS[event.what])
-
-
-def reader_jammed(state: State, _: events.ReaderJammed, __: Stamp) -> str | None:
-    return _raise(state.round, _MISDEALS["jam"]) if state.round.undealt else None
-
-
-def deck_counted(state: State, event: events.DeckCounted, _: Stamp) -> str | None:
-    if state.reader_out_of_service:
-        return None
-    if event.count == len(DECK):
-        state.deck.rounds_since_count = 0
-        return None
-    detail = f"The shuffler counted {event.count} cards"
-    if state.round.phase in IN_A_ROUND and not state.set_aside:
-        return _raise(state.round, Incident(kind="bad_deck", detail=detail))
-    state.deck.condemned = True
-    state.raise_alert(Alert(kind="deck", text=f"{detail}."))
-    return detail
+    return hold_for(state.round, _MISDEALS[event.what])
 
 
 def play_on(state: State, _: events.PlayOn, __: Stamp) -> str:
     return f"Play goes on after: {state.round.incidents.pop(0).detail}"
 
 
-def count_stub(state: State, _: events.CountStub, __: Stamp) -> str | None:
-    """The dealer vouches for a count by hand, or asks for a verdict on the stub that went through the reader."""
+def count_stub(state: State, _: events.CountStub, __: Stamp) -> None:
+    state.round.stub, state.deck.rounds_since_count = [], 0
+
+
+def check_stub(state: State, _: events.CheckStub, stamp: Stamp) -> str | None:
     round_ = state.round
-    fault = _stub_fault(round_) if round_.stub else None
-    round_.stub = []
-    if fault:
-        return _raise(round_, Incident(kind="bad_deck", detail=fault))
-    state.deck.rounds_since_count = 0
+    if (short := _shortfall(round_)) > _MOST_NAMED:
+        raise Refused(f"{short} cards have not been through the reader. Run the rest of the stub.")
+    if fault := _stub_fault(round_):
+        round_.stub = []
+        return hold_for(round_, Incident(kind="bad_deck", detail=fault))
+    count_stub(state, events.CountStub(), stamp)
     return None
 
 
+def stub_is_whole(round_: Round) -> bool:
+    return bool(round_.stub) and not _stub_fault(round_)
+
+
+def _missing(round_: Round) -> list[Card]:
+    return [card for card in DECK if card not in round_.cards + round_.discarded + round_.stub]
+
+
+def _shortfall(round_: Round) -> int:
+    return len(_missing(round_)) - (round_.cards + round_.discarded + round_.stub).count(None)
+
+
 def _stub_fault(round_: Round) -> str | None:
-    out = round_.cards + round_.discarded
-    missing = [card for card in DECK if card not in out + round_.stub]
-    short = len(missing) - (out + round_.stub).count(None)
-    if short > _MOST_NAMED:
-        raise Refused(f"{short} cards have not been through the reader. Run the rest of the stub.")
-    if any(card in out for card in filter(None, round_.stub)):
+    missing, short = _missing(round_), _shortfall(round_)
+    if any(card in round_.cards for card in filter(None, round_.stub)):
         return "The stub holds a card that was also dealt"
     if short == len(missing) > 0:
         return f"Missing from the deck: {write_cards(missing)}"

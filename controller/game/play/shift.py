@@ -3,13 +3,13 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.refusal import Refused, require_supervisor
-from controller.game.state import BETWEEN_ROUNDS, Alert, Phase, State
+from controller.game.state import IN_A_ROUND, Alert, Phase, State
 
 
 def is_between_rounds(state: State) -> bool:
     """Betting counts, until a jackpot wager has latched or a card has come."""
     round_ = state.round
-    return round_.phase in BETWEEN_ROUNDS and not round_.jackpot_seats and not round_.waiting
+    return round_.phase not in IN_A_ROUND and not round_.jackpot_seats and not round_.waiting
 
 
 def take_table(state: State, _: events.TakeTable, stamp: Stamp) -> str | None:

@@ -5,7 +5,8 @@ from controller.game.cards import Card, repeated
 from controller.game.deal import Owner, Place
 from controller.game.events import Stamp
 from controller.game.holds import Hold, hold_on
-from controller.game.outcome import result_so_far, seat_results, turned_at_showdown, unverified
+from controller.game.outcome import awards_so_far, result_so_far, turned_at_showdown, unverified
+from controller.game.play.incidents import stub_is_whole
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused
 from controller.game.state import Phase, Round, State
@@ -13,9 +14,9 @@ from controller.game.terms import name_seats, spoken
 
 
 def resettle(round_: Round) -> None:
-    round_.result = result_so_far(round_)
-    awards = {seat.seat: seat.award for seat in seat_results(round_)}
-    round_.verified = {seat: award for seat, award in round_.verified.items() if awards.get(seat) is award}
+    round_.result, awards = result_so_far(round_), awards_so_far(round_)
+    round_.verified = {seat: each for seat, each in round_.verified.items() if awards.get(seat) == round_.awards[seat]}
+    round_.awards = awards
 
 
 def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:
@@ -51,12 +52,14 @@ def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
 
 
 def verify_award(state: State, _: events.VerifyAward, __: Stamp) -> str:
-    awards = {seat.seat: seat.award for seat in unverified(state.round) if seat.award}
+    awards = {seat: claim.award for seat, claim in unverified(state.round).items()}
     state.round.verified |= awards
     return "Cards checked for " + ", ".join(f"seat {seat}: {spoken(award)}" for seat, award in awards.items())
 
 
 def close_round(state: State, _: Stamp) -> None:
+    if stub_is_whole(state.round):
+        state.round.stub, state.deck.rounds_since_count = [], 0
     state.round.is_over = True
 
 
@@ -65,7 +68,7 @@ def void(state: State, event: events.Void, _: Stamp) -> str:
     bad_deck = any(incident.kind == "bad_deck" for incident in round_.incidents)
     if not state.set_aside and (bad_deck or hold_on(round_) is Hold.DUPLICATE):
         state.deck.condemned = True
-    round_.void_reason, round_.result, round_.is_over = event.reason, None, True
+    round_.void_reason, round_.result, round_.awards, round_.is_over = event.reason, None, {}, True
     stakes = f", and the jackpot stake of {name_seats(list(round_.jackpot_seats))}" if round_.jackpot_seats else ""
     state.last_void = f"Round {round_.number} is void. Return every wager{stakes}."
     return f"Void: {event.reason}"
@@ -85,6 +88,9 @@ def start_next_round(state: State) -> None:
     if state.set_aside:
         state.round, state.set_aside = state.set_aside, None
         return
-    state.round = Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
+    closed, state.round = state.round, Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
+    if closed.stub and not closed.void_reason:
+        # Nobody said that these were the stub, so the next deal may have begun with them.
+        state.round.waiting, state.round.chips_at_first_card = [*closed.stub], closed.chips_at_first_card
     state.sensors.chips -= state.sensors.lost
     state.alerts = [alert for alert in state.alerts if alert.kind != "chip"]

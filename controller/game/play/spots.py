@@ -8,21 +8,16 @@ from controller.game.legality import play_fault
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused, require_supervisor
 from controller.game.settlement import outside_limits
-from controller.game.state import BETWEEN_ROUNDS, Alert, Stakes, State
-from controller.game.terms import Choice, Spot, Street, Wager
+from controller.game.state import BETWEEN_ROUNDS, Alert, Round, Stakes, State
+from controller.game.terms import Spot, Street, Wager
 
 
 def sensed(state: State, event: events.Sensed, _: Stamp) -> None:
     round_, sensors = state.round, state.sensors
-    before = {seat: felt.sensed_choice(state, seat) for seat in round_.keyed_choices}
     chips = sensors.chips.union(event.covered).difference(event.empty)
     round_.known_to_differ -= chips ^ sensors.chips
     sensors.chips = chips
     sensors.lost -= {*event.covered, *event.empty}
-    # A player who acts after the dealer keyed their box has the last word.
-    for seat, earlier in before.items():
-        if felt.sensed_choice(state, seat) not in (earlier, Choice.CHECK):
-            del round_.keyed_choices[seat]
 
 
 def chip_moved(state: State, event: events.ChipMoved, _: Stamp) -> str:
@@ -98,7 +93,7 @@ def _play_street(state: State, seat: int) -> Street:
     return box.street if box and box.street else state.round.street
 
 
-def key_stakes(state: State, event: events.KeyStakes, _: Stamp) -> str | None:
+def key_stakes(state: State, event: events.KeyStakes, stamp: Stamp) -> str | None:
     round_ = state.round
     amounts = {Wager.ANTE: event.ante, Wager.PLAY: event.play, Wager.TRIPS: event.trips}
     for wager, amount in amounts.items():
@@ -108,16 +103,23 @@ def key_stakes(state: State, event: events.KeyStakes, _: Stamp) -> str | None:
         raise Refused("Key the Ante too: Play is a multiple of it.")
     if event.play and event.ante and (fault := play_fault(event.ante, event.play, _play_street(state, event.seat))):
         raise Refused(f"{fault}.")
-    earlier = round_.stakes.get(event.seat, Stakes())
+    locked = round_.locked_stakes.get(event.seat, Stakes())
     round_.stakes[event.seat] = Stakes(ante=event.ante, play=event.play, trips=event.trips)
     remarks = [f"{wager.title()} is outside the limits" for wager in outside_limits(round_.rules, amounts)]
-    if round_.phase not in BETWEEN_ROUNDS:
-        remarks += [
-            f"{wager.title()} rekeyed from {old} to {amounts[wager] or 'no amount'}"
-            for wager in amounts
-            if (old := getattr(earlier, wager)) and old != amounts[wager]
-        ]
+    if changed := [wager for wager in amounts if getattr(locked, wager) not in (None, amounts[wager])]:
+        require_supervisor(stamp)
+        round_.locked_stakes[event.seat] = locked.model_copy(update={wager: amounts[wager] for wager in changed})
+        remarks += [f"{wager.title()} rekeyed, from {getattr(locked, wager)} minor units" for wager in changed]
     return f"Seat {event.seat}: {'; '.join(remarks)}" if remarks else None
+
+
+def lock_stakes(round_: Round) -> None:
+    """A slip of the finger is the dealer's to mend until the round moves on, and a supervisor's after that."""
+    round_.locked_stakes = {
+        seat: stakes.model_copy(update={"play": None} if round_.boxes[seat].undecided else {})
+        for seat, stakes in round_.stakes.items()
+        if seat in round_.boxes
+    }
 
 
 def forget_stale_stakes(state: State) -> None:
@@ -126,8 +128,13 @@ def forget_stale_stakes(state: State) -> None:
         wagers = felt.wagers_now(state, seat)
         ante = stakes.ante if Wager.ANTE in wagers else None
         fits = ante and stakes.play and not play_fault(ante, stakes.play, _play_street(state, seat))
-        state.round.stakes[seat] = Stakes(
+        kept = Stakes(
             ante=ante,
             play=stakes.play if fits and Wager.PLAY in wagers else None,
             trips=stakes.trips if Wager.TRIPS in wagers else None,
         )
+        state.round.stakes[seat] = kept
+        if locked := state.round.locked_stakes.get(seat):
+            state.round.locked_stakes[seat] = locked.model_copy(
+                update={name: None for name, amount in kept if not amount}
+            )

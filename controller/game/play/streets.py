@@ -2,9 +2,10 @@
 
 from controller.game import events, felt
 from controller.game.events import Stamp
+from controller.game.outcome import board_showing
 from controller.game.play import betting
-from controller.game.refusal import Refused
-from controller.game.state import Box, Phase, Round, State
+from controller.game.refusal import Refused, require_supervisor
+from controller.game.state import Box, KeyedChoice, Phase, Round, State
 from controller.game.terms import Choice, Spot, Street, Wager, name_seats
 
 _AFTER = {Phase.PREFLOP: Phase.FLOP, Phase.FLOP: Phase.RIVER, Phase.RIVER: Phase.SHOWDOWN}
@@ -15,6 +16,10 @@ def box_at(round_: Round, seat: int) -> Box:
     if seat not in round_.boxes:
         raise Refused(f"Seat {seat} has no hand in this round.")
     return round_.boxes[seat]
+
+
+def _key(state: State, seat: int, choice: Choice) -> None:
+    state.round.keyed_choices[seat] = KeyedChoice(choice=choice, overruled=felt.sensed_choice(state, seat))
 
 
 def still_to_act(state: State) -> list[int]:
@@ -47,13 +52,15 @@ def close(state: State) -> None:
     round_.keyed_choices, round_.asking_to_fold = {}, False
     round_.known_to_differ |= felt.disturbed(state) & keyed
     round_.phase = _AFTER[round_.phase]
+    if round_.phase is round_.stepped_back_from:
+        round_.stepped_back_from = None
     if round_.phase is Phase.SHOWDOWN:
         state.deck.rounds_since_count += 1
 
 
 def fold_undecided(state: State, _: events.FoldUndecided, stamp: Stamp) -> str:
-    seats = still_to_act(state)
-    state.round.keyed_choices |= dict.fromkeys(seats, Choice.FOLD)
+    for seat in (seats := still_to_act(state)):
+        _key(state, seat, Choice.FOLD)
     press_next(state, stamp)
     return f"Folded by key at the river: {name_seats(seats)}"
 
@@ -68,7 +75,7 @@ def set_choice(state: State, event: events.SetChoice, _: Stamp) -> str:
         raise Refused(f"Seat {box.seat} has already decided. A supervisor can correct it.")
     if event.choice is Choice.FOLD and not round_.rules.may_fold(round_.street):
         raise Refused("These rules allow a fold on the river only.")
-    round_.keyed_choices[box.seat] = event.choice
+    _key(state, box.seat, event.choice)
     return f"Seat {box.seat} set to {event.choice} by key {round_.street.spoken}"
 
 
@@ -86,6 +93,7 @@ def correct_choice(state: State, event: events.CorrectChoice, _: Stamp) -> str:
         raise Refused(f"These rules allow no fold {event.street.spoken}.")
     round_.boxes[box.seat] = box.deciding(event.choice, event.street)
     round_.keyed_choices.pop(box.seat, None)
+    round_.corrected_seats.add(box.seat)
     round_.known_to_differ |= felt.disturbed(state) & set(felt.spots_of(box.seat))
     return f"Seat {box.seat} corrected to {event.choice} {event.street.spoken}"
 
@@ -101,22 +109,24 @@ def can_reopen(state: State) -> bool:
     if round_.waiting or round_.incidents:
         return False
     if round_.phase in _BEFORE:
-        board_out = any(
-            place.owner == "board" and place.due is round_.street for place in round_.plan[: len(round_.cards)]
-        )
-        awaited = round_.setup.deal.board == "by_street" and not board_out
-        return awaited or round_.by_eye or not round_.setup.procedures.show_board
-    return not round_.cards
+        return board_showing(round_) < (3 if round_.phase is Phase.FLOP else 5)
+    return not round_.cards or (round_.by_eye and not any(round_.cards))
 
 
-def reopen(state: State, _: events.Reopen, __: Stamp) -> str:
+def reopen(state: State, _: events.Reopen, stamp: Stamp) -> str:
+    """One step back mends a slip. A second, or a deal that no reader was watching, takes a supervisor."""
     round_ = state.round
+    if round_.stepped_back_from or (round_.cards and round_.phase not in _BEFORE):
+        require_supervisor(stamp)
     if round_.phase not in _BEFORE:
         return betting.unlock(state)
+    round_.stepped_back_from = round_.stepped_back_from or round_.phase
     round_.phase, round_.keyed_choices, round_.asking_to_fold = _BEFORE[round_.phase], {}, False
-    for box in round_.boxes.values():
-        if box.street is round_.street:
+    stood = [box for box in round_.boxes.values() if box.undecided or box.street is round_.street]
+    for box in stood:
+        if not box.undecided and box.seat not in round_.corrected_seats:
             round_.boxes[box.seat] = box.deciding(Choice.CHECK)
             if felt.sensed_choice(state, box.seat) is not box.choice:
-                round_.keyed_choices[box.seat] = box.choice
-    return f"Decisions {round_.street.spoken} reopened"
+                _key(state, box.seat, box.choice)
+    decisions = ", ".join(f"seat {box.seat} {box.choice}" for box in stood) or "none"
+    return f"Decisions {round_.street.spoken} reopened. They stood: {decisions}"

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from controller.game.cards import UNREAD
 from controller.game.deal import Owner
 from controller.game.holds import Hold, hold_on
 from controller.game.moves import MOVES
-from controller.game.outcome import turned_at_showdown
+from controller.game.outcome import board_showing, turned_at_showdown
 from controller.game.play.dealing import cards_seen
 from controller.game.play.streets import closed_streets
 from controller.game.shapes import Result
@@ -54,8 +55,15 @@ def public_view(secret: State, outside: Outside) -> View:
         notices=notices(state, outside.tick, legal),
         actions=[action(kind) for kind in legal if MOVES[kind].label and MOVES[kind].menu],
         meters=dict(outside.meters) if round_.rules.jackpot.offered else {},
-        lamps=Lamps(jackpot=sorted(round_.jackpot_seats), alert=bool(hold or state.alerts)),
+        lamps=_lamps(state, hold),
+        service_cards=[card or UNREAD for card in state.service.cards],
     )
+
+
+def _lamps(state: State, hold: Hold | None) -> Lamps:
+    if state.round.phase is Phase.SERVICE:
+        return Lamps(state.service.jackpot_lamps, state.service.alert_lamp)
+    return Lamps(sorted(state.round.jackpot_seats), bool(hold or state.alerts))
 
 
 def recalled_view(closed: Round, prices: Prices) -> Felt:
@@ -82,9 +90,7 @@ def _showing(round_: Round) -> set[tuple[Owner, int]]:
     if round_.phase is Phase.SHOWDOWN:
         turned = turned_at_showdown(round_)
         return {(place.owner, place.position) for place in round_.plan if place.owner in turned}
-    if round_.setup.procedures.show_board and not round_.by_eye:
-        return {("board", position) for position in range({Phase.FLOP: 3, Phase.RIVER: 5}.get(round_.phase, 0))}
-    return set()
+    return {("board", position) for position in range(board_showing(round_))}
 
 
 def _without_mucked_hands(result: Result, turned: set[Owner]) -> Result:

@@ -45,7 +45,7 @@ def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], prices: Pric
     result = next((each for each in seat_results(round_) if each.seat == seat), None)
     wagers = felt.wagers_now(state, seat)
     street = box.street if box and box.street else round_.street
-    chips = felt.chips(state)
+    chips, claim = felt.chips(state), round_.awards.get(seat)
     players = round_.players if round_.boxes else state.players
     return SeatView(
         seat=seat,
@@ -60,7 +60,8 @@ def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], prices: Pric
         remarks=list(_remarks(state, seat, wagers, result)),
         fault=fault,
         result=result,
-        pool_amount=prices.get((seat, result.award)) if result and result.award else None,
+        award=claim.award if claim else None,
+        award_amount=(claim.amount or prices.get((seat, claim.award))) if claim else None,
     )
 
 
@@ -89,5 +90,5 @@ def _remarks(state: State, seat: int, wagers: set[Wager], result: SeatResult | N
         yield "Capped"
     if result and result.needs_amounts:
         yield "Key the amounts"
-    if result and result.award and rests_on_keyed_card(round_, seat):
+    if seat in round_.awards and rests_on_keyed_card(round_, seat):
         yield "Award rests on a keyed card"

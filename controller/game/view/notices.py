@@ -45,7 +45,7 @@ def _reminders(state: State, tick: float) -> Iterator[tuple[str, type[Model] | N
         return
     stub = deck_care.stub_size(round_)
     if round_.stub:
-        yield f"Stub: {len(round_.stub)} of {stub} cards read.", events.CountStub
+        yield f"Stub: {len(round_.stub)} of {stub} read. A new deal? Close this round first.", events.CheckStub
     elif deck_care.stub_is_due(state):
         yield f"Count the stub before you gather the cards: it should hold {stub}.", events.CountStub
     if deck_care.change_is_due(state, tick):

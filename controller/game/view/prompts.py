@@ -9,7 +9,7 @@ from controller.game.outcome import seat_results, unread_places, unverified
 from controller.game.play import betting, streets
 from controller.game.play.dealing import cards_seen
 from controller.game.state import Phase, State
-from controller.game.terms import Choice, Wager, name_seats, spoken
+from controller.game.terms import Choice, Spot, Wager, name_seats, spoken
 from controller.game.view.shape import Action, Prompt
 from controller.validation import Model
 
@@ -33,6 +33,9 @@ def prompt(state: State, hold: Hold | None, legal: list[type[Model]]) -> Prompt:
         if hold in (Hold.MISDEAL, Hold.BAD_DECK):
             ways.reverse()
         return Prompt(text=text, detail=detail, hold=hold, ways_out=tuple(map(action, ways)))
+    if state.round.phase is Phase.SERVICE:
+        detail = "The table is out of play. Nothing here is a wager."
+        return Prompt(text="SERVICE MODE", detail=detail, ways_out=(action(events.LeaveService),))
     if state.dealer is None:
         return Prompt(text="Sign in to deal", detail="Key your staff id and PIN.")
     match state.round.phase:
@@ -54,6 +57,10 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def _jackpot_wagers(state: State) -> str:
+    return _count(sum(Wager.JACKPOT in wagers for wagers in felt.bets(state).values()), "jackpot wager")
+
+
 def _betting(state: State) -> Prompt:
     bets, reason = felt.bets(state), betting.why_not_lock(state)
     if state.deck.condemned:
@@ -65,8 +72,7 @@ def _betting(state: State) -> Prompt:
     if reason:
         return Prompt(text="Check the bets", detail=reason)
     boxes = "1 box" if len(bets) == 1 else f"{len(bets)} boxes"
-    jackpots = sum(Wager.JACKPOT in wagers for wagers in bets.values())
-    detail = f"{boxes}, {_count(jackpots, 'jackpot wager')}." if state.round.rules.jackpot.offered else f"{boxes}."
+    detail = f"{boxes}, {_jackpot_wagers(state)}." if state.round.rules.jackpot.offered else f"{boxes}."
     return Prompt(text="Place your bets", detail=detail, next="No more bets")
 
 
@@ -92,6 +98,8 @@ def _street(state: State) -> Prompt:
     waiting = streets.still_to_act(state)
     verb = "Still to act" if round_.phase is Phase.RIVER else "Checking"
     detail = f"{verb}: {name_seats(waiting)}." if waiting else "Every box has decided."
+    if unseen := [seat for seat in waiting if Spot(seat, Wager.PLAY) in felt.unwatched(state)]:
+        detail = f"No sensor at {name_seats(unseen)}: key any Play or fold before NEXT."
     if round_.by_eye and round_.phase is Phase.PREFLOP:
         detail = f"Deal without the reader. Collect {_count(len(round_.jackpot_seats), 'jackpot chip')}. {detail}"
     return Prompt(text=text, detail=detail, next=then)
@@ -111,7 +119,7 @@ def _showdown(state: State) -> Prompt:
 
 
 _HOLDS = {
-    Hold.EARLY_CARD: ("A card came during betting", "Did the deal begin? Bets lock as they stood at that card."),
+    Hold.EARLY_CARD: ("A card came during betting", "Did the deal begin? Bets lock as they stood then{subject}."),
     Hold.COUNT: ("Cards may have passed unseen", "Count the cards out, burns too. The reader saw {seen}."),
     Hold.DUPLICATE: ("The same card came twice", "Stop dealing. A supervisor decides; a void takes the deck out."),
     Hold.EXTRA_CARD: ("A card came when none was owed", "Did a hand go to an empty seat? A supervisor decides."),
@@ -129,6 +137,8 @@ _HOLDS = {
 def _subject(state: State, hold: Hold) -> str:
     round_ = state.round
     match hold:
+        case Hold.EARLY_CARD if round_.rules.jackpot.offered:
+            return f", with {_jackpot_wagers(state)}"
         case Hold.MISDEAL | Hold.BAD_DECK:
             return round_.incidents[0].detail
         case Hold.UNDECIDED:
@@ -138,7 +148,7 @@ def _subject(state: State, hold: Hold) -> str:
         case Hold.CAP:
             return name_seats([each.seat for each in seat_results(round_) if each.needs_amounts])
         case Hold.AWARD:
-            wins = {each.seat: spoken(each.award) for each in unverified(round_) if each.award}
+            wins = {seat: spoken(claim.award) for seat, claim in unverified(round_).items()}
             return f"{' and '.join(dict.fromkeys(wins.values()))} at {name_seats(list(wins))}"
         case _:
             return ""

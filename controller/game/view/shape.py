@@ -43,7 +43,8 @@ class SeatView:
     remarks: list[str]
     fault: str | None
     result: SeatResult | None
-    pool_amount: int | None
+    award: Award | None
+    award_amount: int | None
 
 
 @dataclass(frozen=True)
@@ -112,3 +113,4 @@ class View:
     actions: list[Action]
     meters: dict[Award, int]
     lamps: Lamps
+    service_cards: list[str]

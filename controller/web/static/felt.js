@@ -43,12 +43,13 @@ function dealersCall(result) {
 function seat(view, wagers, { settling, dealing, onSeat }) {
   const { result } = view;
   const spare = settling && !view.hand;
-  const remarks = [view.fault && capital(view.fault), ...view.remarks].filter(Boolean);
+  const award = view.award && !result && `${capital(view.award)} ${view.award_amount ? money(view.award_amount) : ""}`;
+  const remarks = [view.fault && capital(view.fault), award, ...view.remarks].filter(Boolean);
   const lines = result && wagers.filter((wager) => result.wagers[wager]).map((wager) => verdict(view, wager));
   const height = lines ? lines.length + lines.filter((line) => line.querySelector("output")).length + remarks.length : 0;
   const classes = marks({
     "in-play": view.hand || view.street, faulty: view.fault, folded: view.choice === "fold",
-    spare, settled: result, awarded: result?.award, crowded: height > 6,
+    spare, settled: result, awarded: view.award, crowded: height > 6,
   });
   return el(
     `section.seat${classes}`,
@@ -82,9 +83,10 @@ function spot(view, wager) {
   );
 }
 
-function verdict({ result, pool_amount }, wager) {
+function verdict({ result, award_amount }, wager) {
   const { outcome, odds } = result.wagers[wager];
-  const text = { win: `PAY ${odds ?? result.award?.toUpperCase()}`, lose: "TAKE", push: "PUSH" }[outcome];
-  const amount = outcome === "win" ? (odds ? result.net[wager] : pool_amount) : null;
+  const lost = wager === "jackpot" ? "NO WIN" : "TAKE"; // Jackpot chips were collected before the deal.
+  const text = { win: `PAY ${odds ?? result.award?.toUpperCase()}`, lose: lost, push: "PUSH" }[outcome];
+  const amount = outcome === "win" ? (odds ? result.net[wager] : award_amount) : null;
   return el(`p.verdict.${outcome}`, el("span", capital(wager)), el("b", text), amount != null && el("output", money(amount)));
 }

@@ -6,13 +6,26 @@ import { drawFelt, fitSeats } from "./felt.js";
 import { perform } from "./forms.js";
 import { choose, openSheet } from "./sheet.js";
 
+// An entry keeps its number in every phase, so that a practised hand cannot hit another.
+const KEYS = {
+  play: 1, check: 2, fold: 3, key_stakes: 4, set_spot: 5, correct_choice: 6, tie_boxes: 7, set_service: 8,
+  reopen: 2, reader_short: 3, report_exposed: 4, report_misdeal: 5, key_cards: 6, retire_reader: 7, restore_reader: 7, void: 8, amend: 9,
+  call_supervisor: 1, count_stub: 2, change_deck: 3, set_limits: 4, close_table: 5, leave_table: 6, take_table: 7, enter_service: 8,
+};
+
 const actionsOn = (menu, view) => view.actions.filter((action) => action.menu === menu);
-const entry = (action, view, seat) => ({ label: action.label, hint: action.needs_supervisor && "Supervisor", value: () => perform(action, view, seat) });
-const offer = async (heading, entries) => (await choose(heading, entries))();
+const offer = async (...question) => (await choose(...question))();
+const entry = (action, view, seat) => ({
+  key: KEYS[action.type],
+  label: action.label,
+  hint: action.needs_supervisor && "Supervisor",
+  value: () => perform(action, view, seat),
+});
 
 export function seatMenu(view, number) {
   const seat = view.felt.seats[number - 1];
   const decide = (choice) => ({
+    key: KEYS[choice],
     label: capital(choice),
     value: () => send({ type: "set_choice", seat: number, choice }, { step: view.step }),
   });
@@ -42,12 +55,8 @@ export function tableMenu(view) {
 
 export function noticeMenu(view) {
   const remedies = new Map(view.notices.filter(({ action }) => action).map(({ action }) => [action.type, entry(action, view)]));
-  const entries = [...remedies.values()];
-  return openSheet({ title: "Notices" }, (answer) => ({
-    body: el("div.lines", view.notices.map(({ text }) => el("p", text)), el("div.options", entries.map(({ label, value }, position) =>
-      el("button", { onclick: () => answer(value) }, el("kbd", position + 1), label)))),
-    onKey: (key) => entries[key - 1] && answer(entries[key - 1].value),
-  })).then((remedy) => remedy());
+  const entries = [...remedies.values()].map((each, position) => ({ ...each, key: position + 1 }));
+  return offer({ title: "Notices" }, entries, ...view.notices.map(({ text }) => el("p", text)));
 }
 
 export async function lastRound(view) {

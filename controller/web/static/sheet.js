@@ -28,12 +28,13 @@ export function openSheet({ title, detail, error }, build) {
   });
 }
 
-/** Options are `{label, hint, value}`, nine at most. */
-export function choose(heading, options) {
+/** Options are `{label, hint, value, key}`, nine at most. Without keys they are numbered in order. */
+export function choose(heading, options, ...above) {
+  const keyed = options.map((option, position) => ({ key: position + 1, ...option })).sort((one, other) => one.key - other.key);
   return openSheet(heading, (answer) => ({
-    body: el("div.options", options.map(({ label, hint, value }, position) =>
-      el("button", { onclick: () => answer(value) }, el("kbd", position + 1), el("span", label, hint && el("small", hint))))),
-    onKey: (key) => options[key - 1] && answer(options[key - 1].value),
+    body: el("div.lines", above, el("div.options", keyed.map(({ label, hint, value, key }) =>
+      el("button", { onclick: () => answer(value) }, el("kbd", key), el("span", label, hint && el("small", hint)))))),
+    onKey: (pressed) => keyed.filter(({ key }) => String(key) === pressed).forEach(({ value }) => answer(value)),
   }));
 }
 

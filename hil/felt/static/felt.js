@@ -59,7 +59,7 @@ function box({ seat }) {
     el("span", capital(wager)),
   ));
   const verb = !hasChip(seat, "ante") ? "Bet" : ["betting", "showdown"].includes(view.phase) ? "Lift" : "Fold";
-  const quick = el("button.quick", { ariaLabel: `${verb} at seat ${seat}`, onclick: moveChips(seat, ["ante", "blind"]) }, `${seat} · ${verb}`);
+  const quick = el("button.quick", { ariaLabel: `${verb} at seat ${seat}`, onclick: moveChips(seat, ["ante", "blind"]) }, `${verb} at ${seat}`);
   return el("div.box", el("div", quick, scene.cards[seat]?.length > 0 && cardsOf(seat, 2)), el("div.spots", spots));
 }
 

@@ -1,0 +1,43 @@
+"""A reader that numbers its reports, and sends each again until it is stored."""
+
+from controller.game import events
+from controller.game.cards import DECK
+from controller.game.events import Stamp
+from controller.game.play import dealing, incidents
+from controller.game.state import FACE_DOWN, IN_A_ROUND, Alert, Incident, State
+
+
+def packet_read(state: State, event: events.PacketRead, stamp: Stamp) -> str | None:
+    session, number = state.last_packet or ("", 0)
+    if event.session == session and event.number <= number:
+        return None
+    if (event.session, event.number) != (session, number + 1):
+        dealing.note_gap(state.round)
+    state.last_packet = (event.session, event.number)
+    if state.reader_out_of_service:
+        return None
+    for card in event.cards:
+        dealing.card_read(state, events.CardRead(card=card), stamp)
+    if event.deck_count is not None:
+        return _deck_counted(state, event.deck_count)
+    if event.mishap == "jam" and state.round.undealt:
+        return incidents.report_misdeal(state, events.ReportMisdeal(what="jam"), stamp)
+    if event.mishap == "door" and state.round.phase in FACE_DOWN:
+        return _alert_the_pit(state, f"The shuffler's door was opened during round {state.round.number}")
+    return None
+
+
+def _deck_counted(state: State, count: int) -> str | None:
+    if count == len(DECK):
+        state.deck.rounds_since_count = 0
+        return None
+    detail = f"The shuffler counted {count} cards"
+    if state.round.phase in IN_A_ROUND and not state.set_aside:
+        return incidents.hold_for(state.round, Incident(kind="bad_deck", detail=detail))
+    state.deck.condemned = True
+    return _alert_the_pit(state, detail)
+
+
+def _alert_the_pit(state: State, text: str) -> str:
+    state.raise_alert(Alert(kind="deck", text=f"{text}."))
+    return text
