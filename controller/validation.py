@@ -46,18 +46,23 @@ def checked(model: type[ModelT], content: object, source: object = None) -> Mode
     try:
         return model.model_validate(content)
     except ValidationError as error:
-        raise Problem("\n".join(f"{source}: {line}" if source else line for line in explain(error))) from None
+        raise Problem("\n".join(f"{source}: {line}" if source else line for line in explain(error, content))) from None
 
 
-def explain(error: ValidationError, echo: bool = True) -> list[str]:
+def explain(error: ValidationError, content: object = None, echo: bool = True) -> list[str]:
     """The key, the cause and the remedy of each mistake. Without `echo`, values are not repeated: one may be a PIN."""
-    return [": ".join(filter(None, (_key(detail), _cause(detail, echo)))) for detail in error.errors()[:10]]
+    return [": ".join(filter(None, (_key(detail, content), _cause(detail, echo)))) for detail in error.errors()[:10]]
 
 
-def _key(detail: ErrorDetails) -> str:
+def _key(detail: ErrorDetails, content: Any) -> str:
     path = [*detail["loc"], detail["ctx"]["key"]] if detail["type"] == "unknown_key" else detail["loc"]
-    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in path if step != "[key]")
-    return "".join(steps).lstrip(".")
+    key = ""
+    for step in path:
+        # pydantic puts the name of a driver in the path, and the file has no such key.
+        if step != "[key]" and not (isinstance(content, dict) and content.get("driver") == step):
+            key += f"[{step}]" if isinstance(step, int) else f".{step[:40]}"
+            content = content.get(step) if isinstance(content, dict) else None
+    return key.lstrip(".")
 
 
 def _cause(detail: ErrorDetails, echo: bool) -> str:
@@ -75,6 +80,8 @@ def _cause(detail: ErrorDetails, echo: bool) -> str:
             return f"{found} is not true or false. Write one of those, with no quotes."
         case "model_type" | "dict_type":
             return f"{found} is a single value or a list. Give keys and their values here."
+        case "union_tag_invalid":
+            return f"{detail['ctx']['discriminator']} must be one of {detail['ctx']['expected_tags']:.300}."
         case "union_tag_not_found":
             return f"{detail['ctx']['discriminator']} is missing. Add it."
         case "string_pattern_mismatch" if detail["ctx"]["pattern"] == PRINTABLE:

@@ -75,7 +75,7 @@ class _Chip(Header):
         found = chips()
         paths = [found[label] for label in ((self.chip,) if self.chip else _HEADER_LABELS) if label in found]
         if not paths:
-            raise DeviceError(f"Found no {self.hardware.removeprefix('the ')}. `uth doctor` lists the GPIO chips.")
+            raise DeviceError(f"Cannot find {self.hardware}. Set chip to a label that `uth doctor` lists.")
         with Chip(str(paths[0])) as chip, chip.request_lines({tuple(pins): LineSettings(**settings)}, "uth") as lines:
             yield lines
 

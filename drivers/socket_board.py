@@ -47,6 +47,8 @@ class SocketLamps(Simulated, LampBoard):
     @contextmanager
     def connect(self) -> Iterator[SetHigh]:
         with self._wire() as wire:
+            wire.settimeout(5)
+            wire.recv(FRAME_BYTES)  # The board's greeting. Left unread, it would turn a clean close into a reset.
             yield lambda high: wire.sendall(bitmap_of(high, FRAME_BYTES))
 
 

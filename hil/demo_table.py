@@ -30,10 +30,11 @@ def _demo_table(settings: Settings, wires: Path) -> Iterator[tuple[Daemon, LoopB
 
 
 async def host_visitors(settings: Settings, wires: Path, seed: int | None) -> None:
-    from controller.web.server import address_of, build_app, listen, serving, until_signalled
+    from controller.web.server import address_of, build_app, listen, serving, stop_signal
     from hil.felt.routes import add_felt
     from hil.felt.visitor import Visitor
 
+    stop = stop_signal()
     with listen(settings.file.web) as listener, _demo_table(settings, wires) as (daemon, bench):
         hire_demo_staff(settings.data)
         crew, app, address = Crew(bench, settings.file.deal, seed), build_app(daemon), address_of(listener)
@@ -49,7 +50,7 @@ async def host_visitors(settings: Settings, wires: Path, seed: int | None) -> No
                 f"Dealer {DEALER.id}, PIN {demo_pin(DEALER)}. Supervisor {SUPERVISOR.id}, PIN {demo_pin(SUPERVISOR)}."
             )
             print("Ctrl+C stops the demo.", flush=True)
-            await until_signalled()
+            await stop.wait()
             await asyncio.to_thread(visitor.stop_the_robot)
 
 

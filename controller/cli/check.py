@@ -35,6 +35,8 @@ def _table_warnings(settings: Settings) -> Iterator[str]:
     side_wagers = (Wager.TRIPS, Wager.JACKPOT) if settings.rules.jackpot.offered else (Wager.TRIPS,)
     if missing := unwired(file.inputs, file.table.seats, *side_wagers):
         yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."
+    if file.reader.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
+        yield "reader.port: that name can change at a replug. Use the one in /dev/serial/by-id."
     if file.web.host not in ("127.0.0.1", "localhost", "::1"):
         yield "web.host: the display is served beyond this machine without encryption, and PINs travel with it."
     if file.procedures.show_board:

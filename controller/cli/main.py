@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
-from controller.cli import check, history, run, settle, staff
+from controller.cli import backup, check, commission, doctor, history, learn, run, settle, staff, wiring
 from controller.problem import Problem
 
 # Rich's tracebacks can print local variables, and those hold cards and PINs.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (run.run, settle.settle, history.history, check.check):
+_AT_THE_TABLE = (run.run, settle.settle, history.history)
+_FOR_TECHNICIANS = (check.check, doctor.doctor, wiring.wiring, learn.learn, commission.commission)
+for command in (*_AT_THE_TABLE, *_FOR_TECHNICIANS, backup.backup, backup.restore):
     app.command()(command)
 app.add_typer(staff.app, name="staff")
 

@@ -22,12 +22,13 @@ def run(config: Config) -> None:
 async def _run(settings: Settings) -> None:
     # Loaded here, so that the quick commands do not wait for a web framework.
     from controller.table.daemon import open_daemon
-    from controller.web.server import address_of, build_app, listen, serving, until_signalled
+    from controller.web.server import address_of, build_app, listen, serving, stop_signal
 
+    stop = stop_signal()
     with open_daemon(settings) as daemon, listen(settings.file.web) as listener:
         async with serving(daemon, build_app(daemon), listener):
             log.info("table_started", table=settings.file.table.id, address=address_of(listener))
             notify("READY=1")
-            await until_signalled()
+            await stop.wait()
             notify("STOPPING=1")
     log.info("table_stopped")

@@ -40,6 +40,8 @@ else:
     Card = _CardBase("Card", {rank + suit: rank + suit for suit in SUITS for rank in RANKS})
 
 DECK: tuple[Card, ...] = tuple(Card)
+NEW_DECK = tuple(Card(rank + suit) for suit in SUITS for rank in "A23456789TJQK")
+NEW_DECK_ORDER = "ace to king of spades, then hearts, diamonds and clubs"
 
 
 def parse_card(text: str) -> Card:

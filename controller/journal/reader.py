@@ -32,6 +32,10 @@ class JournalReader:
         rows = self.db.execute("SELECT body FROM entries WHERE seq > ? AND kind = 'event' ORDER BY seq", (after,))
         return (Entry.model_validate_json(body) for (body,) in rows)
 
+    def last_event(self) -> Entry | None:
+        rows = self.db.execute("SELECT body FROM entries WHERE kind = 'event' ORDER BY seq DESC LIMIT 1")
+        return next((Entry.model_validate_json(body) for (body,) in rows.fetchall()), None)
+
     def closed_numbers(self) -> range:
         (last,) = self.db.execute(f"SELECT max(round) FROM entries WHERE {_OF_KIND}", ("round",)).fetchone()
         return range(1, (last or 0) + 1)

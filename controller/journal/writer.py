@@ -41,12 +41,10 @@ class Journal:
         """Every write goes inside one. It is on the disk when the block ends."""
         return transaction(self._db)
 
-    def recover(self) -> tuple[State | None, Entry | None]:
-        """The state, from the checkpoint and the events since, and the last event of all."""
+    def recover(self) -> State | None:
+        """The state, from the checkpoint and the events since."""
         seq, stored = self._db.execute("SELECT seq, state FROM checkpoint").fetchone() or (0, None)
-        last = self._db.execute("SELECT body FROM entries WHERE kind = 'event' ORDER BY seq DESC LIMIT 1").fetchone()
-        state = replay(self.read.events(after=seq), _STATE.validate_json(stored) if stored else None)
-        return state, Entry.model_validate_json(last[0]) if last else None
+        return replay(self.read.events(after=seq), _STATE.validate_json(stored) if stored else None)
 
     def record(self, entry: Entry, outcome: Step) -> None:
         round_ = outcome.closed or outcome.state.round

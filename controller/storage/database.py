@@ -47,14 +47,14 @@ class Store:
             return db
 
     @contextmanager
-    def reading(self, folder: Path) -> Iterator[sqlite3.Connection]:
+    def reading(self, folder: Path, any_age: bool = False) -> Iterator[sqlite3.Connection]:
         """One read-only snapshot, which is safe beside a running writer."""
         path = folder / self.filename
         if not self.exists_in(folder):
             raise Problem(f"{folder} has no {self.filename}. Give the table's data folder.")
         with self.explained(folder), closing(self._connect(path, "ro")) as db:
             db.execute("BEGIN")
-            if self._format_of(db, path) < self.version:
+            if self._format_of(db, path) < (1 if any_age else self.version):
                 raise Problem(f"{path} is empty or in an older format. Start the table once to bring it up to date.")
             yield db
 

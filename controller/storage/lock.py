@@ -8,6 +8,10 @@ from pathlib import Path
 from controller.problem import Problem
 
 
+class InUse(Problem):
+    pass
+
+
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
     """The kernel drops the lock with the process, so a crash or a power cut leaves nothing to clean up."""
@@ -16,7 +20,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             fcntl.flock(stack.enter_context((folder / "writer.lock").open("a")), fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
-            raise Problem(f"{folder} is in use by a running uth. Stop that one first.") from None
+            raise InUse(f"{folder} is in use by a running uth. Stop that one first.") from None
         except OSError as error:
             raise Problem(
                 f"{folder}: {error.strerror}. The data folder must be one that this user can write."

@@ -34,7 +34,7 @@ class Scribe:
 
     def start(self) -> None:
         """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
-        state, last = self.journal.recover()
+        state, last = self.journal.recover(), self.journal.read.last_event()
         if state and last:
             stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()

@@ -88,6 +88,11 @@ class Settings:
         )
 
 
+def load_table_file(path: Path) -> TableFile:
+    """The table file alone, without the files that it names."""
+    return checked(TableFile, read_toml(path), path)
+
+
 def load_settings(path: Path) -> Settings:
     return settings_from(read_toml(path), path)
 

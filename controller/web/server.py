@@ -76,8 +76,8 @@ async def serving(daemon: Daemon, app: FastAPI, listener: socket.socket) -> Asyn
             await web
 
 
-async def until_signalled() -> None:
+def stop_signal() -> asyncio.Event:
     signalled = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, signalled.set)
-    await signalled.wait()
+    return signalled

@@ -153,7 +153,7 @@ class _Backend(IBackend):  # type: ignore[misc]
         return gadget, gadget.plugging
 
     def close_device(self, handle: _Handle) -> None:
-        _live(handle)
+        pass
 
     def get_configuration(self, handle: _Handle) -> int:
         return int(_live(handle).configured)

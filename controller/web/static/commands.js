@@ -39,3 +39,20 @@ export function signIn() {
     session.token = token;
   });
 }
+
+let techniciansToken = "";
+
+/** A technician's session lives only in this page, beside the dealer's, and ends with service mode. */
+export async function asTechnician(command) {
+  const attempt = async (token) => {
+    await send(command, {}, "", token);
+    techniciansToken = command.type === "leave_service" ? "" : token;
+  };
+  try {
+    await attempt(command.type === "enter_service" ? "" : techniciansToken || session.token);
+  } catch (refusal) {
+    if (!["sign_in", "not_permitted"].includes(refusal.code)) throw refusal;
+    const heading = { title: "Service mode", detail: "For a technician or a supervisor. The table closes while it lasts." };
+    await withCredentials(heading, async (credentials) => attempt((await call("/api/session", credentials)).token));
+  }
+}

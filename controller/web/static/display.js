@@ -6,6 +6,7 @@ import { perform } from "./forms.js";
 import { keypadKey } from "./keys.js";
 import { lastRound, noticeMenu, problemMenu, seatMenu, tableMenu } from "./menus.js";
 import { money, useMoneyFormat } from "./money.js";
+import { drawService, followCounters, toggleLamp } from "./service.js";
 import { Cancelled, cancelSheet, keyToSheet, sheetIsOpen } from "./sheet.js";
 import { buzz, chime } from "./sound.js";
 
@@ -47,8 +48,12 @@ function refuse(text) {
   setTimeout(() => refusal === shown && draw((refusal = null)), REFUSAL_MS);
 }
 
+const isInService = () => screen?.view.phase === "service";
+const needsADealer = ({ dealer }) => !dealer && !isInService();
+const onLamp = (seat) => attempt((view) => toggleLamp(view, seat));
+
 async function pressEnter(view) {
-  if (!view.dealer) return signIn();
+  if (needsADealer(view)) return signIn();
   if (!view.prompt.hold && view.prompt.ways_out.length) return perform(view.prompt.ways_out[0], view);
   await send({ type: "next" }, { step: view.step }).catch((error) => error.code === "stale" || Promise.reject(error));
 }
@@ -69,6 +74,7 @@ function onKey(event) {
   const { prompt, felt, notices } = screen.view;
   if (key === "Enter") attemptOnce(pressEnter);
   else if (key in MENUS) attempt(MENUS[key][1]);
+  else if (isInService()) (key === "+" || felt.seats[key - 1]) && onLamp(Number(key) || null);
   else if (key === "+" && notices.length) attemptOnce(attendToNotices);
   else if (prompt.hold) prompt.ways_out[key - 1] && attemptOnce(takeWayOut(key - 1));
   else if (felt.seats[key - 1]) attempt((view) => seatMenu(view, Number(key)));
@@ -78,12 +84,18 @@ function draw() {
   if (!screen) return;
   const { view } = screen;
   drawHeader(view);
-  const onSeat = (number) => attempt((now) => seatMenu(now, number));
-  const [seats, ...rest] = drawFelt(view.felt, { hasJackpot: view.has_jackpot, settling: view.phase === "showdown", dealing: view.phase === "dealing", onSeat });
-  fill($("main"), $("main > .seats") ?? el("div.seats"), rest, el("div.notices", notices(view.notices)));
+  const [seats, ...rest] = isInService() ? drawService(view, onLamp) : drawGame(view);
+  document.body.classList.toggle("in-service", isInService());
+  fill($("main"), $("main > .seats") ?? el("div.seats"), rest);
   fill($("main > .seats"), [...seats.children]);
   drawFooter(view);
   fitSeats();
+}
+
+function drawGame(view) {
+  const onSeat = (number) => attempt((now) => seatMenu(now, number));
+  const manner = { hasJackpot: view.has_jackpot, settling: view.phase === "showdown", dealing: view.phase === "dealing", onSeat };
+  return [...drawFelt(view.felt, manner), el("div.notices", notices(view.notices))];
 }
 
 function drawHeader(view) {
@@ -113,9 +125,10 @@ function drawFooter(view) {
   fill($("#ways"), ways(view));
 }
 
-function ways({ prompt, dealer }) {
+function ways(view) {
+  const { prompt } = view;
   const primary = (style, ...face) => el(`button.primary${style}`, { onclick: () => attemptOnce(pressEnter) }, face);
-  if (!dealer) return primary("", "SIGN IN");
+  if (needsADealer(view)) return primary("", "SIGN IN");
   if (prompt.hold) {
     return prompt.ways_out.map(({ label, needs_supervisor }, position) => el(
       "button",
@@ -152,4 +165,5 @@ fill($("nav"), ["8", "9", "0"].map((key) => el("button", { onclick: () => attemp
 document.addEventListener("keydown", onKey);
 document.addEventListener("contextmenu", (event) => event.preventDefault());
 document.fonts.addEventListener("loadingdone", fitSeats);
+followCounters(isInService, draw);
 follow("/api/stream", show, lose);

@@ -1,6 +1,6 @@
 /** What each action needs to ask before it is sent. An action that is not here is sent as it is. */
 import { pickCards } from "./card_picker.js";
-import { send, signIn, untilAccepted } from "./commands.js";
+import { asTechnician, send, signIn, untilAccepted } from "./commands.js";
 import { call } from "./connection.js";
 import { capital } from "./dom.js";
 import { asTyped, fromTyped, money } from "./money.js";
@@ -26,6 +26,8 @@ export async function perform(action, view, seat) {
 
 const FORMS = {
   take_table: signIn,
+  enter_service: () => asTechnician({ type: "enter_service" }),
+  leave_service: () => asTechnician({ type: "leave_service" }),
 
   confirm_count: ({ view, submit, form }) => form(
     { title: "How many cards are out?", detail: `Count every card drawn this round, burns too. The reader saw ${view.cards_out}.` },

@@ -1,0 +1,18 @@
+"""`uth doctor`"""
+
+import typer
+
+from controller.cli.options import Config
+from controller.table.settings import load_settings
+
+
+def doctor(config: Config) -> None:
+    """Check libraries, permissions, disk, clock and devices, and list what is attached."""
+    from controller.service.doctor import attached, examine
+
+    findings = list(examine(load_settings(config)))
+    for verdict, subject, text in findings:
+        print(f"{verdict:<6}{subject + ':':<16} {text}")
+    print("\nAttached:", *(list(attached()) or ["nothing"]), sep="\n  ")
+    if any(finding.verdict == "FAIL" for finding in findings):
+        raise typer.Exit(1)
