@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 import time
@@ -34,6 +35,12 @@ def eventually(condition):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return found
+
+
+def needs(*command, package):
+    """Skips unless that command works here."""
+    if not shutil.which(command[0]) or subprocess.run(command, capture_output=True).returncode:
+        pytest.skip(f"needs `{' '.join(command)}` to work: sudo apt-get install {package}")
 
 
 def refused(reason, kind=Refused):
@@ -100,13 +107,18 @@ def virtual_table(data, **changes):
 
 
 class RunningTable(Table):
-    def __init__(self, folder, **changes):
+    def __init__(self, folder, launcher=(), **changes):
         folder.mkdir()
+        self.launcher = launcher
         self.config, self.log = folder / "table.toml", folder / "log"
         content = simulated_table(folder, folder / "data", **{"timing": INSTANT, **changes})
         self.config.write_text(tomli_w.dumps(content))
         hire_demo_staff(folder / "data")
-        super().__init__(HttpBench(folder, folder / "data"), DealOrder(**content.get("deal", {})), seed=1)
+        super().__init__(
+            HttpBench(folder, folder / "data", content["reader"]["driver"]),
+            DealOrder(**content.get("deal", {})),
+            seed=1,
+        )
         self.boot()
         # The same port after a restart, as a screen would need.
         self.config.write_text(
@@ -119,7 +131,7 @@ class RunningTable(Table):
 
     def boot(self):
         with self.log.open("w") as log:
-            self.process = subprocess.Popen([UTH, "run", "--config", self.config], stderr=log)
+            self.process = subprocess.Popen([*self.launcher, UTH, "run", "--config", self.config], stderr=log)
         self.address = eventually(lambda: [line for line in self.logged if "address" in line])[0]["address"]
         self.bench.connect(self.address)
         self.bench.wait_for_devices()

@@ -67,7 +67,7 @@ def gpio(**seat_1):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"table": {"mode": "live"}}, 'simulated sensors need mode = "test"'),
+        ({"table": {"mode": "live"}}, 'simulated sensors and lamps need mode = "test"'),
         ({"table": {"seats": 8}, "inputs": gpio()}, "table.seats: 8 is not allowed"),
         ({"table": {"rules": "vegas"}}, "table.rules: No rules are called 'vegas'"),
         ({"table": {"seats": 1}, "inputs": gpio(trips=5)}, "seat 1 Ante and seat 1 Trips are both on pin 5"),

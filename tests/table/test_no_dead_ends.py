@@ -167,7 +167,7 @@ class AnyTable(RuleBasedStateMachine):
     def restart(self):
         self.bench.pass_time(3)
         before = self.bench.table.state
-        assert self.bench.journal.recover()[0] == before
+        assert self.bench.journal.recover() == before
         self.bench.restart()
         after = self.bench.table.state.round
         assert (after.phase, after.boxes, after.cards) == (

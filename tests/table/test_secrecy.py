@@ -15,6 +15,7 @@ from controller.game.refusal import Refused
 from controller.game.view import door
 from controller.table import scribe
 from controller.web.server import build_app
+from drivers.sim.shuffler import SimulatedShuffler
 from hil.bench import DEALER, SUPERVISOR, TECHNICIAN
 from tests.support import eventually, uth, virtual_table
 
@@ -36,6 +37,12 @@ def another_deck(seed):
     return [None if random.random() < 0.15 else card for card in random.sample(DECK, len(ROYAL))]
 
 
+def lose_track(table):
+    shoe = getattr(table.bench, "shoe", None)
+    shoe.reboot() if isinstance(shoe, SimulatedShuffler) else table.bench.send_from_shoe(b"\xff\r\n")
+    table.bench.wait(lambda view: view.prompt.hold)
+
+
 def play_to_the_river(table, cards, look):
     """An eventful round. `look` is called after each thing that happens."""
     deck = iter(cards)
@@ -51,7 +58,7 @@ def play_to_the_river(table, cards, look):
     script = [
         lambda: table.start(1, 2, also=["trips", "jackpot"]),
         lambda: draw(2),
-        lambda: table.bench.send_from_shoe(b"noise\r\n") or table.bench.wait(lambda view: view.prompt.hold),
+        lambda: lose_track(table),
         lambda: table.do(events.ConfirmCount(count=2)),
         deal,
         lambda: table.fold(1),
@@ -154,13 +161,16 @@ def without_timing(frame):
 
 
 def seen_from_another_process(table, cards):
-    http, routes, refusals = table.bench.http, [], []
+    http, routes, refusals, lamps = table.bench.http, [], [], []
     table.open()
     roles = [{}, *(table.bench.authorization(person) for person in (DEALER, SUPERVISOR, TECHNICIAN))]
     started = len(table.logged), len(table.bench.frames)
 
     def look():
         table.bench.wait(lambda view: view.meters["mega"] == 5_000_100)
+        lit = {*table.view.lamps.jackpot, *[0] * table.view.lamps.alert}
+        eventually(lambda: table.bench.lamps.driven_high == lit)
+        lamps.append(lit)
         for answer in (http.get(route, headers=role) for role in roles for route in GET_ROUTES):
             routes.append((answer.status_code, re.sub(r'"revision":\d+', "", answer.text)))
         for probe in PROBES:
@@ -172,6 +182,8 @@ def seen_from_another_process(table, cards):
     frames = [without_timing(frame) for frame in table.bench.frames[started[1] :]]
     return {
         "routes": routes,
+        "lamps": lamps,
+        "bytes to the reader": {frame[1:] for frame in getattr(table.bench.shoe, "heard", [])},
         "refusals": refusals,
         "stream": [frame for frame, before in zip(frames, [None, *frames], strict=False) if frame != before],
         "logs": [without_times_and_ids(json.dumps(line)) for line in table.logged[started[0] :]],
@@ -184,12 +196,12 @@ def seen_from_another_process(table, cards):
     }
 
 
-def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table):
-    one, other = (
-        seen_from_another_process(run_table(log={"level": "debug"}), cards) for cards in (ROYAL, another_deck(0))
-    )
+@pytest.mark.parametrize("reader", ["beetek", "shuffler"])
+def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reader):
+    tables = [run_table(log={"level": "debug"}, reader={"driver": reader}) for _ in range(2)]
+    one, other = map(seen_from_another_process, tables, (ROYAL, another_deck(0)))
     assert leaks(one, other) == []
-    assert any("card_read" in line for line in one["logs"])
+    assert any("_read" in line for line in one["logs"])
     assert one["files that others may read"] == []
 
 

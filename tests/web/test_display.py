@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from controller.game import events
 from hil.bench import DEALER
-from tests.support import UTH
+from tests.support import UTH, eventually
 
 CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
     "header, footer, .seat, .verdict, .house, .notices, #prompt, #prompt p, #ways button, #sheet > *")]
@@ -264,3 +264,23 @@ def test_another_site_in_the_same_browser_can_neither_read_nor_drive_the_table(d
     assert other.evaluate(attempts, table.address) == [0, "rejected", "rejected", "rejected"]
     assert other.frames[1].locator("footer").count() == 0
     assert table.view.phase == "betting"
+
+
+def test_a_technician_tests_the_table_in_service_mode(dealing):
+    table, display = dealing(table={"seats": 7})
+    display.touch("Table")
+    display.touch("Service mode")
+    display.asks("For a technician")
+    display.keys("31E3131E")
+    display.says("SERVICE MODE")
+    table.place(3, "trips")
+    table.deal("Ad")
+    expect(display.seat(3)).to_contain_text("TripsON1")
+    expect(display.page.get_by_label("A of diamonds")).to_be_visible()
+    display.keys("5")
+    eventually(lambda: table.bench.lamps.driven_high == {5})
+    display.says("SERVICE MODE")
+    display.keys("E")
+    display.says("The table is closed")
+    display.keys("E")
+    display.says("Change the deck")

@@ -1,0 +1,91 @@
+import os
+import re
+import socket
+import subprocess
+
+import pytest
+
+from tests.support import ROOT, UTH, needs
+
+UNITS = sorted(path for path in (ROOT / "systemd").iterdir() if path.suffix in (".service", ".timer"))
+TABLE = (ROOT / "systemd/uth-table.service").read_text()
+
+
+def verify(folder, change=lambda unit: unit):
+    needs("systemd-analyze", "--version", package="systemd")
+    for unit in UNITS:
+        installed = re.sub(r"^(Exec\w+=)\S+", rf"\g<1>{UTH}", unit.read_text(), flags=re.MULTILINE)
+        (folder / unit.name).write_text(change(installed))
+    command = ["systemd-analyze", "verify", "--recursive-errors=no", *(folder / unit.name for unit in UNITS)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_the_units_verify(tmp_path):
+    done = verify(tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_misspelt_key_would_not(tmp_path):
+    assert verify(tmp_path, lambda unit: unit.replace("WatchdogSec", "WatchdogSecs")).returncode != 0
+
+
+@pytest.mark.parametrize(
+    "unit", [unit for unit in UNITS if "User=uth\n" in unit.read_text()], ids=lambda unit: unit.name
+)
+def test_the_exposure_is_2_5_or_less(unit):
+    needs("systemd-analyze", "--version", package="systemd")
+    report = subprocess.run(["systemd-analyze", "security", "--offline=true", unit], capture_output=True, text=True)
+    assert float(re.search(r"exposure level for \S+ ([\d.]+)", report.stdout)[1]) <= 2.5
+
+
+def test_the_sandbox_leaves_the_devices_within_reach():
+    assert not re.search(r"^(PrivateDevices|ProcSubset|PrivateUsers)=", TABLE, re.MULTILINE)
+    assert {"ttyUSB", "ttyACM", "usb_device", "gpiochip"} <= set(
+        re.findall(r"^DeviceAllow=char-(\w+) rw", TABLE, re.MULTILINE)
+    )
+    assert re.search(r"^RestrictAddressFamilies=.*AF_NETLINK", TABLE, re.MULTILINE)
+
+
+def test_the_daemon_says_that_it_is_ready_and_feeds_the_watchdog(run_table, short_path):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
+        systemd.bind(str(short_path / "notify"))
+        systemd.settimeout(30)
+        run_table(launcher=["env", f"NOTIFY_SOCKET={short_path / 'notify'}"])
+        assert sorted(systemd.recv(100) for _ in range(4)) == [b"READY=1", *[b"WATCHDOG=1"] * 3]
+
+
+# Everything is real but the three commands that need a booted machine. Nothing outlives the namespace.
+INSTALL_TWICE = """
+set -e
+mount -t tmpfs none "$0"
+for folder in /etc /opt /var /usr/local/bin; do
+    mkdir -p "$0/upper$folder" "$0/work$folder"
+    mount -t overlay none -o "lowerdir=$folder,upperdir=$0/upper$folder,workdir=$0/work$folder" $folder
+done
+mkdir "$0/bin"
+for command in apt-get systemctl udevadm; do printf '#!/bin/sh\\necho %s "$@"' $command > "$0/bin/$command"; done
+chmod +x "$0"/bin/*
+export PATH="$0/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+as_uth="setpriv --reuid uth --regid uth --init-groups"
+
+systemd/install.sh
+$as_uth uth demo --rounds 2 --data /var/lib/uth-table >/dev/null
+echo "# ours" >> /etc/uth-table/table.toml
+sha256sum /etc/uth-table/table.toml /var/lib/uth-table/*.db > "$0/before"
+systemd/install.sh
+sha256sum --check --quiet "$0/before"
+$as_uth uth history --data /var/lib/uth-table --json | wc -l
+ls /opt/uth-table | wc -l
+id -Gn uth | tr ' ' '\\n' | sort | xargs
+"""
+
+
+def test_the_installer_upgrades_without_touching_data(tmp_path):
+    if os.geteuid():
+        pytest.skip("needs root, to make users in a mount namespace: sudo make test")
+    needs("/usr/bin/python3", "-c", "import ensurepip", package="python3-venv")
+    done = subprocess.run(
+        ["unshare", "--mount", "sh", "-c", INSTALL_TWICE, tmp_path], cwd=ROOT, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.splitlines()[-4:] == ["Upgraded.", "2", "2", "dialout gpio plugdev uth"]

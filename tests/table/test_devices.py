@@ -1,0 +1,148 @@
+"""Devices at a whole table."""
+
+from random import Random
+
+import pytest
+
+from controller.game import events
+from controller.game.refusal import NotPermitted
+from controller.game.terms import Spot, Wager
+from controller.table.counters import SILENT_ROUNDS, SensorCounter
+from controller.table.wiring import READER
+from drivers.reports import Packet
+from hil.bench import DEALER, TECHNICIAN
+from hil.invariants import check_table
+from tests.support import eventually, refused
+
+
+@pytest.mark.parametrize("reader", [{"driver": "codes", "codes": "barcode"}, {"driver": "shuffler"}])
+def test_a_round_through_each_reader_lights_its_lamps(run_table, reader):
+    table = run_table(reader=reader)
+    table.open()
+    table.start(2, also=["jackpot"], seats={2: "Ad 2d"})
+    eventually(lambda: table.bench.lamps.driven_high == {2})
+    table.finish()
+    eventually(lambda: table.bench.lamps.driven_high == set())
+    assert table.history[0].round.seats[0].cards == ("Ad", "2d")
+
+
+def test_a_shuffler_loses_and_doubles_no_card_across_noise_an_unplug_and_a_kill(run_table):
+    table, random = run_table(reader={"driver": "shuffler"}), Random(2)
+    shuffler = table.bench.shoe
+
+    def noise(data):
+        at = random.randrange(len(data) + 1)
+        return random.choice([data, data, data, data * 2, b"", data[:at] + b"\x7f" + data[at + 1 :]]) if data else data
+
+    eventually(lambda: not shuffler.unacknowledged)
+    table.open()
+    table.start(1, 2, 3, 4, 5, 6)
+    cards = table.deck.draw(table.view, 19)
+    shuffler.noise = noise
+    for card in cards[:18]:
+        shuffler.draw([card])
+    for out, mishap in ((4, "unplug"), (8, "kill"), (12, "kill")):
+        table.bench.wait(lambda view, out=out: view.cards_out >= out)
+        (shuffler.unplug if mishap == "unplug" else table.kill)()
+        (shuffler.plug_in if mishap == "unplug" else table.boot)()
+    shuffler.draw(cards[18:])
+    eventually(lambda: not shuffler.unacknowledged)
+    table.bench.wait(lambda view: view.phase == "preflop")
+    assert (table.hold, check_table(table.bench.data).round.cards) == (None, cards)
+
+
+@pytest.fixture
+def shuffled(open_table):
+    table = open_table(reader={"driver": "shuffler"})
+    table.bench.report(READER, Packet("A", 1))
+    return table
+
+
+def test_a_packet_that_comes_again_after_a_restart_counts_once(shuffled):
+    shuffled.start(1)
+    for _ in range(2):
+        shuffled.bench.report(READER, packet := Packet("A", 2, ("As", "Kd")))
+        assert packet.stored.is_set()
+        shuffled.bench.restart()
+    assert (shuffled.view.cards_out, shuffled.hold) == (2, None)
+
+
+def test_a_packet_that_could_not_be_stored_is_not_acknowledged(shuffled):
+    shuffled.bench.set_working("journal", False)
+    shuffled.bench.report(READER, packet := Packet("A", 2, ("As",)))
+    shuffled.bench.set_working("journal", True)
+    assert not packet.stored.is_set()
+
+
+@pytest.mark.parametrize(
+    ("packet", "hold"),
+    [
+        (Packet("B", 1), "H2"),
+        (Packet("A", 3), "H2"),
+        (Packet("A", 2, mishap="jam"), "H6"),
+        (Packet("A", 2, deck_count=51), "H7"),
+    ],
+)
+def test_a_reboot_a_skipped_number_a_jam_or_a_short_deck_holds_the_deal(shuffled, packet, hold):
+    shuffled.start(1)
+    shuffled.bench.report(READER, packet)
+    assert shuffled.hold == hold
+
+
+def test_a_short_deck_between_rounds_is_taken_out_and_an_open_door_is_the_pits_business(shuffled):
+    shuffled.bench.report(READER, Packet("A", 2, deck_count=51))
+    with refused("Take this deck out"):
+        shuffled.start(1)
+    shuffled.do(events.ChangeDeck())
+    shuffled.next()
+    shuffled.bench.report(READER, Packet("A", 3, mishap="door"))
+    assert "door was opened during round 1" in shuffled.notices
+
+
+def test_a_shuffler_that_counts_saves_the_dealer_counting_the_stub(shuffled):
+    for number in range(2, 9):
+        shuffled.bench.report(READER, Packet("A", number, deck_count=52))
+        shuffled.start(1)
+        shuffled.go_to("showdown")
+        assert shuffled.notices == ""
+        shuffled.finish()
+
+
+def test_service_mode_is_for_technicians_between_rounds(table):
+    with refused("technician or a supervisor", NotPermitted):
+        table.do(events.EnterService(), by=DEALER)
+    table.start(1)
+    with refused("not possible now"):
+        table.do(events.EnterService(), by=TECHNICIAN)
+
+
+def test_service_mode_tests_lamps_and_reader_and_touches_no_account(table):
+    meters = table.view.meters
+    table.do(events.EnterService(), by=TECHNICIAN)
+    table.bet(1, "jackpot")
+    table.hold_button(True)
+    table.deal("As ??")
+    table.do(events.LightLamps(jackpot=[3], alert=True), by=TECHNICIAN)
+    assert (table.view.service_cards, table.view.lamps.jackpot, table.view.lamps.alert) == (["As", "??"], [3], True)
+    table.do(events.LeaveService(), by=DEALER)
+    assert (table.view.phase, table.view.lamps.jackpot, table.view.meters, table.history) == ("closed", [], meters, [])
+    table.open()
+    assert table.view.prompt.text == "Change the deck"
+
+
+def test_counters_point_out_a_chattering_sensor_and_a_bad_link(table, logs):
+    for flip in range(70):
+        table.bench.cover([Spot(2, Wager.PLAY)] * (flip % 2))
+        table.bench.pass_time(0.05)
+    table.bench.set_working("shoe", False)
+    counters = table.bench.table.devices.counters
+    assert [(each.sensor, each.changes, each.verdict) for each in counters.sensors if each.verdict] == [
+        ("seat 2 Play", 69, "chattering")
+    ]
+    assert (counters.links[0].drops, [line["event"] for line in logs].count("sensor_chattering")) == (1, 1)
+
+
+def test_a_sensor_is_silent_after_a_hundred_rounds_without_a_change():
+    counter = SensorCounter(last_change_in_round=1, active=False)
+    counter.note(True, 0, round_number=5)
+    assert [counter.verdict(5 + rounds) for rounds in (SILENT_ROUNDS - 1, SILENT_ROUNDS)] == [None, "silent"]
