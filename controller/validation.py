@@ -14,6 +14,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 PRINTABLE = r"^[^\p{Cc}]*$"
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40, pattern=PRINTABLE)]
 Remark = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=PRINTABLE)]
+PathText = Annotated[str, StringConstraints(min_length=1, max_length=1000, pattern=PRINTABLE)]
 
 
 def _from_digits(value: object) -> object:

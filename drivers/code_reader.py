@@ -1,30 +1,34 @@
 """Barcode and RFID readers, which send one code a line."""
 
-import math
 import time
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
 from pydantic import Field, PrivateAttr
 
-from controller.validation import Whole
+from controller.validation import Label, Whole
 from drivers.device import Reports
 from drivers.lines import LineSplitter
 from drivers.reports import CardSeen, Garbled, Online
 from drivers.serial_port import SerialSettings, open_line
 
 LONGEST_CODE = 64
+_MOST_IN_RANGE = 3
 
 # Many RFID readers wrap each code in STX and ETX.
 _WRAPPING = b" \t\0\x02\x03"
 
 
 class CodeDecoder:
-    """Gives each code once, in capitals, however often the reader repeats it while the card is passing."""
+    """Gives each code once, in capitals, however often the reader repeats it while its card is in range.
 
-    def __init__(self, repeat_seconds: float) -> None:
+    `no_read` is the reader's word for a card that it could not read, so it is never taken for a repeat.
+    """
+
+    def __init__(self, repeat_seconds: float, no_read: str | None = None) -> None:
         self._lines, self._repeat_seconds = LineSplitter(LONGEST_CODE), repeat_seconds
-        self._last: tuple[str, float] = ("", -math.inf)
+        self._no_read = no_read and no_read.upper()
+        self._in_range: dict[str, float] = {}
 
     @property
     def buffer(self) -> bytearray:
@@ -35,17 +39,24 @@ class CodeDecoder:
             code = None if line is None else line.strip(_WRAPPING).decode("latin-1")
             if code is None or not (code.isascii() and code.isprintable()):
                 yield Garbled()
-            elif code:
-                (last, seen_at), self._last = self._last, (code.upper(), now)
-                # Without the time limit, a round that began with the last round's last card would lose it.
-                if code.upper() != last or now - seen_at > self._repeat_seconds:
-                    yield code.upper()
+            elif code and not self._is_a_repeat(code.upper(), now):
+                yield code.upper()
+
+    def _is_a_repeat(self, code: str, now: float) -> bool:
+        # Without the time limit, a round that began with the last round's last card would lose it.
+        recent = [(each, at) for each, at in self._in_range.items() if now - at <= self._repeat_seconds]
+        self._in_range = dict(recent[-_MOST_IN_RANGE:])
+        was_in_range = self._in_range.pop(code, None) is not None
+        self._in_range[code] = now
+        return was_in_range and code != self._no_read
 
 
 class CodeReader(SerialSettings):
     driver: Literal["codes"]
     codes: Annotated[str, Field(min_length=1, max_length=1000)]
     repeat_ms: Annotated[Whole, Field(ge=0, le=10_000)] = 1500
+    no_read: Label | None = None
+    ignore: tuple[Label, ...] = ()
 
     _cards: Mapping[str, str] = PrivateAttr(default_factory=dict)
 
@@ -56,11 +67,12 @@ class CodeReader(SerialSettings):
         return reader
 
     def read_codes(self) -> Iterator[str | Garbled | Online | None]:
-        decoder = CodeDecoder(self.repeat_ms / 1000)
+        decoder = CodeDecoder(self.repeat_ms / 1000, self.no_read)
+        chatter = {text.upper() for text in self.ignore}
         with open_line(self) as line:
             yield Online()
             while True:
-                yield from decoder.feed(line.read(), time.monotonic())
+                yield from (read for read in decoder.feed(line.read(), time.monotonic()) if read not in chatter)
                 yield None
 
     def watch(self) -> Reports:

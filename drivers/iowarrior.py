@@ -29,9 +29,9 @@ class IoWarrior(UsbDevice, Board):
     def watch(self) -> Reports:
         with self.claimed(0, 1) as (changes, special):
             changes.write(b"\xff" * PORTS)  # The pins are open-drain: a 1 lets each be an input.
-            yield Online()
             while True:
-                yield _ask(special)
+                levels = _ask(special)
+                yield from (Online(), levels)
                 ask_again_at = time.monotonic() + HEARTBEAT_SECONDS
                 while time.monotonic() < ask_again_at:
                     report = changes.read()

@@ -4,10 +4,12 @@ Levels are polled: edge detection fails on kernel 6.6 and later.
 """
 
 import importlib
+import os
 import threading
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import cache
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
@@ -18,11 +20,23 @@ from drivers.header import Header
 _ONE_AT_A_TIME = threading.Lock()
 
 
+@contextmanager
+def _in_a_scratch_folder() -> Iterator[None]:
+    # Under sudo, the working directory may be one that this user cannot go back into.
+    back = Path.cwd() if os.access(".", os.X_OK) and os.access(Path.cwd(), os.X_OK) else "/"
+    with TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        try:
+            yield
+        finally:
+            os.chdir(back)
+
+
 @cache
 def _library() -> Any:
     try:
         # lgpio makes a pipe in the working directory as it is imported, and fails if it cannot.
-        with TemporaryDirectory() as scratch, chdir(scratch):
+        with _in_a_scratch_folder():
             return importlib.import_module("RPi.GPIO")
     except ImportError:
         raise DeviceError("RPi.GPIO is not installed. Install the rpi-gpio extra, or rpi-lgpio on a Pi 5.") from None

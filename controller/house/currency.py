@@ -8,6 +8,12 @@ from pydantic import field_validator
 from controller.validation import Model
 
 
+class MoneyFormat(Model):
+    currency: str
+    locale: str
+    digits: int
+
+
 class Currency(Model):
     code: str = "USD"
     locale: str = "en_US"
@@ -30,6 +36,14 @@ class Currency(Model):
     @property
     def digits(self) -> int:
         return numbers.get_currency_precision(self.code)
+
+    @property
+    def for_pages(self) -> MoneyFormat:
+        return MoneyFormat(currency=self.code, locale=self.locale, digits=self.digits)
+
+    def format_in_ascii(self, minor_units: int) -> str:
+        usual = " ".join(self.format(minor_units).split())
+        return usual if usual.isascii() else f"{self.code} {Decimal(minor_units).scaleb(-self.digits):,f}"
 
     def format(self, minor_units: int) -> str:
         return numbers.format_currency(Decimal(minor_units).scaleb(-self.digits), self.code, locale=self.locale)

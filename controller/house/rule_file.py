@@ -22,7 +22,7 @@ def load_rules(name_or_file: str, named_in: Path | None = None) -> Rules:
     """`named_in` is the table file that asks for them. A path is then relative to it."""
     path = SHIPPED.get(name_or_file) or (named_in.parent if named_in else Path()) / name_or_file
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on too long a name
-        where = f"{named_in}: table.rules: " if named_in else ""
+        where = f"{named_in}: rules: " if named_in else ""
         raise Problem(f"{where}No rules are called {name_or_file!r:.60}. Name one of {', '.join(SHIPPED)}, or a file.")
     return checked(Rules, _with_base(path), path)
 

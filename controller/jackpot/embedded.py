@@ -1,33 +1,23 @@
 """The jackpot controller of a lone table, in the table's own process."""
 
-import sqlite3
-from collections.abc import Sequence
 from pathlib import Path
 
-from controller.game.setup import Setup
-from controller.jackpot.books import LEDGER, Books
-from controller.jackpot.ledger import Conflict, Ledger
-from controller.jackpot.pools import Pools
-from controller.link.messages import Message, Reply, Unreachable
-from controller.storage.database import transaction
-from controller.storage.identity import claim
+from controller.jackpot.books import LEDGER
+from controller.jackpot.controller import Controller
+from controller.link.messages import Batch, Reply, Unreachable
+from controller.storage.database import StoreFailure
+from controller.storage.sql import SqliteDatabase
 
 
 class EmbeddedJackpot:
-    def __init__(self, folder: Path, setup: Setup, pools: Pools) -> None:
-        self._db = LEDGER.open(folder)
-        claim(self._db, folder / LEDGER.filename, {"mode": setup.mode, "currency": setup.currency})
-        self._ledger = Ledger(Books(self._db), pools)
-        with transaction(self._db):
-            self._ledger.seed_if_new()
+    def __init__(self, folder: Path) -> None:
+        self.controller = Controller(SqliteDatabase(LEDGER, folder))
 
     def close(self) -> None:
-        self._db.close()
+        self.controller.database.close()
 
-    def exchange(self, messages: Sequence[Message]) -> Reply:
+    def exchange(self, batch: Batch) -> Reply:
         try:
-            with transaction(self._db):
-                receipts = [self._ledger.apply(message) for message in messages]
-                return Reply(receipts=receipts, meters=self._ledger.meters())
-        except (sqlite3.Error, Conflict) as error:
-            raise Unreachable(f"Call a technician: the ledger says “{error}”.") from None
+            return self.controller.exchange(batch, key=None)
+        except StoreFailure as failure:
+            raise Unreachable(f"Call a technician. {failure}") from None

@@ -1,110 +1,191 @@
-"""How wagers and awards move money. Every movement has two sides, so the accounts always sum to zero."""
+"""How each message from a table moves money.
+
+A table that was restored from a backup may tell again, under new ids, what it has told before. So whatever is
+already done is done once: a second claim for one wager is the same hit, and a second payment pays nothing.
+"""
 
 from dataclasses import dataclass
 
-from controller.game.terms import POOLS, Award
-from controller.jackpot.books import Books, Transfer
-from controller.jackpot.pools import MICRO, Pools
-from controller.link.messages import Message, Receipt
-from controller.problem import Problem
+from controller.game.position import JackpotChange
+from controller.game.terms import MAX_SEATS, POOLS, Award, Role
+from controller.jackpot import accounts
+from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, WINNINGS, meter, reserve
+from controller.jackpot.books import Books, subject_of
+from controller.jackpot.hits import Hit
+from controller.jackpot.pools import MICRO
+from controller.link.messages import Message, Receipt, TurnedAway, Winner
 
-STAKES = "players:stakes"
-WINNINGS = "players:winnings"
-CLAIMED = "claimed"
-HOUSE = "house"
-ADVANCES = "house:seeds"
-
-
-class Conflict(Problem):
-    pass
+WINNERS_SHOWN = 5
 
 
-def meter(pool: Award) -> str:
-    return f"meter:{pool}"
+def pay(books: Books, hit: Hit, amount: int) -> None:
+    books.move(CLAIMED, WINNINGS, amount * MICRO)
+    hit.paid += amount
 
 
-def reserve(pool: Award) -> str:
-    return f"reserve:{pool}"
+def save(books: Books, hit: Hit, about: str = "") -> None:
+    """Only a verified hit is shown as a winner."""
+    books.save_hit(hit, about)
+    winners = [winner for winner in books.head.winners if winner.hit != hit.id]
+    if hit.signers and not hit.rejected:
+        winners.append(Winner(hit=hit.id, table=hit.table, award=hit.award, amount=hit.amount, at=hit.at))
+    books.head.winners = sorted(winners, key=lambda winner: -winner.hit)[:WINNERS_SHOWN]
 
 
 @dataclass(frozen=True)
-class Ledger:
+class Entry:
+    """One message on its way into the books."""
+
     books: Books
-    pools: Pools
+    table: str
+    message: Message
 
-    def meters(self) -> dict[Award, int]:
-        """In whole minor units. The fraction stays in the pool, through a hit too."""
-        balances = self.books.balances()
-        return {pool: balances.get(meter(pool), 0) // MICRO for pool in POOLS}
-
-    def seed_if_new(self) -> None:
-        if self.books.is_empty():
-            self.books.post([transfer for pool in POOLS for transfer in self._seed(pool)])
-
-    def apply(self, message: Message) -> Receipt:
-        if earlier := self.books.earlier_delivery(message):
-            if earlier[0] != message:
-                raise Conflict(f"Message {message.id} differs from the one that the ledger holds under that id.")
-            return earlier[1]
-        transfers = {
+    def post(self) -> Receipt:
+        receipt = {
             "wager": self._wager,
             "refund": self._refund,
+            "reconciliation": self._reconciliation,
             "claim": self._claim,
-            "payment": self._payment,
-            "withdrawal": self._withdrawal,
-        }[message.change.kind](message)
-        amount = _frozen(transfers) // MICRO if message.change.kind == "claim" else None
-        self.books.post(transfers, message, amount)
-        return Receipt(id=message.id, amount=amount)
+        }.get(self._change.kind, self._news_of_a_hit)() or Receipt(id=self.message.id)
+        accounts.level(self.books)
+        self.books.post(self.message, receipt)
+        return receipt
 
-    def _seed(self, pool: Award) -> list[Transfer]:
-        seed = self.pools.by_award[pool].seed * MICRO
-        saved = min(seed, max(0, self.books.balance(reserve(pool))))
-        return [Transfer(reserve(pool), meter(pool), saved), Transfer(ADVANCES, meter(pool), seed - saved)]
+    @property
+    def _change(self) -> JackpotChange:
+        return self.message.change
 
-    def _wager(self, message: Message) -> list[Transfer]:
-        stake = _amount(message)
-        shares = [
-            Transfer(STAKES, account(award), stake * rate)
-            for award, pool in self.pools.by_award.items()
-            for account, rate in ((meter, pool.contribution), (reserve, pool.reserve))
-        ]
-        return [*shares, Transfer(STAKES, HOUSE, stake * MICRO - sum(share.micros for share in shares))]
+    @property
+    def _about(self) -> str:
+        return subject_of(self.message)
 
-    def _refund(self, message: Message) -> list[Transfer]:
-        """A share that a later hit has already taken cannot come back from its pool, so the house funds it."""
-        wager = self._earlier("wager", message)
-        won = {account(pool) for pool in POOLS if self.books.is_won_since(pool, wager) for account in (meter, reserve)}
-        shares = self.books.transfers_of(wager)
-        return [Transfer(HOUSE if share.target in won else share.target, STAKES, share.micros) for share in shares]
+    def _wager(self) -> None:
+        accounts.contribute(self.books, self._change.amount or 0)
 
-    def _claim(self, message: Message) -> list[Transfer]:
-        self._earlier("wager", message)
-        if (award := message.change.award) in POOLS and award:
-            return [Transfer(meter(award), CLAIMED, self.meters()[award] * MICRO), *self._seed(award)]
-        return [Transfer(HOUSE, CLAIMED, _amount(message) * MICRO)]
+    def _reconciliation(self) -> None:
+        self._check_signers()
+        accounts.contribute(self.books, self._change.amount or 0)
 
-    def _payment(self, message: Message) -> list[Transfer]:
-        return [Transfer(CLAIMED, WINNINGS, _frozen(self.books.transfers_of(self._earlier("claim", message))))]
+    def _refund(self) -> None:
+        """The house funds any share that is no longer there: one that has been won, or is in another ledger."""
+        books = self.books
+        wager = books.latest("wager", self._about)
+        if not wager:
+            books.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
+        elif books.latest("refund", self._about) < wager:
+            won = {
+                account(pool) for pool in POOLS if books.first_hit_after(pool, wager) for account in (meter, reserve)
+            }
+            for source, target, micros in books.transfers_of(wager):
+                if source == STAKES:
+                    books.move(HOUSE if target in won or books.balance(target) < micros else target, STAKES, micros)
 
-    def _withdrawal(self, message: Message) -> list[Transfer]:
-        """The pool gets its money back. If it had been paid out, the house makes that good."""
-        claim = self._earlier("claim", message)
-        transfers = self.books.transfers_of(claim)
-        made_good = _frozen(transfers) if self.books.latest("payment", message) > claim else 0
-        return [Transfer(HOUSE, CLAIMED, made_good), *(transfer.reversed() for transfer in transfers)]
+    def _claim(self) -> Receipt:
+        books, change = self.books, self._change
+        wager = books.latest("wager", self._about)
+        if not (change.award and (change.amount or change.award in POOLS)):
+            raise TurnedAway(f"Message {self.message.id} claims no award, or a fixed one with no amount.")
+        if (told := books.standing_hit(self._about, since=wager)) and told.award is change.award:
+            return Receipt(id=self.message.id, amount=told.amount)
+        hit = Hit(
+            id=books.head.version + 1,
+            table=self.table,
+            at=self.message.at,
+            round=change.round,
+            seat=change.seat,
+            award=change.award,
+            cards=change.cards or "",
+            stake=change.stake or 0,
+            dealer=change.dealer,
+        )
+        if change.award in POOLS:
+            self._take_pool(hit, wager)
+        else:
+            self._raise_to(hit, change.amount or 0)
+        save(books, hit, self._about)
+        return Receipt(id=self.message.id, amount=hit.amount, remark=" ".join(hit.remarks) or None)
 
-    def _earlier(self, kind: str, message: Message) -> int:
-        if posting := self.books.latest(kind, message):
-            return posting
-        raise Conflict(f"The ledger has no {kind} for round {message.change.round}, seat {message.change.seat}.")
+    def _take_pool(self, hit: Hit, wager: int) -> None:
+        """A claim with an amount comes from an amendment, and is worth what the pool was then."""
+        books = self.books
+        then = self._change.amount and self._change.amount + self._given_by_this_round(hit.award)
+        standing = accounts.meters(books)[hit.award]
+        if earlier := books.first_hit_after(hit.award, wager) if wager else None:
+            hit.remarks.append(f"Table {earlier.table} hit the {hit.award.title()} pool first (hit {earlier.id}).")
+            earlier.remarks.append(f"Table {hit.table} hit the same pool after it (hit {hit.id}).")
+            save(books, earlier)
+        if then and (earlier or then > standing):
+            self._raise_to(hit, then)
+            return
+        hit.amount = then or standing
+        books.move(meter(hit.award), CLAIMED, hit.amount * MICRO)
+        accounts.seed(books, hit.award)
+
+    def _given_by_this_round(self, pool: Award) -> int:
+        round_ = self._about.rpartition("/")[0]
+        wagers = [self.books.latest("wager", f"{round_}/{seat}") for seat in range(1, MAX_SEATS + 1)]
+        shares = [share for wager in filter(None, wagers) for share in self.books.transfers_of(wager)]
+        return sum(micros for source, target, micros in shares if (source, target) == (STAKES, meter(pool))) // MICRO
+
+    def _raise_to(self, hit: Hit, amount: int) -> None:
+        lacking = max(0, amount - hit.amount)
+        self.books.move(HOUSE, CLAIMED, lacking * MICRO)
+        hit.amount, hit.house_funded = hit.amount + lacking, hit.house_funded + lacking
+
+    def _news_of_a_hit(self) -> Receipt:
+        change = self._change
+        hit = self.books.standing_hit(self._about, since=self.books.latest("wager", self._about))
+        if not hit:
+            return Receipt(id=self.message.id)
+        if change.kind == "guarantee":
+            self._raise_to(hit, change.amount or 0)
+        elif change.kind == "verification":
+            self._check_signers()
+            hit.signers = list(change.signers)
+        elif change.kind == "payment":
+            if hit.award in POOLS and not hit.signers:
+                raise TurnedAway(f"Hit {hit.id} cannot be paid before it is verified.")
+            # It is more than the hit only if this ledger was restored, and heard the tables in another order.
+            self._raise_to(hit, change.amount or 0)
+            pay(self.books, hit, max(0, (change.amount or 0) - hit.paid))
+        else:
+            self._reject(hit)
+        save(self.books, hit)
+        return Receipt(id=self.message.id, amount=None if hit.rejected else hit.amount)
+
+    def _check_signers(self) -> None:
+        signers, dealer = self._change.signers, self._change.dealer
+        ids = [person.id for person in (*signers, dealer) if person]
+        if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
+            raise TurnedAway(f"Message {self.message.id} must be signed by supervisors other than the dealer.")
+
+    def _reject(self, hit: Hit) -> None:
+        """Undoes the reseeding, and restores the rest. What had been paid out, the house makes good."""
+        books = self.books
+        hit.rejected = True
+        books.move(HOUSE, CLAIMED, (hit.paid - hit.house_funded) * MICRO)
+        restored = (hit.amount - hit.house_funded) * MICRO
+        for source, _, micros in books.transfers_of(hit.id):
+            if source in (ADVANCES, reserve(hit.award)):
+                books.move(CLAIMED, source, micros)
+                restored -= micros
+        later = books.first_hit_after(hit.award, hit.id) if restored > 0 else None
+        top_up = restored // MICRO if later else 0
+        books.move(CLAIMED, meter(hit.award), restored - top_up * MICRO)
+        if later:
+            _top_up(books, later, top_up, hit)
+        if hit.award in POOLS:
+            _keep_solvent(books, hit.award)
 
 
-def _amount(message: Message) -> int:
-    if not message.change.amount or message.change.amount < 0:
-        raise Conflict(f"Message {message.id} has no amount.")
-    return message.change.amount
+def _top_up(books: Books, hit: Hit, amount: int, rejected: Hit) -> None:
+    """What the house had funded in the pool's place goes back to it first."""
+    repaid = min(amount, hit.house_funded)
+    books.move(CLAIMED, HOUSE, repaid * MICRO)
+    hit.amount, hit.house_funded = hit.amount + amount - repaid, hit.house_funded - repaid
+    hit.remarks.append(f"Topped up by {books.head.currency.format(amount - repaid)}: hit {rejected.id} was rejected.")
+    save(books, hit)
 
 
-def _frozen(claim: list[Transfer]) -> int:
-    return sum(transfer.micros for transfer in claim if transfer.target == CLAIMED)
+def _keep_solvent(books: Books, pool: Award) -> None:
+    books.move(HOUSE, meter(pool), max(0, -books.balance(meter(pool))))

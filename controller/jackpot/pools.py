@@ -4,11 +4,12 @@ import re
 from decimal import Decimal
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, PlainSerializer, model_validator
+from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 
 from controller.game.money import Money
+from controller.game.rules import Ceiling
 from controller.game.terms import POOLS, Award
-from controller.validation import Model
+from controller.validation import Model, Whole
 
 # The ledger counts in millionths of a minor unit, so a rate of up to four decimal places is exact.
 MICRO = 1_000_000
@@ -32,6 +33,23 @@ class Pool(Model):
     seed: Money
     contribution: Rate
     reserve: Rate = 0
+    cap: Ceiling = None
+
+    @model_validator(mode="after")
+    def _seed_fits(self) -> Self:
+        if self.cap is not None and self.cap < self.seed:
+            raise ValueError("the cap is below the seed. Raise it.")
+        return self
+
+
+class Tax(Model):
+    """A payout is flagged when it reaches both the amount and the multiple of its stake."""
+
+    amount: Money = 60_000
+    multiple: Annotated[Whole, Field(ge=0)] = 300
+
+    def applies(self, paid: int, stake: int) -> bool:
+        return paid >= max(self.amount, self.multiple * stake)
 
 
 def _pool(seed: int, contribution: str, reserve: str) -> Pool:

@@ -1,43 +1,137 @@
 """The interface between a table and its jackpot controller, wherever that runs."""
 
-from collections.abc import Sequence
-from typing import Protocol
+from datetime import datetime
+from typing import Annotated, Protocol
+
+from pydantic import ConfigDict, Field
 
 from controller.game.position import JackpotChange
-from controller.game.terms import Award
+from controller.game.rules import JackpotRules
+from controller.game.setup import Mode
+from controller.game.terms import Award, Person
+from controller.house.currency import MoneyFormat
 from controller.problem import Problem
-from controller.validation import Model
+from controller.validation import Label, Model
+
+MOST_MESSAGES = 100
+
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class Terms(Model):
+    """What every table on a link must have in common. A table that offers no jackpot has no stake."""
+
+    mode: Mode
+    currency: Label
+    stake: Count | None
+    awards: dict[Award, Label]
+
+    @classmethod
+    def of(cls, mode: Mode, currency: str, rules: JackpotRules) -> "Terms":
+        awards = {award: rules.printed_odds(award) for award in Award if award in rules.awards and rules.offered}
+        return cls(mode=mode, currency=currency, stake=rules.stake if rules.offered else None, awards=awards)
 
 
 class Message(Model):
     """Stored with the event that caused it, and sent until it has a receipt.
 
-    `origin` names the journal, and `id` counts within it, so that together they never repeat.
+    `epoch` and `id` together never repeat. `follows` is the id of the epoch's message before it, or 0. `origin`
+    names the journal, whose rounds a later epoch may still refer to.
     """
 
-    origin: str
-    id: int
-    table: str
+    origin: Label
+    epoch: Label
+    id: Count
+    follows: Count
+    at: datetime
     change: JackpotChange
 
 
+class Batch(Model):
+    """All that a table has to say: who it is, and its oldest messages that have no receipt.
+
+    `newest` is the id of its epoch's last message. `ledger` and `staff_digest` repeat what it was last told.
+    """
+
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body whose schema is built late.
+
+    table: Label
+    epoch: Label
+    terms: Terms
+    newest: Count = 0
+    ledger: Label | None = None
+    staff_digest: Label | None = None
+    messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
+
+
 class Receipt(Model):
-    """`amount` is what a claim was frozen at."""
+    """`amount` is what a hit is worth. `remark` is for the pit."""
 
     id: int
     amount: int | None = None
+    remark: str | None = None
+
+
+class Winner(Model):
+    hit: int
+    table: str
+    award: Award
+    amount: int
+    at: datetime
+
+
+class Board(Model):
+    """What anyone may see. `version` grows with each posting. When `generation` changes, tables should call in."""
+
+    version: int
+    generation: str
+    meters: dict[Award, int]
+    winners: list[Winner]
+    terms: Terms
+    money: MoneyFormat
+
+
+class StaffMember(Model):
+    person: Person
+    pin_hash: str = Field(repr=False)
+    active: bool
+
+
+class StaffList(Model):
+    digest: str
+    members: list[StaffMember]
 
 
 class Reply(Model):
+    """`applied` is the last message of the table's epoch that the ledger holds. All after it must be sent (again)."""
+
+    ledger: str
     receipts: list[Receipt]
-    meters: dict[Award, int]
+    applied: int
+    needs_reconciling: bool
+    board: Board
+    staff: StaffList | None = None
 
 
 class Unreachable(Problem):
     pass
 
 
+class TurnedAway(Unreachable):
+    """The controller answered, and turned the table away."""
+
+
+class Conflict(TurnedAway):
+    """A message differs from the one that the ledger holds under its id."""
+
+
+class UnknownKey(TurnedAway):
+    pass
+
+
 class JackpotLink(Protocol):
-    def exchange(self, messages: Sequence[Message]) -> Reply:
-        """Apply each message once, in order; a repeat gets its first receipt. May block. Raises Unreachable."""
+    def exchange(self, batch: Batch) -> Reply:
+        """Applies each message once, in order. A repeat gets its first receipt. May block. Raises Unreachable."""
         ...
+
+    def close(self) -> None: ...

@@ -3,47 +3,50 @@
 import hashlib
 import re
 import secrets
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 
 from controller.game.terms import Person, Role
+from controller.link.messages import StaffList, StaffMember
 from controller.problem import Problem
-from controller.storage.database import Store, transaction
+from controller.storage.database import Store
+from controller.storage.sql import Database, Sql, SqliteDatabase
 
 MOST_FAILURES = 5
 LOCKOUT_SECONDS = 15 * 60
 SESSIONS_EACH = 8
 
-# Not in WAL mode, so that `uth staff` and a running table can safely take turns as its writer.
+_STAFF_TABLE = """
+    CREATE TABLE staff (
+        id TEXT PRIMARY KEY,
+        name TEXT NOT NULL,
+        role TEXT NOT NULL,
+        pin_hash TEXT NOT NULL,
+        active INTEGER NOT NULL DEFAULT 1,
+        failures INTEGER NOT NULL DEFAULT 0,
+        failed_at DOUBLE PRECISION NOT NULL DEFAULT 0
+    );
+    CREATE TABLE sessions (token_hash TEXT PRIMARY KEY, staff_id TEXT NOT NULL REFERENCES staff);
+    CREATE TABLE cached_from_link (digest TEXT NOT NULL)
+"""
 STAFF = Store(
     filename="staff.db",
     application_id=0x55544853,
     journal_mode="DELETE",
     busy_seconds=5,
-    migrations=(
-        """
-        CREATE TABLE staff (
-            id TEXT PRIMARY KEY,
-            name TEXT NOT NULL,
-            role TEXT NOT NULL,
-            pin_hash TEXT NOT NULL,
-            active INTEGER NOT NULL DEFAULT 1,
-            failures INTEGER NOT NULL DEFAULT 0,
-            failed_at REAL NOT NULL DEFAULT 0
-        );
-        CREATE TABLE sessions (token_hash TEXT PRIMARY KEY, staff_id TEXT NOT NULL REFERENCES staff)
-        """,
-    ),
+    migrations=(_STAFF_TABLE,),
+    postgres_migrations=(_STAFF_TABLE,),
 )
 
+_IS_ID = re.compile("[0-9]{1,12}")
 # OWASP's argon2id profile for small machines.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
@@ -61,19 +64,23 @@ class Member:
 
 @dataclass(frozen=True)
 class Roster:
-    """Every call may block for tens of milliseconds: keep it off the table's loop."""
+    """Every call may block for tens of milliseconds: keep it off the table's loop. Sessions are for tables only."""
 
-    folder: Path
+    database: Database
     now: Callable[[], float] = time.time
+
+    @classmethod
+    def at(cls, folder: Path) -> "Roster":
+        return cls(SqliteDatabase(STAFF, folder))
 
     def add(self, person: Person, pin: str) -> None:
         _check_id(person.id)
         if not (person.name.strip() and len(person.name) <= 40 and person.name.isprintable()):
             raise Problem("A name is 1 to 40 printable characters.")
-        row = (person.id, person.name.strip(), person.role, _hash_pin(pin))
-        with self._writing() as db:
+        row = (person.id, person.name.strip(), person.role.value, _hash_pin(pin))
+        with self._editing() as db:
             if not db.execute(
-                "INSERT OR IGNORE INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?)", row
+                "INSERT INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row
             ).rowcount:
                 raise Problem(f"Staff id {person.id} is taken. An id is never given to a second person.")
 
@@ -81,26 +88,50 @@ class Roster:
         self._change(staff_id, "pin_hash = ?, failures = 0", _hash_pin(pin))
 
     def set_role(self, staff_id: str, role: Role) -> None:
-        self._change(staff_id, "role = ?", role)
+        self._change(staff_id, "role = ?", role.value)
 
     def set_active(self, staff_id: str, active: bool) -> None:
-        self._change(staff_id, "active = ?", active)
+        self._change(staff_id, "active = ?", int(active))
 
     def unlock(self, staff_id: str) -> None:
-        self._change(staff_id, "failures = ?", 0, sign_out=False)
+        """A lockout belongs to the place where the PINs were tried, on a link too."""
+        self._require(staff_id)
+        with self.database.writing() as db:
+            db.execute("UPDATE staff SET failures = 0 WHERE id = ?", [staff_id])
 
     def members(self) -> list[Member]:
-        if not STAFF.exists_in(self.folder):
-            return []
-        with STAFF.reading(self.folder) as db:
-            rows = db.execute("SELECT id, name, role, active, failures, failed_at FROM staff ORDER BY length(id), id")
-            return [Member(_person(*row[:3]), bool(row[3]), self._is_locked(*row[4:])) for row in rows]
+        rows = self._rows("SELECT id, name, role, active, failures, failed_at FROM staff ORDER BY length(id), id")
+        return [Member(_person(*row[:3]), bool(row[3]), self._is_locked(*row[4:])) for row in rows]
+
+    def for_tables(self) -> StaffList:
+        rows = self._rows("SELECT id, name, role, pin_hash, active FROM staff ORDER BY id")
+        members = [StaffMember(person=_person(*row[:3]), pin_hash=row[3], active=bool(row[4])) for row in rows]
+        return StaffList(digest=_hash_token(repr(rows))[:32], members=members)
+
+    def cache(self, staff: StaffList) -> None:
+        """Makes this list a copy of the link's. Anyone who has changed or gone is signed out."""
+        wanted = {member.person.id: member for member in staff.members}
+        changed = [each.person.id for each in self.for_tables().members if wanted.get(each.person.id) != each]
+        with self.database.writing() as db:
+            for staff_id in changed:
+                db.execute("DELETE FROM sessions WHERE staff_id = ?", [staff_id])
+                db.execute("DELETE FROM staff WHERE id = ?", [staff_id])
+            for each in staff.members:
+                row = (each.person.id, each.person.name, each.person.role.value, each.pin_hash, int(each.active))
+                db.execute(
+                    "INSERT OR IGNORE INTO staff (id, name, role, pin_hash, active) VALUES (?, ?, ?, ?, ?)",
+                    row,
+                )
+            db.execute("DELETE FROM cached_from_link")
+            db.execute("INSERT INTO cached_from_link VALUES (?)", [staff.digest])
 
     def authenticate(self, staff_id: str, pin: str) -> Person:
+        if not (_IS_ID.fullmatch(staff_id) and self.database.exists()):
+            raise BadCredentials("Wrong id or PIN.")
         # The attempt is counted before it is judged, so guesses in parallel cannot outrun the lockout.
-        with self._writing() as db:
-            query = "SELECT name, role, pin_hash, failures, failed_at FROM staff WHERE id = ? AND active"
-            row = db.execute(query, (staff_id,)).fetchone()
+        with self.database.writing() as db:
+            query = "SELECT name, role, pin_hash, failures, failed_at FROM staff WHERE id = ? AND active = 1"
+            row = db.execute(query, [staff_id]).fetchone()
             name, role, pin_hash, failures, failed_at = row or ("", "", _nobodys_hash(), 0, 0)
             if self._is_locked(failures, failed_at):
                 raise BadCredentials(f"Too many wrong PINs: this id is locked for {LOCKOUT_SECONDS // 60} minutes.")
@@ -114,7 +145,7 @@ class Roster:
 
     def start_session(self, person: Person) -> str:
         token = secrets.token_urlsafe(32)
-        with self._writing() as db:
+        with self.database.writing() as db:
             db.execute("INSERT INTO sessions VALUES (?, ?)", (_hash_token(token), person.id))
             db.execute(
                 "DELETE FROM sessions WHERE rowid IN "
@@ -124,32 +155,41 @@ class Roster:
         return token
 
     def end_sessions(self, staff_id: str) -> None:
-        with self._writing() as db:
-            db.execute("DELETE FROM sessions WHERE staff_id = ?", (staff_id,))
+        with self.database.writing() as db:
+            db.execute("DELETE FROM sessions WHERE staff_id = ?", [staff_id])
 
     def holder_of(self, token: str) -> Person:
-        query = "SELECT id, name, role FROM sessions JOIN staff ON id = staff_id WHERE token_hash = ? AND active"
-        with closing(STAFF.open(self.folder)) as db:
-            if row := db.execute(query, (_hash_token(token),)).fetchone():
-                return _person(*row)
+        query = "SELECT id, name, role FROM sessions JOIN staff ON id = staff_id WHERE token_hash = ? AND active = 1"
+        if rows := self._rows(query, _hash_token(token)):
+            return _person(*rows[0])
         raise BadCredentials("Sign in first.")
 
     def _is_locked(self, failures: int, failed_at: float) -> bool:
         return failures >= MOST_FAILURES and abs(self.now() - failed_at) < LOCKOUT_SECONDS
 
-    def _change(self, staff_id: str, assignment: str, value: object, sign_out: bool = True) -> None:
+    def _rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
+        if not self.database.exists():
+            return []
+        # As a writer, because only a writer can roll back what a crash left half done, or migrate.
+        with self.database.writing() as db:
+            return list(db.execute(query, parameters))
+
+    def _require(self, staff_id: str) -> None:
         _check_id(staff_id)
-        if not STAFF.exists_in(self.folder):
-            raise Problem(f"{self.folder} has no staff yet. Check the folder, or use `uth staff add`.")
-        with self._writing() as db:
-            if not db.execute(f"UPDATE staff SET {assignment} WHERE id = ?", (value, staff_id)).rowcount:
-                raise Problem(f"Nobody has the id {staff_id!r:.20}. `uth staff list` shows them all.")
-            if sign_out:
-                db.execute("DELETE FROM sessions WHERE staff_id = ?", (staff_id,))
+        if not self._rows("SELECT 1 FROM staff WHERE id = ?", staff_id):
+            raise Problem(f"Nobody has the id {staff_id}. `uth staff list` shows them all.")
+
+    def _change(self, staff_id: str, assignment: str, value: object) -> None:
+        self._require(staff_id)
+        with self._editing() as db:
+            db.execute(f"UPDATE staff SET {assignment} WHERE id = ?", (value, staff_id))
+            db.execute("DELETE FROM sessions WHERE staff_id = ?", [staff_id])
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with STAFF.explained(self.folder), closing(STAFF.open(self.folder)) as db, transaction(db):
+    def _editing(self) -> Iterator[Sql]:
+        with self.database.writing() as db:
+            if db.execute("SELECT 1 FROM cached_from_link").fetchone():
+                raise Problem("This linked table has only a copy of the staff list. Change it at the server.")
             yield db
 
 
@@ -158,7 +198,7 @@ def _person(staff_id: str, name: str, role: str) -> Person:
 
 
 def _check_id(staff_id: str) -> None:
-    if not re.fullmatch(r"[0-9]{1,12}", staff_id):
+    if not _IS_ID.fullmatch(staff_id):
         raise Problem("A staff id is 1 to 12 digits, so that it can be keyed at the table.")
 
 

@@ -10,6 +10,18 @@ from pathlib import Path
 from controller.problem import Problem
 
 
+class StoreFailure(Problem):
+    pass
+
+
+def refuse_newer(what: object, found: int, known: int) -> None:
+    if found > known:
+        raise Problem(
+            f"{what} is in format {found}, and this release reads up to {known}. "
+            "It was left untouched. Install the newer release again."
+        )
+
+
 @dataclass(frozen=True)
 class Store:
     """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited."""
@@ -17,6 +29,7 @@ class Store:
     filename: str
     application_id: int
     migrations: tuple[str, ...]
+    postgres_migrations: tuple[str, ...] = ()
     journal_mode: str = "WAL"
     busy_seconds: float = 0.1
 
@@ -51,7 +64,7 @@ class Store:
         """One read-only snapshot, which is safe beside a running writer."""
         path = folder / self.filename
         if not self.exists_in(folder):
-            raise Problem(f"{folder} has no {self.filename}. Give the table's data folder.")
+            raise Problem(f"{folder} has no {self.filename}. Check the path.")
         with self.explained(folder), closing(self._connect(path, "ro")) as db:
             db.execute("BEGIN")
             if self._format_of(db, path) < (1 if any_age else self.version):
@@ -67,11 +80,7 @@ class Store:
         is_empty = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
         if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != self.application_id:
             raise Problem(f"{path} is some other program's database. Give the table a data folder of its own.")
-        if version > self.version:
-            raise Problem(
-                f"{path} is in format {version}, and this release reads up to {self.version}. "
-                "It was left untouched. Install the newer release again."
-            )
+        refuse_newer(path, version, self.version)
         return version
 
     @contextmanager
@@ -82,7 +91,7 @@ class Store:
             raise
         except (OSError, sqlite3.Error) as error:
             cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else error
-            raise Problem(
+            raise StoreFailure(
                 f"{folder / self.filename}: {cause}. Check the folder, its owner and the disk, or restore a backup."
             ) from None
 

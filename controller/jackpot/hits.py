@@ -1,0 +1,38 @@
+"""A hit: claimed at showdown, verified at the table, and then paid. Or rejected."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from controller.game.terms import Award, Person
+
+
+@dataclass
+class Hit:
+    """Its id is that of the posting that claimed it. `house_funded` is the part of `amount` that no pool gave."""
+
+    id: int
+    table: str
+    at: datetime
+    round: int
+    seat: int
+    award: Award
+    cards: str
+    stake: int
+    dealer: Person | None
+    amount: int = 0
+    house_funded: int = 0
+    paid: int = 0
+    signers: list[Person] = field(default_factory=list)
+    rejected: bool = False
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def owed(self) -> int:
+        return 0 if self.rejected else self.amount - self.paid
+
+    @property
+    def status(self) -> Literal["claimed", "verified", "paid", "rejected"]:
+        if self.rejected:
+            return "rejected"
+        return "paid" if self.paid and not self.owed else "verified" if self.signers else "claimed"

@@ -1,0 +1,128 @@
+"""What people do to a ledger. Whatever touches money takes a supervisor and a reason, and goes on the record."""
+
+import secrets
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from controller.game.setup import Mode
+from controller.game.terms import POOLS, Award, Person, Role
+from controller.jackpot import accounts, ledger
+from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter, overflow, reserve
+from controller.jackpot.books import Books, Member
+from controller.jackpot.controller import hash_key
+from controller.jackpot.pools import MICRO, Pools
+from controller.problem import Problem
+from controller.validation import Label, Model, Remark, checked
+
+_POOL_ACCOUNTS = [account(pool) for pool in POOLS for account in (meter, reserve, overflow)]
+
+
+class Signature(Model):
+    by: Person
+    reason: Remark
+
+
+class Parcel(Model):
+    """A lone table's pools on their way to a link, in millionths of a minor unit."""
+
+    format: Annotated[int, Field(ge=1, le=1)] = 1
+    ledger: Label
+    mode: Mode
+    currency: Label
+    balances: dict[str, Annotated[int, Field(strict=True, ge=0, lt=2**62)]]
+
+
+@dataclass(frozen=True)
+class Office:
+    books: Books
+    signature: Signature
+
+    def __post_init__(self) -> None:
+        if self.signature.by.role is not Role.SUPERVISOR:
+            raise Problem(f"{self.signature.by} is not a supervisor.")
+
+    def set_pool(self, pool: Award, changes: dict[str, Any]) -> None:
+        head = self.books.head
+        terms = head.pools.model_dump()
+        before = terms[pool]
+        head.pools = checked(Pools, terms | {pool: before | changes})
+        after, standing = head.pools.by_award[pool], accounts.meters(self.books)[pool]
+        if after.cap is not None and after.cap < standing:
+            raise Problem(f"A cap cannot go below the meter, which is at {head.currency.format(standing)}.")
+        said = [
+            f"{name} from {before[name]} to {value}"
+            for name, value in after.model_dump().items()
+            if value != before[name]
+        ]
+        if not said:
+            raise Problem("That changes nothing.")
+        self._record("setting", f"{pool.title()}: {', '.join(said)}")
+
+    def adjust(self, pool: Award, amount: int) -> None:
+        if not amount or accounts.meters(self.books)[pool] + amount < 0:
+            raise Problem("An adjustment cannot be zero, or take a meter below zero.")
+        self.books.move(HOUSE, meter(pool), amount * MICRO)
+        self._record("adjustment", f"{pool.title()} adjusted by {self.books.head.currency.format(amount)}")
+
+    def pay_rest(self, number: int) -> int:
+        """What a hit gained after its table had paid it."""
+        hit = self.books.hit(number)
+        if not (hit.paid and (owed := hit.owed)):
+            raise Problem(f"Hit {number} is {hit.status}. This is only for what is left after its table has paid.")
+        if hit.dealer and hit.dealer.id == self.signature.by.id:
+            raise Problem("Nobody pays a hit that they dealt.")
+        ledger.pay(self.books, hit, owed)
+        ledger.save(self.books, hit)
+        self._record("payment", f"Hit {number}: a further {self.books.head.currency.format(owed)} paid")
+        return owed
+
+    def export_pools(self) -> Parcel:
+        """Empties the pools for good. Asked again, it gives the same parcel."""
+        books, head = self.books, self.books.head
+        if head.exported is None:
+            if books.balance(CLAIMED):
+                raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
+            head.exported = {account: max(0, books.balance(account)) for account in _POOL_ACCOUNTS}
+            for account, micros in head.exported.items():
+                books.move(account, MOVED, micros)
+            self._record("export", "The pools were moved out to a link")
+        return Parcel(ledger=head.ledger, mode=head.terms.mode, currency=head.terms.currency, balances=head.exported)
+
+    def import_pools(self, parcel: Parcel) -> None:
+        books, terms = self.books, self.books.head.terms
+        if (parcel.mode, parcel.currency) != (terms.mode, terms.currency) or parcel.ledger == books.head.ledger:
+            raise Problem(f"Those pools are {parcel.mode} {parcel.currency} from {parcel.ledger}, and do not fit here.")
+        if parcel.balances.keys() != set(_POOL_ACCOUNTS):
+            raise Problem("That file does not list the pools' accounts. Export it again.")
+        if books.latest("import", parcel.ledger):
+            raise Problem("Those pools have been moved in already.")
+        for account, micros in parcel.balances.items():
+            books.move(MOVED, account, micros)
+        total = books.head.currency.format(sum(parcel.balances.values()) // MICRO)
+        self._record("import", f"{total} moved in from a lone table's pools", about=parcel.ledger)
+
+    def _record(self, kind: str, what: str, **about: str) -> None:
+        accounts.level(self.books)
+        self.books.post_order(kind, f"{what}, by {self.signature.by}: {self.signature.reason}", **about)
+
+
+def issue_key(books: Books, table: str) -> str:
+    """Any earlier key of that table stops working."""
+    key = secrets.token_urlsafe(32)
+    _set_key(books, books.member(table) or Member(table), hash_key(key), "was given a key")
+    return key
+
+
+def revoke_key(books: Books, table: str) -> None:
+    if not (member := books.member(table)):
+        raise Problem(f"There is no table {table}. `uth jackpot status` lists them.")
+    _set_key(books, member, None, "had its key revoked")
+
+
+def _set_key(books: Books, member: Member, key_hash: str | None, what: str) -> None:
+    member.key_hash = key_hash
+    books.save_member(member)
+    books.head.generation += 1
+    books.post_order("key", f"Table {member.id} {what}.")

@@ -1,0 +1,81 @@
+"""One instance of a jackpot server: the controller, the staff list that it owns, and the board that it publishes."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager, closing
+
+import structlog
+
+from controller.jackpot import sign
+from controller.jackpot.books import LEDGER
+from controller.jackpot.controller import Controller
+from controller.jackpot.settings import ServerSettings
+from controller.link.feed import Feed
+from controller.link.messages import Batch, Board, Reply
+from controller.staff.roster import STAFF, Roster
+from controller.storage.database import StoreFailure
+
+BOARD_SECONDS = 0.4
+BOARDS_BETWEEN_STAFF_READS = 4
+
+log = structlog.get_logger()
+
+
+class JackpotService:
+    """`boards` holds None while the ledger is out of reach."""
+
+    def __init__(self, settings: ServerSettings) -> None:
+        self.settings, file = settings, settings.file
+        self.controller, self.roster = Controller(settings.database(LEDGER)), Roster(settings.database(STAFF))
+        self.controller.start(settings.terms, file.currency, file.pools, file.tax)
+        self._staff = self.roster.for_tables()
+        self.boards = Feed[Board | None](self._marked(self.controller.board()))
+        # The ledger has one writer at a time, so more threads would only queue in a worse order.
+        self._writer = ThreadPoolExecutor(1)
+
+    async def exchange(self, batch: Batch, key: str) -> Reply:
+        reply = await asyncio.get_running_loop().run_in_executor(self._writer, self.controller.exchange, batch, key)
+        staff = None if batch.staff_digest == self._staff.digest else self._staff
+        return reply.model_copy(update={"board": self._marked(reply.board), "staff": staff})
+
+    def stop(self) -> None:
+        self.boards.close()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        with (
+            closing(self.controller.database),
+            closing(self.roster.database),
+            self._writer,
+            sign.showing(self.settings.file.sign, lambda: self.boards.latest),
+        ):
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._publish())
+                try:
+                    yield
+                finally:
+                    self.stop()
+
+    def _marked(self, board: Board) -> Board:
+        return board.model_copy(update={"generation": f"{board.generation}.{self._staff.digest}"})
+
+    async def _publish(self) -> None:
+        """Reads the ledger rather than its own writes, since other instances write too."""
+        while not self.boards.closed:
+            for turn in range(BOARDS_BETWEEN_STAFF_READS):
+                await asyncio.sleep(BOARD_SECONDS)
+                board = await asyncio.to_thread(self._read, with_staff=turn == 0)
+                if board != self.boards.latest:
+                    self.boards.publish(board)
+                if self.boards.closed:
+                    return
+
+    def _read(self, with_staff: bool) -> Board | None:
+        try:
+            self._staff = self.roster.for_tables() if with_staff else self._staff
+            return self._marked(self.controller.board())
+        except StoreFailure as failure:
+            if self.boards.latest:
+                log.error("ledger_unreachable", cause=str(failure))
+            return None

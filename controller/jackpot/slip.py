@@ -1,0 +1,43 @@
+"""A payout slip, as plain text that fits a receipt printer."""
+
+import textwrap
+from collections.abc import Iterator
+
+from controller.game.terms import POOLS, spoken
+from controller.jackpot.books import Head
+from controller.jackpot.hits import Hit
+from controller.problem import Problem
+
+WIDTH = 42
+
+
+def slip(hit: Hit, head: Head) -> Iterator[str]:
+    if hit.rejected or (hit.award in POOLS and not hit.signers):
+        raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.")
+    money = head.currency.format
+    hole, _, board = hit.cards.partition(" | ")
+    rows = [
+        ("Time", f"{hit.at.astimezone():%Y-%m-%d %H:%M:%S %Z}"),
+        ("Table", hit.table),
+        ("Round", f"{hit.round}, seat {hit.seat}"),
+        ("Cards", hole),
+        ("Board", board),
+        ("Award", spoken(hit.award)),
+        ("Stake", money(hit.stake)),
+        ("Amount", money(hit.amount)),
+        *([("Still owed", money(hit.owed))] if hit.paid and hit.owed else []),
+        ("Dealer", str(hit.dealer)),
+        *(("Verified", str(signer)) for signer in hit.signers),
+        *(("Note", remark) for remark in hit.remarks),
+    ]
+    yield f"JACKPOT PAYOUT {hit.id}".center(WIDTH).rstrip()
+    if head.terms.mode == "test":
+        yield "SIMULATED: NOT PAYABLE".center(WIDTH).rstrip()
+    yield "-" * WIDTH
+    for label, text in rows:
+        yield from textwrap.wrap(text, WIDTH, initial_indent=f"{label:<11}", subsequent_indent=" " * 11)
+    yield "-" * WIDTH
+    if head.tax.applies(hit.amount, hit.stake):
+        yield "** REPORT FOR TAX **".center(WIDTH).rstrip()
+    for party in ("Player", "Paid by"):
+        yield f"\n{party:<11}{'_' * (WIDTH - 11)}"

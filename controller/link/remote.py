@@ -1,0 +1,122 @@
+"""A jackpot controller across the network, with any number of instances to fail over between."""
+
+import ipaddress
+import math
+import ssl
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import httpx
+from pydantic import AfterValidator, Field
+
+from controller.link.messages import Batch, Board, Reply, TurnedAway, Unreachable
+from controller.problem import Problem
+from controller.validation import Model, PathText
+
+EXCHANGE, STREAM, SCHEMA = "/link/v1/exchange", "/link/v1/board", "/link/v1/openapi.json"
+TIMEOUT_SECONDS = 2.5
+CALL_IN_SECONDS = 60
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+def _sound_address(text: str) -> str:
+    try:
+        url = httpx.URL(text)
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if not url.host or url.scheme not in ("http", "https"):
+        raise ValueError(f'{text!r:.60} is not an address. Write one such as "https://jackpot.example:8443".')
+    if url.scheme == "http" and not is_loopback(url.host):
+        raise ValueError("anything beyond this machine needs TLS. Use https.")
+    return text.rstrip("/")
+
+
+class LinkSettings(Model):
+    urls: Annotated[list[Annotated[str, AfterValidator(_sound_address)]], Field(min_length=1, max_length=8)]
+    key_file: PathText
+    ca_file: PathText | None = None
+
+
+class RemoteJackpot:
+    """An idle table does not poll. It follows the board's stream, and calls in when that says so or goes quiet."""
+
+    def __init__(self, settings: LinkSettings, folder: Path) -> None:
+        try:
+            key = (folder / settings.key_file).read_text(encoding="utf-8-sig").strip()
+            trust = ssl.create_default_context(cafile=settings.ca_file and folder / settings.ca_file)
+            self._headers = httpx.Headers({"Authorization": f"Bearer {key}", "Content-Type": "application/json"})
+        except (OSError, UnicodeError) as error:
+            raise Problem(f"link.key_file or link.ca_file cannot be read: {error}. Check both.") from None
+        self._http = httpx.Client(
+            limits=httpx.Limits(keepalive_expiry=100), verify=trust, timeout=TIMEOUT_SECONDS, trust_env=False
+        )
+        self._urls = list(settings.urls)
+        self._last: tuple[Reply, float] | None = None
+        self._heard: tuple[Board | None, float] = (None, -math.inf)
+        self._closed = threading.Event()
+        threading.Thread(target=self._follow, daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        self._http.close()
+
+    def silent_instances(self) -> list[str]:
+        """Those that cannot be reached, or trusted. It tells them nothing."""
+        silent = list(self._urls)
+        for url in self._urls:
+            with suppress(httpx.HTTPError):
+                self._http.get(url + SCHEMA).raise_for_status()
+                silent.remove(url)
+        return silent
+
+    def exchange(self, batch: Batch) -> Reply:
+        if not batch.messages and (known := self._without_calling(batch)):
+            return known
+        self._last = None
+        for url in list(self._urls):
+            with suppress(httpx.HTTPError, ValueError, KeyError):
+                reply = self._call(url, batch)
+                self._last = reply, time.monotonic()
+                return reply
+            self._urls = [*(other for other in self._urls if other != url), url]
+        raise Unreachable("The jackpot controller does not answer. Check the network and its certificate.")
+
+    def _call(self, url: str, batch: Batch) -> Reply:
+        answer = self._http.post(url + EXCHANGE, content=batch.model_dump_json(), headers=self._headers)
+        if answer.is_client_error:
+            raise TurnedAway(answer.json()["error"])
+        return Reply.model_validate_json(answer.raise_for_status().content, extra="ignore")
+
+    def _without_calling(self, batch: Batch) -> Reply | None:
+        (board, heard_at), now = self._heard, time.monotonic()
+        if not (self._last and board) or now - heard_at > TIMEOUT_SECONDS:
+            return None
+        reply, called_at = self._last
+        if board.generation != reply.board.generation or now - called_at > CALL_IN_SECONDS:
+            return None
+        is_behind = reply.applied != batch.newest or (reply.staff and reply.staff.digest != batch.staff_digest)
+        latest = max(reply.board, board, key=lambda each: each.version)
+        return None if is_behind else reply.model_copy(update={"receipts": [], "board": latest, "staff": None})
+
+    def _follow(self) -> None:
+        while not self._closed.is_set():
+            # RuntimeError is httpx's word for a client that another thread has just closed.
+            with (
+                suppress(httpx.HTTPError, ValueError, RuntimeError),
+                self._http.stream("GET", self._urls[0] + STREAM) as stream,
+            ):
+                for line in stream.iter_lines():
+                    if line.startswith("data: "):
+                        self._heard = Board.model_validate_json(line[6:], extra="ignore"), time.monotonic()
+                    elif line == "event: alive":
+                        self._heard = self._heard[0], time.monotonic()
+            self._heard = None, -math.inf
+            self._closed.wait(0.5)

@@ -1,0 +1,99 @@
+"""A store in PostgreSQL, for several instances at once."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from controller.problem import Problem
+from controller.storage.database import Store, StoreFailure, refuse_newer
+from controller.storage.sql import Sql
+
+# An instance that freezes while it holds the lock must not stop the others.
+_SESSION = "SET synchronous_commit = on; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '5s'"
+_FORMATS = "CREATE TABLE IF NOT EXISTS formats (store TEXT PRIMARY KEY, version INTEGER NOT NULL)"
+_MIGRATING = 0x555448
+
+
+def append_only(table: str) -> str:
+    return f"""
+        CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql
+            AS $$ BEGIN RAISE EXCEPTION '% is append-only', TG_TABLE_NAME; END $$;
+        CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON {table} EXECUTE FUNCTION refuse_change();
+    """
+
+
+class _Connection:
+    """Opens when first needed, and again after any failure."""
+
+    def __init__(self, url: str, store: Store) -> None:
+        self._url, self._store = url, store
+        self._db: Any = None
+        self._lock = threading.Lock()
+
+    def execute(self, query: str, parameters: Sequence[Any] = (), /) -> Any:
+        return self._db.execute(query.replace("?", "%s"), parameters or None)
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+        self._db = None
+
+    @contextmanager
+    def transaction(self, begin: str) -> Iterator[Sql]:
+        try:
+            import psycopg
+        except ImportError:
+            raise Problem("psycopg is not installed. Install the postgres extra.") from None
+        with self._lock:
+            try:
+                if not self._db:
+                    self._db = psycopg.connect(self._url, autocommit=True, connect_timeout=2, tcp_user_timeout=5000)
+                    self._migrate()
+                self._db.execute(begin)
+                yield self
+                self._db.execute("COMMIT")
+            except psycopg.Error as error:
+                self.close()
+                raise StoreFailure(f"PostgreSQL: {str(error).strip().splitlines()[0]}") from None
+            except BaseException:
+                self.close()
+                raise
+
+    def _migrate(self) -> None:
+        store = self._store
+        self._db.execute(f"{_SESSION}; BEGIN; SELECT pg_advisory_xact_lock({_MIGRATING}); {_FORMATS}")
+        (found,) = self.execute("SELECT version FROM formats WHERE store = ?", [store.filename]).fetchone() or (0,)
+        refuse_newer(f"PostgreSQL's {store.filename}", found, store.version)
+        for version in range(found, store.version):
+            self._db.execute(store.postgres_migrations[version])
+            upsert = "INSERT INTO formats VALUES (?, ?) ON CONFLICT (store) DO UPDATE SET version = excluded.version"
+            self.execute(upsert, [store.filename, version + 1])
+        self._db.execute("COMMIT")
+
+
+class PostgresDatabase:
+    def __init__(self, store: Store, url: str) -> None:
+        self._store = store
+        self._writer, self._reader = _Connection(url, store), _Connection(url, store)
+
+    def __str__(self) -> str:
+        return "The PostgreSQL database"
+
+    def exists(self) -> bool:
+        return True
+
+    def close(self) -> None:
+        self._writer.close()
+        self._reader.close()
+
+    @contextmanager
+    def writing(self) -> Iterator[Sql]:
+        begin = f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({self._store.application_id})"
+        with self._writer.transaction(begin) as sql:
+            yield sql
+
+    @contextmanager
+    def reading(self) -> Iterator[Sql]:
+        with self._reader.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY") as sql:
+            yield sql
