@@ -32,8 +32,7 @@ def demo_pin(person: Person) -> str:
     return person.id * 2
 
 
-def hire_demo_staff(data: Path) -> None:
-    roster = Roster(data)
+def hire_demo_staff(roster: Roster) -> None:
     known = {member.person.id for member in roster.members()}
     for person in DEMO_STAFF:
         if person.id not in known:

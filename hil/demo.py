@@ -12,8 +12,6 @@ from controller.cli.options import Json, RulesName
 from controller.pit.history import closed_rounds
 from controller.problem import Problem
 from controller.table.logs import configure_logs
-from controller.table.settings import settings_from
-from hil.bench import simulated_table
 
 _DEAL_ORDERS: dict[str, dict[str, Any]] = {
     "after-hands": {},
@@ -33,6 +31,7 @@ def demo(
     rules: RulesName = "standard",
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the data here. Default: thrown away.")] = None,
     as_json: Json = False,
+    tables: Annotated[int, typer.Option(min=1, max=12, help="More than one makes a linked pit.")] = 1,
     seats: Annotated[int, typer.Option(min=1, max=7)] = 6,
     deal: Annotated[str, typer.Option(metavar="ORDER", help=f"One of {', '.join(_DEAL_ORDERS)}.")] = "after-hands",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
@@ -44,21 +43,16 @@ def demo(
         raise Problem(f"--deal: choose one of {', '.join(_DEAL_ORDERS)}.")
     if as_json and rounds is None:
         raise Problem("--json prints the robot's rounds, so it needs --rounds.")
+    changes: dict[str, dict[str, Any]] = {
+        "table": {"seats": seats, "rules": rules},
+        "deal": _DEAL_ORDERS[deal],
+        "timing": {} if rounds is None else {"dwell_ms": 0, "hold_off_ms": 0},
+    }
+    configure_logs("error")
     with TemporaryDirectory(prefix="uth-") as scratch:
-        wires = Path(scratch)
-        settings = settings_from(
-            simulated_table(
-                wires,
-                data or wires / "data",
-                table={"seats": seats, "rules": rules},
-                deal=_DEAL_ORDERS[deal],
-                timing={} if rounds is None else {"dwell_ms": 0, "hold_off_ms": 0},
-                web={"port": port},
-            )
-        )
-        configure_logs("error")
+        plan = demo_table.Plan(Path(scratch), data or Path(scratch) / "data", tables, port, seed, changes)
         if rounds is None:
-            asyncio.run(demo_table.host_visitors(settings, wires, seed))
-        else:
-            first = asyncio.run(demo_table.deal_rounds(settings, wires, seed, rounds))
-            print_records(closed_rounds(settings.data, first), as_json)
+            asyncio.run(demo_table.host_visitors(plan))
+            return
+        for folder, first in asyncio.run(demo_table.deal_rounds(plan, rounds)).items():
+            print_records(closed_rounds(folder, first), as_json)

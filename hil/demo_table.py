@@ -1,81 +1,155 @@
-"""The real daemon with a bench at the far end of its wires."""
+"""Real daemons with a bench at the far end of their wires: one lone table, or a linked pit."""
 
 import asyncio
 import threading
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from controller.game import events
 from controller.game.holds import Hold
 from controller.game.state import IN_A_ROUND
+from controller.jackpot.controller import open_books
+from controller.jackpot.office import issue_key
+from controller.jackpot.settings import server_settings_from
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.staff.roster import STAFF
 from controller.table.daemon import Daemon, open_daemon
-from controller.table.settings import Settings
-from hil.bench import DEALER, SUPERVISOR, demo_pin, hire_demo_staff
+from controller.table.settings import settings_from
+from hil.bench import DEALER, SUPERVISOR, demo_pin, hire_demo_staff, simulated_table
 from hil.crew import Crew
 from hil.loop_bench import LoopBench
 from hil.robot import Robot
 
 
-@contextmanager
-def _demo_table(settings: Settings, wires: Path) -> Iterator[tuple[Daemon, LoopBench]]:
-    # A live journal refuses a test table by itself. This covers a live table that has not been started yet.
-    if STAFF.exists_in(settings.data) and not JOURNAL.exists_in(settings.data):
-        raise Problem(f"{settings.data} holds a real staff list. Give the demo a folder of its own.")
-    with open_daemon(settings) as daemon, closing(LoopBench(wires, daemon)) as bench:
-        yield daemon, bench
+@dataclass(frozen=True)
+class Plan:
+    """`changes` go into each table's file. With more than one table, `port` is the jackpot server's."""
+
+    scratch: Path
+    data: Path
+    tables: int
+    port: int
+    seed: int | None
+    changes: Mapping[str, Mapping[str, Any]]
 
 
-async def host_visitors(settings: Settings, wires: Path, seed: int | None) -> None:
+@dataclass(frozen=True)
+class DemoTable:
+    daemon: Daemon
+    bench: LoopBench
+    crew: Crew
+    seed: int | None
+
+
+@asynccontextmanager
+async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
+    """The tables, not yet running, and the address of their jackpot server if they have one."""
+    async with AsyncExitStack() as stack:
+        if plan.tables == 1:
+            yield [_table(stack, plan, 0, plan.data, {"web": {"port": plan.port}})], None
+            return
+        from controller.web.link_api import serving_link
+
+        server = {"mode": "test", "rules": plan.changes["table"]["rules"], "data": str(plan.data / "jackpot")}
+        _refuse_real_staff(plan.data / "jackpot", "jackpot.db")
+        settings = server_settings_from({"server": server, "web": {"port": plan.port}})
+        service, address = await stack.enter_async_context(serving_link(settings))
+        hire_demo_staff(service.roster)
+        tables = []
+        for number in range(1, plan.tables + 1):
+            with open_books(service.controller.database) as books:
+                (key_file := plan.scratch / f"key-{number}").write_text(issue_key(books, f"Demo {number}"))
+            link = {"urls": [address], "key_file": str(key_file)}
+            own = {"table": {**plan.changes["table"], "id": f"Demo {number}"}, "link": link}
+            tables.append(_table(stack, plan, number, plan.data / f"table-{number}", own))
+        yield tables, address
+
+
+def _refuse_real_staff(data: Path, marked_store: str) -> None:
+    # A live store refuses a test table by itself. This covers a live folder that has not been started yet.
+    if STAFF.exists_in(data) and not (data / marked_store).exists():
+        raise Problem(f"{data} holds a real staff list. Give the demo a folder of its own.")
+
+
+def _table(stack: AsyncExitStack, plan: Plan, number: int, data: Path, own: Mapping[str, Any]) -> DemoTable:
+    _refuse_real_staff(data, JOURNAL.filename)
+    (wires := plan.scratch / f"wires-{number}").mkdir()
+    settings = settings_from(simulated_table(wires, data, **{**plan.changes, **own}))
+    daemon = stack.enter_context(open_daemon(settings))
+    bench = stack.enter_context(closing(LoopBench(wires, daemon)))
+    seed = None if plan.seed is None else plan.seed + number
+    return DemoTable(daemon, bench, Crew(bench, settings.file.deal, seed), seed)
+
+
+async def host_visitors(plan: Plan) -> None:
     from controller.web.server import address_of, build_app, listen, serving, stop_signal
     from hil.felt.routes import add_felt
-    from hil.felt.visitor import Visitor
+    from hil.felt.visitor import Gesture, Visitor
 
-    stop = stop_signal()
-    with listen(settings.file.web) as listener, _demo_table(settings, wires) as (daemon, bench):
-        hire_demo_staff(settings.data)
-        crew, app, address = Crew(bench, settings.file.deal, seed), build_app(daemon), address_of(listener)
-        visitor = Visitor(crew, seed)
-        add_felt(app, visitor, daemon.roster)
-        async with serving(daemon, app, listener):
-            await asyncio.to_thread(bench.wait_for_devices)
-            await asyncio.to_thread(crew.open)
-            bench.patience = 2  # A visitor may move a chip that the robot is waiting for.
-            print(f"Virtual felt:    {address}/felt")
-            print(f"Dealer display:  {address}/")
-            print(
-                f"Dealer {DEALER.id}, PIN {demo_pin(DEALER)}. Supervisor {SUPERVISOR.id}, PIN {demo_pin(SUPERVISOR)}."
-            )
-            print("Ctrl+C stops the demo.", flush=True)
-            await stop.wait()
-            await asyncio.to_thread(visitor.stop_the_robot)
+    stop, addresses = stop_signal(), []
+    async with _pit(plan) as (tables, server), AsyncExitStack() as stack:
+        for table in tables:
+            daemon, visitor = table.daemon, Visitor(table.crew, table.seed)
+            listener, app = stack.enter_context(listen(daemon.settings.file.web)), build_app(daemon)
+            if not server:
+                hire_demo_staff(daemon.roster)
+            add_felt(app, visitor, daemon.roster)
+            await stack.enter_async_context(serving(daemon, app, listener))
+            stack.push_async_callback(asyncio.to_thread, visitor.stop_the_robot)
+            await asyncio.to_thread(_open, table)
+            table.bench.patience = 2  # A visitor may move a chip that the robot is waiting for.
+            if table is not tables[0]:
+                visitor.perform(Gesture(do="robot_on"))
+            addresses.append(address_of(listener))
+        while not tables[0].daemon.roster.members():
+            await asyncio.sleep(0.1)
+        _announce(addresses, server)
+        await stop.wait()
 
 
-async def deal_rounds(settings: Settings, wires: Path, seed: int | None, rounds: int) -> int:
-    """Returns the number of the first round dealt."""
+def _announce(addresses: list[str], server: str | None) -> None:
+    print(f"Virtual felt:    {addresses[0]}/felt")
+    print(f"Dealer display:  {addresses[0]}/")
+    print(f"Jackpot meter:   {server or addresses[0]}/meter")
+    for number, address in enumerate(addresses[1:], start=2):
+        print(f"Table {number}, robot:  {address}/felt")
+    print(f"Dealer {DEALER.id}, PIN {demo_pin(DEALER)}. Supervisor {SUPERVISOR.id}, PIN {demo_pin(SUPERVISOR)}.")
+    print("Ctrl+C stops the demo.", flush=True)
+
+
+async def deal_rounds(plan: Plan, rounds: int) -> dict[Path, int]:
+    """Returns each table's data folder, with the number of the first round dealt there."""
     interrupted = threading.Event()
 
-    def deal(bench: LoopBench) -> int:
-        bench.wait_for_devices()
-        crew = Crew(bench, settings.file.deal, seed)
-        crew.open()
-        _abandon_earlier_round(crew)
-        first, robot = crew.view.felt.number, Robot(crew, seed)
+    def deal(table: DemoTable) -> int:
+        _open(table)
+        _abandon_earlier_round(crew := table.crew)
+        first, robot = crew.view.felt.number, Robot(crew, table.seed)
         while crew.view.felt.number < first + rounds and not interrupted.is_set():
             robot.move()
         return first
 
-    with _demo_table(settings, wires) as (daemon, bench):
-        async with daemon.running():
-            dealing = asyncio.ensure_future(asyncio.to_thread(deal, bench))
-            try:
-                return await asyncio.shield(dealing)
-            finally:
-                interrupted.set()
-                await asyncio.wait([dealing])
+    async with _pit(plan) as (tables, _), AsyncExitStack() as stack:
+        for table in tables:
+            await stack.enter_async_context(table.daemon.running())
+        dealers = stack.enter_context(ThreadPoolExecutor(len(tables)))
+        dealing = [asyncio.get_running_loop().run_in_executor(dealers, deal, table) for table in tables]
+        try:
+            firsts = await asyncio.shield(asyncio.gather(*dealing))
+        finally:
+            interrupted.set()
+            await asyncio.wait(dealing)
+    return {table.bench.data: first for table, first in zip(tables, firsts, strict=True)}
+
+
+def _open(table: DemoTable) -> None:
+    table.bench.wait_for_devices()
+    table.crew.open()
 
 
 def _abandon_earlier_round(crew: Crew) -> None:

@@ -1,18 +1,18 @@
 """What must be true of any table's data, whatever it has been through."""
 
-from collections import Counter
 from pathlib import Path
 
 from controller.game import events
 from controller.game.settlement import settle
 from controller.game.state import IN_A_ROUND, Phase, State
 from controller.game.terms import Choice, Role, Wager
+from controller.jackpot.accounts import STAKES
+from controller.jackpot.audit import differences
 from controller.jackpot.books import LEDGER, Books
-from controller.jackpot.ledger import STAKES
 from controller.jackpot.pools import MICRO
-from controller.journal.reader import JournalReader
+from controller.journal.reader import JournalReader, replay
 from controller.journal.schema import JOURNAL
-from controller.journal.writer import replay
+from controller.storage.sql import Database, SqliteDatabase
 
 
 class Violation(Exception):
@@ -24,7 +24,7 @@ def _require(truth: object, what: str) -> None:
         raise Violation(what)
 
 
-def check_table(data: Path) -> State | None:
+def check_table(data: Path, is_lone: bool = True) -> State | None:
     """Replays the whole journal, checking every step, and returns the state that it ends in."""
     with JOURNAL.reading(data) as db:
         journal = JournalReader(db)
@@ -42,11 +42,17 @@ def check_table(data: Path) -> State | None:
             not result or result == settle(each.round.rules, each.record.round),
             "a result differs from settle",
         )
-    if state and all_sent:
-        rounds = {each.round.number: each.round for each in closed}
-        rounds |= {each.number: each for each in (state.set_aside, state.round) if each}
-        _check_ledger(data, sum(len(each.posted.wagers) * each.rules.jackpot.stake for each in rounds.values()))
+    if state and all_sent and is_lone:
+        check_ledger(SqliteDatabase(LEDGER, data), stakes_taken(data, state))
     return state
+
+
+def stakes_taken(data: Path, state: State) -> int:
+    with JOURNAL.reading(data) as db:
+        journal = JournalReader(db)
+        rounds = {number: journal.versions(number)[-1].round for number in journal.closed_numbers()}
+    rounds |= {each.number: each for each in (state.set_aside, state.round) if each}
+    return sum(len(each.posted.wagers) * each.rules.jackpot.stake for each in rounds.values())
 
 
 def check_step(before: State, entry: events.Entry, after: State) -> None:
@@ -73,11 +79,8 @@ def check_step(before: State, entry: events.Entry, after: State) -> None:
             _require(box.choice is Choice.CHECK or box == now.boxes[seat], "a decision changed after its street")
 
 
-def _check_ledger(data: Path, staked: int) -> None:
-    with LEDGER.reading(data) as db:
-        rebuilt: Counter[str] = Counter()
-        for source, target, micros in db.execute("SELECT source, target, micros FROM transfers"):
-            rebuilt.update({source: -micros})
-            rebuilt.update({target: micros})
-        _require(dict(rebuilt) == Books(db).balances(), "the balances differ from the transfers")
-        _require(-rebuilt[STAKES] == staked * MICRO, "the ledger's stakes differ from the table's")
+def check_ledger(database: Database, staked: int) -> None:
+    with database.reading() as sql:
+        books = Books(sql)
+        _require(not (found := list(differences(books))), f"the audit fails: {found}")
+        _require(-books.balance(STAKES) == staked * MICRO, "the ledger's stakes differ from the tables'")

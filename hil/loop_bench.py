@@ -31,5 +31,5 @@ class LoopBench(WireBench):
         self._show(self._daemon.screen)
 
     async def _follow(self) -> None:
-        async for _ in self._daemon.screens(heartbeat=1):
+        async for _ in self._daemon.screens.follow(heartbeat=1):
             self._show(self._daemon.screen)

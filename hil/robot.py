@@ -13,6 +13,7 @@ from controller.game.state import Phase
 from controller.game.terms import Spot, Street, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView
+from hil.bench import SECOND_SUPERVISOR, SUPERVISOR
 from hil.crew import Crew
 
 
@@ -106,7 +107,9 @@ class Robot:
         if crew.view.prompt.hold == Hold.AWARD:
             crew.bench.wait(_pools_are_priced)
             self._pause(5)
-            crew.approve(events.VerifyAward())
+            for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+                if crew.view.prompt.hold == Hold.AWARD:
+                    crew.approve(events.VerifyAward(), supervisor)
         self._pause(5)
         for notice in crew.view.notices:
             if notice.action and notice.action.type in ("count_stub", "change_deck"):

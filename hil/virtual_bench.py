@@ -11,11 +11,11 @@ from controller.game.events import Command
 from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import View
-from controller.jackpot.embedded import EmbeddedJackpot
 from controller.journal.writer import Journal
-from controller.link.messages import Unreachable
+from controller.link.messages import JackpotLink, Unreachable
+from controller.table.link import open_link
 from controller.table.requests import Request, Screen
-from controller.table.settings import settings_from
+from controller.table.settings import Settings, settings_from
 from controller.table.table import Table
 from controller.table.wiring import READER
 from drivers.beetek import BeeTekDecoder
@@ -39,9 +39,11 @@ class VirtualClock:
 class VirtualBench(Bench):
     """`shown` is every screen that the table has drawn."""
 
-    def __init__(self, data: Path, **changes: Mapping[str, Any]) -> None:
+    def __init__(
+        self, data: Path, open_link: Callable[[Settings], JackpotLink] = open_link, **changes: Mapping[str, Any]
+    ) -> None:
         super().__init__(data)
-        self.clock = VirtualClock()
+        self.clock, self._link = VirtualClock(), open_link
         self.shown: list[Screen] = []
         self._stores = ExitStack()
         self._changes: dict[str, Mapping[str, Any]] = {}
@@ -53,10 +55,9 @@ class VirtualBench(Bench):
         self._stores.close()
         self._changes |= changes
         self.settings = settings_from(simulated_table(self.data, self.data, **self._changes))
-        setup, pools = self.settings.setup, self.settings.file.pools
-        self.journal = self._stores.enter_context(closing(Journal(self.data, setup)))
-        self.jackpot = self._stores.enter_context(closing(EmbeddedJackpot(self.data, setup, pools)))
-        self.table = Table(self.settings, self.journal, self.clock, self.jackpot.exchange([]).meters)
+        self.journal = self._stores.enter_context(closing(Journal(self.data, self.settings.setup)))
+        self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
+        self.table = Table(self.settings, self.journal, self.clock)
         self.report(LAMPS, Online())
         self._plug("shoe", "shoe" not in self.broken)
         self._plug("sensors", "sensors" not in self.broken)
@@ -123,10 +124,11 @@ class VirtualBench(Bench):
 
     def _advance(self) -> None:
         self._draw()
-        try:
-            self.table.jackpot_answered(self.jackpot.exchange(self.journal.read.unsent()))
-        except Unreachable as error:
-            self.table.jackpot_answered(error)
+        if batch := self.table.courier.batch():
+            try:
+                self.table.courier.answered(batch, self.jackpot.exchange(batch))
+            except Unreachable as error:
+                self.table.courier.answered(batch, error)
         self._draw()
 
     def _draw(self) -> None:

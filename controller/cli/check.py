@@ -9,15 +9,19 @@ import typer
 from controller.game.terms import Wager
 from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
 from controller.house.toml_file import read_toml
+from controller.jackpot.settings import server_settings_from
 from controller.table.settings import Settings, load_settings
 from controller.table.wiring import unwired
 
 
 def check(
-    file: Annotated[str, typer.Argument(help="A table file, a rule file, or a shipped rule set's name.")],
+    file: Annotated[str, typer.Argument(help="A table, server or rule file, or a shipped rule set's name.")],
 ) -> None:
     """Check a table or rule file, and warn of what looks like a misprint."""
-    if file not in SHIPPED and read_toml(Path(file)).keys() & {"table", "reader", "inputs"}:
+    content = {} if file in SHIPPED else read_toml(Path(file))
+    if "server" in content:
+        summary, warnings = f"a {server_settings_from(content, Path(file)).terms.mode} jackpot server", list[str]()
+    elif content.keys() & {"table", "reader", "inputs"}:
         settings = load_settings(Path(file))
         rules, table = settings.rules, settings.file.table
         summary = f"a {table.mode} table of {table.seats} seats, under the {rules.name} rules"

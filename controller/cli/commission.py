@@ -7,11 +7,14 @@ from typing import Annotated
 import typer
 
 from controller.cli.options import Config
+from controller.game.play.shift import is_between_rounds
+from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
+from controller.problem import Problem
 from controller.service.commissioning import Certificate, Check, Commissioning, DeviceMissing
 from controller.service.probe import probing
 from controller.storage.lock import sole_writer
-from controller.table.settings import load_settings
+from controller.table.settings import Settings, load_settings
 
 
 class _Terminal:
@@ -34,6 +37,7 @@ def commission(
 ) -> None:
     """Walk through every spot, lamp and card, the dealing order and the rules. Stop the table first."""
     settings = load_settings(config)
+    _refuse_during_a_round(settings)
     checks: list[Check] = []
     finished = False
     with sole_writer(settings.data), probing(settings.file, takes_packets=True) as probe:
@@ -59,3 +63,11 @@ def commission(
         path.write_text(record.model_dump_json(indent=2), encoding="utf-8")
     typer.echo(f"{record.outcome.upper()}. The record is {path}")
     raise typer.Exit(record.outcome != "pass")
+
+
+def _refuse_during_a_round(settings: Settings) -> None:
+    if JOURNAL.exists_in(settings.data):
+        with JOURNAL.reading(settings.data) as db:
+            state = JournalReader(db).recover()
+        if state and not is_between_rounds(state):
+            raise Problem(f"Round {state.round.number} is still open. Start the table, and finish or void it first.")

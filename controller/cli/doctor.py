@@ -3,14 +3,18 @@
 import typer
 
 from controller.cli.options import Config
+from controller.problem import Problem
 from controller.table.settings import load_settings
 
 
 def doctor(config: Config) -> None:
     """Check libraries, permissions, disk, clock and devices, and list what is attached."""
-    from controller.service.doctor import attached, examine
+    from controller.service.doctor import Finding, attached, examine
 
-    findings = list(examine(load_settings(config)))
+    try:
+        findings = list(examine(load_settings(config)))
+    except Problem as problem:
+        findings = [Finding("FAIL", "Table file", str(problem))]
     for verdict, subject, text in findings:
         print(f"{verdict:<6}{subject + ':':<16} {text}")
     print("\nAttached:", *(list(attached()) or ["nothing"]), sep="\n  ")

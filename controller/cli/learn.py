@@ -1,5 +1,6 @@
 """`uth learn`"""
 
+import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -19,6 +20,8 @@ def learn(config: Config) -> None:
     if not isinstance(reader, CodeReader) or reader.codes in code_file.SHIPPED:
         raise Problem(f'{config}: reader: this needs driver = "codes", with codes naming a file of your own.')
     path: Path = config.parent / reader.codes
+    if not os.access(path.parent, os.W_OK):
+        raise Problem(f"This user cannot write in {path.parent}. Run this with sudo.")
     try:
         known = code_file.read_codes(path) if path.exists() else {}
         learnt = _pass_a_deck(_codes_from(reader), known)

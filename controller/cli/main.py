@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from controller.cli import backup, check, commission, doctor, history, learn, run, settle, staff, wiring
+from controller.cli import backup, check, commission, doctor, history, jackpot_orders, learn, run, settle, staff, wiring
 from controller.problem import Problem
 
 # Rich's tracebacks can print local variables, and those hold cards and PINs.
@@ -16,6 +16,7 @@ _FOR_TECHNICIANS = (check.check, doctor.doctor, wiring.wiring, learn.learn, comm
 for command in (*_AT_THE_TABLE, *_FOR_TECHNICIANS, backup.backup, backup.restore):
     app.command()(command)
 app.add_typer(staff.app, name="staff")
+app.add_typer(jackpot_orders.app, name="jackpot")
 
 
 def _show_version(asked: bool) -> None:

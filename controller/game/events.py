@@ -6,11 +6,11 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool
 
 from controller.game.cards import BoardCards, Card, HoleCards
-from controller.game.money import Stake
+from controller.game.money import Money, Stake
 from controller.game.rules import Limits
 from controller.game.setup import Setup
 from controller.game.state import Fault, Round
-from controller.game.terms import MAX_SEATS, Choice, Person, Seat, Spot, Street, Wager
+from controller.game.terms import MAX_SEATS, Award, Choice, Person, Seat, Spot, Street, Wager
 from controller.validation import Model, Remark, Whole
 
 
@@ -63,6 +63,15 @@ class ChipMoved(Model):
 class DeckSuspect(Model):
     type: Literal["deck_suspect"] = "deck_suspect"
     why: str
+
+
+class Priced(Model):
+    type: Literal["priced"] = "priced"
+    round: int
+    seat: int
+    award: Award
+    amount: int
+    remark: str | None = None
 
 
 class Next(Model):
@@ -195,6 +204,13 @@ class VerifyAward(Model):
     type: Literal["verify_award"] = "verify_award"
 
 
+class Reconcile(Model):
+    """`lost_stakes` is the jackpot wagers that were taken, and never reached the ledger."""
+
+    type: Literal["reconcile"] = "reconcile"
+    lost_stakes: Money
+
+
 class CountStub(Model):
     type: Literal["count_stub"] = "count_stub"
 
@@ -266,26 +282,27 @@ class Recall(Model):
 
 Observation = (
     Started | CardRead | ReaderGarbled | PacketRead | Sensed | DeviceLost | DeviceBack
-    | ChipMoved | DeckSuspect
+    | ChipMoved | DeckSuspect | Priced
 )  # fmt: skip
 _Action = (
     Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards
     | FoldUndecided | KeepWaiting | LockAtFirstCard | DropCards | ConfirmCount | ReaderShort | RuleDoubleRead
     | DiscardExtra | ReportExposed | ReportMisdeal | PlayOn | Void | SettleByEye | RetireReader | RestoreReader
     | VerifyAward | CountStub | CheckStub | ChangeDeck | TakeTable | LeaveTable | OpenTable | CloseTable | SetLimits
-    | CallSupervisor | ClearAlerts | EnterService | LightLamps | LeaveService
+    | CallSupervisor | ClearAlerts | EnterService | LightLamps | LeaveService | Reconcile
 )  # fmt: skip
 Command = Annotated[_Action | Amend, Field(discriminator="type")]
 Event = Annotated[Observation | _Action | Recall, Field(discriminator="type")]
 
 
 class Stamp(Model):
-    """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump."""
+    """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump. `meters` is what they saw."""
 
     at: datetime
     tick: float
     by: Person | None = None
     approved_by: Person | None = None
+    meters: dict[Award, int] | None = None
 
 
 class Entry(Model):

@@ -11,6 +11,7 @@ from typing import Any, Literal
 from controller.game import events as e
 from controller.game.holds import Hold, hold_on
 from controller.game.play import (
+    awards,
     betting,
     dealing,
     devices,
@@ -73,7 +74,8 @@ def _not_amending(state: State) -> bool:
 
 
 def _reader_may_be_short(state: State) -> bool:
-    return bool(state.round.owed) and not state.round.waiting
+    is_only_late = state.setup.reader_resends and state.is_down("reader")
+    return bool(state.round.owed) and not state.round.waiting and not is_only_late
 
 
 def _reader_is_in_service(state: State) -> bool:
@@ -94,6 +96,7 @@ MOVES: dict[type[Model], Move] = {
     e.ChipMoved:       Move(spots.chip_moved),
     e.ReaderGarbled:   Move(dealing.reader_garbled),
     e.PacketRead:      Move(shuffler.packet_read),
+    e.Priced:          Move(awards.priced),
     e.DeckSuspect:     Move(incidents.deck_suspect),
 
     e.Next:            Move(_press_next, OPEN, _D, "NEXT"),
@@ -109,7 +112,7 @@ MOVES: dict[type[Model], Move] = {
     e.PlayOn:          _way_out(incidents.play_on, _S, "Go on", Hold.EXPOSED, Hold.MISDEAL, Hold.BAD_DECK),
     e.FoldUndecided:   _way_out(streets.fold_undecided, _D, "Fold and show down", Hold.UNDECIDED),
     e.KeepWaiting:     _way_out(streets.keep_waiting, _D, "Wait for them", Hold.UNDECIDED),
-    e.VerifyAward:     _way_out(showdown.verify_award, _S, "Cards checked", Hold.AWARD),
+    e.VerifyAward:     _way_out(awards.verify, _S, "Cards checked", Hold.AWARD),
 
     e.KeyStakes:       Move(spots.key_stakes, OPEN, _D, "Key amounts", "seat", [Hold.CAP]),
     e.SetChoice:       Move(streets.set_choice, FACE_DOWN, _D, "Set the decision", "seat"),
@@ -141,6 +144,8 @@ MOVES: dict[type[Model], Move] = {
     e.ChangeDeck:      Move(incidents.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, "New deck is in", "table",
                             when=_not_amending),
     e.SetLimits:       Move(shift.set_limits, BETWEEN_ROUNDS, _S, "Change the limits", "table", when=_BETWEEN),
+    e.Reconcile:       Move(awards.reconcile, BETWEEN_ROUNDS, _S, "Reconcile the meters", "table",
+                            when=awards.needs_reconciling),
     e.CloseTable:      Move(shift.close_table, BETTING, _D, "Close the table", "table", when=_BETWEEN),
     e.LeaveTable:      Move(shift.leave_table, BETWEEN_ROUNDS, _D, "Sign out", "table", when=_BETWEEN),
 

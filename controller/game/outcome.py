@@ -65,13 +65,23 @@ def awards_so_far(round_: Round) -> dict[int, Claim]:
     return {seat: Claim(award=win[0], amount=win[1]) for seat, win in wins.items() if win}
 
 
+def worth(round_: Round, seat: int) -> int | None:
+    """What to pay an award. None for a pool whose price is on its way."""
+    claim = round_.awards[seat]
+    if seat in round_.guaranteed:
+        return max(round_.meters_at_lock.get(claim.award, 0), round_.prices.get(seat, 0))
+    return claim.amount or round_.prices.get(seat)
+
+
+def is_signed(round_: Round, seat: int) -> bool:
+    procedures, fixed = round_.setup.procedures, round_.awards[seat].amount
+    is_large = fixed is None or fixed >= procedures.verify_awards_from
+    needed = 2 if (worth(round_, seat) or 0) > procedures.second_signature_above else int(is_large)
+    return len(round_.signers.get(seat, ())) >= needed
+
+
 def unverified(round_: Round) -> dict[int, Claim]:
-    large = round_.setup.procedures.verify_awards_from
-    return {
-        seat: claim
-        for seat, claim in round_.awards.items()
-        if (claim.amount is None or claim.amount >= large) and seat not in round_.verified
-    }
+    return {seat: claim for seat, claim in round_.awards.items() if not is_signed(round_, seat)}
 
 
 def board_showing(round_: Round) -> int:

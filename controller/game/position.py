@@ -1,45 +1,71 @@
 """What a round owes the jackpot controller in news: the difference between two positions."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Annotated, Literal
 
+from pydantic import Field
+
+from controller.game.cards import write_cards
+from controller.game.outcome import is_signed, worth
 from controller.game.state import Position, Round
-from controller.game.terms import Award
-from controller.validation import Model
+from controller.game.terms import MAX_SEATS, Award, Person
+from controller.validation import Model, Remark
+
+Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
+Amount = Annotated[int, Field(ge=0, le=10**12)]
 
 
 class JackpotChange(Model):
-    """`amount` is the stake of a wager, or the gain of a fixed award. A pool has none: the controller knows it."""
+    """`amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what
+    the table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is an amendment's.
+    """
 
-    kind: Literal["wager", "refund", "claim", "withdrawal", "payment"]
-    round: int
-    seat: int
+    kind: Kind
+    round: Amount
+    seat: Annotated[int, Field(ge=0, le=MAX_SEATS)] = 0
+    amount: Amount | None = None
     award: Award | None = None
-    amount: int | None = None
+    cards: Remark | None = None
+    stake: Amount | None = None
+    dealer: Person | None = None
+    signers: Annotated[tuple[Person, ...], Field(max_length=2)] = ()
 
 
 def position_of(round_: Round) -> Position:
     if round_.void_reason:
         return Position()
-    claims = dict(round_.awards)
-    before = round_.posted
+    claims, before = round_.awards, round_.posted
     still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}
-    paid = claims if round_.is_over else still_paid
-    return Position(wagers=frozenset(round_.jackpot_seats), claims=claims, paid=frozenset(paid))
+    return Position(
+        wagers=frozenset(round_.jackpot_seats),
+        claims=claims,
+        guaranteed=frozenset(round_.guaranteed),
+        verified=frozenset(seat for seat in claims if seat in round_.signers and is_signed(round_, seat)),
+        paid=frozenset(claims if round_.is_over else still_paid),
+    )
 
 
-def changes(round_: Round, after: Position) -> list[JackpotChange]:
+def changes(round_: Round, after: Position) -> Iterator[JackpotChange]:
     """In the order that the ledger needs: a claim is undone before its wager, and made after it."""
-    before, number, stake = round_.posted, round_.number, round_.rules.jackpot.stake
+    before, stake = round_.posted, round_.rules.jackpot.stake
     altered = {seat for seat in before.claims | after.claims if before.claims.get(seat) != after.claims.get(seat)}
-    stakes = [("refund", before.wagers - after.wagers), ("wager", after.wagers - before.wagers)]
 
-    def awards(kind: str, seats: set[int], position: Position) -> list[dict[str, object]]:
-        return [{"kind": kind, "seat": seat, **position.claims[seat].model_dump()} for seat in sorted(seats)]
+    def news(kind: Kind, seat: int, **facts: object) -> JackpotChange:
+        return JackpotChange.model_validate({"kind": kind, "round": round_.number, "seat": seat, **facts})
 
-    news = [
-        *awards("withdrawal", altered & before.claims.keys(), before),
-        *({"kind": kind, "seat": seat, "amount": stake} for kind, seats in stakes for seat in sorted(seats)),
-        *awards("claim", altered & after.claims.keys(), after),
-        *awards("payment", set(after.paid - (before.paid - altered)), after),
-    ]
-    return [JackpotChange.model_validate({"round": number, **each}) for each in news]
+    for seat in sorted(altered & before.claims.keys()):
+        yield news("rejection", seat, award=before.claims[seat].award)
+    yield from (news("refund", seat, amount=stake) for seat in sorted(before.wagers - after.wagers))
+    yield from (news("wager", seat, amount=stake) for seat in sorted(after.wagers - before.wagers))
+    for seat, claim in sorted(after.claims.items()):
+        shown = round_.meters_at_lock.get(claim.award)
+        if seat in altered:
+            cards = f"{write_cards(round_.cards_of(seat))} | {write_cards(round_.cards_of('board'))}"
+            amount = claim.amount or (shown if round_.version > 1 else None)
+            yield news("claim", seat, award=claim.award, amount=amount, cards=cards, stake=stake, dealer=round_.dealer)
+        if seat in after.guaranteed - (before.guaranteed - altered):
+            yield news("guarantee", seat, award=claim.award, amount=shown)
+        if seat in after.verified - (before.verified - altered):
+            yield news("verification", seat, award=claim.award, dealer=round_.dealer, signers=round_.signers[seat])
+        if seat in after.paid - (before.paid - altered):
+            yield news("payment", seat, award=claim.award, amount=worth(round_, seat))

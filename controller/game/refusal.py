@@ -1,6 +1,7 @@
 """Saying no. A refused event changes nothing."""
 
 from controller.game.events import Stamp
+from controller.game.terms import Person
 from controller.problem import Problem
 
 
@@ -16,6 +17,7 @@ class NeedsApproval(Refused):
     pass
 
 
-def require_supervisor(stamp: Stamp) -> None:
+def require_supervisor(stamp: Stamp) -> Person:
     if stamp.approved_by is None:
         raise NeedsApproval("A supervisor must approve this.")
+    return stamp.approved_by

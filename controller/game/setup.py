@@ -18,6 +18,7 @@ class Procedures(Model):
     count_stub_every: Annotated[Whole, Field(ge=0, le=1000)] = 5
     change_deck_hours: Annotated[float, Field(strict=True, ge=0, le=1000)] = 8
     verify_awards_from: Money = 100_000
+    second_signature_above: Money = 10_000_000
 
 
 class Setup(Model):

@@ -71,7 +71,7 @@ class Incident(Model):
 
 
 class Alert(Model):
-    kind: Literal["chip", "call", "deck"]
+    kind: Literal["chip", "call", "pit"]
     text: str
 
 
@@ -80,6 +80,7 @@ class Fault(Model):
 
     kind: Literal["reader", "sensors", "lamps", "jackpot"]
     message: str
+    needs_reconciling: bool = False
 
 
 class Claim(Model):
@@ -99,6 +100,8 @@ class Position(Model):
 
     wagers: frozenset[int] = frozenset()
     claims: dict[int, Claim] = Field(default_factory=dict)
+    guaranteed: frozenset[int] = frozenset()
+    verified: frozenset[int] = frozenset()
     paid: frozenset[int] = frozenset()
 
 
@@ -167,7 +170,10 @@ class Round(_Draft):
     notes: list[Note] = field(default_factory=list)
     result: Result | None = None
     awards: dict[int, Claim] = field(default_factory=dict)
-    verified: dict[int, Award] = field(default_factory=dict)
+    meters_at_lock: dict[Award, int] = field(default_factory=dict)
+    prices: dict[int, int] = field(default_factory=dict)
+    guaranteed: set[int] = field(default_factory=set)
+    signers: dict[int, tuple[Person, ...]] = field(default_factory=dict)
     posted: Position = field(default_factory=Position)
     void_reason: str | None = None
     is_over: bool = False

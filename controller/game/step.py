@@ -6,7 +6,7 @@ from controller.game import events
 from controller.game.events import Entry, Stamp
 from controller.game.holds import hold_on
 from controller.game.moves import MOVES, Move, Who
-from controller.game.play import dealing, shift, showdown, spots, streets
+from controller.game.play import awards, dealing, shift, showdown, spots, streets
 from controller.game.position import JackpotChange, changes, position_of
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Note, Phase, Round, State
@@ -45,7 +45,9 @@ def step(before: State, entry: Entry) -> Step:
     if round_.phase is not before.round.phase:
         spots.lock_stakes(round_)
     position = position_of(round_)
-    news, round_.posted = changes(round_, position), position
+    news, round_.posted = list(changes(round_, position)), position
+    if isinstance(event, events.Reconcile):
+        news.append(awards.reconciliation(state, event, stamp))
     if round_.is_over:
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
@@ -95,3 +97,4 @@ def _follow_through(state: State, resettle: bool) -> None:
         round_.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
         showdown.resettle(round_)
+    awards.guarantee_if_cut_off(state)

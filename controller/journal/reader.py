@@ -1,18 +1,22 @@
 """Reading a journal."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from controller.game.events import Entry
+from pydantic import TypeAdapter
+
+from controller.game.events import Entry, Started
 from controller.game.record import Record
-from controller.game.state import Round
+from controller.game.state import Round, State
+from controller.game.step import step
 from controller.game.terms import Award
 from controller.journal.schema import chain
-from controller.link.messages import Message, Receipt
+from controller.link.messages import MOST_MESSAGES, Message, Receipt
 from controller.problem import Problem
 from controller.validation import Model
 
+STATE = TypeAdapter(State)
 # SQLite uses a partial index only for a query that repeats its condition.
 _OF_KIND = "kind != 'event' AND kind = ?"
 
@@ -31,6 +35,11 @@ class JournalReader:
     def events(self, after: int = 0) -> Iterator[Entry]:
         rows = self.db.execute("SELECT body FROM entries WHERE seq > ? AND kind = 'event' ORDER BY seq", (after,))
         return (Entry.model_validate_json(body) for (body,) in rows)
+
+    def recover(self) -> State | None:
+        """The state, from the checkpoint and the events since."""
+        seq, stored = self.db.execute("SELECT seq, state FROM checkpoint").fetchone() or (0, None)
+        return replay(self.events(after=seq), STATE.validate_json(stored) if stored else None)
 
     def last_event(self) -> Entry | None:
         rows = self.db.execute("SELECT body FROM entries WHERE kind = 'event' ORDER BY seq DESC LIMIT 1")
@@ -52,7 +61,9 @@ class JournalReader:
         claims = {
             (message.change.seat, message.change.award): amounts.get(message.id)
             for message in map(Message.model_validate_json, self._bodies("message", number))
-            if message.change.kind == "claim" and message.change.award and (until is None or message.id < until)
+            if message.change.kind in ("claim", "guarantee")
+            and message.change.award
+            and (until is None or message.id < until)
         }
         return {key: amount for key, amount in claims.items() if amount is not None}
 
@@ -60,9 +71,13 @@ class JournalReader:
         query = "SELECT round FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'round' LIMIT 1"
         return next((number for (number,) in self.db.execute(query, (opening,))), None)
 
-    def unsent(self, most: int = 100) -> list[Message]:
+    def unsent(self, most: int = MOST_MESSAGES) -> list[Message]:
         query = "SELECT body FROM entries WHERE seq IN (SELECT seq FROM outbox ORDER BY seq LIMIT ?) ORDER BY seq"
         return [Message.model_validate_json(body) for (body,) in self.db.execute(query, (most,))]
+
+    def last_message(self) -> Message | None:
+        query = "SELECT body FROM entries INDEXED BY messages WHERE kind = 'message' ORDER BY seq DESC LIMIT 1"
+        return next((Message.model_validate_json(body) for (body,) in self.db.execute(query).fetchall()), None)
 
     def verify(self) -> None:
         previous = b""
@@ -82,3 +97,12 @@ class JournalReader:
         return self.db.execute(
             f"SELECT {column} FROM entries WHERE {_OF_KIND} AND round = ? ORDER BY seq", (kind, number)
         )
+
+
+def replay(entries: Iterable[Entry], state: State | None = None) -> State | None:
+    for entry in entries:
+        if state is None and isinstance(entry.event, Started):
+            state = State.new(entry.event.setup)
+        if state is not None:
+            state = step(state, entry).state
+    return state

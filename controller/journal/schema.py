@@ -24,6 +24,7 @@ JOURNAL = Store(
             hash BLOB NOT NULL
         );
         CREATE INDEX entries_by_round ON entries (kind, round) WHERE kind != 'event';
+        CREATE INDEX messages ON entries (seq) WHERE kind = 'message';
         CREATE INDEX entries_by_ref ON entries (ref, kind) WHERE ref IS NOT NULL;
         {append_only("entries")}
         CREATE TABLE checkpoint (only INTEGER PRIMARY KEY CHECK (only = 1), seq INTEGER, state TEXT);

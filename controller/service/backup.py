@@ -7,7 +7,8 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from controller.jackpot.books import LEDGER
+from controller.jackpot.books import LEDGER, Books
+from controller.journal.epochs import begin_epoch
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
@@ -18,6 +19,7 @@ from controller.storage.lock import sole_writer
 
 # The ledger is copied first, so that its copy is never ahead of the journal's.
 _STORES = (LEDGER, JOURNAL, STAFF)
+_CONTENTS = "contents.txt"
 _BACKUP = "uth-????????T??????.??????Z"
 
 
@@ -34,6 +36,8 @@ def back_up(data: Path, folder: Path, keep: int) -> Path:
         for store in stores:
             _copy(store, data, draft)
         _resend_what_the_ledger_lacks(draft)
+        (draft / _CONTENTS).touch(mode=0o600)
+        (draft / _CONTENTS).write_text("\n".join(store.filename for store in stores))
         check(draft)
         draft.rename(backup)
         _sync(folder)
@@ -62,6 +66,8 @@ def restore(backup: Path, data: Path, replace: bool) -> Path | None:
         draft.mkdir(mode=0o700)
         for store in _stores_in(backup):
             _copy(store, backup, draft)
+        if JOURNAL.exists_in(draft):
+            begin_epoch(draft)
         for path in present:
             aside.mkdir(mode=0o700, exist_ok=True)
             path.rename(aside / path.name)
@@ -73,7 +79,12 @@ def restore(backup: Path, data: Path, replace: bool) -> Path | None:
 
 
 def check(folder: Path) -> None:
-    for store in _stores_in(folder):
+    stores = _stores_in(folder)
+    with JOURNAL.explained(folder):
+        listed = (folder / _CONTENTS).read_text().split() if (folder / _CONTENTS).exists() else []
+    if listed != [store.filename for store in stores]:
+        raise Problem(f"{folder} is not a whole backup: it does not hold what its {_CONTENTS} lists. Use another.")
+    for store in stores:
         with store.reading(folder, any_age=True) as db:
             if db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
                 raise Problem(f"{folder / store.filename} is damaged. Use another backup.")
@@ -100,9 +111,12 @@ def _resend_what_the_ledger_lacks(backup: Path) -> None:
     if not (JOURNAL.exists_in(backup) and LEDGER.exists_in(backup)):
         return
     with LEDGER.reading(backup, any_age=True) as ledger, closing(sqlite3.connect(backup / JOURNAL.filename)) as db, db:
-        query = "SELECT coalesce(max(message_id), 0) FROM postings WHERE origin = ?"
-        newest = ledger.execute(query, (identity_of(db)["origin"],)).fetchone()
-        db.execute("INSERT OR IGNORE INTO outbox SELECT seq FROM entries WHERE kind = 'message' AND seq > ?", newest)
+        if Books(ledger).head.ledger != identity_of(db).get("ledger"):
+            return
+        query = "SELECT coalesce(max(message_id), 0) FROM postings WHERE epoch = ?"
+        newest = ledger.execute(query, (identity_of(db)["epoch"],)).fetchone()
+        lacking = "SELECT seq FROM entries WHERE kind = 'message' AND seq > ? AND ref = ?"
+        db.execute(f"INSERT OR IGNORE INTO outbox {lacking}", (*newest, identity_of(db)["epoch"]))
 
 
 def _sync(folder: Path) -> None:

@@ -104,6 +104,12 @@ class Commissioning:
         return [*self.probe.cards]
 
     def _deck(self) -> Iterator[tuple[str, str | None]]:
+        if self.settings.setup.reader_resends:
+            # A shuffler cannot keep an order. The round that is dealt face up checks that it names cards truly.
+            read = self._read(len(NEW_DECK), "Pass a whole deck through the shuffler.")
+            missing = write_cards(card for card in NEW_DECK if card not in read)
+            yield "All 52 cards", f"It did not read {missing}." if missing else None
+            return
         read = self._read(len(NEW_DECK), f"Pass a whole deck through the reader: {NEW_DECK_ORDER}.")
         wrong = [f"{card} as {got or 'nothing'}" for card, got in zip(NEW_DECK, read, strict=False) if got != card]
         if len(read) != len(NEW_DECK):

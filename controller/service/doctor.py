@@ -4,7 +4,7 @@ import os
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from datetime import UTC, datetime, timedelta
 from importlib import metadata
 from pathlib import Path
@@ -17,6 +17,7 @@ from controller.game.terms import Role
 from controller.jackpot.books import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
+from controller.link.remote import RemoteJackpot
 from controller.problem import Problem
 from controller.service.probe import probing
 from controller.staff.roster import STAFF, Roster
@@ -50,6 +51,7 @@ def examine(settings: Settings) -> Iterator[Finding]:
         "Stores": _stores,
         "Staff": _staff,
         "Clock": _clock,
+        "Link": _link,
         "Devices": _devices,
     }
     for subject, check in checks.items():
@@ -106,7 +108,9 @@ def _stores(settings: Settings) -> Iterator[Finding]:
 
 
 def _staff(settings: Settings) -> Iterator[Finding]:
-    roles = [member.person.role for member in Roster(settings.data).members() if member.active]
+    if settings.file.link:
+        return
+    roles = [member.person.role for member in Roster.at(settings.data).members() if member.active]
     for role in (Role.DEALER, Role.SUPERVISOR):
         if role not in roles:
             raise Problem(f"There is no {role}. Add one with `uth staff add`.")
@@ -127,6 +131,14 @@ def _clock(settings: Settings) -> Iterator[Finding]:
         yield Finding(
             "warn", "Clock", f"{now:%Y-%m-%d %H:%M} UTC, not set by NTP. Turn NTP on, or fit a battery clock."
         )
+
+
+def _link(settings: Settings) -> Iterator[Finding]:
+    if link := settings.file.link:
+        with closing(RemoteJackpot(link, settings.folder)) as jackpot:
+            if silent := jackpot.silent_instances():
+                raise Problem(f"{', '.join(silent)} does not answer. Check the network, the server and link.ca_file.")
+        yield Finding("ok", "Link", "Every instance answers.")
 
 
 def _devices(settings: Settings) -> Iterator[Finding]:

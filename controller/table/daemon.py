@@ -1,26 +1,29 @@
 """The table on a real clock: one loop owns it, and everything that blocks lives in a thread."""
 
 import asyncio
-import sqlite3
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
 from dataclasses import replace
 from functools import partial
+
+import structlog
 
 from controller.game.refusal import Refused
 from controller.game.rules import Rules
 from controller.game.state import Phase
-from controller.jackpot.books import LEDGER
-from controller.jackpot.embedded import EmbeddedJackpot
+from controller.jackpot import sign
 from controller.journal.schema import JOURNAL
 from controller.journal.writer import Journal
-from controller.link.messages import JackpotLink, Message, Reply, Unreachable
+from controller.link.feed import Feed, wait_for
+from controller.link.messages import Batch, Board, JackpotLink, Reply, Unreachable
 from controller.staff.roster import Roster
+from controller.storage.database import StoreFailure
 from controller.storage.lock import sole_writer
 from controller.table.clock import SystemClock
 from controller.table.counters import Counters
 from controller.table.devices import devices_of
+from controller.table.link import open_link
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings
 from controller.table.supervision import notify
@@ -28,19 +31,24 @@ from controller.table.table import Table
 from drivers.device import watching
 from drivers.reports import Report
 
-METER_SECONDS = 0.5
+METER_SECONDS = 0.25
 WATCHDOG_SECONDS = 1.0
 MOST_REPORTS_WAITING = 1000
 
+log = structlog.get_logger()
+
 
 class Daemon:
-    def __init__(self, settings: Settings, journal: Journal, link: JackpotLink) -> None:
-        self.settings, self.roster = settings, Roster(settings.data)
-        self._journal, self._link, self._clock = journal, link, SystemClock()
-        self._table = Table(settings, journal, self._clock, link.exchange([]).meters)
-        self._work, self._post, self._redrawn = asyncio.Event(), asyncio.Event(), asyncio.Event()
+    """`boards` holds None while the jackpot controller is out of reach."""
+
+    def __init__(self, settings: Settings, journal: Journal, link: JackpotLink, roster: Roster) -> None:
+        self.settings, self.roster = settings, roster
+        self._link, self._clock = link, SystemClock()
+        self._table = Table(settings, journal, self._clock)
+        self.screens, self.boards = Feed(self._table.screen), Feed[Board | None](None)
+        self._work, self._post = asyncio.Event(), asyncio.Event()
         self._room = threading.BoundedSemaphore(MOST_REPORTS_WAITING)
-        self._stopping = threading.Event()
+        self._staff_digest: str | None = None
 
     @property
     def screen(self) -> Screen:
@@ -66,26 +74,21 @@ class Daemon:
         if refusal := await asyncio.shield(answer):
             raise refusal
 
-    async def screens(self, heartbeat: float) -> AsyncIterator[Screen | None]:
-        """The screen whenever it changes, and None as a sign of life. A slow reader skips to the latest."""
-        shown = None
-        while not self._stopping.is_set():
-            if self.screen is shown:
-                await _wait(self._redrawn, heartbeat)
-            fresh, shown = self.screen is not shown, self.screen
-            yield shown if fresh else None
-
     def stop(self) -> None:
         """Ends the live streams."""
-        self._stopping.set()
-        self._redrawn.set()
+        self.screens.close()
+        self.boards.close()
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        devices = devices_of(self.settings.file, lambda: self.screen.view.lamps)
+        file = self.settings.file
+        devices = devices_of(file, lambda: self.screen.view.lamps)
         async with asyncio.TaskGroup() as tasks:
             work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
-            with watching(devices, partial(self._from_thread, asyncio.get_running_loop())):
+            with (
+                watching(devices, partial(self._from_thread, asyncio.get_running_loop())),
+                sign.showing(file.sign, lambda: self.boards.latest),
+            ):
                 try:
                     yield
                 finally:
@@ -111,48 +114,51 @@ class Daemon:
             if self._clock.monotonic() >= feed_at:
                 notify("WATCHDOG=1")
                 feed_at = self._clock.monotonic() + WATCHDOG_SECONDS
-            await _wait(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
+            await wait_for(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
             self._work.clear()
-            before = self.screen
+            posted = self._table.state.round.posted
             self._table.advance()
-            if self.screen is not before:
-                self._redrawn.set()
-                self._redrawn = asyncio.Event()
-                if self._unsent():
-                    self._post.set()
+            if self.screen is not self.screens.latest:
+                self.screens.publish(self.screen)
+            if self._table.state.round.posted != posted:
+                self._post.set()
 
     async def _carry_messages(self) -> None:
-        while not self._stopping.is_set():
-            await _wait(self._post, METER_SECONDS)
+        """Goes once more after a stop, so that a clean one leaves nothing unsent."""
+        courier, is_last = self._table.courier, False
+        while not is_last:
+            is_last = self.screens.closed
             self._post.clear()
-            answer: Reply | Unreachable
-            try:
-                answer = await asyncio.to_thread(self._link.exchange, self._unsent())
-            except Unreachable as error:
-                answer = error
-            self._table.jackpot_answered(answer)
-            self._work.set()
+            if batch := courier.batch(self._staff_digest):
+                courier.answered(batch, await asyncio.to_thread(self._exchange, batch))
+                self._work.set()
+            if (board := courier.board if courier.is_current else None) != self.boards.latest:
+                self.boards.publish(board)
+            if not self.screens.closed:
+                await wait_for(self._post, METER_SECONDS)
 
-    def _unsent(self) -> list[Message]:
+    def _exchange(self, batch: Batch) -> Reply | Unreachable:
         try:
-            return self._journal.read.unsent()
-        except sqlite3.Error:
-            return []
-
-
-async def _wait(event: asyncio.Event, seconds: float | None) -> None:
-    with suppress(TimeoutError):
-        async with asyncio.timeout(seconds):
-            await event.wait()
+            reply = self._link.exchange(batch)
+        except Unreachable as error:
+            return error
+        try:
+            if reply.staff:
+                self.roster.cache(reply.staff)
+                self._staff_digest = reply.staff.digest
+        except StoreFailure as failure:
+            log.error("staff_not_cached", cause=str(failure))
+        return reply
 
 
 @contextmanager
 def open_daemon(settings: Settings) -> Iterator[Daemon]:
-    setup, data = settings.setup, settings.data
+    data = settings.data
     with sole_writer(data), ExitStack() as stores:
         with JOURNAL.explained(data):
-            journal = stores.enter_context(closing(Journal(data, setup)))
-            with LEDGER.explained(data):
-                link = stores.enter_context(closing(EmbeddedJackpot(data, setup, settings.file.pools)))
-            daemon = Daemon(settings, journal, link)
+            journal = stores.enter_context(closing(Journal(data, settings.setup)))
+            link = stores.enter_context(closing(open_link(settings)))
+            roster = Roster.at(data)
+            stores.callback(roster.database.close)
+            daemon = Daemon(settings, journal, link, roster)
         yield daemon

@@ -7,6 +7,7 @@ from controller.game.events import Command, Observation
 from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import View
+from controller.house.currency import MoneyFormat
 from controller.validation import Model
 
 
@@ -24,12 +25,6 @@ class Request:
     step: int | None = None
     round: int | None = None
     answer: Callable[[Refused | None], None] = lambda _: None
-
-
-class MoneyFormat(Model):
-    currency: str
-    locale: str
-    digits: int
 
 
 class ButtonRefusal(Model):

@@ -9,7 +9,7 @@ from controller.game.events import Entry, Event, Stamp, Started
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
-from controller.game.terms import Person
+from controller.game.terms import Award, Person
 from controller.journal.writer import Journal
 from controller.table.clock import Clock
 from controller.table.watch import deck_suspicions
@@ -32,13 +32,18 @@ class Scribe:
         """Seconds that never run backwards, across restarts too."""
         return round(self._tick_at_boot + self._clock.monotonic(), 3)
 
-    def start(self) -> None:
+    def start(self, first: Event) -> None:
         """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
-        state, last = self.journal.recover(), self.journal.read.last_event()
+        state, last = self.journal.read.recover(), self.journal.read.last_event()
         if state and last:
             stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
-        self.commit(lambda: self.write(Started(setup=self._setup)))
+
+        def announce() -> None:
+            self.write(Started(setup=self._setup))
+            self.write(first)
+
+        self.commit(announce)
 
     def commit(self, work: Callable[[], None]) -> None:
         """Stores all that `work` writes, or none of it and sets `failed`."""
@@ -55,9 +60,16 @@ class Scribe:
             for line in self._lines:
                 (log.info if line["by"] else log.debug)("stored", **line)
 
-    def write(self, event: Event, by: Person | None = None, approved_by: Person | None = None) -> None:
+    def write(
+        self,
+        event: Event,
+        by: Person | None = None,
+        approved_by: Person | None = None,
+        meters: dict[Award, int] | None = None,
+    ) -> None:
         """Raises Refused."""
-        entry = Entry(event=event, stamp=Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by))
+        stamp = Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by, meters=meters)
+        entry = Entry(event=event, stamp=stamp)
         outcome = step(self.state, entry)
         self.journal.record(entry, outcome)
         # An event's type is logged, and never its content, which may be a card.

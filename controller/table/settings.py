@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -13,15 +13,18 @@ from controller.game.terms import Seat
 from controller.house import code_file
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
+from controller.house.service_file import Log, Web
 from controller.house.toml_file import read_toml
-from controller.jackpot.pools import Pools
+from controller.jackpot.pools import Pools, Tax
+from controller.link.messages import Terms
+from controller.link.remote import LinkSettings
 from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring
-from controller.validation import PRINTABLE, AnyCase, Label, Model, Whole, checked
+from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
 from drivers.code_reader import CodeReader
+from drivers.serial_port import SerialSettings
 from drivers.shuffler import Shuffler
 
 Milliseconds = Annotated[Whole, Field(ge=0, le=10_000)]
-PathText = Annotated[str, Field(min_length=1, max_length=1000, pattern=PRINTABLE)]
 
 
 class Identity(Model):
@@ -38,16 +41,6 @@ class Timing(Model):
     brief_lift_ms: Milliseconds = 2000
 
 
-class Web(Model):
-    host: Label = "127.0.0.1"
-    port: Annotated[Whole, Field(ge=0, le=65535)] = 8080
-    other_names: tuple[str, ...] = ()
-
-
-class Log(Model):
-    level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"
-
-
 class TableFile(Model):
     table: Identity
     currency: Currency = Currency()
@@ -55,6 +48,9 @@ class TableFile(Model):
     procedures: Procedures = Procedures()
     timing: Timing = Timing()
     pools: Pools = Pools()
+    tax: Tax = Tax()
+    link: LinkSettings | None = None
+    sign: SerialSettings | None = None
     web: Web = Web()
     log: Log = Log()
     reader: AnyReader
@@ -64,6 +60,8 @@ class TableFile(Model):
     @model_validator(mode="after")
     def _wired_soundly(self) -> Self:
         check_wiring(self.inputs, self.outputs, self.table.seats, self.table.mode)
+        if self.link and (own := self.model_fields_set & {"pools", "tax"}):
+            raise ValueError(f"{min(own)}: on a link this is the server's to set. Remove the section.")
         return self
 
 
@@ -71,7 +69,15 @@ class TableFile(Model):
 class Settings:
     file: TableFile
     rules: Rules
-    data: Path
+    folder: Path
+
+    @property
+    def data(self) -> Path:
+        return self.folder / self.file.table.data
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of(self.file.table.mode, self.file.currency.code, self.rules.jackpot)
 
     @property
     def setup(self) -> Setup:
@@ -103,4 +109,4 @@ def settings_from(content: object, path: Path | None = None) -> Settings:
     if isinstance(file.reader, CodeReader):
         codes = code_file.read_codes(code_file.SHIPPED.get(file.reader.codes) or folder / file.reader.codes)
         file = file.model_copy(update={"reader": file.reader.knowing(codes)})
-    return Settings(file, load_rules(file.table.rules, path), (folder / file.table.data).absolute())
+    return Settings(file, load_rules(file.table.rules, path), folder.absolute())

@@ -10,19 +10,19 @@ import structlog
 
 from controller.game import events
 from controller.game.refusal import Refused
-from controller.game.state import Fault, State
+from controller.game.state import State
 from controller.game.terms import Award, Spot
 from controller.game.view import Outside, public_view
 from controller.journal.writer import Journal
-from controller.link.messages import Reply, Unreachable
 from controller.table.clock import Clock
+from controller.table.courier import Courier
 from controller.table.devices import Devices, Line
-from controller.table.requests import ButtonRefusal, MoneyFormat, Request, Screen, Stale
+from controller.table.requests import ButtonRefusal, Request, Screen, Stale
 from controller.table.scribe import Scribe
 from controller.table.settings import Settings
 from controller.table.timeline import Change
 from controller.table.watch import ChipWatch
-from controller.table.wiring import JACKPOT, NEXT
+from controller.table.wiring import NEXT
 
 log = structlog.get_logger()
 
@@ -32,14 +32,15 @@ JOURNAL_RETRY_SECONDS = 1.0
 class Table:
     screen: Screen
 
-    def __init__(self, settings: Settings, journal: Journal, clock: Clock, meters: dict[Award, int]) -> None:
-        self._file, self._clock, self._meters = settings.file, clock, meters
+    def __init__(self, settings: Settings, journal: Journal, clock: Clock) -> None:
+        self._file, self._clock = settings.file, clock
         self._line = Line()
         self._scribe = Scribe(journal, settings.setup, clock)
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
         self._refusal: ButtonRefusal | None = None
-        self._scribe.start()
+        self.courier = Courier(self._scribe, self._file.table.id, settings.terms)
+        self._scribe.start(self.courier.begin())
         self.devices = Devices(self._file, self._line, lambda: self.state.round.number)
         self.devices.tell_everything(clock.monotonic())
         self._drawn_from: tuple[State, object] | None = None
@@ -57,19 +58,12 @@ class Table:
         later = self._last_start + JOURNAL_RETRY_SECONDS if self._scribe.failed else self._chips.deadline
         return min((at for at in (self._line.deadline, later) if at is not None), default=None)
 
+    @property
+    def _meters(self) -> dict[Award, int]:
+        return self.courier.board.meters if self.courier.board else {}
+
     def request(self, request: Request) -> None:
         self._line.add(request)
-
-    def jackpot_answered(self, answer: Reply | Unreachable) -> None:
-        fault = Fault(kind="jackpot", message=str(answer)) if isinstance(answer, Unreachable) else None
-        if fault != self.state.faults.get(JACKPOT):
-            self._line.add(
-                events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
-            )
-        if isinstance(answer, Reply) and not self._scribe.failed:
-            if answer.receipts:
-                self._scribe.commit(lambda: self._scribe.journal.acknowledge(answer.receipts))
-            self._meters = answer.meters
 
     def advance(self) -> None:
         now = self._clock.monotonic()
@@ -94,7 +88,7 @@ class Table:
 
     def _restart(self) -> None:
         self._last_start = self._clock.monotonic()
-        self._scribe.start()
+        self._scribe.start(self.courier.begin())
         if not self._scribe.failed:
             self.devices.tell_everything(self._last_start)
 
@@ -144,7 +138,7 @@ class Table:
         if isinstance(command, events.Next) and now - self._last_next < self._file.timing.hold_off_ms / 1000:
             raise Stale("NEXT was pressed twice.")
         event = self._recall(command) if isinstance(command, events.Amend) else command
-        self._scribe.write(event, request.by, request.approved_by)
+        self._scribe.write(event, request.by, request.approved_by, self._meters if request.by else None)
         if isinstance(command, events.Next):
             self._last_next = now
 
@@ -154,16 +148,14 @@ class Table:
         return events.Recall(stored=versions[-1].round, reason=amend.reason)
 
     def _redraw(self) -> None:
-        state, failed, currency = self.state, self._scribe.failed, self._file.currency
-        has_claims = state.round.posted.claims and not failed
-        prices = self._scribe.journal.read.prices(state.round.number) if has_claims else {}
-        beside = (self._meters, prices, failed, self._refusal)
+        state, failed = self.state, self._scribe.failed
+        beside = (self._meters, failed, self._refusal)
         if self._drawn_from and self._drawn_from[0] is state and self._drawn_from[1] == beside:
             return
         self._drawn_from, self._revision = (state, beside), self._revision + 1
         self.screen = Screen(
             revision=self._revision,
-            view=public_view(state, Outside(self._scribe.tick, self._meters, prices, failed)),
-            money=MoneyFormat(currency=currency.code, locale=currency.locale, digits=currency.digits),
+            view=public_view(state, Outside(self._scribe.tick, self._meters, failed)),
+            money=self._file.currency.for_pages,
             refusal=self._refusal,
         )

@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
@@ -18,8 +17,7 @@ from controller.table import requests
 from controller.table.daemon import Daemon
 from controller.validation import Model
 from controller.web.errors import BadRequest, NotSignedIn, body_of
-
-HEARTBEAT_SECONDS = 1.0
+from controller.web.streams import event_stream
 
 
 class Credentials(Model):
@@ -67,12 +65,7 @@ class Api:
         return as_json(self._daemon.counters)
 
     async def stream(self) -> StreamingResponse:
-        async def frames() -> AsyncIterator[str]:
-            yield "retry: 500\n\n"
-            async for screen in self._daemon.screens(HEARTBEAT_SECONDS):
-                yield f"data: {screen.model_dump_json()}\n\n" if screen else "event: alive\ndata:\n\n"
-
-        return StreamingResponse(frames(), media_type="text/event-stream")
+        return event_stream(self._daemon.screens)
 
     async def sign_in(self, request: Request) -> Response:
         person = await self._authenticate(await body_of(request, Credentials))

@@ -6,8 +6,10 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from controller.game.refusal import NeedsApproval, NotPermitted, Refused
+from controller.link.messages import Conflict, UnknownKey
 from controller.problem import Problem
 from controller.staff.roster import BadCredentials
+from controller.storage.database import StoreFailure
 from controller.table.requests import Stale
 from controller.validation import ModelT, explain
 
@@ -26,6 +28,9 @@ _ANSWERS: dict[type[Problem], tuple[int, str]] = {
     BadCredentials: (403, "bad_credentials"),
     NeedsApproval: (403, "needs_approval"),
     NotPermitted: (403, "not_permitted"),
+    UnknownKey: (401, "unknown_key"),
+    Conflict: (409, "conflict"),
+    StoreFailure: (503, "unavailable"),
     Stale: (409, "stale"),
     Refused: (409, "refused"),
     Problem: (409, "refused"),

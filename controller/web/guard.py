@@ -7,7 +7,6 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_BODY_BYTES = 16 * 1024
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 
 _HEADERS = {
@@ -20,7 +19,8 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: Collection[str]) -> None:
+    def __init__(self, app: ASGIApp, names: Collection[str], most_bytes: int) -> None:
+        self._most_bytes = most_bytes
         self._app, self._names = app, {name.lower() for name in (*LOOPBACK_NAMES, *names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -45,8 +45,8 @@ class Guard:
             return 403, "Another web site may not use this server."
         if "transfer-encoding" in headers:
             return 411, "Send the body with a Content-Length."
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
-            return 413, f"A request may hold {MAX_BODY_BYTES // 1024} KiB at most."
+        if int(headers.get("content-length", 0)) > self._most_bytes:
+            return 413, f"A request may hold {self._most_bytes // 1024} KiB at most."
         return None
 
 

@@ -11,6 +11,7 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase
 from controller.game.terms import Person, Seat, Spot, Wager
 from controller.game.view import View
+from controller.jackpot.books import LEDGER
 from controller.problem import Problem
 from controller.table.wiring import NEXT
 from controller.validation import Model
@@ -107,6 +108,8 @@ class Visitor:
         bench = self._bench
         if isinstance(act, MoveChips | StackDeck) and act.seat > len(bench.view.felt.seats):
             raise Problem(f"This table has no seat {act.seat}.")
+        if isinstance(act, Break) and act.part == "jackpot" and not LEDGER.exists_in(bench.data):
+            raise Problem("This table's ledger is on the pit's server. Try that in a demo of one table.")
         with self._one_at_a_time:
             match act:
                 case MoveChips():

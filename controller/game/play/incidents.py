@@ -75,5 +75,5 @@ def change_deck(state: State, _: events.ChangeDeck, stamp: Stamp) -> str:
 
 
 def deck_suspect(state: State, event: events.DeckSuspect, _: Stamp) -> str:
-    state.raise_alert(Alert(kind="deck", text=event.why))
+    state.raise_alert(Alert(kind="pit", text=event.why))
     return event.why

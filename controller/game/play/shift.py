@@ -49,10 +49,10 @@ def call_supervisor(state: State, _: events.CallSupervisor, __: Stamp) -> None:
 
 def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> str | None:
     """A dealer clears their own alerts first. What is left is the pit's."""
-    for_the_pit = [alert for alert in state.alerts if alert.kind == "deck"]
+    for_the_pit = [alert for alert in state.alerts if alert.kind == "pit"]
     if for_the_pit != state.alerts:
         state.alerts = for_the_pit
         return None
     require_supervisor(stamp)
     state.alerts = []
-    return "Deck alert acknowledged"
+    return "Alert acknowledged"

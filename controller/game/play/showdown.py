@@ -5,18 +5,18 @@ from controller.game.cards import Card, repeated
 from controller.game.deal import Owner, Place
 from controller.game.events import Stamp
 from controller.game.holds import Hold, hold_on
-from controller.game.outcome import awards_so_far, result_so_far, turned_at_showdown, unverified
+from controller.game.outcome import result_so_far, turned_at_showdown
+from controller.game.play import awards
 from controller.game.play.incidents import stub_is_whole
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused
 from controller.game.state import Phase, Round, State
-from controller.game.terms import name_seats, spoken
+from controller.game.terms import name_seats
 
 
 def resettle(round_: Round) -> None:
-    round_.result, awards = result_so_far(round_), awards_so_far(round_)
-    round_.verified = {seat: each for seat, each in round_.verified.items() if awards.get(seat) == round_.awards[seat]}
-    round_.awards = awards
+    round_.result = result_so_far(round_)
+    awards.reassess(round_)
 
 
 def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:
@@ -35,7 +35,7 @@ def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:
         raise Refused(f"{twice} would be on the table twice. Check each card against the felt.")
     round_.cards = list(cards.values())
     round_.keyed_places |= changed
-    round_.verified = {}
+    round_.signers = {}
     return f"Cards keyed: {'; '.join(dict.fromkeys(str(place) for place in round_.plan if place in changed))}"
 
 
@@ -49,12 +49,6 @@ def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
         for place, card in zip(round_.places_of(owner), hand or (), strict=False)
         if card
     }
-
-
-def verify_award(state: State, _: events.VerifyAward, __: Stamp) -> str:
-    awards = {seat: claim.award for seat, claim in unverified(state.round).items()}
-    state.round.verified |= awards
-    return "Cards checked for " + ", ".join(f"seat {seat}: {spoken(award)}" for seat, award in awards.items())
 
 
 def close_round(state: State, _: Stamp) -> None:

@@ -39,5 +39,5 @@ def _deck_counted(state: State, count: int) -> str | None:
 
 
 def _alert_the_pit(state: State, text: str) -> str:
-    state.raise_alert(Alert(kind="deck", text=f"{text}."))
+    state.raise_alert(Alert(kind="pit", text=f"{text}."))
     return text

@@ -13,7 +13,7 @@ from controller.game.play.streets import closed_streets
 from controller.game.shapes import Result
 from controller.game.state import GAP, Phase, Round, State
 from controller.game.terms import Award
-from controller.game.view.layout import Prices, draw_felt
+from controller.game.view.layout import draw_felt
 from controller.game.view.notices import notices
 from controller.game.view.prompts import action, prompt
 from controller.game.view.shape import Felt, Lamps, View
@@ -25,7 +25,6 @@ class Outside:
 
     tick: float = 0
     meters: Mapping[Award, int] = field(default_factory=dict)
-    prices: Prices = field(default_factory=dict)
     journal_failed: bool = False
 
 
@@ -47,7 +46,7 @@ def public_view(secret: State, outside: Outside) -> View:
         step=state.step,
         last_closed=(state.set_aside or round_).number - 1,
         dealer=state.dealer,
-        felt=draw_felt(state, showing, outside.prices),
+        felt=draw_felt(state, showing),
         cards_out=cards_seen(round_),
         cards_owed=len(round_.owed),
         closed_streets=closed_streets(round_),
@@ -66,10 +65,11 @@ def _lamps(state: State, hold: Hold | None) -> Lamps:
     return Lamps(sorted(state.round.jackpot_seats), bool(hold or state.alerts))
 
 
-def recalled_view(closed: Round, prices: Prices) -> Felt:
+def recalled_view(closed: Round, prices: Mapping[tuple[int, Award], int]) -> Felt:
     """A closed round as a dealer may see it: what was on the display at its showdown."""
     round_, showing = _face_down(closed)
-    return draw_felt(State(closed.setup, round_), showing, prices)
+    round_.prices = {seat: prices[key] for seat, each in closed.awards.items() if (key := (seat, each.award)) in prices}
+    return draw_felt(State(closed.setup, round_), showing)
 
 
 def _face_down(round_: Round) -> tuple[Round, set[tuple[Owner, int]]]:

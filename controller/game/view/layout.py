@@ -1,28 +1,25 @@
 """The felt as the dealer sees it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from controller.game import felt
 from controller.game.cards import UNREAD
 from controller.game.deal import Owner
-from controller.game.outcome import rests_on_keyed_card, seat_results
+from controller.game.outcome import rests_on_keyed_card, seat_results, worth
 from controller.game.settlement import outside_limits
 from controller.game.shapes import SeatResult
 from controller.game.state import FACE_DOWN, Phase, Round, Stakes, State
-from controller.game.terms import Award, Choice, Spot, Street, Wager
+from controller.game.terms import Choice, Spot, Street, Wager
 from controller.game.view.shape import BACK, NOT_DEALT, Felt, HandView, SeatView, SpotView
 
-Prices = Mapping[tuple[int, Award], int]
-"""What the jackpot controller froze for a seat's pool in this round."""
 
-
-def draw_felt(state: State, showing: set[tuple[Owner, int]], prices: Prices) -> Felt:
+def draw_felt(state: State, showing: set[tuple[Owner, int]]) -> Felt:
     round_ = state.round
     faults = felt.betting_faults(state) if round_.phase is Phase.BETTING else {}
     return Felt(
         number=round_.number,
         version=round_.version,
-        seats=[_seat(state, seat, showing, prices, faults.get(seat)) for seat in range(1, round_.setup.seats + 1)],
+        seats=[_seat(state, seat, showing, faults.get(seat)) for seat in range(1, round_.setup.seats + 1)],
         board=_hand(round_, "board", 5, showing),
         dealer=_hand(round_, "dealer", 2, showing),
         dealer_result=round_.result.dealer if round_.result else None,
@@ -39,7 +36,7 @@ def _hand(round_: Round, owner: Owner, size: int, showing: set[tuple[Owner, int]
     return HandView(cards=cards, next_card=coming[0] if coming else None)
 
 
-def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], prices: Prices, fault: str | None) -> SeatView:
+def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], fault: str | None) -> SeatView:
     round_ = state.round
     box = round_.boxes.get(seat)
     result = next((each for each in seat_results(round_) if each.seat == seat), None)
@@ -61,7 +58,7 @@ def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], prices: Pric
         fault=fault,
         result=result,
         award=claim.award if claim else None,
-        award_amount=(claim.amount or prices.get((seat, claim.award))) if claim else None,
+        award_amount=worth(round_, seat) if claim else None,
     )
 
 
@@ -92,3 +89,5 @@ def _remarks(state: State, seat: int, wagers: set[Wager], result: SeatResult | N
         yield "Key the amounts"
     if seat in round_.awards and rests_on_keyed_card(round_, seat):
         yield "Award rests on a keyed card"
+    if seat in round_.guaranteed and seat not in round_.prices:
+        yield "At least: the link is down"

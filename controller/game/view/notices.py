@@ -16,19 +16,19 @@ def notices(state: State, tick: float, legal: list[type[Model]]) -> list[Notice]
 
     return [
         *(notice("alert", alert.text, events.ClearAlerts) for alert in reversed(state.alerts)),
-        *(notice("fault", text, None) for text in _faults(state)),
+        *(notice("fault", text, remedy) for text, remedy in _faults(state)),
         *(notice("reminder", text, remedy) for text, remedy in _reminders(state, tick)),
     ]
 
 
-def _faults(state: State) -> Iterator[str]:
+def _faults(state: State) -> Iterator[tuple[str, type[Model] | None]]:
     for device, fault in sorted(state.faults.items()):
         if fault.kind == "jackpot":
-            yield f"No new jackpot wagers. {fault.message}"
+            yield f"No new jackpot wagers. {fault.message}", events.Reconcile
         elif fault.kind == "sensors":
-            yield f"Set spots marked ? by key. {device}: {fault.message}"
+            yield f"Set spots marked ? by key. {device}: {fault.message}", None
         elif not (fault.kind == "reader" and state.reader_out_of_service):
-            yield f"{device}: {fault.message}"
+            yield f"{device}: {fault.message}", None
 
 
 def _reminders(state: State, tick: float) -> Iterator[tuple[str, type[Model] | None]]:

@@ -129,7 +129,7 @@ _HOLDS = {
     Hold.UNDECIDED: ("No decision at {subject}", "With no Play wager, a box folds."),
     Hold.UNREAD: ("{subject} to key in", "Turn the cards over. A supervisor approves."),
     Hold.CAP: ("Key the amounts at {subject}", "The win might reach the house's cap."),
-    Hold.AWARD: ("Jackpot! Do not clear the cards", "{subject}. A supervisor checks the cards."),
+    Hold.AWARD: ("Jackpot! Do not clear the cards", "{subject} checks the cards."),
     Hold.JOURNAL: ("The table cannot store anything", "Stop dealing and call a technician. It resumes by itself."),
 }
 
@@ -148,7 +148,8 @@ def _subject(state: State, hold: Hold) -> str:
         case Hold.CAP:
             return name_seats([each.seat for each in seat_results(round_) if each.needs_amounts])
         case Hold.AWARD:
+            who = "A second supervisor" if unverified(round_).keys() <= round_.signers.keys() else "A supervisor"
             wins = {seat: spoken(claim.award) for seat, claim in unverified(round_).items()}
-            return f"{' and '.join(dict.fromkeys(wins.values()))} at {name_seats(list(wins))}"
+            return f"{' and '.join(dict.fromkeys(wins.values()))} at {name_seats(list(wins))}. {who}"
         case _:
             return ""

@@ -112,7 +112,7 @@ function notices(all) {
     { onclick: () => attemptOnce(attendToNotices) },
     el("span", text),
     position === 1 && more > 0 && el("b", `${more} more`),
-    position === 0 && el("b", el("kbd", "+"), all.length === 1 && action && " Done"),
+    position === 0 && el("b", el("kbd", "+"), all.length === 1 && action && (kind === "fault" ? " Mend" : " Done")),
   ));
 }
 

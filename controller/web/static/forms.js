@@ -71,6 +71,12 @@ const FORMS = {
     },
   ),
 
+  reconcile: ({ submit, form }) => form(
+    { title: "Reconcile the meters", detail: "Check the meters above. Key the jackpot stakes that the ledger never got, or 0." },
+    [{ name: "lost", label: "Stakes lost", kind: "money" }],
+    ({ lost }) => submit({ lost_stakes: fromTyped(lost) }, `meters checked, ${money(fromTyped(lost) ?? 0)} of stakes lost`),
+  ),
+
   key_cards({ view: { felt }, submit }) {
     const seats = felt.seats.filter(({ hand }) => hand && !hand.cards.includes("XX"));
     const hands = [

@@ -10,7 +10,7 @@ import { choose, openSheet } from "./sheet.js";
 const KEYS = {
   play: 1, check: 2, fold: 3, key_stakes: 4, set_spot: 5, correct_choice: 6, tie_boxes: 7, set_service: 8,
   reopen: 2, reader_short: 3, report_exposed: 4, report_misdeal: 5, key_cards: 6, retire_reader: 7, restore_reader: 7, void: 8, amend: 9,
-  call_supervisor: 1, count_stub: 2, change_deck: 3, set_limits: 4, close_table: 5, leave_table: 6, take_table: 7, enter_service: 8,
+  call_supervisor: 1, count_stub: 2, change_deck: 3, set_limits: 4, close_table: 5, leave_table: 6, take_table: 7, enter_service: 8, reconcile: 9,
 };
 
 const actionsOn = (menu, view) => view.actions.filter((action) => action.menu === menu);

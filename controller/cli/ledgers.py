@@ -1,0 +1,42 @@
+"""Finding the ledger and the staff list that a command means."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.house.toml_file import read_toml
+from controller.jackpot.settings import server_settings_from
+from controller.problem import Problem
+from controller.staff.roster import STAFF, Roster
+from controller.storage.database import Store
+from controller.storage.sql import Database, SqliteDatabase
+
+AnyData = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="A table's or a server's data folder.")]
+AnyConfig = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Or a jackpot server's file.")]
+
+
+@dataclass(frozen=True)
+class Where:
+    data: Path | None
+    config: Path | None
+
+    def database(self, store: Store) -> Database:
+        if self.data and not self.config:
+            return SqliteDatabase(store, self.data)
+        if self.config and not self.data:
+            return server_settings_from(read_toml(self.config), self.config).database(store)
+        raise Problem("Give either --data or --config.")
+
+    @property
+    def roster(self) -> Roster:
+        return Roster(self.database(STAFF))
+
+
+def ask_pin(twice: bool = False) -> str:
+    """Never an option, which would show in the process list and the shell's history."""
+    if sys.stdin.isatty():
+        return str(typer.prompt("PIN, or swipe the badge", hide_input=True, confirmation_prompt=twice, err=True))
+    return sys.stdin.buffer.readline(200).decode(errors="replace").strip()

@@ -1,0 +1,54 @@
+import { follow } from "./connection.js";
+import { $, capital, el, fill } from "./dom.js";
+import { money, useMoneyFormat } from "./money.js";
+
+const COUNT_MS = 1500;
+const CELEBRATION_MS = 30000;
+
+const counts = {};
+let known = null;
+let celebrated = null;
+
+/** Counts up to what the ledger has said, and never past it. A fall is shown at once. */
+function countTo(pool, to) {
+  if (counts[pool]?.to === to) return;
+  counts[pool] = { from: Math.min(to, counts[pool]?.shown ?? to), to, began: performance.now() };
+  tick(pool);
+}
+
+function tick(pool) {
+  const count = counts[pool];
+  const progress = Math.min(1, (performance.now() - count.began) / COUNT_MS);
+  count.shown = count.from + Math.floor((count.to - count.from) * progress);
+  $(`#${pool} output`).textContent = money(count.shown, true);
+  if (count.shown < count.to) requestAnimationFrame(() => counts[pool] === count && tick(pool));
+}
+
+function celebrate(winners) {
+  const fresh = known && winners.find(({ hit }) => !known.has(hit));
+  known = new Set([...(known ?? []), ...winners.map(({ hit }) => hit)]);
+  if (fresh) {
+    celebrated = fresh.hit;
+    setTimeout(() => celebrated === fresh.hit && ($("#celebration").hidden = true, celebrated = null), CELEBRATION_MS);
+  }
+  const winner = winners.find(({ hit }) => hit === celebrated);
+  $("#celebration").hidden = !winner;
+  if (winner) {
+    fill($("#celebration"), el("h2", `${capital(winner.award)} jackpot`), el("output", money(winner.amount, true)), el("p", `Table ${winner.table}`));
+  }
+}
+
+function show({ meters, winners, terms, money: format }) {
+  const row = (name, value) => el("p", el("span", name), el("b", value));
+  useMoneyFormat(format);
+  document.body.classList.remove("stale");
+  $(".simulated").hidden = terms.mode !== "test";
+  Object.entries(meters).forEach(([pool, amount]) => countTo(pool, amount));
+  fill($("#paytable"), el("h3", terms.stake ? `For a ${money(terms.stake)} wager` : "Not offered at this table"),
+    Object.entries(terms.awards).map(([award, odds]) => row(capital(award), odds)));
+  fill($("#winners"), el("h3", "Last winners"), winners.length === 0 && el("p", "None yet"),
+    winners.slice(0, 4).map(({ table, award, amount }) => row(`Table ${table} · ${capital(award)}`, money(amount, true))));
+  celebrate(winners);
+}
+
+follow("/meter/stream", show, () => document.body.classList.add("stale"));

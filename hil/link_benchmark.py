@@ -1,0 +1,139 @@
+"""How a link holds up under many tables: `python -m hil.link_benchmark --help`.
+
+Each table follows the board's stream and posts a round of wagers at a steady pace, as a real one does. The tables
+speak HTTP over bare sockets, so that they leave the processors to the servers.
+"""
+
+import asyncio
+import json
+import statistics
+import time
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import typer
+
+from controller.game.position import JackpotChange
+from controller.jackpot.books import LEDGER
+from controller.link.messages import Batch, Message, Terms
+from controller.link.remote import EXCHANGE, STREAM
+from hil.invariants import check_ledger
+from hil.link_rig import ServerProcess
+from hil.postgres import Postgres
+
+WAGERS_A_ROUND = 3
+WARM_UP_SECONDS = 7
+
+
+@dataclass
+class Measurements:
+    acknowledgements: list[float] = field(default_factory=list)
+    lags: list[float] = field(default_factory=list)
+    posted: list[tuple[int, float]] = field(default_factory=list)
+    wagers: int = 0
+
+
+@dataclass
+class Table:
+    name: str
+    key: str
+    port: int
+    terms: Terms
+    measured: Measurements
+    newest: int = 0
+    staff_digest: str | None = None
+
+    async def post_rounds(self, times: list[float], measured_from: float) -> None:
+        """An acknowledgement is timed from when the round was due, so a slow answer cannot hide the next."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        for number, due in enumerate(times, start=1):
+            await asyncio.sleep(due - time.monotonic())
+            body = self._batch(number).model_dump_json(exclude_defaults=True)
+            head = f"POST {EXCHANGE} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.key}\r\n"
+            writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+            length = (await reader.readuntil(b"\r\n\r\n")).partition(b"content-length:")[2].split()[0]
+            reply = json.loads(await reader.readexactly(int(length)))
+            if len(reply.get("receipts", ())) != WAGERS_A_ROUND:
+                raise RuntimeError(f"{self.name} was answered {reply}")
+            self.staff_digest = reply["staff"]["digest"] if reply["staff"] else self.staff_digest
+            self.measured.wagers += WAGERS_A_ROUND
+            if due >= measured_from:
+                self.measured.acknowledgements.append(time.monotonic() - due)
+                self.measured.posted.append((reply["board"]["version"], time.monotonic()))
+        writer.close()
+
+    def _batch(self, number: int) -> Batch:
+        first, self.newest = self.newest + 1, self.newest + WAGERS_A_ROUND
+        messages = [
+            Message(
+                origin=self.name,
+                epoch=self.name,
+                id=id_,
+                follows=id_ - 1,
+                at=datetime.now(UTC),
+                change=JackpotChange(kind="wager", round=number, seat=id_ - first + 1, amount=self.terms.stake),
+            )
+            for id_ in range(first, self.newest + 1)
+        ]
+        who = {"table": self.name, "epoch": self.name, "staff_digest": self.staff_digest}
+        return Batch.model_validate({**who, "terms": self.terms, "newest": self.newest, "messages": messages})
+
+    async def follow_board(self) -> None:
+        """A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        writer.write(f"GET {STREAM} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
+        posted, shown = self.measured.posted, 0
+        with closing(writer):
+            while True:
+                await reader.readuntil(b'data: {"version":')
+                version = int((await reader.readuntil(b","))[:-1])
+                if shown < len(posted) and posted[shown][0] <= version:
+                    self.measured.lags.append(time.monotonic() - posted[shown][1])
+                while shown < len(posted) and posted[shown][0] <= version:
+                    shown += 1
+
+
+async def _load(tables: list[Table], every: float, seconds: float) -> None:
+    followers = [asyncio.create_task(table.follow_board()) for table in tables]
+    start, random = time.monotonic() + 3, Random(1)
+    rounds = range(round((WARM_UP_SECONDS + seconds) / every))
+    schedules = [[offset + every * n for n in rounds] for offset in (start + random.uniform(0, every) for _ in tables)]
+    await asyncio.gather(*map(Table.post_rounds, tables, schedules, [start + WARM_UP_SECONDS] * len(tables)))
+    await asyncio.sleep(2)
+    for follower in followers:
+        if follower.done():
+            follower.result()
+        follower.cancel()
+
+
+def _summary(name: str, samples: list[float]) -> str:
+    percentiles = statistics.quantiles(samples, n=100, method="inclusive")
+    figures = {"median": percentiles[49], "p99": percentiles[98], "worst": max(samples)}
+    return f"{name}: {', '.join(f'{what} {1000 * value:.0f} ms' for what, value in figures.items())}, of {len(samples)}"
+
+
+def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres: bool = True) -> None:
+    """Two instances on PostgreSQL, or one on SQLite, all on this machine."""
+    measured = Measurements()
+    with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
+        database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
+        folders = [Path(scratch) / name for name in ("ab" if postgres else "a")]
+        servers = [stack.enter_context(closing(ServerProcess(folder, database))) for folder in folders]
+        names, terms = [f"T{number}" for number in range(tables)], servers[0].settings.terms
+        ports = [int(server.address.rpartition(":")[2]) for server in servers]
+        keyed = enumerate(zip(names, servers[0].keys_for(*names), strict=True))
+        pit = [Table(name, key, ports[number % len(ports)], terms, measured) for number, (name, key) in keyed]
+        asyncio.run(_load(pit, every, seconds))
+        with closing(servers[0].settings.database(LEDGER)) as ledger:
+            check_ledger(ledger, measured.wagers * (terms.stake or 0))
+    print(_summary("Acknowledgement", measured.acknowledgements))
+    print(_summary("Meter lag", measured.lags))
+    print(f"The ledger holds all {measured.wagers} wagers.")
+
+
+if __name__ == "__main__":
+    typer.run(benchmark)
