@@ -9,6 +9,8 @@ import structlog
 from hypothesis import HealthCheck, Phase, settings
 
 from hil.invariants import check_table
+from hil.link_rig import ServerProcess
+from hil.postgres import Postgres, find_postgres
 from tests.support import RunningTable, virtual_table
 
 settings.register_profile(
@@ -99,3 +101,24 @@ def page(browser):
     yield context.new_page()
     context.close()
     assert not errors
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_postgres():
+        pytest.skip("needs PostgreSQL: sudo apt-get install postgresql")
+    with closing(Postgres()) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def serve(short_path):
+    """Starts `uth jackpot serve`, on SQLite unless it is given a database."""
+    numbers = count()
+    with ExitStack() as stack:
+
+        def started(database=None, **sections):
+            folder = short_path / f"server{next(numbers)}"
+            return stack.enter_context(closing(ServerProcess(folder, database, **sections)))
+
+        yield started

@@ -11,6 +11,7 @@ import tomli_w
 from controller.game.deal import DealOrder
 from controller.game.refusal import Refused
 from controller.pit.history import closed_rounds
+from controller.staff.roster import Roster
 from hil.bench import hire_demo_staff, simulated_table
 from hil.crew import Crew
 from hil.http_bench import HttpBench
@@ -113,7 +114,8 @@ class RunningTable(Table):
         self.config, self.log = folder / "table.toml", folder / "log"
         content = simulated_table(folder, folder / "data", **{"timing": INSTANT, **changes})
         self.config.write_text(tomli_w.dumps(content))
-        hire_demo_staff(folder / "data")
+        if "link" not in changes:
+            hire_demo_staff(Roster.at(folder / "data"))
         super().__init__(
             HttpBench(folder, folder / "data", content["reader"]["driver"]),
             DealOrder(**content.get("deal", {})),
@@ -129,12 +131,13 @@ class RunningTable(Table):
     def logged(self):
         return [json.loads(line) for line in self.log.read_text().splitlines(keepends=True) if line.endswith("\n")]
 
-    def boot(self):
+    def boot(self, wait=True):
         with self.log.open("w") as log:
             self.process = subprocess.Popen([*self.launcher, UTH, "run", "--config", self.config], stderr=log)
         self.address = eventually(lambda: [line for line in self.logged if "address" in line])[0]["address"]
         self.bench.connect(self.address)
-        self.bench.wait_for_devices()
+        if wait:
+            self.bench.wait_for_devices()
 
     def kill(self):
         self.process.kill()

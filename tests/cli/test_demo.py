@@ -66,12 +66,12 @@ def test_a_seed_repeats_and_a_second_run_carries_on(tmp_path):
 
 
 def test_the_demo_never_adds_its_staff_to_a_real_table(tmp_path):
-    Roster(tmp_path).add(DEALER, "9753")
+    Roster.at(tmp_path).add(DEALER, "9753")
     assert "real staff list" in uth("demo", "--data", tmp_path).stderr
     setup = settings_from(simulated_table(tmp_path, tmp_path)).setup
     Journal(tmp_path, setup.model_copy(update={"mode": "live"})).close()
     assert "made with mode = 'live'" in uth("demo", "--data", tmp_path).stderr
-    assert len(Roster(tmp_path).members()) == 1
+    assert len(Roster.at(tmp_path).members()) == 1
 
 
 def test_the_wheel_works_away_from_the_checkout(tmp_path):

@@ -69,7 +69,7 @@ def gpio(**seat_1):
     [
         ({"table": {"mode": "live"}}, 'simulated sensors and lamps need mode = "test"'),
         ({"table": {"seats": 8}, "inputs": gpio()}, "table.seats: 8 is not allowed"),
-        ({"table": {"rules": "vegas"}}, "table.rules: No rules are called 'vegas'"),
+        ({"table": {"rules": "vegas"}}, "rules: No rules are called 'vegas'"),
         ({"table": {"seats": 1}, "inputs": gpio(trips=5)}, "seat 1 Ante and seat 1 Trips are both on pin 5"),
         ({"table": {"seats": 1}, "inputs": gpio(trips=40)}, "pin 40, which this board does not have"),
         ({"table": {"seats": 2}, "inputs": gpio()}, "seat 2 Ante has no pin"),
@@ -101,6 +101,7 @@ def test_a_real_table_must_name_its_rules(tmp_path):
 @pytest.mark.parametrize(
     ("file", "warning"),
     [
+        ("jackpot", None),
         ("rules/standard", None),
         ("rules/three-pool", "trips.flush: flush pays 7:2, less than straight at 4:1"),
         ("rules/multi-box", "only the Ante is in action"),

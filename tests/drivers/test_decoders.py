@@ -67,15 +67,8 @@ def test_the_frames_in_the_protocols_page_are_sound():
 
 @pytest.mark.parametrize("ending", [b"\r", b"\n", b"\r\n"])
 def test_a_code_reader_drops_only_an_immediate_repeat(ending):
-    decoder = CodeDecoder(repeat_seconds=1.5)
-    reads = [
-        (b"ab1", 0),
-        (b"\x02AB1\x03", 1),
-        (b"AB1", 2),
-        (b"2100", 2.1),
-        (b"AB1", 2.2),
-        (b"AB1", 60),
-        (b"A\xffB", 61),
-    ]
-    seen = [report for code, at in reads for report in decoder.feed(code + ending, at)]
-    assert seen == ["AB1", "2100", "AB1", "AB1", Garbled()]
+    decoder = CodeDecoder(repeat_seconds=1.5, no_read="NoRead")
+    passing = [(b"ab1", 0), (b"\x02AB1\x03", 1), (b"2100", 2), (b"AB1", 2.1), (b"2100", 2.2)]
+    later = [(b"AB1", 60), (b"NOREAD", 61), (b"NOREAD", 61.5), (b"A\xffB", 62)]
+    seen = [report for code, at in passing + later for report in decoder.feed(code + ending, at)]
+    assert seen == ["AB1", "2100", "AB1", "NOREAD", "NOREAD", Garbled()]

@@ -33,7 +33,7 @@ def test_a_backup_made_while_dealing_restores_to_a_table_that_deals(run_table, t
     table.boot()
     restored = table.history
     assert restored == dealt[: len(restored)] != []
-    assert len(Roster(table.bench.data).members()) == 5
+    assert len(Roster.at(table.bench.data).members()) == 5
     assert not any(path.stat().st_mode & 0o077 for path in (copy, *copy.iterdir()))
     (aside,) = table.bench.data.glob("replaced-*")
     assert check_table(aside).round.number == len(dealt) + 1
@@ -69,3 +69,10 @@ def test_a_damaged_backup_is_refused_before_anything_is_moved(table, tmp_path):
     with pytest.raises(Problem, match="altered or damaged"):
         backup.restore(made, table.bench.data, replace=True)
     assert not list(table.bench.data.glob("replaced-*"))
+
+
+def test_half_a_backup_is_refused(table, tmp_path):
+    made = backup.back_up(table.bench.data, tmp_path / "backups", keep=1)
+    (made / "jackpot.db").unlink()
+    with pytest.raises(Problem, match="not a whole backup"):
+        backup.restore(made, tmp_path / "spare", replace=False)

@@ -68,11 +68,11 @@ chmod +x "$0"/bin/*
 export PATH="$0/bin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 as_uth="setpriv --reuid uth --regid uth --init-groups"
 
-systemd/install.sh
+systemd/install.sh --server
 $as_uth uth demo --rounds 2 --data /var/lib/uth-table >/dev/null
 echo "# ours" >> /etc/uth-table/table.toml
 sha256sum /etc/uth-table/table.toml /var/lib/uth-table/*.db > "$0/before"
-systemd/install.sh
+systemd/install.sh --server
 sha256sum --check --quiet "$0/before"
 $as_uth uth history --data /var/lib/uth-table --json | wc -l
 ls /opt/uth-table | wc -l

@@ -11,6 +11,7 @@ from controller.game.cards import NEW_DECK
 from controller.game.deal import DealOrder
 from controller.game.terms import Spot, Wager
 from controller.service import doctor
+from controller.staff.roster import Roster
 from controller.table.settings import load_settings
 from drivers.sim.cable import Cable
 from hil.bench import PIN_OF, hire_demo_staff, simulated_table
@@ -45,7 +46,7 @@ def test_the_doctor_gives_a_remedy_for_each_failure(bench, short_path):
     ]
     assert not bench.data.exists()
     bench.shoe.plug_in()
-    hire_demo_staff(bench.data)
+    hire_demo_staff(Roster.at(bench.data))
     well = uth("doctor", "--config", config)
     assert (failures(well), well.returncode) == ([], int("FAIL" in well.stdout))
 
@@ -111,8 +112,8 @@ def test_learning_adds_a_second_deck_to_the_first(short_path):
             with conversation("learn", "--config", config) as learn:
                 assert "Pass the deck" in learn.stdout.readline()
                 codes = [f"{colour}-{number}\r\n".encode() for number in range(52)]
-                reader.send(b"".join([codes[0], codes[0], codes[1], *codes]))
-                assert "That code is As. Pass 3s." in learn.stdout.read()
+                reader.send(b"".join([*codes[:6], codes[0], *codes[6:]]))
+                assert "That code is As. Pass 7s." in learn.stdout.read()
     cards = load_settings(config).file.reader._cards
     assert (len(cards), cards["RED-0"], cards['BL"UE-51']) == (104, "As", "Kc")
 

@@ -2,7 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from controller.staff.roster import LOCKOUT_SECONDS, BadCredentials, Roster
+from controller.game.terms import Role
+from controller.staff.roster import LOCKOUT_SECONDS, STAFF, BadCredentials, Roster
+from controller.storage.sql import SqliteDatabase
 from hil.bench import DEALER
 
 PIN = "80417"
@@ -15,7 +17,7 @@ def clock():
 
 @pytest.fixture
 def roster(tmp_path, clock):
-    roster = Roster(tmp_path, now=lambda: clock[0])
+    roster = Roster(SqliteDatabase(STAFF, tmp_path), now=lambda: clock[0])
     roster.add(DEALER, PIN)
     return roster
 
@@ -27,9 +29,9 @@ def answer(roster, pin, staff_id=DEALER.id):
         return str(error)
 
 
-def test_neither_a_pin_nor_a_token_is_stored(roster):
+def test_neither_a_pin_nor_a_token_is_stored(roster, tmp_path):
     token = roster.start_session(answer(roster, PIN))
-    stored = (roster.folder / "staff.db").read_bytes()
+    stored = (tmp_path / "staff.db").read_bytes()
     assert (PIN.encode() in stored, token.encode() in stored, b"$argon2id$" in stored) == (False, False, True)
     assert roster.holder_of(token) == DEALER
 
@@ -59,7 +61,7 @@ def test_guesses_in_parallel_get_five_tries_too(roster):
 
 @pytest.mark.parametrize(
     ("change", "value"),
-    [(Roster.set_pin, "Badge0099"), (Roster.set_active, False), (Roster.set_role, "technician")],
+    [(Roster.set_pin, "Badge0099"), (Roster.set_active, False), (Roster.set_role, Role.TECHNICIAN)],
 )
 def test_a_change_to_a_person_signs_them_out(roster, change, value):
     token = roster.start_session(DEALER)

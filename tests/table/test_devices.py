@@ -146,3 +146,10 @@ def test_a_sensor_is_silent_after_a_hundred_rounds_without_a_change():
     counter = SensorCounter(last_change_in_round=1, active=False)
     counter.note(True, 0, round_number=5)
     assert [counter.verdict(5 + rounds) for rounds in (SILENT_ROUNDS - 1, SILENT_ROUNDS)] == [None, "silent"]
+
+
+def test_a_shuffler_that_is_only_offline_is_not_short(shuffled):
+    shuffled.start(1)
+    shuffled.bench.set_working("shoe", False)
+    with refused("not possible now"):
+        shuffled.do(events.ReaderShort())

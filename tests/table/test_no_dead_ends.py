@@ -48,6 +48,7 @@ ARGUMENTS = {
     e.Void: {"reason": st.just("Misdeal")},
     e.SetLimits: {"limits": st.just(Limits(ante_min=100, ante_max=900, trips_min=100, trips_max=900))},
     e.LightLamps: {"jackpot": st.lists(seats, max_size=2), "alert": st.booleans()},
+    e.Reconcile: {"lost_stakes": st.just(0)},
     e.Amend: {"round": st.integers(1, 2), "reason": st.just("Review")},
 }
 KINDS = [e.Amend if kind is e.Recall else kind for kind, move in MOVES.items() if move.label]
@@ -167,7 +168,7 @@ class AnyTable(RuleBasedStateMachine):
     def restart(self):
         self.bench.pass_time(3)
         before = self.bench.table.state
-        assert self.bench.journal.recover() == before
+        assert self.bench.journal.read.recover() == before
         self.bench.restart()
         after = self.bench.table.state.round
         assert (after.phase, after.boxes, after.cards) == (

@@ -87,7 +87,7 @@ def answers_to_probes(table):
 
 
 def without_times_and_ids(text):
-    return re.sub(r'\d{4}-\d\d-\d\dT[\d:.]+Z?|"origin":"\w+"|127\.0\.0\.1:\d+', "", text)
+    return re.sub(r'\d{4}-\d\d-\d\dT[\d:.]+Z?|"(origin|epoch|ledger)":"\w+"|127\.0\.0\.1:\d+', "", text)
 
 
 def seen_from_outside(data, order, cards):
@@ -95,7 +95,7 @@ def seen_from_outside(data, order, cards):
     with closing(table.bench), structlog.testing.capture_logs() as logs:
         answers, messages = [], []
         exchange = table.bench.jackpot.exchange
-        table.bench.jackpot.exchange = lambda batch: messages.extend(batch) or exchange(batch)
+        table.bench.jackpot.exchange = lambda batch: messages.append(batch) or exchange(batch)
         play_to_the_river(table, cards, lambda: answers.extend(answers_to_probes(table)))
         return {
             "screens": [screen.model_dump_json() for screen in table.bench.shown],
@@ -150,7 +150,16 @@ def test_a_planted_leak_is_caught(tmp_path, monkeypatch, plant, channel):
     ) == [channel]
 
 
-GET_ROUTES = ["/", "/placard", "/api/screen", "/api/session", "/api/counters", "/api/rounds/1", "/api/rounds/2"]
+GET_ROUTES = [
+    "/",
+    "/placard",
+    "/meter",
+    "/api/screen",
+    "/api/session",
+    "/api/counters",
+    "/api/rounds/1",
+    "/api/rounds/2",
+]
 
 
 def without_timing(frame):
@@ -173,6 +182,8 @@ def seen_from_another_process(table, cards):
         lamps.append(lit)
         for answer in (http.get(route, headers=role) for role in roles for route in GET_ROUTES):
             routes.append((answer.status_code, re.sub(r'"revision":\d+', "", answer.text)))
+        with http.stream("GET", "/meter/stream") as meter:
+            routes.append(next(meter.iter_lines()))
         for probe in PROBES:
             order = {"command": probe.model_dump(mode="json")}
             refusals.extend(http.post("/api/commands", json=order, headers=role).text for role in roles)
@@ -206,6 +217,6 @@ def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reade
 
 
 def test_that_covers_every_route(table):
-    paths = build_app(SimpleNamespace(settings=table.bench.settings)).openapi()["paths"]
+    paths = build_app(SimpleNamespace(settings=table.bench.settings, boards=None)).openapi()["paths"]
     covered = {re.sub(r"\d+$", "{number}", route) for route in GET_ROUTES}
-    assert set(paths) == covered | {"/api/stream", "/api/commands"}
+    assert set(paths) == covered | {"/api/stream", "/meter/stream", "/api/commands"}

@@ -1,0 +1,99 @@
+"""A ledger behind each of the three kinds of link, and a table's end of it in a few words."""
+
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+
+from controller.game.position import JackpotChange
+from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.controller import open_books
+from controller.jackpot.office import Office, Signature
+from controller.jackpot.pools import MICRO
+from controller.link.messages import Batch, Message
+from controller.link.remote import LinkSettings, RemoteJackpot
+from controller.staff.roster import STAFF, Roster
+from hil.bench import DEALER, SUPERVISOR, hire_demo_staff
+
+
+def link_section(folder, table, *servers, **more):
+    """The [link] of a table file, with a fresh key."""
+    key_file = folder / f"{table}.key"
+    key_file.write_text(servers[0].keys_for(table)[0] + "\n")
+    return {"urls": [server.address for server in servers], "key_file": str(key_file), **more}
+
+
+def remote(folder, table, *servers, **more):
+    return closing(RemoteJackpot(LinkSettings(**link_section(folder, table, *servers, **more)), folder))
+
+
+def staffed(server):
+    with closing(server.settings.database(STAFF)) as database:
+        hire_demo_staff(Roster(database))
+    return server
+
+
+class Ledger:
+    def __init__(self, database):
+        self.database = database
+
+    @classmethod
+    def of(cls, server):
+        return cls(server.settings.database(LEDGER))
+
+    def read(self, what):
+        with self.database.reading() as sql:
+            return what(Books(sql))
+
+    def balance(self, account):
+        return self.read(lambda books: books.balance(account)) / MICRO
+
+    @property
+    def hits(self):
+        return self.read(Books.hits)
+
+    @property
+    def record(self):
+        return self.read(lambda books: [text for _, text in books.orders()])
+
+    @contextmanager
+    def office(self, by=SUPERVISOR):
+        with open_books(self.database) as books:
+            yield Office(books, Signature(by=by, reason="Ordered"))
+
+
+class Caller:
+    def __init__(self, link, terms, table="A", epoch="first"):
+        self.link, self.terms, self.table, self.epoch, self.newest = link, terms, table, epoch, 0
+
+    def message(self, kind, round_number, **facts):
+        self.newest += 1
+        change = JackpotChange(kind=kind, round=round_number, seat=1, **facts)
+        where = {"origin": self.table, "epoch": f"{self.table}-{self.epoch}"}
+        return Message(**where, id=self.newest, follows=self.newest - 1, at=datetime.now(UTC), change=change)
+
+    def send(self, *messages, **changes):
+        who = {"table": self.table, "epoch": f"{self.table}-{self.epoch}", "terms": self.terms, "newest": self.newest}
+        return self.link.exchange(Batch(**who | changes, messages=list(messages)))
+
+    def tell(self, kind, round_number, **facts):
+        self.reply = self.send(self.message(kind, round_number, **facts))
+        return self.reply.receipts[0].amount
+
+    def wager(self, *rounds):
+        for number in rounds:
+            self.tell("wager", number, amount=500)
+
+    def hit(self, number, award="mega"):
+        return self.tell("claim", number, award=award, stake=500, dealer=DEALER, cards="As Ks | Qs Js Ts 2h 3d")
+
+    def verify(self, number, *signers):
+        return self.tell("verification", number, dealer=DEALER, signers=signers or (SUPERVISOR,))
+
+    def hit_and_pay(self, number):
+        amount = self.hit(number)
+        self.verify(number)
+        self.tell("payment", number, amount=amount)
+        return amount
+
+    @property
+    def mega(self):
+        return self.reply.board.meters["mega"]
