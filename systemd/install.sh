@@ -2,16 +2,18 @@
 # Installs or upgrades a table from this checkout. It never touches the data, or a table file that is there.
 set -eu
 
-usage="Usage: sudo systemd/install.sh [--no-kiosk] [--gpio rpi-gpio|rpi-lgpio]"
+usage="Usage: sudo systemd/install.sh [--no-kiosk] [--gpio rpi-gpio|rpi-lgpio] [--server]"
 source=$(cd "$(dirname "$0")/.." && pwd -P)
 home=/opt/uth-table
 packages="python3-venv libusb-1.0-0"
 extras=gpiod,usb
 kiosk=yes
+server=
 
 while [ $# -gt 0 ]; do
     case "$1 ${2:-}" in
         "--no-kiosk "*) kiosk= ;;
+        "--server "*) server=yes extras=$extras,postgres ;;
         "--gpio rpi-gpio") extras=$extras,$2 packages="$packages gcc python3-dev"; shift ;;
         "--gpio rpi-lgpio") extras=$extras,$2 packages="$packages gcc python3-dev swig liblgpio-dev"; shift ;;
         *) echo "$usage" >&2; exit 2 ;;
@@ -47,6 +49,11 @@ if [ ! -e /etc/uth-table/table.toml ]; then
     is_new=yes
 fi
 "$release/bin/uth" check /etc/uth-table/table.toml
+if [ -n "$server" ]; then
+    [ -d /var/lib/uth-jackpot ] || install -d -o uth -g uth -m 0700 /var/lib/uth-jackpot
+    [ -e /etc/uth-table/jackpot.toml ] || install -g uth -m 0640 "$source/config/jackpot.toml" /etc/uth-table/
+    "$release/bin/uth" check /etc/uth-table/jackpot.toml
+fi
 trap - EXIT
 ln -sfn "$release" $home/venv.new
 mv -T $home/venv.new $home/venv
@@ -61,11 +68,10 @@ systemctl enable --now uth-backup.timer
 if [ -n "$kiosk" ]; then
     id uth-kiosk >/dev/null 2>&1 || useradd --system --home-dir /run/uth-kiosk --shell /usr/sbin/nologin uth-kiosk
     usermod --append --groups audio,video uth-kiosk
-    systemctl enable uth-kiosk.service
 fi
 
 # A first start seeds the pools and fixes the currency, so that is left to the technician.
-systemctl try-restart uth-table.service uth-kiosk.service
+systemctl try-restart uth-jackpot.service uth-table.service uth-kiosk.service
 find $home -maxdepth 1 -name 'release-*' ! -path "$release" -exec rm -rf {} +
 if [ -n "$is_new" ]; then
     echo "Installed. Edit /etc/uth-table/table.toml, then go on with docs/install.md."
