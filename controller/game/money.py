@@ -12,6 +12,8 @@ from controller.validation import AnyCase, Model, Whole
 # A million to one on the largest stake is still a whole number that a browser holds exactly.
 MAX_STAKE = 9_000_000_000
 MAX_ODDS = 1_000_000
+# In millionths, as the ledger counts, this still fits in 64 bits.
+MAX_AWARD = 10**12
 
 Money = Annotated[Whole, Field(ge=0, le=MAX_STAKE)]
 Stake = Annotated[Whole, Field(ge=1, le=MAX_STAKE)]

@@ -6,13 +6,14 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from controller.game.cards import write_cards
+from controller.game.money import MAX_AWARD
 from controller.game.outcome import is_signed, worth
 from controller.game.state import Position, Round
 from controller.game.terms import MAX_SEATS, Award, Person
 from controller.validation import Model, Remark
 
 Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
-Amount = Annotated[int, Field(ge=0, le=10**12)]
+Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
 
 
 class JackpotChange(Model):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from controller.game.hands import Category
-from controller.game.money import Odds, Rounding, Stake, write_odds
+from controller.game.money import MAX_AWARD, Odds, Rounding, Stake, write_odds
 from controller.game.terms import POOLS, Award, Street, Wager
 from controller.validation import AnyCase, Label, Model, Whole
 
@@ -60,6 +60,8 @@ class JackpotRules(Model):
     def _a_win_is_a_gain(self) -> Self:
         if self.odds_are == "for" and any(odds <= 1 for odds in self.awards.values()):
             raise ValueError('an award of 1 for 1 or less wins nothing. Raise it, or set odds_are = "to".')
+        if self.stake * max(self.awards.values(), default=0) > MAX_AWARD:
+            raise ValueError(f"an award would pass {MAX_AWARD:,} minor units. Lower the stake or the odds.")
         return self
 
     def net_odds(self, award: Award) -> Fraction:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from controller.jackpot.books import LEDGER
 from controller.jackpot.controller import Controller
-from controller.link.messages import Batch, Reply, Unreachable
-from controller.storage.database import StoreFailure
+from controller.link.messages import Batch, Reply, TurnedAway, Unreachable
+from controller.problem import Problem
 from controller.storage.sql import SqliteDatabase
 
 
@@ -19,5 +19,7 @@ class EmbeddedJackpot:
     def exchange(self, batch: Batch) -> Reply:
         try:
             return self.controller.exchange(batch, key=None)
-        except StoreFailure as failure:
+        except TurnedAway:
+            raise
+        except Problem as failure:
             raise Unreachable(f"Call a technician. {failure}") from None

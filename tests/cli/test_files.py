@@ -43,6 +43,7 @@ def test_a_house_changes_a_few_lines_of_a_shipped_file(tmp_path):
         ),
         ("limits.ante_min = 99999", "limits: the Ante minimum is above its maximum"),
         ("jackpot.awards.mega = 5", "jackpot.awards: mega pays its whole pool"),
+        ("jackpot.stake = 9000000000", "jackpot: an award would pass"),
         ("trips = 7", "trips: 7 is a single value"),
         ("#" * 300_000, "larger than 256 KiB"),
     ],
