@@ -87,10 +87,18 @@ def adjust(
 
 @app.command()
 def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
-    """Record paying what a hit gained after its table had paid it."""
+    """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
     with _office(Where(data, config), by, reason) as desk:
-        paid = desk.books.head.currency.format(desk.pay_rest(hit))
-    print(f"A further {paid} is recorded as paid.")
+        paid, money = desk.pay_rest(hit), desk.books.head.currency
+    print(f"{money.format(paid)} is recorded as paid." if paid else "Signed. A second supervisor must run this too.")
+
+
+@app.command()
+def reject(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
+    """Reject a hit whose table was restored or replaced before it was paid."""
+    with _office(Where(data, config), by, reason) as desk:
+        desk.reject(hit)
+    print("Rejected.")
 
 
 @app.command()

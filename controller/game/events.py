@@ -17,6 +17,7 @@ from controller.validation import Model, Remark, Whole
 class Started(Model):
     type: Literal["started"] = "started"
     setup: Setup
+    restores: int = 0
 
 
 class CardRead(Model):

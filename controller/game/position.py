@@ -8,11 +8,13 @@ from pydantic import Field
 from controller.game.cards import write_cards
 from controller.game.money import MAX_AWARD
 from controller.game.outcome import is_signed, worth
-from controller.game.state import Position, Round
+from controller.game.state import Claim, Position, Round
 from controller.game.terms import MAX_SEATS, Award, Person
 from controller.validation import Model, Remark
 
 Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
+# The kinds whose receipt says what a pool is worth.
+PRICED = ("claim", "guarantee", "verification")
 Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
 
 
@@ -29,19 +31,29 @@ class JackpotChange(Model):
     cards: Remark | None = None
     stake: Amount | None = None
     dealer: Person | None = None
+    second_signature_above: Amount | None = None
     signers: Annotated[tuple[Person, ...], Field(max_length=2)] = ()
 
 
+def standing_claims(round_: Round) -> dict[int, Claim]:
+    """An amendment gives up a claim only as it closes, so that a slip of the finger on the way moves no money."""
+    if round_.version == 1 or round_.is_over:
+        return round_.awards
+    return {seat: claim for seat, claim in round_.posted.claims.items() if seat in round_.jackpot_seats} | round_.awards
+
+
 def position_of(round_: Round) -> Position:
+    if round_.is_from_a_backup:
+        return round_.posted
     if round_.void_reason:
         return Position()
-    claims, before = round_.awards, round_.posted
+    claims, before = standing_claims(round_), round_.posted
     still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}
     return Position(
         wagers=frozenset(round_.jackpot_seats),
         claims=claims,
         guaranteed=frozenset(round_.guaranteed),
-        verified=frozenset(seat for seat in claims if seat in round_.signers and is_signed(round_, seat)),
+        verified=frozenset(seat for seat in round_.awards if seat in round_.signers and is_signed(round_, seat)),
         paid=frozenset(claims if round_.is_over else still_paid),
     )
 
@@ -62,8 +74,10 @@ def changes(round_: Round, after: Position) -> Iterator[JackpotChange]:
         shown = round_.meters_at_lock.get(claim.award)
         if seat in altered:
             cards = f"{write_cards(round_.cards_of(seat))} | {write_cards(round_.cards_of('board'))}"
-            amount = claim.amount or (shown if round_.version > 1 else None)
-            yield news("claim", seat, award=claim.award, amount=amount, cards=cards, stake=stake, dealer=round_.dealer)
+            amount = claim.amount or (round_.meters_before_wagers.get(claim.award) if round_.version > 1 else None)
+            slip = {"cards": cards, "stake": stake, "dealer": round_.dealer}
+            two = round_.setup.procedures.second_signature_above
+            yield news("claim", seat, award=claim.award, amount=amount, second_signature_above=two, **slip)
         if seat in after.guaranteed - (before.guaranteed - altered):
             yield news("guarantee", seat, award=claim.award, amount=shown)
         if seat in after.verified - (before.verified - altered):

@@ -171,12 +171,15 @@ class Round(_Draft):
     result: Result | None = None
     awards: dict[int, Claim] = field(default_factory=dict)
     meters_at_lock: dict[Award, int] = field(default_factory=dict)
+    meters_before_wagers: dict[Award, int] = field(default_factory=dict)
+    paid_out: dict[int, int] = field(default_factory=dict)
     prices: dict[int, int] = field(default_factory=dict)
     guaranteed: set[int] = field(default_factory=set)
     signers: dict[int, tuple[Person, ...]] = field(default_factory=dict)
     posted: Position = field(default_factory=Position)
     void_reason: str | None = None
     is_over: bool = False
+    is_from_a_backup: bool = False
 
     @property
     def rules(self) -> Rules:
@@ -246,6 +249,7 @@ class State(_Draft):
     set_aside: Round | None = None
     """The round in betting, while a closed one is being amended in its place."""
     step: int = 0
+    restores: int = 0
     dealer: Person | None = None
     posted_limits: Limits | None = None
     players: list[tuple[int, ...]] = field(default_factory=list)

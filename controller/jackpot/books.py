@@ -178,6 +178,9 @@ class Books:
     def standing_hit(self, about: str, since: int) -> Hit | None:
         return next((hit for hit in self._hits("about = ? AND id > ?", about, since)[::-1] if not hit.rejected), None)
 
+    def rejected_hits(self, about: str) -> list[Hit]:
+        return [hit for hit in self._hits("about = ?", about) if hit.rejected]
+
     def first_hit_after(self, award: Award, posting: int) -> Hit | None:
         return next((hit for hit in self._hits("award = ? AND id > ?", award.value, posting) if not hit.rejected), None)
 

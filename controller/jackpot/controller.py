@@ -69,13 +69,17 @@ class Controller:
             member = _admit(books, batch, key)
             before = (member.epoch, member.reconciled, dict(member.applied))
             _enter_epoch(books, member, batch)
-            receipts = [each for message in batch.messages if (each := _deliver(books, member, message))]
+            receipts = [
+                each
+                for message in batch.messages
+                if (each := _deliver(books, member, message, batch.priced.get(message.id)))
+            ]
             if before != (member.epoch, member.reconciled, member.applied):
                 books.save_member(member)
             reply = Reply(
                 ledger=books.head.ledger,
                 receipts=receipts,
-                applied=member.applied[batch.epoch],
+                applied=member.applied,
                 needs_reconciling=not member.reconciled,
                 board=_board(books),
             )
@@ -133,7 +137,7 @@ def _enter_epoch(books: Books, member: Member, batch: Batch) -> None:
     member.epoch, member.applied[batch.epoch] = batch.epoch, 0
 
 
-def _deliver(books: Books, member: Member, message: Message) -> Receipt | None:
+def _deliver(books: Books, member: Member, message: Message, priced: int | None) -> Receipt | None:
     """None for a message that has come before its turn. It is sent again."""
     applied = member.applied.get(message.epoch, 0)
     if message.id <= applied:
@@ -144,7 +148,7 @@ def _deliver(books: Books, member: Member, message: Message) -> Receipt | None:
     # Nobody can fill a gap in an epoch that has ended: that is what reconciling is for.
     if message.follows != applied and message.epoch == member.epoch:
         return None
-    receipt = Entry(books, member.id, message).post()
+    receipt = Entry(books, member.id, message, priced).post()
     member.applied[message.epoch] = message.id
     if message.change.kind == "reconciliation" and message.epoch == member.epoch:
         member.reconciled, change = True, message.change

@@ -20,6 +20,8 @@ class Hit:
     cards: str
     stake: int
     dealer: Person | None
+    epoch: str
+    second_signature_above: int | None
     amount: int = 0
     house_funded: int = 0
     paid: int = 0

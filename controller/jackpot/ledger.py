@@ -6,6 +6,7 @@ already done is done once: a second claim for one wager is the same hit, and a s
 
 from dataclasses import dataclass
 
+from controller.game.money import MAX_AWARD
 from controller.game.position import JackpotChange
 from controller.game.terms import MAX_SEATS, POOLS, Award, Role
 from controller.jackpot import accounts
@@ -34,11 +35,12 @@ def save(books: Books, hit: Hit, about: str = "") -> None:
 
 @dataclass(frozen=True)
 class Entry:
-    """One message on its way into the books."""
+    """One message on its way into the books. `priced` is what it got from this ledger before a restore."""
 
     books: Books
     table: str
     message: Message
+    priced: int | None = None
 
     def post(self) -> Receipt:
         receipt = {
@@ -97,29 +99,45 @@ class Entry:
             cards=change.cards or "",
             stake=change.stake or 0,
             dealer=change.dealer,
+            epoch=self.message.epoch,
+            second_signature_above=change.second_signature_above,
         )
         if change.award in POOLS:
             self._take_pool(hit, wager)
         else:
             self._raise_to(hit, change.amount or 0)
+        self._credit_earlier_payments(hit)
         save(books, hit, self._about)
         return Receipt(id=self.message.id, amount=hit.amount, remark=" ".join(hit.remarks) or None)
 
     def _take_pool(self, hit: Hit, wager: int) -> None:
         """A claim with an amount comes from an amendment, and is worth what the pool was then."""
-        books = self.books
-        then = self._change.amount and self._change.amount + self._given_by_this_round(hit.award)
-        standing = accounts.meters(books)[hit.award]
-        if earlier := books.first_hit_after(hit.award, wager) if wager else None:
+        books, before = self.books, self._change.amount
+        standing, cap = accounts.meters(books)[hit.award], books.head.pools.by_award[hit.award].cap
+        then = min(before + self._given_by_this_round(hit.award), cap or MAX_AWARD) if before else None
+        if not self.priced and wager and (earlier := books.first_hit_after(hit.award, wager)):
             hit.remarks.append(f"Table {earlier.table} hit the {hit.award.title()} pool first (hit {earlier.id}).")
             earlier.remarks.append(f"Table {hit.table} hit the same pool after it (hit {hit.id}).")
             save(books, earlier)
-        if then and (earlier or then > standing):
-            self._raise_to(hit, then)
-            return
-        hit.amount = then or standing
+            if then:
+                self._raise_to(hit, then)
+                return
+        worth = self.priced or then or standing
+        hit.amount = min(worth, standing)
         books.move(meter(hit.award), CLAIMED, hit.amount * MICRO)
         accounts.seed(books, hit.award)
+        self._raise_to(hit, worth)
+
+    def _credit_earlier_payments(self, hit: Hit) -> None:
+        """An amendment changed this box's award. What it was paid counts towards the new one."""
+        for earlier in self.books.rejected_hits(self._about):
+            if credit := min(earlier.paid, hit.owed):
+                self.books.move(CLAIMED, HOUSE, credit * MICRO)
+                earlier.paid, hit.paid = earlier.paid - credit, hit.paid + credit
+                hit.remarks.append(
+                    f"{self.books.head.currency.format(credit)} of it was already paid, as hit {earlier.id}."
+                )
+                save(self.books, earlier)
 
     def _given_by_this_round(self, pool: Award) -> int:
         round_ = self._about.rpartition("/")[0]
@@ -135,7 +153,7 @@ class Entry:
     def _news_of_a_hit(self) -> Receipt:
         change = self._change
         hit = self.books.standing_hit(self._about, since=self.books.latest("wager", self._about))
-        if not hit:
+        if not hit or change.award not in (None, hit.award):
             return Receipt(id=self.message.id)
         if change.kind == "guarantee":
             self._raise_to(hit, change.amount or 0)
@@ -144,12 +162,12 @@ class Entry:
             hit.signers = list(change.signers)
         elif change.kind == "payment":
             if hit.award in POOLS and not hit.signers:
-                raise TurnedAway(f"Hit {hit.id} cannot be paid before it is verified.")
-            # It is more than the hit only if this ledger was restored, and heard the tables in another order.
+                hit.remarks.append("It was paid with no verification on this ledger's record.")
+            # The money has left the table, so it goes on the books even if it is more than the hit.
             self._raise_to(hit, change.amount or 0)
             pay(self.books, hit, max(0, (change.amount or 0) - hit.paid))
         else:
-            self._reject(hit)
+            reject(self.books, hit)
         save(self.books, hit)
         return Receipt(id=self.message.id, amount=None if hit.rejected else hit.amount)
 
@@ -159,23 +177,23 @@ class Entry:
         if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
             raise TurnedAway(f"Message {self.message.id} must be signed by supervisors other than the dealer.")
 
-    def _reject(self, hit: Hit) -> None:
-        """Undoes the reseeding, and restores the rest. What had been paid out, the house makes good."""
-        books = self.books
-        hit.rejected = True
-        books.move(HOUSE, CLAIMED, (hit.paid - hit.house_funded) * MICRO)
-        restored = (hit.amount - hit.house_funded) * MICRO
-        for source, _, micros in books.transfers_of(hit.id):
-            if source in (ADVANCES, reserve(hit.award)):
-                books.move(CLAIMED, source, micros)
-                restored -= micros
-        later = books.first_hit_after(hit.award, hit.id) if restored > 0 else None
-        top_up = restored // MICRO if later else 0
-        books.move(CLAIMED, meter(hit.award), restored - top_up * MICRO)
-        if later:
-            _top_up(books, later, top_up, hit)
-        if hit.award in POOLS:
-            _keep_solvent(books, hit.award)
+
+def reject(books: Books, hit: Hit) -> None:
+    """Undoes the reseeding, and restores the rest. What had been paid out, the house makes good."""
+    hit.rejected = True
+    books.move(HOUSE, CLAIMED, (hit.paid - hit.house_funded) * MICRO)
+    restored = (hit.amount - hit.house_funded) * MICRO
+    for source, _, micros in books.transfers_of(hit.id):
+        if source in (ADVANCES, reserve(hit.award)):
+            books.move(CLAIMED, source, micros)
+            restored -= micros
+    later = books.first_hit_after(hit.award, hit.id) if restored > 0 else None
+    top_up = restored // MICRO if later else 0
+    books.move(CLAIMED, meter(hit.award), restored - top_up * MICRO)
+    if later:
+        _top_up(books, later, top_up, hit)
+    if hit.award in POOLS:
+        _keep_solvent(books, hit.award)
 
 
 def _top_up(books: Books, hit: Hit, amount: int, rejected: Hit) -> None:

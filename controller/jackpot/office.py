@@ -12,6 +12,7 @@ from controller.jackpot import accounts, ledger
 from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter, overflow, reserve
 from controller.jackpot.books import Books, Member
 from controller.jackpot.controller import hash_key
+from controller.jackpot.hits import Hit
 from controller.jackpot.pools import MICRO, Pools
 from controller.problem import Problem
 from controller.validation import Label, Model, Remark, checked
@@ -67,16 +68,35 @@ class Office:
         self._record("adjustment", f"{pool.title()} adjusted by {self.books.head.currency.format(amount)}")
 
     def pay_rest(self, number: int) -> int:
-        """What a hit gained after its table had paid it."""
-        hit = self.books.hit(number)
-        if not (hit.paid and (owed := hit.owed)):
-            raise Problem(f"Hit {number} is {hit.status}. This is only for what is left after its table has paid.")
-        if hit.dealer and hit.dealer.id == self.signature.by.id:
-            raise Problem("Nobody pays a hit that they dealt.")
-        ledger.pay(self.books, hit, owed)
+        """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
+        hit, supervisor = self._open_hit(number), self.signature.by
+        if not (hit.paid or self._is_stranded(hit)):
+            raise Problem(f"Hit {number} is still for its table to pay.")
+        if supervisor.id not in {signer.id for signer in hit.signers}:
+            hit.signers.append(supervisor)
+        limit = hit.second_signature_above
+        paying = 0 if limit is not None and hit.amount > limit and len(hit.signers) < 2 else hit.owed
+        ledger.pay(self.books, hit, paying)
         ledger.save(self.books, hit)
-        self._record("payment", f"Hit {number}: a further {self.books.head.currency.format(owed)} paid")
-        return owed
+        self._record("payment", f"Hit {number} signed for, and {self.books.head.currency.format(paying)} paid")
+        return paying
+
+    def reject(self, number: int) -> None:
+        if not self._is_stranded(hit := self._open_hit(number)):
+            raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
+        ledger.reject(self.books, hit)
+        ledger.save(self.books, hit)
+        self._record("rejection", f"Hit {number} rejected")
+
+    def _open_hit(self, number: int) -> Hit:
+        if not (hit := self.books.hit(number)).owed:
+            raise Problem(f"Hit {number} is {hit.status}.")
+        if hit.dealer and hit.dealer.id == self.signature.by.id:
+            raise Problem("Nobody decides a hit that they dealt.")
+        return hit
+
+    def _is_stranded(self, hit: Hit) -> bool:
+        return all(member.epoch != hit.epoch for member in self.books.members())
 
     def export_pools(self) -> Parcel:
         """Empties the pools for good. Asked again, it gives the same parcel."""

@@ -12,8 +12,13 @@ from controller.storage.identity import identity_of
 def begin_epoch(folder: Path, leaving: str | None = None) -> None:
     """For a journal that was restored, or that is `leaving` a ledger (and has not left it already)."""
     with JOURNAL.explained(folder), closing(JOURNAL.open(folder)) as db, transaction(db):
-        if leaving and identity_of(db).get("ledger") != leaving:
+        known = identity_of(db)
+        if leaving and known.get("ledger") != leaving:
             return
-        db.execute("REPLACE INTO identity VALUES ('epoch', ?)", (uuid.uuid4().hex,))
+        # Earlier epochs are kept for as long as their ledger is: it may need them again.
+        earlier = "" if leaving else f"{known.get('earlier_epochs', '')} {known['epoch']}"
+        restores = int(known.get("restores", 0)) + (not leaving)
+        changes = {"epoch": uuid.uuid4().hex, "earlier_epochs": earlier, "restores": str(restores)}
+        db.executemany("REPLACE INTO identity VALUES (?, ?)", changes.items())
         if leaving:
             db.execute("DELETE FROM identity WHERE key = 'ledger'")

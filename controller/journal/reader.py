@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter
 
 from controller.game.events import Entry, Started
+from controller.game.position import PRICED
 from controller.game.record import Record
 from controller.game.state import Round, State
 from controller.game.step import step
@@ -61,9 +62,7 @@ class JournalReader:
         claims = {
             (message.change.seat, message.change.award): amounts.get(message.id)
             for message in map(Message.model_validate_json, self._bodies("message", number))
-            if message.change.kind in ("claim", "guarantee")
-            and message.change.award
-            and (until is None or message.id < until)
+            if message.change.kind in PRICED and message.change.award and (until is None or message.id < until)
         }
         return {key: amount for key, amount in claims.items() if amount is not None}
 
@@ -74,6 +73,14 @@ class JournalReader:
     def unsent(self, most: int = MOST_MESSAGES) -> list[Message]:
         query = "SELECT body FROM entries WHERE seq IN (SELECT seq FROM outbox ORDER BY seq LIMIT ?) ORDER BY seq"
         return [Message.model_validate_json(body) for (body,) in self.db.execute(query, (most,))]
+
+    def earlier_prices(self, messages: list[Message]) -> dict[int, int]:
+        """What those claims were frozen at, if they have been answered before."""
+        claims = {message.id: message.change.round for message in messages if message.change.kind == "claim"}
+        receipts = [
+            Receipt.model_validate_json(body) for each in set(claims.values()) for body in self._bodies("receipt", each)
+        ]
+        return {receipt.id: receipt.amount for receipt in receipts if receipt.id in claims and receipt.amount}
 
     def last_message(self) -> Message | None:
         query = "SELECT body FROM entries INDEXED BY messages WHERE kind = 'message' ORDER BY seq DESC LIMIT 1"

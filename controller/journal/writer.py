@@ -25,6 +25,8 @@ class Journal:
         names = {name: identity_of(self._db).get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
         claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, **names})
         self._origin, self.epoch = names.values()
+        self._epochs = [*identity_of(self._db).get("earlier_epochs", "").split(), self.epoch]
+        self.restores = int(identity_of(self._db).get("restores", 0))
         self.read = JournalReader(self._db)
 
     @property
@@ -61,8 +63,9 @@ class Journal:
     def acknowledge(self, reply: Reply) -> None:
         self._db.execute("INSERT OR IGNORE INTO identity VALUES ('ledger', ?)", (reply.ledger,))
         # A ledger that was restored from a backup has lost messages that it had acknowledged.
-        again = "SELECT seq FROM entries INDEXED BY messages WHERE kind = 'message' AND seq > ? AND ref = ?"
-        self._db.execute(f"INSERT OR IGNORE INTO outbox {again}", (reply.applied, self.epoch))
+        again = "SELECT seq FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'message' AND seq > ?"
+        for epoch in self._epochs:
+            self._db.execute(f"INSERT OR IGNORE INTO outbox {again}", (epoch, reply.applied.get(epoch, 0)))
         for receipt in reply.receipts:
             if self._db.execute("DELETE FROM outbox WHERE seq = ?", (receipt.id,)).rowcount:
                 (number,) = self._db.execute("SELECT round FROM entries WHERE seq = ?", (receipt.id,)).fetchone()

@@ -5,7 +5,7 @@ from typing import Annotated, Protocol
 
 from pydantic import ConfigDict, Field
 
-from controller.game.position import JackpotChange
+from controller.game.position import Amount, JackpotChange
 from controller.game.rules import JackpotRules
 from controller.game.setup import Mode
 from controller.game.terms import Award, Person
@@ -51,6 +51,7 @@ class Batch(Model):
     """All that a table has to say: who it is, and its oldest messages that have no receipt.
 
     `newest` is the id of its epoch's last message. `ledger` and `staff_digest` repeat what it was last told.
+    `priced` has, by id, what any of these claims was frozen at by a ledger that has since forgotten it.
     """
 
     model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body whose schema is built late.
@@ -61,6 +62,7 @@ class Batch(Model):
     newest: Count = 0
     ledger: Label | None = None
     staff_digest: Label | None = None
+    priced: dict[int, Amount] = Field(default_factory=dict)
     messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
 
 
@@ -103,11 +105,11 @@ class StaffList(Model):
 
 
 class Reply(Model):
-    """`applied` is the last message of the table's epoch that the ledger holds. All after it must be sent (again)."""
+    """`applied` has the last message that the ledger holds of each epoch. All after it must be sent (again)."""
 
     ledger: str
     receipts: list[Receipt]
-    applied: int
+    applied: dict[str, int]
     needs_reconciling: bool
     board: Board
     staff: StaffList | None = None

@@ -102,7 +102,9 @@ class RemoteJackpot:
         reply, called_at = self._last
         if board.generation != reply.board.generation or now - called_at > CALL_IN_SECONDS:
             return None
-        is_behind = reply.applied != batch.newest or (reply.staff and reply.staff.digest != batch.staff_digest)
+        is_behind = reply.applied.get(batch.epoch) != batch.newest or (
+            reply.staff and reply.staff.digest != batch.staff_digest
+        )
         latest = max(reply.board, board, key=lambda each: each.version)
         return None if is_behind else reply.model_copy(update={"receipts": [], "board": latest, "staff": None})
 

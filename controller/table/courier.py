@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import suppress
 
 from controller.game import events
+from controller.game.position import PRICED
 from controller.game.state import Fault
 from controller.game.terms import POOLS
 from controller.link.messages import Batch, Board, Reply, Terms, Unreachable
@@ -23,14 +24,17 @@ class Courier:
         self._scribe, self._table, self._terms = scribe, table, terms
         self.board: Board | None = None
         self.is_current = False
+        self._applied: dict[str, int] | None = None
 
     def begin(self) -> events.DeviceLost:
         """No wager is taken until the controller has accepted this table."""
+        self._applied = None
         return events.DeviceLost(device=JACKPOT, fault=_CONNECTING)
 
     def batch(self, staff_digest: str | None = None) -> Batch | None:
         journal = self._scribe.journal
         with suppress(sqlite3.Error):
+            messages = journal.read.unsent()
             return Batch(
                 table=self._table,
                 epoch=journal.epoch,
@@ -38,7 +42,8 @@ class Courier:
                 newest=journal.newest_message(),
                 ledger=journal.ledger,
                 staff_digest=staff_digest,
-                messages=journal.read.unsent(),
+                priced=journal.read.earlier_prices(messages),
+                messages=messages,
             )
         return None
 
@@ -46,7 +51,8 @@ class Courier:
         scribe, self.is_current = self._scribe, isinstance(answer, Reply)
         if isinstance(answer, Reply):
             self.board, fault = answer.board, _UNRECONCILED if answer.needs_reconciling else None
-            has_news = bool(answer.receipts) or answer.applied < batch.newest or batch.ledger is None
+            has_news = bool(answer.receipts) or answer.applied != self._applied
+            self._applied = answer.applied
         else:
             fault, has_news = Fault(kind="jackpot", message=str(answer)), False
 
@@ -66,11 +72,6 @@ class Courier:
         sent = {message.id: message.change for message in batch.messages}
         for receipt in reply.receipts:
             change = sent.get(receipt.id)
-            if (
-                change
-                and change.kind in ("claim", "guarantee")
-                and change.award in POOLS
-                and receipt.amount is not None
-            ):
+            if change and change.kind in PRICED and change.award in POOLS and receipt.amount is not None:
                 about = {"round": change.round, "seat": change.seat, "award": change.award}
                 self._scribe.write(events.Priced.model_validate(about | receipt.model_dump(exclude={"id"})))

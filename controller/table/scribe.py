@@ -40,7 +40,7 @@ class Scribe:
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
 
         def announce() -> None:
-            self.write(Started(setup=self._setup))
+            self.write(Started(setup=self._setup, restores=self.journal.restores))
             self.write(first)
 
         self.commit(announce)

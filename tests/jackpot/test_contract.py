@@ -84,14 +84,40 @@ def test_a_hit_is_frozen_at_its_claim_and_celebrated_only_once_verified(link):
     assert (link.ledger.balance("players:winnings"), link.ledger.hits[0].status) == (1100, "paid")
 
 
-def test_only_supervisors_other_than_the_dealer_verify_and_nothing_unverified_is_paid(link):
+def test_only_supervisors_other_than_the_dealer_verify(link):
     link.wager(1)
     link.hit(1)
-    signed = [{"signers": each, "dealer": SUPERVISOR} for each in ([], [TECHNICIAN], [DEALER], [SUPERVISOR])]
-    for kind, facts in [*(("verification", each) for each in signed), ("payment", {"amount": 1050})]:
-        with pytest.raises(TurnedAway, match=r"signed by supervisors|before it is verified"):
-            link.tell(kind, 1, **facts)
+    for signers in ([], [TECHNICIAN], [DEALER], [SUPERVISOR]):
+        with pytest.raises(TurnedAway, match="signed by supervisors"):
+            link.tell("verification", 1, signers=signers, dealer=SUPERVISOR)
         link.newest -= 1
+    link.tell("payment", 1, amount=1050)
+    assert "no verification" in link.ledger.hits[0].remarks[0]
+
+
+def test_a_hit_whose_table_is_gone_is_paid_or_rejected_at_the_office(link):
+    link.wager(1, 2)
+    link.tell("claim", 1, award="mega", second_signature_above=1000)
+    link.hit(2, "minor")
+    mega, minor = (hit.id for hit in link.ledger.hits)
+    with pytest.raises(Problem, match="for its table"), link.ledger.office() as office:
+        office.pay_rest(mega)
+    Caller(link.link, link.terms, epoch="spare").send()
+    for supervisor, paid in ((SUPERVISOR, 0), (SUPERVISOR, 0), (SECOND_SUPERVISOR, 1100)):
+        with link.ledger.office(supervisor) as office:
+            assert office.pay_rest(mega) == paid
+    with link.ledger.office() as office:
+        office.reject(minor)
+    assert (link.ledger.balance("claimed"), link.ledger.balance("meter:minor")) == (0, 100_030)
+
+
+def test_claims_told_again_to_a_restored_ledger_keep_their_prices_in_any_order(link):
+    link.wager(1, 2)
+    for number, price in ((2, 1000), (1, 1100)):
+        claim = link.message("claim", number, award="mega")
+        reply = link.send(claim, priced={claim.id: price})
+        assert reply.receipts[0].amount == price
+    assert (reply.board.meters["mega"], [hit.house_funded for hit in link.ledger.hits]) == (1000, [0, 0])
 
 
 def test_a_fixed_award_is_the_houses_to_pay(link):
@@ -113,7 +139,7 @@ def test_a_repeat_gets_its_first_receipt_and_a_conflict_is_refused(link):
 
 def test_a_message_that_comes_before_its_turn_waits_for_it(link):
     wager, claim = link.message("wager", 1, amount=500), link.message("claim", 1, award="mega")
-    assert (link.send(claim).receipts, link.send(claim, wager).applied) == ([], wager.id)
+    assert (link.send(claim).receipts, link.send(claim, wager).applied) == ([], {wager.epoch: wager.id})
     assert link.send(claim).receipts[0].amount == 1050
 
 

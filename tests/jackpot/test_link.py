@@ -183,6 +183,80 @@ def test_a_server_restored_from_a_backup_gets_what_it_lost_from_the_tables(serve
     settles(table, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
 
 
+def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(serve, linked, tmp_path):
+    server = serve()
+    old, data = linked("A", server), server.config.parent / "data"
+    servers_backup = backup.back_up(data, tmp_path / "server", keep=1)
+    old.start(1, **ROYAL)
+    old.go_to("showdown")
+    made = backup.back_up(old.bench.data, tmp_path / "backups", keep=1)
+    old.approve(events.VerifyAward())
+    old.next()
+    backup.restore(made, tmp_path / "spare", replace=False)
+    spare = virtual_table(tmp_path / "spare", table={"id": "A"}, link=old.bench.settings.file.link.model_dump())
+    with closing(spare.bench):
+        assert (spare.view.phase, spare.history[0].status, Ledger.of(server).hits[0].status) == (
+            "betting",
+            "void",
+            "paid",
+        )
+        server.close()
+        backup.restore(servers_backup, data, replace=True)
+        server.start()
+        settles(spare, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
+
+
+def test_a_top_up_reaches_a_table_that_has_not_paid_yet(serve, linked):
+    server = serve()
+    first, second = linked("A", server), linked("B", server)
+    for table in (first, second):
+        table.start(1, **ROYAL)
+    for table in (first, second):
+        table.go_to("showdown")
+    first.approve(events.Void(reason="Misdeal"))
+    second.approve(events.VerifyAward())
+    assert (second.seat(1).award_amount, "has gone up" in second.notices) == (5_000_100, True)
+
+
+@pytest.mark.parametrize(
+    ("boards", "hits"),
+    [
+        (["Qs Js 7h 2h 3d", "Qs Js 2h 3d Ts"], [("paid", 100_015)]),
+        (["Qs Js 2h Ts 3d"], [("rejected", 0), ("paid", 500_025)]),
+    ],
+)
+def test_amending_a_paid_hit_pays_only_the_difference(table, boards, hits):
+    table.start(1, **ROYAL | {"board": "Qs Js 2h 3d Ts", "dealer": "9c 9d"})
+    table.do(events.Reopen())
+    table.next()
+    table.go_to("showdown")
+    table.approve(events.VerifyAward())
+    table.next()
+    table.approve(events.Amend(round=1, reason="Review"))
+    for board in boards:
+        table.approve(events.KeyCards(board=board))
+    assert table.seat(1).paid_before == 100_015
+    table.approve(events.VerifyAward())
+    table.next()
+    ledger = Ledger(table.bench.jackpot.controller.database)
+    assert [(hit.status, hit.paid) for hit in ledger.hits] == hits
+    assert ledger.balance("players:winnings") == hits[-1][1]
+
+
+def test_a_wager_added_after_a_lock_without_meters_is_still_guaranteed(serve, linked):
+    server = serve()
+    table = linked("A", server)
+    server.close()
+    table.bench.restart()
+    table.start(1, **ROYAL)
+    server.start()
+    settles(table, lambda: table.view.meters)
+    table.approve(events.SetSpot(seat=1, wager="jackpot", chip=True))
+    server.close()
+    table.go_to("showdown")
+    assert table.seat(1).award_amount == 5_000_000
+
+
 def test_a_lone_tables_pools_move_onto_a_link_once(serve, linked, tmp_path):
     server, data = staffed(serve()), tmp_path / "A"
     lone = virtual_table(data, table={"id": "A"})

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from controller.game import events
 from controller.problem import Problem
 from controller.service import backup
 from controller.staff.roster import Roster
@@ -30,11 +31,15 @@ def test_a_backup_made_while_dealing_restores_to_a_table_that_deals(run_table, t
     table.kill()
     assert "Add --replace" in uth("restore", copy, "--data", table.bench.data).stderr
     assert uth("restore", copy, "--data", table.bench.data, "--replace").returncode == 0
-    table.boot()
-    restored = table.history
+    table.boot(wait=False)
+    table.bench.wait(lambda view: any("must reconcile" in notice.text for notice in view.notices))
+    table.approve(events.Reconcile(lost_stakes=0))
+    table.bench.wait_for_devices()
+    restored = [record for record in table.history if record.status != "void"]
     assert restored == dealt[: len(restored)] != []
     assert len(Roster.at(table.bench.data).members()) == 5
     assert not any(path.stat().st_mode & 0o077 for path in (copy, *copy.iterdir()))
+    robot.play_round()
     (aside,) = table.bench.data.glob("replaced-*")
     assert check_table(aside).round.number == len(dealt) + 1
 

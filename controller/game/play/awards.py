@@ -3,17 +3,23 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.outcome import awards_so_far, unverified, worth
-from controller.game.position import JackpotChange
+from controller.game.position import JackpotChange, standing_claims
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Round, State
 from controller.game.terms import spoken
 
 
+def note_meters(round_: Round, stamp: Stamp) -> None:
+    """They differ when betting was reopened: the second lock's meters hold the first lock's wagers."""
+    round_.meters_at_lock = stamp.meters or round_.meters_at_lock
+    round_.meters_before_wagers = round_.meters_before_wagers or round_.meters_at_lock
+
+
 def reassess(round_: Round) -> None:
-    """What was known of an award goes when the award does."""
-    awards = awards_so_far(round_)
-    kept = {seat for seat, claim in round_.awards.items() if awards.get(seat) == claim}
-    round_.awards, round_.guaranteed = awards, round_.guaranteed & kept
+    """What was known of a claim goes when the claim does."""
+    round_.awards = awards_so_far(round_)
+    kept = {seat for seat, claim in standing_claims(round_).items() if round_.posted.claims.get(seat) == claim}
+    round_.guaranteed &= kept
     round_.signers = {seat: each for seat, each in round_.signers.items() if seat in kept}
     round_.prices = {seat: each for seat, each in round_.prices.items() if seat in kept}
 
@@ -29,7 +35,11 @@ def priced(state: State, event: events.Priced, _: Stamp) -> str | None:
     round_ = state.round
     claim = round_.awards.get(event.seat)
     if event.round == round_.number and claim and claim.award is event.award:
-        round_.prices[event.seat] = event.amount
+        shown, round_.prices[event.seat] = worth(round_, event.seat), event.amount
+        if shown and shown < event.amount:
+            state.raise_alert(
+                Alert(kind="pit", text=f"The award at seat {event.seat} has gone up. Pay the new amount.")
+            )
     if event.remark:
         state.raise_alert(Alert(kind="pit", text=f"Round {event.round}: {event.remark} Tell the pit."))
     return event.remark

@@ -2,6 +2,7 @@
 
 from controller.game import events, felt
 from controller.game.events import Stamp
+from controller.game.play import awards
 from controller.game.refusal import Refused
 from controller.game.state import Box, Phase, State
 from controller.game.terms import Choice, Street, Wager, name_seats
@@ -34,7 +35,7 @@ def lock(state: State, stamp: Stamp) -> None:
     round_.players = [seats for tied in state.players if (seats := tuple(s for s in tied if s in round_.boxes))]
     round_.plan = round_.setup.deal.plan(list(round_.boxes))
     round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at
-    round_.meters_at_lock = stamp.meters or round_.meters_at_lock
+    awards.note_meters(round_, stamp)
     round_.by_eye = state.reader_out_of_service
     offered = felt.chips(state) if round_.chips_at_first_card is None else round_.chips_at_first_card
     round_.known_to_differ = {spot for spot in felt.disturbed(state) & offered if spot.wager is Wager.JACKPOT}

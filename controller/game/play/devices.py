@@ -3,16 +3,28 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.play.dealing import note_gap
-from controller.game.state import State
+from controller.game.state import IN_A_ROUND, State
 
 
-def started(state: State, event: events.Started, _: Stamp) -> None:
+def started(state: State, event: events.Started, _: Stamp) -> str | None:
     if event.setup.rules.limits != state.setup.rules.limits:
         state.posted_limits = None
     if not event.setup.rules.has_unseen_boxes:
         state.players = []
     state.setup, state.faults = event.setup, {}
     _reader_was_not_heard(state)
+    was_restored, state.restores = event.restores != state.restores, event.restores
+    return _abandon_the_open_round(state) if was_restored else None
+
+
+def _abandon_the_open_round(state: State) -> str | None:
+    """It has long since ended, and may have been paid. So it is not played again, and the ledger is told nothing."""
+    round_ = state.round
+    if round_.phase not in IN_A_ROUND or state.set_aside:
+        return None
+    round_.void_reason = "Open when the backup was made. How it ended is not on this record"
+    round_.result, round_.awards, round_.is_over, round_.is_from_a_backup = None, {}, True, True
+    return round_.void_reason
 
 
 def _reader_was_not_heard(state: State) -> None:

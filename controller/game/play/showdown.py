@@ -5,7 +5,7 @@ from controller.game.cards import Card, repeated
 from controller.game.deal import Owner, Place
 from controller.game.events import Stamp
 from controller.game.holds import Hold, hold_on
-from controller.game.outcome import result_so_far, turned_at_showdown
+from controller.game.outcome import result_so_far, turned_at_showdown, worth
 from controller.game.play import awards
 from controller.game.play.incidents import stub_is_whole
 from controller.game.play.streets import box_at
@@ -75,6 +75,8 @@ def recall(state: State, event: events.Recall, _: Stamp) -> str:
     state.set_aside, state.round = state.round, event.stored.copy()
     state.round.version += 1
     state.round.is_over = False
+    for seat in state.round.awards:
+        state.round.paid_out[seat] = max(state.round.paid_out.get(seat, 0), worth(state.round, seat) or 0)
     return f"Amended: {event.reason}"
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from controller.game import events, felt
 from controller.game.events import Stamp
 from controller.game.legality import play_fault
+from controller.game.play import awards
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused, require_supervisor
 from controller.game.settlement import outside_limits
@@ -77,6 +78,8 @@ def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stam
         round_.boxes[box.seat] = replace(box, has_trips=chip)
     if spot.wager is Wager.JACKPOT and chip is not None:
         (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
+        if not round_.meters_at_lock:
+            awards.note_meters(round_, stamp)
 
 
 def set_service(state: State, event: events.SetService, _: Stamp) -> str:

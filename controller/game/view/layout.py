@@ -57,6 +57,7 @@ def _seat(state: State, seat: int, showing: set[tuple[Owner, int]], fault: str |
         remarks=list(_remarks(state, seat, wagers, result)),
         fault=fault,
         result=result,
+        paid_before=round_.paid_out.get(seat),
         award=claim.award if claim else None,
         award_amount=worth(round_, seat) if claim else None,
     )

@@ -108,7 +108,7 @@ def _street(state: State) -> Prompt:
 def _showdown(state: State) -> Prompt:
     round_ = state.round
     if state.set_aside:
-        detail = "Correct its cards, wagers or decisions, then close it again."
+        detail = "It was paid once already. Correct it, and settle only the difference."
         return Prompt(text=f"Amending round {round_.number}", detail=detail, next="Close amendment")
     if unread_places(round_):
         detail = "Key the cards only for a jackpot claim or a doubt."

@@ -45,6 +45,7 @@ class SeatView:
     result: SeatResult | None
     award: Award | None
     award_amount: int | None
+    paid_before: int | None
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ function seat(view, wagers, { settling, dealing, onSeat }) {
   const { result } = view;
   const spare = settling && !view.hand;
   const award = view.award && !result && `${capital(view.award)} ${view.award_amount ? money(view.award_amount) : ""}`;
-  const remarks = [view.fault && capital(view.fault), award, ...view.remarks].filter(Boolean);
+  const remarks = [view.fault && capital(view.fault), award, view.paid_before && `Jackpot already paid: ${money(view.paid_before)}`, ...view.remarks].filter(Boolean);
   const lines = result && wagers.filter((wager) => result.wagers[wager]).map((wager) => verdict(view, wager));
   const height = lines ? lines.length + lines.filter((line) => line.querySelector("output")).length + remarks.length : 0;
   const classes = marks({
