@@ -10,6 +10,7 @@ from controller.game.terms import Wager
 from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
 from controller.house.toml_file import read_toml
 from controller.jackpot.settings import server_settings_from
+from controller.link.remote import is_loopback
 from controller.table.settings import Settings, load_settings
 from controller.table.wiring import unwired
 
@@ -41,7 +42,7 @@ def _table_warnings(settings: Settings) -> Iterator[str]:
         yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."
     if file.reader.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
         yield "reader.port: that name can change at a replug. Use the one in /dev/serial/by-id."
-    if file.web.host not in ("127.0.0.1", "localhost", "::1"):
+    if not is_loopback(file.web.host):
         yield "web.host: the display is served beyond this machine without encryption, and PINs travel with it."
     if file.procedures.show_board:
         yield "procedures.show_board: one NEXT too many will show board cards early."

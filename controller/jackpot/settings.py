@@ -73,6 +73,7 @@ def server_settings_from(content: object, path: Path | None = None) -> ServerSet
     file = checked(ServerFile, content, path)
     rules = load_rules(file.server.rules, path)
     if not rules.jackpot.offered:
-        raise Problem(f"{path}: server.rules: the {rules.name} rules have no jackpot. Name the linked tables' rules.")
+        where = f"{path}: server.rules: " if path else ""
+        raise Problem(f"{where}The {rules.name} rules have no jackpot to link. Name rules that have one.")
     terms = Terms.of(file.server.mode, file.currency.code, rules.jackpot)
     return ServerSettings(file, terms, (path.parent if path else Path()).absolute())

@@ -73,7 +73,7 @@ class Store:
 
     def _connect(self, path: Path, mode: str) -> sqlite3.Connection:
         uri, patience = f"{path.absolute().as_uri()}?mode={mode}", 5 if mode == "ro" else self.busy_seconds
-        return sqlite3.connect(uri, patience, uri=True, isolation_level=None, check_same_thread=False)
+        return sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
 
     def _format_of(self, db: sqlite3.Connection, path: Path) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]

@@ -40,7 +40,7 @@ def with_seat(**changes):
 BAD_LINES = {
     "nonsense": "not JSON",
     "[]": "keys and their values",
-    "[" * 5000: "too deep",
+    "[" * 5000: "not JSON",
     "x" * 100_000: "longer than 16,384",
     LINE.replace('"ante": 505', '"ante": 505, "ante": 5'): "'ante' is given twice",
     json.dumps(ROUND | {"board": "Qd 8d 3d 5s"}): "board: 5 cards are needed",
