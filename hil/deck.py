@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from controller.game.cards import DECK, Card, parse_cards, repeated
-from controller.game.deal import DealOrder, Owner, Place
+from controller.game.deal import DealOrder, Owner, Place, hand_of
 from controller.game.terms import Wager
 from controller.game.view import View
 from controller.problem import Problem
@@ -51,11 +51,7 @@ class Deck:
         return cards
 
     def hand(self, owner: Owner) -> list[Card]:
-        """The cards of a hand that are out so far, from left to right."""
-        out = sorted(
-            (place.position, card) for place, card in zip(self.plan, self.drawn, strict=False) if place.owner == owner
-        )
-        return [card for _, card in out]
+        return hand_of(owner, self.plan, self.drawn)
 
     def _shuffle(self, view: View) -> None:
         seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]

@@ -124,7 +124,7 @@ def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres
         folders = [Path(scratch) / name for name in ("ab" if postgres else "a")]
         servers = [stack.enter_context(closing(ServerProcess(folder, database))) for folder in folders]
         names, terms = [f"T{number}" for number in range(tables)], servers[0].settings.terms
-        ports = [int(server.address.rpartition(":")[2]) for server in servers]
+        ports = [server.port for server in servers]
         keyed = enumerate(zip(names, servers[0].keys_for(*names), strict=True))
         pit = [Table(name, key, ports[number % len(ports)], terms, measured) for number, (name, key) in keyed]
         asyncio.run(_load(pit, every, seconds))

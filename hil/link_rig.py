@@ -9,11 +9,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from controller.house.toml_file import read_toml
 from controller.jackpot.books import LEDGER
 from controller.jackpot.controller import open_books
 from controller.jackpot.office import issue_key
-from controller.jackpot.settings import server_settings_from
+from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
 
 
@@ -25,13 +24,13 @@ class ServerProcess:
         self.config, self.log = folder / "jackpot.toml", folder / "log"
         store = {"database": database} if database else {"data": "data"}
         self._sections = {"server": {"mode": "test", "rules": "standard", **store}, **sections}
-        self._port = 0
+        self.port = 0
         self.start()
-        self.settings = server_settings_from(read_toml(self.config), self.config)
+        self.settings = load_server_settings(self.config)
 
     def start(self) -> None:
         """On the same port as before, if it has run before."""
-        sections = self._sections | {"web": {**self._sections.get("web", {}), "port": self._port}}
+        sections = self._sections | {"web": {**self._sections.get("web", {}), "port": self.port}}
         lines = [
             f"{name}.{key} = {json.dumps(value)}" for name, keys in sections.items() for key, value in keys.items()
         ]
@@ -44,7 +43,7 @@ class ServerProcess:
                 raise Problem(self.log.read_text())
             time.sleep(0.02)
         self.address: str = json.loads(started[0])["address"]
-        self._port = int(self.address.rpartition(":")[2])
+        self.port = int(self.address.rpartition(":")[2])
 
     def close(self) -> None:
         """Without warning."""

@@ -11,12 +11,11 @@ import typer
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.cli.options import Config
 from controller.game.terms import POOLS, spoken
-from controller.house.toml_file import read_toml
 from controller.jackpot import audit as auditing
 from controller.jackpot.accounts import meter
 from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.pools import MICRO
-from controller.jackpot.settings import ServerSettings, server_settings_from
+from controller.jackpot.settings import ServerSettings, load_server_settings
 from controller.jackpot.slip import slip as slip_of
 from controller.table.logs import configure_logs
 from controller.table.supervision import notify
@@ -36,7 +35,7 @@ def _reading(where: Where) -> Iterator[Books]:
 @app.command()
 def serve(config: Config) -> None:
     """Run the jackpot controller for linked tables."""
-    settings = server_settings_from(read_toml(config), config)
+    settings = load_server_settings(config)
     configure_logs(settings.file.log.level)
     asyncio.run(_serve(settings))
 

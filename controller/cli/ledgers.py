@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from controller.house.toml_file import read_toml
-from controller.jackpot.settings import server_settings_from
+from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
 from controller.staff.roster import STAFF, Roster
 from controller.storage.database import Store
@@ -27,7 +26,7 @@ class Where:
         if self.data and not self.config:
             return SqliteDatabase(store, self.data)
         if self.config and not self.data:
-            return server_settings_from(read_toml(self.config), self.config).database(store)
+            return load_server_settings(self.config).database(store)
         raise Problem("Give either --data or --config.")
 
     @property

@@ -1,13 +1,14 @@
 """The order in which a house deals, and so where each card from the reader lands."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, TypeVar
 
 from pydantic import StrictInt, model_validator
 
 from controller.game.terms import Street
 from controller.validation import AnyCase, Model
 
+CardT = TypeVar("CardT")
 Owner = int | Literal["dealer", "board", "burn"]
 
 
@@ -20,6 +21,12 @@ class Place(NamedTuple):
         if self.owner == "board":
             return ("flop, left", "flop, middle", "flop, right", "turn", "river")[self.position]
         return f"seat {self.owner}" if isinstance(self.owner, int) else self.owner
+
+
+def hand_of(owner: Owner, plan: Sequence[Place], drawn: Sequence[CardT]) -> list[CardT]:
+    """The cards that have landed in one hand so far, from left to right."""
+    landed = {place.position: card for place, card in zip(plan, drawn, strict=False) if place.owner == owner}
+    return [landed[position] for position in sorted(landed)]
 
 
 class DealOrder(Model):

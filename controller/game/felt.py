@@ -22,11 +22,16 @@ def unwatched(state: State) -> set[Spot]:
     return (state.sensors.lost | state.sensors.out_of_service) - state.round.keyed_on - state.round.keyed_off
 
 
+def offered(state: State) -> set[Spot]:
+    """The chips that a lock goes by: as they lie, or as they lay when a card came before it."""
+    at_first_card = state.round.chips_at_first_card
+    return chips(state) if at_first_card is None else at_first_card
+
+
 def bets(state: State) -> dict[int, set[Wager]]:
     """What would be locked now, seat by seat."""
     round_ = state.round
-    offered = chips(state) if round_.chips_at_first_card is None else round_.chips_at_first_card
-    spots = {spot for spot in offered if spot.wager is not Wager.JACKPOT or state.takes_jackpot_wagers}
+    spots = {spot for spot in offered(state) if spot.wager is not Wager.JACKPOT or state.takes_jackpot_wagers}
     spots |= {Spot(seat, Wager.JACKPOT) for seat in round_.jackpot_seats}
     seats = sorted({spot.seat for spot in spots if spot.seat <= round_.setup.seats})
     return {seat: {spot.wager for spot in spots if spot.seat == seat} for seat in seats}

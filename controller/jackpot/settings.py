@@ -10,6 +10,7 @@ from controller.game.setup import Mode
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
 from controller.house.service_file import Log, Web
+from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax
 from controller.link.messages import Terms
 from controller.link.remote import is_loopback
@@ -77,3 +78,7 @@ def server_settings_from(content: object, path: Path | None = None) -> ServerSet
         raise Problem(f"{where}The {rules.name} rules have no jackpot to link. Name rules that have one.")
     terms = Terms.of(file.server.mode, file.currency.code, rules.jackpot)
     return ServerSettings(file, terms, (path.parent if path else Path()).absolute())
+
+
+def load_server_settings(path: Path) -> ServerSettings:
+    return server_settings_from(read_toml(path), path)

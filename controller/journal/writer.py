@@ -1,4 +1,4 @@
-"""Writing a journal, and getting the state back from it."""
+"""Writing a journal."""
 
 import uuid
 from contextlib import AbstractContextManager
@@ -22,11 +22,12 @@ _ENTRIES_BETWEEN_CHECKPOINTS = 500
 class Journal:
     def __init__(self, folder: Path, setup: Setup) -> None:
         self._db = JOURNAL.open(folder)
-        names = {name: identity_of(self._db).get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
+        known = identity_of(self._db)
+        names = {name: known.get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
         claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, **names})
         self._origin, self.epoch = names.values()
-        self._epochs = [*identity_of(self._db).get("earlier_epochs", "").split(), self.epoch]
-        self.restores = int(identity_of(self._db).get("restores", 0))
+        self._epochs = [*known.get("earlier_epochs", "").split(), self.epoch]
+        self.restores = int(known.get("restores", 0))
         self.read = JournalReader(self._db)
 
     @property
@@ -78,10 +79,8 @@ class Journal:
         )
 
     def _append(self, kind: str, number: int, body: str, ref: str | None = None) -> int:
-        seq, previous = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone() or (
-            0,
-            b"",
-        )
+        last = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
+        seq, previous = last or (0, b"")
         row = (seq + 1, kind, number, ref, body, chain(previous, kind, number, ref, body))
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
         return int(seq + 1)

@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Literal, Protocol
 
 from controller.game.cards import NEW_DECK, NEW_DECK_ORDER, Card, parse_cards, write_cards
-from controller.game.deal import Owner
+from controller.game.deal import Owner, hand_of
 from controller.game.money import write_odds
 from controller.game.setup import Setup
 from controller.game.terms import spoken
@@ -128,10 +128,7 @@ class Commissioning:
         hands: dict[Owner, str] = {seat: f"seat {seat}'s cards" for seat in seats}
         hands |= {"dealer": "the dealer's cards", "board": "the board: flop from left to right, turn, river"}
         for owner, name in hands.items():
-            placed = sorted(
-                (place.position, card) for place, card in zip(plan, read, strict=True) if place.owner == owner
-            )
-            expected = [Card(card) if card else None for _, card in placed]
+            expected = [Card(card) if card else None for card in hand_of(owner, plan, read)]
             typed = self._typed(f"Type {name}", len(expected))
             is_right = typed == expected if owner == "board" else set(typed) == set(expected)
             key = "deal.spread" if set(typed) == set(expected) else "[deal]"

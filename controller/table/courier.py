@@ -55,16 +55,17 @@ class Courier:
             self._applied = answer.applied
         else:
             fault, has_news = Fault(kind="jackpot", message=str(answer)), False
+        has_changed = fault != scribe.state.faults.get(JACKPOT)
 
         def store() -> None:
             if isinstance(answer, Reply) and has_news:
                 self._take_receipts(batch, answer)
-            if fault != scribe.state.faults.get(JACKPOT):
+            if has_changed:
                 scribe.write(
                     events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
                 )
 
-        if not scribe.failed and (has_news or fault != scribe.state.faults.get(JACKPOT)):
+        if not scribe.failed and (has_news or has_changed):
             scribe.commit(store)
 
     def _take_receipts(self, batch: Batch, reply: Reply) -> None:

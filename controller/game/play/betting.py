@@ -37,8 +37,9 @@ def lock(state: State, stamp: Stamp) -> None:
     round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at
     awards.note_meters(round_, stamp)
     round_.by_eye = state.reader_out_of_service
-    offered = felt.chips(state) if round_.chips_at_first_card is None else round_.chips_at_first_card
-    round_.known_to_differ = {spot for spot in felt.disturbed(state) & offered if spot.wager is Wager.JACKPOT}
+    round_.known_to_differ = {
+        spot for spot in felt.disturbed(state) & felt.offered(state) if spot.wager is Wager.JACKPOT
+    }
     round_.chips_at_first_card = state.last_void = None
 
 
