@@ -55,6 +55,10 @@ def play_to_the_river(table, cards, look):
     def deal():
         draw(table.view.cards_owed)
 
+    def draw_one_too_many():
+        table.read([next(deck)])
+        table.bench.wait(lambda view: view.prompt.hold)
+
     script = [
         lambda: table.start(1, 2, also=["trips", "jackpot"]),
         lambda: draw(2),
@@ -70,7 +74,7 @@ def play_to_the_river(table, cards, look):
         lambda: table.play(2),
         table.next,
         deal,
-        lambda: draw(1),
+        draw_one_too_many,
         lambda: table.approve(events.DiscardExtra()),
     ]
     for happening in script:
