@@ -57,6 +57,7 @@ def simulated_table(wires: Path, data: Path, **changes: Mapping[str, Any]) -> di
         "inputs": {SENSORS: board},
         "outputs": {LAMPS: lamps},
         "web": {"port": 0},
+        "disk": {"warn_below_mb": 10},
     }
     return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
 

@@ -58,7 +58,7 @@ async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
         server = {"mode": "test", "rules": plan.changes["table"]["rules"], "data": str(plan.data / "jackpot")}
         _refuse_real_staff(plan.data / "jackpot", "jackpot.db")
         settings = server_settings_from({"server": server, "web": {"port": plan.port}})
-        service, address = await stack.enter_async_context(serving_link(settings))
+        service, (address,) = await stack.enter_async_context(serving_link(settings))
         hire_demo_staff(service.roster)
         tables = []
         for number in range(1, plan.tables + 1):
@@ -87,7 +87,7 @@ def _table(stack: AsyncExitStack, plan: Plan, number: int, data: Path, own: Mapp
 
 
 async def host_visitors(plan: Plan) -> None:
-    from controller.web.server import address_of, build_app, listen, serving, stop_signal
+    from controller.web.server import serving, stop_signal, table_fronts
     from hil.felt.routes import add_felt
     from hil.felt.visitor import Gesture, Visitor
 
@@ -95,17 +95,16 @@ async def host_visitors(plan: Plan) -> None:
     async with _pit(plan) as (tables, server), AsyncExitStack() as stack:
         for table in tables:
             daemon, visitor = table.daemon, Visitor(table.crew, table.seed)
-            listener, app = stack.enter_context(listen(daemon.settings.file.web)), build_app(daemon)
+            fronts = table_fronts(daemon)
             if not server:
                 hire_demo_staff(daemon.roster)
-            add_felt(app, visitor, daemon.roster)
-            await stack.enter_async_context(serving(daemon, app, listener))
+            add_felt(fronts[0].app, visitor, daemon.roster)
+            addresses += await stack.enter_async_context(serving(daemon, fronts))
             stack.push_async_callback(asyncio.to_thread, visitor.stop_the_robot)
             await asyncio.to_thread(_open, table)
             table.bench.patience = 2  # A visitor may move a chip that the robot is waiting for.
             if table is not tables[0]:
                 visitor.perform(Gesture(do="robot_on"))
-            addresses.append(address_of(listener))
         while not tables[0].daemon.roster.members():
             await asyncio.sleep(0.1)
         _announce(addresses, server)
@@ -115,6 +114,7 @@ async def host_visitors(plan: Plan) -> None:
 def _announce(addresses: list[str], server: str | None) -> None:
     print(f"Virtual felt:    {addresses[0]}/felt")
     print(f"Dealer display:  {addresses[0]}/")
+    print(f"Pit console:     {server or addresses[0]}/pit")
     print(f"Jackpot meter:   {server or addresses[0]}/meter")
     for number, address in enumerate(addresses[1:], start=2):
         print(f"Table {number}, robot:  {address}/felt")

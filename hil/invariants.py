@@ -10,6 +10,7 @@ from controller.jackpot.accounts import STAKES
 from controller.jackpot.audit import differences
 from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.pools import MICRO
+from controller.journal.chain import check_chain
 from controller.journal.reader import JournalReader, replay
 from controller.journal.schema import JOURNAL
 from controller.storage.sql import Database, SqliteDatabase
@@ -28,7 +29,7 @@ def check_table(data: Path, is_lone: bool = True) -> State | None:
     """Replays the whole journal, checking every step, and returns the state that it ends in."""
     with JOURNAL.reading(data) as db:
         journal = JournalReader(db)
-        journal.verify()
+        check_chain(db)
         state = None
         for entry in journal.events():
             before, state = state, replay([entry], state)

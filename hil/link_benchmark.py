@@ -1,7 +1,7 @@
 """How a link holds up under many tables: `python -m hil.link_benchmark --help`.
 
-Each table follows the board's stream and posts a round of wagers at a steady pace, as a real one does. The tables
-speak HTTP over bare sockets, so that they leave the processors to the servers.
+Each table follows the board's stream, tells the pit its status, and posts a round of wagers at a steady pace. The
+tables speak HTTP over bare sockets, so that they leave the processors to the servers.
 """
 
 import asyncio
@@ -14,19 +14,26 @@ from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import typer
 
 from controller.game.position import JackpotChange
 from controller.jackpot.books import LEDGER
 from controller.link.messages import Batch, Message, Terms
-from controller.link.remote import EXCHANGE, STREAM
+from controller.link.news import HEARTBEAT_SECONDS, News
+from controller.link.remote import EXCHANGE, NEWS, STREAM
+from controller.validation import Model
+from hil.bench import DEALER
 from hil.invariants import check_ledger
 from hil.link_rig import ServerProcess
 from hil.postgres import Postgres
 
 WAGERS_A_ROUND = 3
 WARM_UP_SECONDS = 7
+
+_STATUS = {"is_running": True, "dealer": DEALER, "phase": "flop", "round": 1, "step": 1, "seats": 6, "occupied": [1, 2]}
+_STATUS |= {"rules": "standard", "devices": {}, "concerns": [], "software_fingerprint": "", "rules_fingerprint": ""}
 
 
 @dataclass
@@ -52,11 +59,7 @@ class Table:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
         for number, due in enumerate(times, start=1):
             await asyncio.sleep(due - time.monotonic())
-            body = self._batch(number).model_dump_json(exclude_defaults=True)
-            head = f"POST {EXCHANGE} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.key}\r\n"
-            writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
-            length = (await reader.readuntil(b"\r\n\r\n")).partition(b"content-length:")[2].split()[0]
-            reply = json.loads(await reader.readexactly(int(length)))
+            reply = await self._post(reader, writer, EXCHANGE, self._batch(number))
             if len(reply.get("receipts", ())) != WAGERS_A_ROUND:
                 raise RuntimeError(f"{self.name} was answered {reply}")
             self.staff_digest = reply["staff"]["digest"] if reply["staff"] else self.staff_digest
@@ -65,6 +68,24 @@ class Table:
                 self.measured.acknowledgements.append(time.monotonic() - due)
                 self.measured.posted.append((reply["board"]["version"], time.monotonic()))
         writer.close()
+
+    async def tell_the_pit(self, first: float) -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        with closing(writer):
+            await asyncio.sleep(first - time.monotonic())
+            while True:
+                who = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}
+                news = News.model_validate(who | {"at": datetime.now(UTC), "status": _STATUS})
+                if "orders" not in (answer := await self._post(reader, writer, NEWS, news)):
+                    raise RuntimeError(f"{self.name} was answered {answer}")
+                await asyncio.sleep(HEARTBEAT_SECONDS)
+
+    async def _post(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, route: str, what: Model) -> Any:
+        body = what.model_dump_json(exclude_defaults=True)
+        head = f"POST {route} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.key}\r\n"
+        writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+        length = (await reader.readuntil(b"\r\n\r\n")).partition(b"content-length:")[2].split()[0]
+        return json.loads(await reader.readexactly(int(length)))
 
     def _batch(self, number: int) -> Batch:
         first, self.newest = self.newest + 1, self.newest + WAGERS_A_ROUND
@@ -102,6 +123,8 @@ async def _load(tables: list[Table], every: float, seconds: float) -> None:
     start, random = time.monotonic() + 3, Random(1)
     rounds = range(round((WARM_UP_SECONDS + seconds) / every))
     schedules = [[offset + every * n for n in rounds] for offset in (start + random.uniform(0, every) for _ in tables)]
+    for table, (first, *_) in zip(tables, schedules, strict=True):
+        followers.append(asyncio.create_task(table.tell_the_pit(first + 2)))
     await asyncio.gather(*map(Table.post_rounds, tables, schedules, [start + WARM_UP_SECONDS] * len(tables)))
     await asyncio.sleep(2)
     for follower in followers:

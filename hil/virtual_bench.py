@@ -13,7 +13,8 @@ from controller.game.terms import Person
 from controller.game.view import View
 from controller.journal.writer import Journal
 from controller.link.messages import JackpotLink, Unreachable
-from controller.table.link import open_link
+from controller.table.link import open_link, open_pit_link
+from controller.table.reporter import Reporter
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings, settings_from
 from controller.table.table import Table
@@ -58,6 +59,8 @@ class VirtualBench(Bench):
         self.journal = self._stores.enter_context(closing(Journal(self.data, self.settings.setup)))
         self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
         self.table = Table(self.settings, self.journal, self.clock)
+        self.pit = self._stores.enter_context(closing(open_pit_link(self.settings, self.journal)))
+        self.reporter = Reporter(self.settings, self.table, self.pit, self.clock)
         self.report(LAMPS, Online())
         self._plug("shoe", "shoe" not in self.broken)
         self._plug("sensors", "sensors" not in self.broken)
@@ -78,6 +81,14 @@ class VirtualBench(Bench):
             self._advance()
         self.clock.seconds = end
         self._advance()
+
+    def tell_the_pit(self) -> None:
+        """Until there is nothing left to file, and every order that can be obeyed has been."""
+        self.reporter.call()
+        self._advance()
+        while self.reporter.is_behind:
+            self.reporter.call()
+            self._advance()
 
     def wait(self, until: Callable[[View], object]) -> None:
         self.pass_time(self._dwell)

@@ -8,9 +8,9 @@ import typer
 
 from controller.game.terms import Wager
 from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
+from controller.house.service_file import is_loopback
 from controller.house.toml_file import read_toml
 from controller.jackpot.settings import server_settings_from
-from controller.link.remote import is_loopback
 from controller.table.settings import Settings, load_settings
 from controller.table.wiring import unwired
 

@@ -46,8 +46,8 @@ async def _serve(settings: ServerSettings) -> None:
     from controller.web.server import stop_signal
 
     stop = stop_signal()
-    async with serving_link(settings) as (_, address):
-        log.info("jackpot_started", address=address)
+    async with serving_link(settings) as (_, addresses):
+        log.info("jackpot_started", address=addresses[0], console=f"{addresses[-1]}/pit")
         notify("READY=1")
         while not stop.is_set():
             notify("WATCHDOG=1")

@@ -11,7 +11,8 @@ from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
 from controller.staff.roster import STAFF, Roster
 from controller.storage.database import Store
-from controller.storage.sql import Database, SqliteDatabase
+from controller.storage.site import Site
+from controller.storage.sql import Database
 
 AnyData = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="A table's or a server's data folder.")]
 AnyConfig = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Or a jackpot server's file.")]
@@ -22,12 +23,16 @@ class Where:
     data: Path | None
     config: Path | None
 
-    def database(self, store: Store) -> Database:
+    @property
+    def site(self) -> Site:
         if self.data and not self.config:
-            return SqliteDatabase(store, self.data)
+            return Site(self.data)
         if self.config and not self.data:
-            return load_server_settings(self.config).database(store)
+            return load_server_settings(self.config).site
         raise Problem("Give either --data or --config.")
+
+    def database(self, store: Store) -> Database:
+        return self.site.database(store)
 
     @property
     def roster(self) -> Roster:

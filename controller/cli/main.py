@@ -6,12 +6,26 @@ from typing import Annotated
 
 import typer
 
-from controller.cli import backup, check, commission, doctor, history, jackpot_orders, learn, run, settle, staff, wiring
+from controller.cli import (
+    backup,
+    check,
+    commission,
+    doctor,
+    history,
+    jackpot_orders,
+    learn,
+    report,
+    run,
+    settle,
+    staff,
+    verify,
+    wiring,
+)
 from controller.problem import Problem
 
 # Rich's tracebacks can print local variables, and those hold cards and PINs.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-_AT_THE_TABLE = (run.run, settle.settle, history.history)
+_AT_THE_TABLE = (run.run, settle.settle, history.history, report.report, verify.verify)
 _FOR_TECHNICIANS = (check.check, doctor.doctor, wiring.wiring, learn.learn, commission.commission)
 for command in (*_AT_THE_TABLE, *_FOR_TECHNICIANS, backup.backup, backup.restore):
     app.command()(command)

@@ -22,12 +22,13 @@ def run(config: Config) -> None:
 async def _run(settings: Settings) -> None:
     # Loaded here, so that the quick commands do not wait for a web framework.
     from controller.table.daemon import open_daemon
-    from controller.web.server import address_of, build_app, listen, serving, stop_signal
+    from controller.web.server import serving, stop_signal, table_fronts
 
     stop = stop_signal()
-    with open_daemon(settings) as daemon, listen(settings.file.web) as listener:
-        async with serving(daemon, build_app(daemon), listener):
-            log.info("table_started", table=settings.file.table.id, address=address_of(listener))
+    with open_daemon(settings) as daemon:
+        async with serving(daemon, table_fronts(daemon)) as addresses:
+            console = None if settings.file.link else f"{addresses[-1]}/pit"
+            log.info("table_started", table=settings.file.table.id, address=addresses[0], console=console)
             notify("READY=1")
             await stop.wait()
             notify("STOPPING=1")

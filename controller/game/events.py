@@ -1,7 +1,7 @@
 """Everything that can happen at a table: what devices observe, and what people command."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, StrictBool
 
@@ -9,7 +9,7 @@ from controller.game.cards import BoardCards, Card, HoleCards
 from controller.game.money import Money, Stake
 from controller.game.rules import Limits
 from controller.game.setup import Setup
-from controller.game.state import Fault, Round
+from controller.game.state import UNRECORDED, Fault, Phase, Round
 from controller.game.terms import MAX_SEATS, Award, Choice, Person, Seat, Spot, Street, Wager
 from controller.validation import Model, Remark, Whole
 
@@ -18,6 +18,8 @@ class Started(Model):
     type: Literal["started"] = "started"
     setup: Setup
     restores: int = 0
+    software_fingerprint: str = UNRECORDED
+    rules_fingerprint: str = UNRECORDED
 
 
 class CardRead(Model):
@@ -253,6 +255,11 @@ class ClearAlerts(Model):
     type: Literal["clear_alerts"] = "clear_alerts"
 
 
+class AnswerAlert(Model):
+    type: Literal["answer_alert"] = "answer_alert"
+    text: str
+
+
 class EnterService(Model):
     type: Literal["enter_service"] = "enter_service"
 
@@ -293,19 +300,34 @@ _Action = (
     | CallSupervisor | ClearAlerts | EnterService | LightLamps | LeaveService | Reconcile
 )  # fmt: skip
 Command = Annotated[_Action | Amend, Field(discriminator="type")]
-Event = Annotated[Observation | _Action | Recall, Field(discriminator="type")]
+Event = Annotated[Observation | _Action | Recall | AnswerAlert, Field(discriminator="type")]
 
 
 class Stamp(Model):
-    """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump. `meters` is what they saw."""
+    """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump. `meters` is what they saw.
+
+    An event that was ordered from the pit console has that `order`'s id and its supervisor, and is `by` nobody.
+    """
 
     at: datetime
     tick: float
     by: Person | None = None
     approved_by: Person | None = None
     meters: dict[Award, int] | None = None
+    order: str | None = None
+
+
+class Mark(NamedTuple):
+    """Where an event left the table. It lets a round be retold without replaying it under a later release."""
+
+    phase: Phase | None
+    hold: str | None
+    chips: int
+    cards_out: int
+    notes: int
 
 
 class Entry(Model):
     event: Event
     stamp: Stamp
+    mark: Mark | None = None

@@ -23,6 +23,15 @@ class Category(StrEnum):
     ROYAL_FLUSH = "royal_flush"
 
 
+# How many of the 133,784,560 seven-card hands make each.
+SEVEN_CARD_COUNTS = dict(
+    zip(
+        Category,
+        (23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 37_260, 4_324),
+        strict=True,
+    )
+)
+
 _LEVEL = {category: level for level, category in enumerate(Category)}
 _WORDS = (
     "two",

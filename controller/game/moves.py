@@ -103,6 +103,7 @@ MOVES: dict[type[Model], Move] = {
     e.TakeTable:       Move(shift.take_table, ALWAYS, Who.RELIEF, "Take the table"),
     e.OpenTable:       Move(shift.open_table, [Phase.CLOSED], _D, "Open the table"),
     e.ClearAlerts:     Move(shift.clear_alerts, ALWAYS, _D, "Clear the alert", when=lambda state: state.alerts),
+    e.AnswerAlert:     Move(shift.answer_alert, ALWAYS, _S),
 
     e.LockAtFirstCard: _way_out(dealing.lock_at_first_card, _D, "Lock the bets, deal on", Hold.EARLY_CARD),
     e.DropCards:       _way_out(dealing.drop_cards, _D, "Drop the cards, reshuffle", Hold.EARLY_CARD),

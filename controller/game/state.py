@@ -45,6 +45,9 @@ _STREET_OF = {
     Phase.SHOWDOWN: Street.RIVER,
 }
 
+UNRECORDED = "unrecorded"
+"""The fingerprint of a release that wrote format 1."""
+
 GAP: Literal["gap"] = "gap"
 Read = Card | Literal["gap"] | None
 """A card, a card that could not be read (None), or a spell in which cards may have passed unseen."""
@@ -78,7 +81,7 @@ class Alert(Model):
 class Fault(Model):
     """Why a device is out of reach."""
 
-    kind: Literal["reader", "sensors", "lamps", "jackpot"]
+    kind: Literal["reader", "sensors", "lamps", "jackpot", "disk"]
     message: str
     needs_reconciling: bool = False
 
@@ -261,10 +264,11 @@ class State(_Draft):
     deck: Deck = field(default_factory=Deck)
     alerts: list[Alert] = field(default_factory=list)
     last_void: str | None = None
+    software: str | None = UNRECORDED
 
     @classmethod
     def new(cls, setup: Setup) -> "State":
-        return cls(setup, Round(number=1, setup=setup, phase=Phase.CLOSED))
+        return cls(setup, Round(number=1, setup=setup, phase=Phase.CLOSED), software=None)
 
     @property
     def setup_in_force(self) -> Setup:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from controller.game import events
-from controller.game.events import Entry, Stamp
+from controller.game.events import Entry, Mark, Stamp
 from controller.game.holds import hold_on
 from controller.game.moves import MOVES, Move, Who
 from controller.game.play import awards, dealing, shift, showdown, spots, streets
 from controller.game.position import JackpotChange, changes, position_of
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.state import Note, Phase, Round, State
-from controller.game.terms import Role
+from controller.game.state import Alert, Note, Phase, Round, State
+from controller.game.terms import Role, as_bits
 
 # What a dealer may do alone while a closed round is being amended.
 _HARMLESS_IN_AN_AMENDMENT = (events.Next, events.CallSupervisor, events.ClearAlerts, events.TakeTable)
@@ -21,6 +21,8 @@ class Step:
     state: State
     closed: Round | None
     jackpot: list[JackpotChange]
+    mark: Mark
+    alerts: list[Alert]
 
 
 def step(before: State, entry: Entry) -> Step:
@@ -52,13 +54,15 @@ def step(before: State, entry: Entry) -> Step:
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
         state.round.setup = state.setup_in_force
-    moved_on = (state.round.phase, hold_on(state.round)) != (before.round.phase, hold)
-    state.step += moved_on or hold in move.ends
-    return Step(state, round_ if round_.is_over else None, news)
+    new_hold = hold_on(state.round)
+    state.step += (state.round.phase, new_hold) != (before.round.phase, hold) or hold in move.ends
+    mark = Mark(state.round.phase, new_hold, as_bits(state.sensors.chips), len(round_.cards), len(round_.notes))
+    raised = [alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)]
+    return Step(state, round_ if round_.is_over else None, news, mark, raised)
 
 
 def _check_dealer(state: State, move: Move, stamp: Stamp) -> None:
-    if move.who is Who.DEVICE:
+    if move.who is Who.DEVICE or (stamp.order and stamp.approved_by):
         return
     if stamp.by is None:
         raise NotPermitted("Nobody is dealing. Sign in first.")
@@ -83,7 +87,7 @@ def _check_approver(round_: Round, stamp: Stamp) -> None:
 def _record(state: State, stamp: Stamp, remark: str | None) -> None:
     if remark:
         state.round.notes.append(Note(at=stamp.at, text=remark, by=stamp.by, approved_by=stamp.approved_by))
-    if stamp.approved_by:
+    if stamp.approved_by and not stamp.order:
         state.alerts = [alert for alert in state.alerts if alert.kind != "call"]
 
 

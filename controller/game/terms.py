@@ -1,5 +1,6 @@
 """The table's vocabulary."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
@@ -27,6 +28,18 @@ class Spot(NamedTuple):
 
     def __str__(self) -> str:
         return f"seat {self.seat} {self.wager.title()}"
+
+
+SPOTS = tuple(Spot(seat, wager) for seat in range(1, MAX_SEATS + 1) for wager in Wager)
+_BITS = {spot: 1 << position for position, spot in enumerate(SPOTS)}
+
+
+def as_bits(spots: Iterable[Spot]) -> int:
+    return sum(_BITS[spot] for spot in spots)
+
+
+def from_bits(bits: int) -> list[Spot]:
+    return [spot for spot in SPOTS if bits & _BITS[spot]]
 
 
 class Street(StrEnum):

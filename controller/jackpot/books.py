@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from pydantic import TypeAdapter
 
-from controller.game.terms import Award
+from controller.game.terms import POOLS, Award
 from controller.house.currency import Currency
+from controller.jackpot import movements
 from controller.jackpot.hits import Hit
 from controller.jackpot.pools import Pools, Tax
 from controller.link.messages import Message, Receipt, Terms, Winner
@@ -43,11 +44,33 @@ _TABLES = """
     CREATE INDEX hits_by_subject ON hits (about);
     CREATE INDEX hits_by_award ON hits (award, id);
 """
+_FORMAT_2 = """
+    CREATE TABLE movements (
+        minute TEXT NOT NULL,
+        source TEXT NOT NULL,
+        target TEXT NOT NULL,
+        micros BIGINT NOT NULL,
+        PRIMARY KEY (minute, source, target)
+    );
+    CREATE TABLE movements_through (posting BIGINT NOT NULL);
+    INSERT INTO movements_through VALUES (0);
+    ALTER TABLE hits ADD COLUMN is_open INTEGER NOT NULL DEFAULT 1;
+    CREATE INDEX open_hits ON hits (id) WHERE is_open = 1;
+    UPDATE hits SET is_open = 0 WHERE {is_settled}
+"""
+_SETTLED_IN_SQLITE = "json_extract(body, '$.rejected') OR json_extract(body, '$.amount') = json_extract(body, '$.paid')"
+_SETTLED_IN_POSTGRES = "body::json ->> 'rejected' = 'true' OR body::json ->> 'amount' = body::json ->> 'paid'"
 LEDGER = Store(
     filename="jackpot.db",
     application_id=0x5554484C,
-    migrations=(_TABLES + database.append_only("postings") + database.append_only("transfers"),),
-    postgres_migrations=(_TABLES + postgres.append_only("postings") + postgres.append_only("transfers"),),
+    migrations=(
+        _TABLES + database.append_only("postings") + database.append_only("transfers"),
+        _FORMAT_2.format(is_settled=_SETTLED_IN_SQLITE),
+    ),
+    postgres_migrations=(
+        _TABLES + postgres.append_only("postings") + postgres.append_only("transfers"),
+        _FORMAT_2.format(is_settled=_SETTLED_IN_POSTGRES),
+    ),
 )
 
 RECORD = "record"
@@ -99,7 +122,7 @@ class Books:
     """The ledger within one transaction. `move` gathers transfers, `post` enters them, and `close` saves the head."""
 
     def __init__(self, sql: Sql, opening: Head | None = None) -> None:
-        self.sql, self.pending = sql, list[Transfer]()
+        self.sql, self.pending, self.at = sql, list[Transfer](), datetime.now(UTC)
         if row := sql.execute("SELECT body FROM head").fetchone():
             self._stored, self.head = row[0], _HEAD.validate_json(row[0])
         elif opening:
@@ -132,13 +155,15 @@ class Books:
 
     def _enter(self, *columns: object) -> None:
         self.head.version += 1
-        now = datetime.now(UTC).isoformat(timespec="seconds")
+        now = self.at.isoformat(timespec="seconds")
         self.sql.execute("INSERT INTO postings VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [self.head.version, now, *columns])
         if self.pending:
             rows = ", ".join(["(?, ?, ?, ?)"] * len(self.pending))
             values = [value for transfer in self.pending for value in (self.head.version, *transfer)]
             self.sql.execute(f"INSERT INTO transfers VALUES {rows}", values)
         self.pending = []
+        if self.head.version % movements.POSTINGS_BETWEEN_SUMS == 0:
+            movements.sum_up(self.sql)
 
     def delivery(self, message: Message) -> tuple[Message, Receipt] | None:
         query = "SELECT body, receipt FROM postings WHERE epoch = ? AND message_id = ?"
@@ -170,6 +195,19 @@ class Books:
     def hits(self) -> list[Hit]:
         return self._hits("1 = 1")
 
+    def open_hits(self) -> list[Hit]:
+        return [hit for hit in self._hits("is_open = 1") if hit.owed]
+
+    def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
+        """Those that this ledger entered in that time."""
+        entered = "(SELECT at FROM postings WHERE postings.id = hits.id)"
+        span = [instant.isoformat(timespec="seconds") for instant in (start, end)]
+        return self._hits(f"award IN (?, ?, ?) AND {entered} >= ? AND {entered} < ?", *map(str, POOLS), *span)
+
+    def is_stranded(self, hit: Hit) -> bool:
+        """Its table has since been restored or replaced."""
+        return all(member.epoch != hit.epoch for member in self.members())
+
     def hit(self, number: int) -> Hit:
         if not (found := self._hits("id = ?", number)):
             raise Problem(f"There is no hit {number}. `uth jackpot hits` lists them.")
@@ -185,8 +223,11 @@ class Books:
         return next((hit for hit in self._hits("award = ? AND id > ?", award.value, posting) if not hit.rejected), None)
 
     def save_hit(self, hit: Hit, about: str = "") -> None:
-        upsert = "INSERT INTO hits VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET body = excluded.body"
-        self.sql.execute(upsert, [hit.id, about, hit.award.value, _HIT.dump_json(hit).decode()])
+        self.sql.execute(
+            "INSERT INTO hits VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET body = excluded.body, is_open = excluded.is_open",
+            [hit.id, about, hit.award.value, _HIT.dump_json(hit).decode(), int(bool(hit.owed))],
+        )
 
     def _hits(self, condition: str, *parameters: object) -> list[Hit]:
         rows = self.sql.execute(f"SELECT body FROM hits WHERE {condition} ORDER BY id", parameters)

@@ -11,11 +11,22 @@ import structlog
 
 from controller.game.terms import POOLS
 from controller.house.currency import Currency
-from controller.jackpot import accounts
+from controller.jackpot import accounts, movements
 from controller.jackpot.books import Books, Head, Member
 from controller.jackpot.ledger import Entry
 from controller.jackpot.pools import Pools, Tax
-from controller.link.messages import Batch, Board, Conflict, Message, Receipt, Reply, Terms, TurnedAway, UnknownKey
+from controller.link.messages import (
+    Batch,
+    Board,
+    Caller,
+    Conflict,
+    Message,
+    Receipt,
+    Reply,
+    Terms,
+    TurnedAway,
+    UnknownKey,
+)
 from controller.problem import Problem
 from controller.storage.sql import Database
 
@@ -58,10 +69,21 @@ class Controller:
                 head.generation += 1
                 books.post_order("terms", f"The rule file changed. {difference}")
             head.terms, head.currency, head.tax = terms, currency, tax
+            movements.sum_up(books.sql)
 
     def board(self) -> Board:
         with self.database.reading() as sql:
             return _board(Books(sql))
+
+    def recognise(self, caller: Caller, key: str) -> None:
+        """Raises TurnedAway, unless this is the machine that now holds that table's place."""
+        with self.database.reading() as sql:
+            if _admit(Books(sql), caller, key).epoch != caller.epoch:
+                raise TurnedAway("This machine does not hold that table's place on the link.")
+
+    def check_key(self, table: str, key: str) -> None:
+        with self.database.reading() as sql:
+            _keyholder(Books(sql), table, key)
 
     def exchange(self, batch: Batch, key: str | None) -> Reply:
         """With no key, the table is the one that owns this ledger. Raises TurnedAway, having changed nothing."""
@@ -108,11 +130,16 @@ def _difference(ours: Terms, ledgers: Terms, *names: str) -> str | None:
     return f"Its {'; '.join(differing)}." if differing else None
 
 
-def _admit(books: Books, batch: Batch, key: str | None) -> Member:
-    head = books.head
-    member = books.member(batch.table) if key is not None else next(iter(books.members()), Member(batch.table))
-    if not member or (key is not None and not hmac.compare_digest(member.key_hash or "", hash_key(key))):
+def _keyholder(books: Books, table: str, key: str) -> Member:
+    member = books.member(table)
+    if not (member and hmac.compare_digest(member.key_hash or "", hash_key(key))):
         raise UnknownKey("This table's key is unknown or revoked. `uth jackpot key` gives it a new one.")
+    return member
+
+
+def _admit(books: Books, batch: Caller, key: str | None) -> Member:
+    head = books.head
+    member = next(iter(books.members()), Member(batch.table)) if key is None else _keyholder(books, batch.table, key)
     if head.exported:
         raise TurnedAway("This ledger's pools were moved to a link. Add [link] to the table file.")
     if batch.ledger not in (None, head.ledger):

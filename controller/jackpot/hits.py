@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from controller.game.terms import Award, Person
+from controller.game.terms import POOLS, Award, Person
 
 
 @dataclass
@@ -32,6 +32,10 @@ class Hit:
     @property
     def owed(self) -> int:
         return 0 if self.rejected else self.amount - self.paid
+
+    @property
+    def has_slip(self) -> bool:
+        return not self.rejected and (bool(self.signers) or self.award not in POOLS)
 
     @property
     def status(self) -> Literal["claimed", "verified", "paid", "rejected"]:

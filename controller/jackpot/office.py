@@ -70,7 +70,7 @@ class Office:
     def pay_rest(self, number: int) -> int:
         """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
         hit, supervisor = self._open_hit(number), self.signature.by
-        if not (hit.paid or self._is_stranded(hit)):
+        if not (hit.paid or self.books.is_stranded(hit)):
             raise Problem(f"Hit {number} is still for its table to pay.")
         if supervisor.id not in {signer.id for signer in hit.signers}:
             hit.signers.append(supervisor)
@@ -82,7 +82,7 @@ class Office:
         return paying
 
     def reject(self, number: int) -> None:
-        if not self._is_stranded(hit := self._open_hit(number)):
+        if not self.books.is_stranded(hit := self._open_hit(number)):
             raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
         ledger.reject(self.books, hit)
         ledger.save(self.books, hit)
@@ -94,9 +94,6 @@ class Office:
         if hit.dealer and hit.dealer.id == self.signature.by.id:
             raise Problem("Nobody decides a hit that they dealt.")
         return hit
-
-    def _is_stranded(self, hit: Hit) -> bool:
-        return all(member.epoch != hit.epoch for member in self.books.members())
 
     def export_pools(self) -> Parcel:
         """Empties the pools for good. Asked again, it gives the same parcel."""

@@ -4,21 +4,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from controller.game.setup import Mode
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
-from controller.house.service_file import Log, Web
+from controller.house.service_file import Disk, Log, PitSettings, SecureWeb
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax
 from controller.link.messages import Terms
-from controller.link.remote import is_loopback
-from controller.problem import Problem
 from controller.storage.database import Store
-from controller.storage.postgres import PostgresDatabase
-from controller.storage.sql import Database, SqliteDatabase
-from controller.validation import AnyCase, Model, PathText, Whole, checked
+from controller.storage.site import Site
+from controller.storage.sql import Database
+from controller.validation import AnyCase, Model, PathText, checked
 from drivers.serial_port import SerialSettings
 
 
@@ -35,24 +33,14 @@ class Server(Model):
         return self
 
 
-class SecureWeb(Web):
-    port: Annotated[Whole, Field(ge=0, le=65535)] = 8443
-    certificate: PathText | None = None
-    private_key: PathText | None = None
-
-    @model_validator(mode="after")
-    def _encrypted_beyond_loopback(self) -> Self:
-        if not (self.certificate or is_loopback(self.host)):
-            raise ValueError("anything beyond this machine needs TLS. Give certificate and private_key.")
-        return self
-
-
 class ServerFile(Model):
     server: Server
     currency: Currency = Currency()
     pools: Pools = Pools()
     tax: Tax = Tax()
     web: SecureWeb = SecureWeb()
+    pit: PitSettings = PitSettings()
+    disk: Disk = Disk()
     log: Log = Log()
     sign: SerialSettings | None = None
 
@@ -63,19 +51,17 @@ class ServerSettings:
     terms: Terms
     folder: Path
 
+    @property
+    def site(self) -> Site:
+        return Site(self.file.server.database or self.folder / (self.file.server.data or ""))
+
     def database(self, store: Store) -> Database:
-        server = self.file.server
-        if server.database:
-            return PostgresDatabase(store, server.database)
-        return SqliteDatabase(store, self.folder / (server.data or ""))
+        return self.site.database(store)
 
 
 def server_settings_from(content: object, path: Path | None = None) -> ServerSettings:
     file = checked(ServerFile, content, path)
     rules = load_rules(file.server.rules, path)
-    if not rules.jackpot.offered:
-        where = f"{path}: server.rules: " if path else ""
-        raise Problem(f"{where}The {rules.name} rules have no jackpot to link. Name rules that have one.")
     terms = Terms.of(file.server.mode, file.currency.code, rules.jackpot)
     return ServerSettings(file, terms, (path.parent if path else Path()).absolute())
 

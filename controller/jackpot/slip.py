@@ -2,8 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
+from datetime import tzinfo
 
-from controller.game.terms import POOLS, spoken
+from controller.game.terms import spoken
 from controller.jackpot.books import Head
 from controller.jackpot.hits import Hit
 from controller.problem import Problem
@@ -11,13 +12,13 @@ from controller.problem import Problem
 WIDTH = 42
 
 
-def slip(hit: Hit, head: Head) -> Iterator[str]:
-    if hit.rejected or (hit.award in POOLS and not hit.signers):
+def slip(hit: Hit, head: Head, zone: tzinfo | None = None) -> Iterator[str]:
+    if not hit.has_slip:
         raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.")
     money = head.currency.format
     hole, _, board = hit.cards.partition(" | ")
     rows = [
-        ("Time", f"{hit.at.astimezone():%Y-%m-%d %H:%M:%S %Z}"),
+        ("Time", f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"),
         ("Table", hit.table),
         ("Round", f"{hit.round}, seat {hit.seat}"),
         ("Cards", hole),

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime
 
 from pydantic import TypeAdapter
 
@@ -12,12 +13,11 @@ from controller.game.record import Record
 from controller.game.state import Round, State
 from controller.game.step import step
 from controller.game.terms import Award
-from controller.journal.schema import chain
 from controller.link.messages import MOST_MESSAGES, Message, Receipt
-from controller.problem import Problem
 from controller.validation import Model
 
 STATE = TypeAdapter(State)
+_END = 2**62
 # SQLite uses a partial index only for a query that repeats its condition.
 _OF_KIND = "kind != 'event' AND kind = ?"
 
@@ -27,6 +27,11 @@ class ClosedRound(Model):
 
     record: Record
     round: Round
+
+
+class RaisedAlert(Model):
+    at: datetime
+    text: str
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,18 @@ class JournalReader:
         seq, stored = self.db.execute("SELECT seq, state FROM checkpoint").fetchone() or (0, None)
         return replay(self.events(after=seq), STATE.validate_json(stored) if stored else None)
 
-    def last_event(self) -> Entry | None:
-        rows = self.db.execute("SELECT body FROM entries WHERE kind = 'event' ORDER BY seq DESC LIMIT 1")
-        return next((Entry.model_validate_json(body) for (body,) in rows.fetchall()), None)
+    def events_between(self, after: int, before: int) -> list[tuple[int, Entry]]:
+        """Each with the number of its round."""
+        query = "SELECT round, body FROM entries WHERE seq > ? AND seq < ? AND kind = 'event' ORDER BY seq"
+        return [(number, Entry.model_validate_json(body)) for number, body in self.db.execute(query, (after, before))]
+
+    def last_event(self, before: int = _END) -> Entry | None:
+        query = "SELECT body FROM entries WHERE seq < ? AND kind = 'event' ORDER BY seq DESC LIMIT 1"
+        return next((Entry.model_validate_json(body) for (body,) in self.db.execute(query, (before,)).fetchall()), None)
+
+    def last_close(self, before: int) -> int:
+        query = "SELECT seq FROM entries WHERE seq < ? AND +kind = 'round' ORDER BY seq DESC LIMIT 1"
+        return next((seq for (seq,) in self.db.execute(query, (before,)).fetchall()), 0)
 
     def closed_numbers(self) -> range:
         (last,) = self.db.execute(f"SELECT max(round) FROM entries WHERE {_OF_KIND}", ("round",)).fetchone()
@@ -74,6 +88,9 @@ class JournalReader:
         query = "SELECT body FROM entries WHERE seq IN (SELECT seq FROM outbox ORDER BY seq LIMIT ?) ORDER BY seq"
         return [Message.model_validate_json(body) for (body,) in self.db.execute(query, (most,))]
 
+    def count_unsent(self) -> int:
+        return int(self.db.execute("SELECT count(*) FROM outbox").fetchall()[0][0])
+
     def earlier_prices(self, messages: list[Message]) -> dict[int, int]:
         """What those claims were frozen at, if they have been answered before."""
         claims = {message.id: message.change.round for message in messages if message.change.kind == "claim"}
@@ -86,16 +103,13 @@ class JournalReader:
         query = "SELECT body FROM entries INDEXED BY messages WHERE kind = 'message' ORDER BY seq DESC LIMIT 1"
         return next((Message.model_validate_json(body) for (body,) in self.db.execute(query).fetchall()), None)
 
-    def verify(self) -> None:
-        previous = b""
-        for seq, *fields, stored in self.db.execute(
-            "SELECT seq, kind, round, ref, body, hash FROM entries ORDER BY seq"
-        ):
-            previous = chain(previous, *fields)
-            if previous != stored:
-                raise Problem(
-                    f"The journal was altered or damaged at entry {seq}. Keep it, and compare it with a backup."
-                )
+    def has_obeyed(self, order: str) -> bool:
+        query = "SELECT 1 FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'event'"
+        return bool(self.db.execute(query, (order,)).fetchall())
+
+    def first_close(self, number: int) -> int:
+        """The entry that holds that round's first version, or 0."""
+        return next((seq for (seq,) in self._select("seq", "round", number).fetchall()), 0)
 
     def _bodies(self, kind: str, number: int) -> list[str]:
         return [body for (body,) in self._select("body", kind, number)]

@@ -10,7 +10,7 @@ from controller.game.record import record_of
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import Step
-from controller.journal.reader import STATE, ClosedRound, JournalReader
+from controller.journal.reader import STATE, ClosedRound, JournalReader, RaisedAlert
 from controller.journal.schema import JOURNAL, chain
 from controller.link.messages import Message, Reply
 from controller.storage.database import transaction
@@ -20,12 +20,15 @@ _ENTRIES_BETWEEN_CHECKPOINTS = 500
 
 
 class Journal:
+    """`filings` grows whenever there is something new for the pit."""
+
     def __init__(self, folder: Path, setup: Setup) -> None:
         self._db = JOURNAL.open(folder)
         known = identity_of(self._db)
         names = {name: known.get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
         claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, **names})
         self._origin, self.epoch = names.values()
+        self.filings = 0
         self._epochs = [*known.get("earlier_epochs", "").split(), self.epoch]
         self.restores = int(known.get("restores", 0))
         self.read = JournalReader(self._db)
@@ -34,6 +37,10 @@ class Journal:
     def ledger(self) -> str | None:
         """The ledger that has this table's wagers, once one has answered."""
         return identity_of(self._db).get("ledger")
+
+    def note_link(self, link: str) -> None:
+        """Where `uth verify` will find the hashes that this journal has lodged."""
+        self._db.execute("REPLACE INTO identity VALUES ('link', ?)", (link,))
 
     def newest_message(self) -> int:
         last = self.read.last_message()
@@ -48,7 +55,8 @@ class Journal:
 
     def record(self, entry: Entry, outcome: Step) -> None:
         round_ = outcome.closed or outcome.state.round
-        seq = self._append("event", round_.number, entry.model_dump_json())
+        marked = entry.model_copy(update={"mark": outcome.mark})
+        seq = self._append("event", round_.number, marked.model_dump_json(), entry.stamp.order)
         for change in outcome.jackpot:
             where = {"origin": self._origin, "epoch": self.epoch, "id": seq + 1, "follows": self.newest_message()}
             message = Message.model_validate(where | {"at": entry.stamp.at, "change": change})
@@ -57,6 +65,9 @@ class Journal:
         if outcome.closed:
             closed = ClosedRound(record=record_of(round_, entry.stamp.at), round=round_)
             self._append("round", round_.number, closed.model_dump_json(), opening(round_.cards))
+        for alert in (alerts := [each for each in outcome.alerts if each.kind != "call"]):
+            self._append("alert", round_.number, RaisedAlert(at=entry.stamp.at, text=alert.text).model_dump_json())
+        self.filings += len(alerts) + bool(outcome.closed)
         (since,) = self._db.execute("SELECT coalesce(max(seq), 0) FROM checkpoint").fetchone()
         if outcome.closed or seq - since >= _ENTRIES_BETWEEN_CHECKPOINTS:
             self.checkpoint(outcome.state)
@@ -81,6 +92,6 @@ class Journal:
     def _append(self, kind: str, number: int, body: str, ref: str | None = None) -> int:
         last = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
         seq, previous = last or (0, b"")
-        row = (seq + 1, kind, number, ref, body, chain(previous, kind, number, ref, body))
+        row = (seq + 1, kind, number, ref, body, chain(previous, kind, number, ref, body.encode()))
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
         return int(seq + 1)

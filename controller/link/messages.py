@@ -47,20 +47,25 @@ class Message(Model):
     change: JackpotChange
 
 
-class Batch(Model):
-    """All that a table has to say: who it is, and its oldest messages that have no receipt.
-
-    `newest` is the id of its epoch's last message. `ledger` and `staff_digest` repeat what it was last told.
-    `priced` has, by id, what any of these claims was frozen at by a ledger that has since forgotten it.
-    """
+class Caller(Model):
+    """`ledger` repeats what the table was last told."""
 
     model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body whose schema is built late.
 
     table: Label
     epoch: Label
     terms: Terms
-    newest: Count = 0
     ledger: Label | None = None
+
+
+class Batch(Caller):
+    """A table's oldest messages that have no receipt.
+
+    `newest` is the id of its epoch's last message. `staff_digest` repeats what it was last told.
+    `priced` has, by id, what any of these claims was frozen at by a ledger that has since forgotten it.
+    """
+
+    newest: Count = 0
     staff_digest: Label | None = None
     priced: dict[int, Amount] = Field(default_factory=dict)
     messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)

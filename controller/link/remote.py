@@ -1,10 +1,10 @@
 """A jackpot controller across the network, with any number of instances to fail over between."""
 
-import ipaddress
 import math
 import ssl
 import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -12,19 +12,16 @@ from typing import Annotated
 import httpx
 from pydantic import AfterValidator, Field
 
+from controller.house.service_file import is_loopback
 from controller.link.messages import Batch, Board, Reply, TurnedAway, Unreachable
+from controller.link.news import Answer, Bookmark, News, SealQuery, Seals
 from controller.problem import Problem
-from controller.validation import Model, PathText
+from controller.validation import Model, ModelT, PathText
 
 EXCHANGE, STREAM, SCHEMA = "/link/v1/exchange", "/link/v1/board", "/link/v1/openapi.json"
+NEWS, SEALS = "/link/v1/news", "/link/v1/seals"
 TIMEOUT_SECONDS = 2.5
 CALL_IN_SECONDS = 60
-
-
-def is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"
 
 
 def _sound_address(text: str) -> str:
@@ -45,8 +42,16 @@ class LinkSettings(Model):
     ca_file: PathText | None = None
 
 
-class RemoteJackpot:
-    """An idle table does not poll. It follows the board's stream, and calls in when that says so or goes quiet."""
+class Membership(Model):
+    """How a table reaches its link. Its journal keeps a copy."""
+
+    table: str
+    link: LinkSettings
+    folder: str
+
+
+class Instances:
+    """A server's instances. Each is tried in turn, and the one that last answered comes first."""
 
     def __init__(self, settings: LinkSettings, folder: Path) -> None:
         try:
@@ -55,10 +60,45 @@ class RemoteJackpot:
             self._headers = httpx.Headers({"Authorization": f"Bearer {key}", "Content-Type": "application/json"})
         except (OSError, UnicodeError) as error:
             raise Problem(f"link.key_file or link.ca_file cannot be read: {error}. Check both.") from None
-        self._http = httpx.Client(
+        self.http = httpx.Client(
             limits=httpx.Limits(keepalive_expiry=100), verify=trust, timeout=TIMEOUT_SECONDS, trust_env=False
         )
-        self._urls = list(settings.urls)
+        self.urls = list(settings.urls)
+
+    def close(self) -> None:
+        self.http.close()
+
+    def post(self, route: str, body: Model, answer: type[ModelT]) -> ModelT:
+        """Raises Unreachable."""
+        for url in list(self.urls):
+            with suppress(httpx.HTTPError, ValueError, KeyError):
+                response = self.http.post(url + route, content=body.model_dump_json(), headers=self._headers)
+                if response.is_client_error:
+                    raise TurnedAway(response.json()["error"])
+                return answer.model_validate_json(response.raise_for_status().content, extra="ignore")
+            self.urls = [*(other for other in self.urls if other != url), url]
+        raise Unreachable("The jackpot controller does not answer. Check the network and its certificate.")
+
+
+class RemotePit(Instances):
+    """On a connection of its own, so that no wager waits behind a report."""
+
+    def tell(self, news: News) -> Answer:
+        return self.post(NEWS, news, Answer)
+
+    def seals(self, table: str) -> Iterator[Bookmark]:
+        after: int | None = 0
+        while after is not None:
+            page = self.post(SEALS, SealQuery(table=table, after=after), Seals)
+            yield from page.seals
+            after = page.next
+
+
+class RemoteJackpot(Instances):
+    """An idle table does not poll. It follows the board's stream, and calls in when that says so or goes quiet."""
+
+    def __init__(self, settings: LinkSettings, folder: Path) -> None:
+        super().__init__(settings, folder)
         self._last: tuple[Reply, float] | None = None
         self._heard: tuple[Board | None, float] = (None, -math.inf)
         self._closed = threading.Event()
@@ -66,14 +106,14 @@ class RemoteJackpot:
 
     def close(self) -> None:
         self._closed.set()
-        self._http.close()
+        super().close()
 
     def silent_instances(self) -> list[str]:
         """Those that cannot be reached, or trusted. It tells them nothing."""
-        silent = list(self._urls)
-        for url in self._urls:
+        silent = list(self.urls)
+        for url in self.urls:
             with suppress(httpx.HTTPError):
-                self._http.get(url + SCHEMA).raise_for_status()
+                self.http.get(url + SCHEMA).raise_for_status()
                 silent.remove(url)
         return silent
 
@@ -81,19 +121,9 @@ class RemoteJackpot:
         if not batch.messages and (known := self._without_calling(batch)):
             return known
         self._last = None
-        for url in list(self._urls):
-            with suppress(httpx.HTTPError, ValueError, KeyError):
-                reply = self._call(url, batch)
-                self._last = reply, time.monotonic()
-                return reply
-            self._urls = [*(other for other in self._urls if other != url), url]
-        raise Unreachable("The jackpot controller does not answer. Check the network and its certificate.")
-
-    def _call(self, url: str, batch: Batch) -> Reply:
-        answer = self._http.post(url + EXCHANGE, content=batch.model_dump_json(), headers=self._headers)
-        if answer.is_client_error:
-            raise TurnedAway(answer.json()["error"])
-        return Reply.model_validate_json(answer.raise_for_status().content, extra="ignore")
+        reply = self.post(EXCHANGE, batch, Reply)
+        self._last = reply, time.monotonic()
+        return reply
 
     def _without_calling(self, batch: Batch) -> Reply | None:
         (board, heard_at), now = self._heard, time.monotonic()
@@ -113,7 +143,7 @@ class RemoteJackpot:
             # RuntimeError is httpx's word for a client that another thread has just closed.
             with (
                 suppress(httpx.HTTPError, ValueError, RuntimeError),
-                self._http.stream("GET", self._urls[0] + STREAM) as stream,
+                self.http.stream("GET", self.urls[0] + STREAM) as stream,
             ):
                 for line in stream.iter_lines():
                     if line.startswith("data: "):

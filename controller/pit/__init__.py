@@ -1,1 +1,1 @@
-"""Reading closed rounds."""
+"""The pit: what tables file with it, and recall, reports and checks over that."""

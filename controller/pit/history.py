@@ -5,6 +5,7 @@ from pathlib import Path
 
 from controller.game.record import Record
 from controller.game.view import Felt, recalled_view
+from controller.journal.chain import check_chain
 from controller.journal.reader import ClosedRound, JournalReader
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
@@ -15,13 +16,13 @@ def closed_rounds(folder: Path, first: int = 1) -> Iterator[Record]:
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
         for number in journal.closed_numbers()[first - 1 :]:
-            yield _priced(journal.versions(number)[-1].record, journal)
+            yield with_prices(journal.versions(number)[-1].record, journal)
 
 
 def versions_of(folder: Path, number: int) -> list[Record]:
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
-        return [_priced(closed.record, journal) for closed in _versions(journal, number)]
+        return [with_prices(closed.record, journal) for closed in _versions(journal, number)]
 
 
 def recall(folder: Path, number: int) -> Felt:
@@ -32,9 +33,16 @@ def recall(folder: Path, number: int) -> Felt:
         return recalled_view(closed.round, journal.prices(number, closed.record.version))
 
 
+def table_of(folder: Path) -> str:
+    with JOURNAL.reading(folder) as db:
+        if not (state := JournalReader(db).recover()):
+            raise Problem(f"The table in {folder} has never started.")
+    return state.setup.table
+
+
 def verify(folder: Path) -> None:
     with JOURNAL.reading(folder) as db:
-        JournalReader(db).verify()
+        check_chain(db)
 
 
 def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
@@ -43,7 +51,7 @@ def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
     return journal.versions(number)
 
 
-def _priced(record: Record, journal: JournalReader) -> Record:
+def with_prices(record: Record, journal: JournalReader) -> Record:
     if not record.awards:
         return record
     prices = journal.prices(record.number, record.version)

@@ -8,17 +8,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from controller.jackpot.books import LEDGER, Books
+from controller.journal.chain import check_chain
 from controller.journal.epochs import begin_epoch
-from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE
 from controller.problem import Problem
 from controller.staff.roster import STAFF
 from controller.storage.database import Store
 from controller.storage.identity import identity_of
 from controller.storage.lock import sole_writer
 
-# The ledger is copied first, so that its copy is never ahead of the journal's.
-_STORES = (LEDGER, JOURNAL, STAFF)
+# The archive and the ledger are copied first, so that their copies are never ahead of the journal's.
+_STORES = (ARCHIVE, LEDGER, JOURNAL, STAFF)
 _CONTENTS = "contents.txt"
 _BACKUP = "uth-????????T??????.??????Z"
 
@@ -85,11 +86,11 @@ def check(folder: Path) -> None:
     if listed != [store.filename for store in stores]:
         raise Problem(f"{folder} is not a whole backup: it does not hold what its {_CONTENTS} lists. Use another.")
     for store in stores:
-        with store.reading(folder, any_age=True) as db:
+        with store.reading(folder) as db:
             if db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
                 raise Problem(f"{folder / store.filename} is damaged. Use another backup.")
             if store is JOURNAL:
-                JournalReader(db).verify()
+                check_chain(db)
 
 
 def _stores_in(folder: Path) -> list[Store]:
@@ -101,7 +102,7 @@ def _stores_in(folder: Path) -> list[Store]:
 
 def _copy(store: Store, source: Path, target: Path) -> None:
     (path := target / store.filename).touch(mode=0o600)
-    with store.reading(source, any_age=True) as original, closing(sqlite3.connect(path)) as copy:
+    with store.reading(source) as original, closing(sqlite3.connect(path)) as copy:
         original.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # One file, which can be read from read-only media.
 
@@ -110,7 +111,7 @@ def _resend_what_the_ledger_lacks(backup: Path) -> None:
     """The table dealt on between the two copies. Those messages go back in the outbox, to be applied on restore."""
     if not (JOURNAL.exists_in(backup) and LEDGER.exists_in(backup)):
         return
-    with LEDGER.reading(backup, any_age=True) as ledger, closing(sqlite3.connect(backup / JOURNAL.filename)) as db, db:
+    with LEDGER.reading(backup) as ledger, closing(sqlite3.connect(backup / JOURNAL.filename)) as db, db:
         if Books(ledger).head.ledger != identity_of(db).get("ledger"):
             return
         query = "SELECT coalesce(max(message_id), 0) FROM postings WHERE epoch = ?"

@@ -18,6 +18,7 @@ from controller.jackpot.books import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.link.remote import RemoteJackpot
+from controller.pit.archive import ARCHIVE
 from controller.problem import Problem
 from controller.service.probe import probing
 from controller.staff.roster import STAFF, Roster
@@ -101,9 +102,9 @@ def _data_folder(settings: Settings) -> Iterator[Finding]:
 
 
 def _stores(settings: Settings) -> Iterator[Finding]:
-    for store in (JOURNAL, LEDGER, STAFF):
+    for store in (JOURNAL, LEDGER, STAFF, ARCHIVE):
         if store.exists_in(settings.data):
-            with store.reading(settings.data, any_age=True):
+            with store.reading(settings.data):
                 yield Finding("ok", "Stores", f"{store.filename} opens.")
 
 

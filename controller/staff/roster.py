@@ -106,7 +106,12 @@ class Roster:
     def for_tables(self) -> StaffList:
         rows = self._rows("SELECT id, name, role, pin_hash, active FROM staff ORDER BY id")
         members = [StaffMember(person=_person(*row[:3]), pin_hash=row[3], active=bool(row[4])) for row in rows]
-        return StaffList(digest=_hash_token(repr(rows))[:32], members=members)
+        return StaffList(digest=hash_token(repr(rows))[:32], members=members)
+
+    def standing(self, staff_id: str) -> tuple[Person, str] | None:
+        """An active member, and a mark that changes with their PIN or role."""
+        rows = self._rows("SELECT id, name, role, pin_hash FROM staff WHERE id = ? AND active = 1", staff_id)
+        return (_person(*rows[0][:3]), hash_token(repr(rows))) if rows else None
 
     def cache(self, staff: StaffList) -> None:
         """Makes this list a copy of the link's. Anyone who has changed or gone is signed out."""
@@ -146,7 +151,7 @@ class Roster:
     def start_session(self, person: Person) -> str:
         token = secrets.token_urlsafe(32)
         with self.database.writing() as db:
-            db.execute("INSERT INTO sessions VALUES (?, ?)", (_hash_token(token), person.id))
+            db.execute("INSERT INTO sessions VALUES (?, ?)", (hash_token(token), person.id))
             db.execute(
                 "DELETE FROM sessions WHERE rowid IN "
                 "(SELECT rowid FROM sessions WHERE staff_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
@@ -160,7 +165,7 @@ class Roster:
 
     def holder_of(self, token: str) -> Person:
         query = "SELECT id, name, role FROM sessions JOIN staff ON id = staff_id WHERE token_hash = ? AND active = 1"
-        if rows := self._rows(query, _hash_token(token)):
+        if rows := self._rows(query, hash_token(token)):
             return _person(*rows[0])
         raise BadCredentials("Sign in first.")
 
@@ -208,7 +213,7 @@ def _hash_pin(pin: str) -> str:
     return _HASHER.hash(pin)
 
 
-def _hash_token(token: str) -> str:
+def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
 
 

@@ -24,7 +24,10 @@ def refuse_newer(what: object, found: int, known: int) -> None:
 
 @dataclass(frozen=True)
 class Store:
-    """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited."""
+    """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited.
+
+    Only a writer migrates, so whatever reads a store must cope with each of its formats.
+    """
 
     filename: str
     application_id: int
@@ -60,15 +63,15 @@ class Store:
             return db
 
     @contextmanager
-    def reading(self, folder: Path, any_age: bool = False) -> Iterator[sqlite3.Connection]:
+    def reading(self, folder: Path) -> Iterator[sqlite3.Connection]:
         """One read-only snapshot, which is safe beside a running writer."""
         path = folder / self.filename
         if not self.exists_in(folder):
             raise Problem(f"{folder} has no {self.filename}. Check the path.")
         with self.explained(folder), closing(self._connect(path, "ro")) as db:
             db.execute("BEGIN")
-            if self._format_of(db, path) < (1 if any_age else self.version):
-                raise Problem(f"{path} is empty or in an older format. Start the table once to bring it up to date.")
+            if self._format_of(db, path) < 1:
+                raise Problem(f"{path} is empty. Start the table once.")
             yield db
 
     def _connect(self, path: Path, mode: str) -> sqlite3.Connection:

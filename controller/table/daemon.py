@@ -17,13 +17,16 @@ from controller.journal.schema import JOURNAL
 from controller.journal.writer import Journal
 from controller.link.feed import Feed, wait_for
 from controller.link.messages import Batch, Board, JackpotLink, Reply, Unreachable
+from controller.link.news import PitLink
 from controller.staff.roster import Roster
 from controller.storage.database import StoreFailure
+from controller.storage.disk import disk_warning
 from controller.storage.lock import sole_writer
 from controller.table.clock import SystemClock
 from controller.table.counters import Counters
 from controller.table.devices import devices_of
-from controller.table.link import open_link
+from controller.table.link import open_link, open_pit_link
+from controller.table.reporter import Reporter
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings
 from controller.table.supervision import notify
@@ -41,10 +44,11 @@ log = structlog.get_logger()
 class Daemon:
     """`boards` holds None while the jackpot controller is out of reach."""
 
-    def __init__(self, settings: Settings, journal: Journal, link: JackpotLink, roster: Roster) -> None:
-        self.settings, self.roster = settings, roster
+    def __init__(self, settings: Settings, journal: Journal, link: JackpotLink, pit: PitLink, roster: Roster) -> None:
+        self.settings, self.pit, self.roster = settings, pit, roster
         self._link, self._clock = link, SystemClock()
         self._table = Table(settings, journal, self._clock)
+        self.reporter = Reporter(settings, self._table, pit, self._clock)
         self.screens, self.boards = Feed(self._table.screen), Feed[Board | None](None)
         self._work, self._post = asyncio.Event(), asyncio.Event()
         self._room = threading.BoundedSemaphore(MOST_REPORTS_WAITING)
@@ -66,6 +70,10 @@ class Daemon:
             raise Refused("The counters are shown in service mode only.")
         return self._table.devices.counters
 
+    @property
+    def unsent_messages(self) -> int:
+        return self._table.journal.read.count_unsent()
+
     async def ask(self, request: Request) -> None:
         """Returns once the command is stored. Raises Refused."""
         answer: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
@@ -85,6 +93,7 @@ class Daemon:
         devices = devices_of(file, lambda: self.screen.view.lamps)
         async with asyncio.TaskGroup() as tasks:
             work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
+            reporter = tasks.create_task(self.reporter.run(lambda: self.screens.closed, self._work.set))
             with (
                 watching(devices, partial(self._from_thread, asyncio.get_running_loop())),
                 sign.showing(file.sign, lambda: self.boards.latest),
@@ -94,7 +103,8 @@ class Daemon:
                 finally:
                     self.stop()
                     self._post.set()
-                    await asyncio.wait([courier])
+                    self.reporter.call_in()
+                    await asyncio.wait([courier, reporter])
             work.cancel()
         self._table.stop()
 
@@ -114,6 +124,7 @@ class Daemon:
             if self._clock.monotonic() >= feed_at:
                 notify("WATCHDOG=1")
                 feed_at = self._clock.monotonic() + WATCHDOG_SECONDS
+                self._table.note_disk(disk_warning(self.settings.data, self.settings.file.disk.warn_below_mb))
             await wait_for(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
             self._work.clear()
             posted = self._table.state.round.posted
@@ -158,7 +169,8 @@ def open_daemon(settings: Settings) -> Iterator[Daemon]:
         with JOURNAL.explained(data):
             journal = stores.enter_context(closing(Journal(data, settings.setup)))
             link = stores.enter_context(closing(open_link(settings)))
+            pit = stores.enter_context(closing(open_pit_link(settings, journal)))
             roster = Roster.at(data)
             stores.callback(roster.database.close)
-            daemon = Daemon(settings, journal, link, roster)
+            daemon = Daemon(settings, journal, link, pit, roster)
         yield daemon

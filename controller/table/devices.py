@@ -43,6 +43,10 @@ class Devices:
         self._levels: dict[str, reports.Levels] = {}
 
     @property
+    def names(self) -> list[str]:
+        return list(self._links)
+
+    @property
     def counters(self) -> Counters:
         sensors = [
             SensorReport(str(wired), each.active, each.changes, each.verdict(self._round_number()))

@@ -1,10 +1,16 @@
-"""Which jackpot controller a table has."""
+"""Which jackpot controller and which pit a table has."""
 
 from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.embedded import EmbeddedJackpot
+from controller.journal.writer import Journal
 from controller.link.messages import JackpotLink
-from controller.link.remote import RemoteJackpot
+from controller.link.news import PitLink
+from controller.link.remote import Membership, RemoteJackpot, RemotePit
+from controller.pit.archive import ARCHIVE
+from controller.pit.intake import Intake
+from controller.pit.opening import keep_calendar
 from controller.problem import Problem
+from controller.storage.site import Site
 from controller.table.settings import Settings
 
 
@@ -19,3 +25,13 @@ def open_link(settings: Settings) -> JackpotLink:
             if Books(sql).head.exported is None:
                 raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
     return RemoteJackpot(file.link, settings.folder)
+
+
+def open_pit_link(settings: Settings, journal: Journal) -> PitLink:
+    file = settings.file
+    if file.link is None:
+        journal.note_link("")
+        keep_calendar(archive := Site(settings.data).database(ARCHIVE), file.pit)
+        return Intake(archive)
+    journal.note_link(Membership(table=file.table.id, link=file.link, folder=str(settings.folder)).model_dump_json())
+    return RemotePit(file.link, settings.folder)

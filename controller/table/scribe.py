@@ -6,12 +6,14 @@ from collections.abc import Callable
 import structlog
 
 from controller.game.events import Entry, Event, Stamp, Started
+from controller.game.refusal import Refused
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Award, Person
 from controller.journal.writer import Journal
 from controller.table.clock import Clock
+from controller.table.fingerprints import rules_fingerprint, software_fingerprint
 from controller.table.watch import deck_suspicions
 
 log = structlog.get_logger()
@@ -40,17 +42,27 @@ class Scribe:
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
 
         def announce() -> None:
-            self.write(Started(setup=self._setup, restores=self.journal.restores))
+            self.write(
+                Started(
+                    setup=self._setup,
+                    restores=self.journal.restores,
+                    software_fingerprint=software_fingerprint(),
+                    rules_fingerprint=rules_fingerprint(self._setup.rules),
+                )
+            )
             self.write(first)
 
         self.commit(announce)
 
     def commit(self, work: Callable[[], None]) -> None:
-        """Stores all that `work` writes, or none of it and sets `failed`."""
+        """Stores all that `work` writes, or none of it. A fault of the disk sets `failed`."""
         stored, self._lines = self.state, []
         try:
             with self.journal.transaction():
                 work()
+        except Refused:
+            self.state = stored
+            raise
         except sqlite3.Error as error:
             if not self.failed:
                 log.error("journal_failed", cause=str(error))
@@ -58,7 +70,7 @@ class Scribe:
         else:
             self.failed = False
             for line in self._lines:
-                (log.info if line["by"] else log.debug)("stored", **line)
+                (log.info if line["by"] or line["approved_by"] else log.debug)("stored", **line)
 
     def write(
         self,
@@ -66,9 +78,10 @@ class Scribe:
         by: Person | None = None,
         approved_by: Person | None = None,
         meters: dict[Award, int] | None = None,
+        order: str | None = None,
     ) -> None:
         """Raises Refused."""
-        stamp = Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by, meters=meters)
+        stamp = Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by, meters=meters, order=order)
         entry = Entry(event=event, stamp=stamp)
         outcome = step(self.state, entry)
         self.journal.record(entry, outcome)

@@ -13,7 +13,7 @@ from controller.game.terms import Seat
 from controller.house import code_file
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
-from controller.house.service_file import Log, Web
+from controller.house.service_file import Disk, Log, PitSettings, Web
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax
 from controller.link.messages import Terms
@@ -52,6 +52,8 @@ class TableFile(Model):
     link: LinkSettings | None = None
     sign: SerialSettings | None = None
     web: Web = Web()
+    pit: PitSettings = PitSettings()
+    disk: Disk = Disk()
     log: Log = Log()
     reader: AnyReader
     inputs: dict[Label, AnyBoard]
@@ -60,7 +62,7 @@ class TableFile(Model):
     @model_validator(mode="after")
     def _wired_soundly(self) -> Self:
         check_wiring(self.inputs, self.outputs, self.table.seats, self.table.mode)
-        if self.link and (own := self.model_fields_set & {"pools", "tax"}):
+        if self.link and (own := self.model_fields_set & {"pools", "tax", "pit"}):
             raise ValueError(f"{min(own)}: on a link this is the server's to set. Remove the section.")
         return self
 

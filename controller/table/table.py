@@ -10,19 +10,20 @@ import structlog
 
 from controller.game import events
 from controller.game.refusal import Refused
-from controller.game.state import State
+from controller.game.state import Fault, State
 from controller.game.terms import Award, Spot
 from controller.game.view import Outside, public_view
 from controller.journal.writer import Journal
 from controller.table.clock import Clock
 from controller.table.courier import Courier
 from controller.table.devices import Devices, Line
+from controller.table.orders import Orders
 from controller.table.requests import ButtonRefusal, Request, Screen, Stale
 from controller.table.scribe import Scribe
 from controller.table.settings import Settings
 from controller.table.timeline import Change
 from controller.table.watch import ChipWatch
-from controller.table.wiring import NEXT
+from controller.table.wiring import DISK, JACKPOT, NEXT
 
 log = structlog.get_logger()
 
@@ -40,6 +41,7 @@ class Table:
         self._last_next = self._last_start = -math.inf
         self._refusal: ButtonRefusal | None = None
         self.courier = Courier(self._scribe, self._file.table.id, settings.terms)
+        self.journal, self.orders = journal, Orders(self._scribe)
         self._scribe.start(self.courier.begin())
         self.devices = Devices(self._file, self._line, lambda: self.state.round.number)
         self.devices.tell_everything(clock.monotonic())
@@ -62,6 +64,15 @@ class Table:
     def _meters(self) -> dict[Award, int]:
         return self.courier.board.meters if self.courier.board else {}
 
+    @property
+    def device_health(self) -> dict[str, bool]:
+        return {name: name not in self.state.faults for name in (*self.devices.names, JACKPOT, DISK)}
+
+    def note_disk(self, warning: str | None) -> None:
+        fault = Fault(kind="disk", message=warning) if warning else None
+        if fault != self.state.faults.get(DISK):
+            self._line.add(events.DeviceLost(device=DISK, fault=fault) if fault else events.DeviceBack(device=DISK))
+
     def request(self, request: Request) -> None:
         self._line.add(request)
 
@@ -74,12 +85,12 @@ class Table:
         refusals: dict[int, Refused] = {}
         if not self._scribe.failed and (due or (self._chips.deadline or math.inf) <= now):
             self._scribe.commit(lambda: refusals.update(self._write(due, now)))
+        unstored = Refused("The table cannot store anything.") if self._scribe.failed else None
+        self.orders.obey(self._meters)
         self._redraw()
         for position, item in enumerate(due):
             if isinstance(item, Request):
-                item.answer(
-                    Refused("The table cannot store anything.") if self._scribe.failed else refusals.get(position)
-                )
+                item.answer(unstored or refusals.get(position))
 
     def stop(self) -> None:
         """Leave a checkpoint, so that the next release need not replay this one's events."""

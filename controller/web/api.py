@@ -45,6 +45,10 @@ def as_json(content: object) -> Response:
     return Response(to_json(content), media_type="application/json")
 
 
+def bearer(request: Request) -> str:
+    return request.headers.get("authorization", "").removeprefix("Bearer ")
+
+
 class Api:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon = daemon
@@ -99,8 +103,7 @@ class Api:
             return await asyncio.to_thread(self._daemon.roster.authenticate, credentials.id, credentials.pin)
 
     async def _signed_in(self, request: Request) -> Person:
-        token = request.headers.get("authorization", "").removeprefix("Bearer ")
         try:
-            return await asyncio.to_thread(self._daemon.roster.holder_of, token)
+            return await asyncio.to_thread(self._daemon.roster.holder_of, bearer(request))
         except BadCredentials as error:
             raise NotSignedIn(str(error)) from None

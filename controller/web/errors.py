@@ -44,6 +44,14 @@ async def body_of(request: Request, model: type[ModelT]) -> ModelT:
         raise BadRequest(" ".join(explain(error, echo=False))) from None
 
 
+def query_of(request: Request, model: type[ModelT]) -> ModelT:
+    """A field that was left empty is not asked for."""
+    try:
+        return model.model_validate({name: value for name, value in request.query_params.items() if value.strip()})
+    except ValidationError as error:
+        raise BadRequest(" ".join(explain(error))) from None
+
+
 def answer_errors(app: FastAPI) -> None:
     @app.exception_handler(Problem)
     async def problem(_: Request, error: Problem) -> JSONResponse:

@@ -4,8 +4,12 @@ from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from controller.game.refusal import NotPermitted
+from controller.house.service_file import is_loopback
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 
@@ -16,6 +20,12 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+
+
+async def require_privacy(request: Request) -> None:
+    """The console and the metrics answer this machine, and others only on the listener that [pit.web] sets up."""
+    if not (request.app.state.is_for_the_pit or (request.client and is_loopback(request.client.host))):
+        raise NotPermitted("This address serves the pit console to its own machine only. Set up [pit.web].")
 
 
 class Guard:

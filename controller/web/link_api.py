@@ -1,9 +1,10 @@
 """The routes of a jackpot server."""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, closing, nullcontext
 from typing import Annotated, Any
 
+from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -12,11 +13,18 @@ from starlette.responses import JSONResponse, RedirectResponse
 from controller.jackpot.service import JackpotService
 from controller.jackpot.settings import ServerSettings
 from controller.link.messages import Batch, Board, Reply
-from controller.link.remote import EXCHANGE, SCHEMA, STREAM
+from controller.link.news import Answer, News, SealQuery, Seals
+from controller.link.remote import EXCHANGE, NEWS, SCHEMA, SEALS, STREAM
+from controller.pit.archive import ARCHIVE
+from controller.pit.intake import Intake
+from controller.pit.opening import keep_calendar
+from controller.pit.pit import Pit
 from controller.storage.lock import sole_writer
 from controller.validation import Model
 from controller.web.api import as_json
-from controller.web.server import address_of, base_app, listen, serving
+from controller.web.console import Console
+from controller.web.monitoring import server_monitoring
+from controller.web.server import base_app, fronts_for, serving
 from controller.web.streams import event_stream
 
 MAX_BATCH_BYTES = 256 * 1024
@@ -41,13 +49,29 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 _EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": Board, "content": {"text/event-stream": {}}}}
 
 
-def build_link_app(service: JackpotService) -> FastAPI:
+def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
     app = base_app(service.settings.file.web, service.boards, MAX_BATCH_BYTES, SCHEMA)
+    one_at_a_time = CapacityLimiter(1)
 
     @app.post(EXCHANGE, response_model=Reply, responses=_ERRORS)
     async def exchange(batch: Batch, key: _Key) -> Response:
         """Deliver a table's messages. Each is applied exactly once, however often it is sent."""
         return as_json(await service.exchange(batch, key.credentials if key else ""))
+
+    def take_news(news: News, key: str) -> Answer:
+        service.controller.recognise(news, key)
+        return intake.tell(news)
+
+    @app.post(NEWS, response_model=Answer, responses=_ERRORS)
+    async def news(news: News, key: _Key) -> Response:
+        """File a table's status, closed rounds and alerts, and collect the pit's orders."""
+        return as_json(await to_thread.run_sync(take_news, news, key.credentials if key else "", limiter=one_at_a_time))
+
+    @app.post(SEALS, response_model=Seals, responses=_ERRORS)
+    def seals(query: SealQuery, key: _Key) -> Response:
+        """A page of the hashes that this table has lodged."""
+        service.controller.check_key(query.table, key.credentials if key else "")
+        return as_json(intake.seals_after(query.after, query.table))
 
     @app.get(STREAM, responses=_EVENTS)
     async def board() -> Response:
@@ -68,11 +92,12 @@ def build_link_app(service: JackpotService) -> FastAPI:
 
 
 @asynccontextmanager
-async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotService, str]]:
-    web, folder = settings.file.web, settings.folder
-    tls = (folder / web.certificate, folder / web.private_key if web.private_key else None) if web.certificate else None
-    data = settings.file.server.data
-    with sole_writer(folder / data) if data else nullcontext(), listen(web) as listener:
-        service, address = JackpotService(settings), address_of(listener)
-        async with serving(service, build_link_app(service), listener, tls):
-            yield service, address.replace("http", "https", 1) if tls else address
+async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotService, list[str]]]:
+    site, file = settings.site, settings.file
+    with sole_writer(site.folder) if site.folder else nullcontext(), closing(site.database(ARCHIVE)) as archive:
+        service, pit = JackpotService(settings), Pit(site, file.pit, is_lone=False)
+        keep_calendar(archive, file.pit)
+        for_the_pit = [server_monitoring(service, pit), Console(pit, archive, service.roster).router]
+        fronts = fronts_for(_link_app(service, Intake(archive)), for_the_pit, file, settings.folder, service.boards)
+        async with serving(service, fronts) as addresses:
+            yield service, addresses

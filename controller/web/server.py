@@ -5,23 +5,31 @@ import os
 import signal
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 import uvicorn
-from fastapi import FastAPI
-from starlette.responses import FileResponse, Response
+from fastapi import APIRouter, FastAPI
+from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from controller.house.service_file import Web
+from controller.house.service_file import ConsoleWeb, SecureWeb, Web
+from controller.jackpot.settings import ServerFile
 from controller.link.feed import Feed
 from controller.link.messages import Board
+from controller.pit.intake import Intake
+from controller.pit.pit import Pit
 from controller.problem import Problem
+from controller.storage.site import Site
 from controller.table.daemon import Daemon
+from controller.table.settings import TableFile
 from controller.web.api import Api
+from controller.web.console import Console
 from controller.web.errors import answer_errors
 from controller.web.guard import Guard
+from controller.web.monitoring import table_monitoring
 from controller.web.pages import STATIC, pages
 from controller.web.streams import event_stream
 
@@ -38,6 +46,7 @@ def base_app(web: Web, boards: Feed[Board | None], most_bytes: int, openapi_url:
     """What a table and a jackpot server both have: the guard, the static files and the meter."""
     app = FastAPI(title="uth-table jackpot link", version="1", openapi_url=openapi_url, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, names=(web.host, *web.other_names), most_bytes=most_bytes)
+    app.state.is_for_the_pit = isinstance(web, ConsoleWeb)
     answer_errors(app)
     app.mount("/static", StaticFiles(directory=STATIC))
 
@@ -52,14 +61,42 @@ def base_app(web: Web, boards: Feed[Board | None], most_bytes: int, openapi_url:
     return app
 
 
-def build_app(daemon: Daemon) -> FastAPI:
-    app = base_app(daemon.settings.file.web, daemon.boards, MAX_COMMAND_BYTES)
+@dataclass(frozen=True)
+class Front:
+    """An app and where it listens. Its certificate is found from `folder`."""
+
+    app: FastAPI
+    web: Web
+    folder: Path
+
+
+def fronts_for(
+    app: FastAPI, for_the_pit: list[APIRouter], file: TableFile | ServerFile, folder: Path, boards: Feed[Board | None]
+) -> list[Front]:
+    """The main one, and the console's own if other machines are to reach it."""
+    fronts = [Front(app, file.web, folder)]
+    if file.pit.web:
+        fronts.append(Front(own := base_app(file.pit.web, boards, MAX_COMMAND_BYTES), file.pit.web, folder))
+        own.get("/")(lambda: RedirectResponse("/pit"))
+    for front in fronts:
+        for router in for_the_pit:
+            front.app.include_router(router, include_in_schema=not front.app.openapi_url)
+    return fronts
+
+
+def table_fronts(daemon: Daemon) -> list[Front]:
+    settings = daemon.settings
+    app = base_app(settings.file.web, daemon.boards, MAX_COMMAND_BYTES)
     app.include_router(Api(daemon).router)
     app.include_router(pages(daemon))
-    return app
+    for_the_pit = [table_monitoring(daemon)]
+    if isinstance(daemon.pit, Intake):
+        pit = Pit(Site(settings.data), settings.file.pit, is_lone=True)
+        for_the_pit.append(Console(pit, daemon.pit.database, daemon.roster, daemon.reporter.call_in).router)
+    return fronts_for(app, for_the_pit, settings.file, settings.folder, daemon.boards)
 
 
-def listen(web: Web) -> socket.socket:
+def _listen(web: Web) -> socket.socket:
     try:
         listener = socket.create_server(
             (web.host, web.port), family=socket.AF_INET6 if ":" in web.host else socket.AF_INET
@@ -71,9 +108,9 @@ def listen(web: Web) -> socket.socket:
     return listener
 
 
-def address_of(listener: socket.socket) -> str:
+def _address_of(server: uvicorn.Server, listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    return f"{'https' if server.config.is_ssl else 'http'}://{f'[{host}]' if ':' in host else host}:{port}"
 
 
 class _Server(uvicorn.Server):
@@ -83,34 +120,43 @@ class _Server(uvicorn.Server):
         yield
 
 
-@asynccontextmanager
-async def serving(
-    service: Service, app: FastAPI, listener: socket.socket, tls: tuple[Path, Path | None] | None = None
-) -> AsyncIterator[None]:
+def _server_for(front: Front) -> _Server:
+    web = front.web
+    tls = [web.certificate, web.private_key] if isinstance(web, SecureWeb) and web.certificate else [None, None]
+    certificate, private_key = (name and front.folder / name for name in tls)
     config = uvicorn.Config(
-        app,
+        front.app,
         log_config=None,
         access_log=False,
         lifespan="off",
+        proxy_headers=False,
         limit_concurrency=MOST_CONNECTIONS,
         timeout_keep_alive=120,
         timeout_graceful_shutdown=2,
-        ssl_certfile=tls[0] if tls else None,
-        ssl_keyfile=tls[1] if tls else None,
+        ssl_certfile=certificate,
+        ssl_keyfile=private_key,
     )
     try:
         config.load()
     except OSError as error:
         raise Problem(f"web.certificate or web.private_key cannot be used: {error}. Check both files.") from None
-    server = _Server(config)
-    async with service.running():
-        web = asyncio.create_task(server.serve([listener]))
-        try:
-            yield
-        finally:
-            service.stop()
-            server.should_exit = True
-            await web
+    return _Server(config)
+
+
+@asynccontextmanager
+async def serving(service: Service, fronts: list[Front]) -> AsyncIterator[list[str]]:
+    """Gives the address of each front."""
+    with ExitStack() as sockets:
+        servers = [(_server_for(front), sockets.enter_context(_listen(front.web))) for front in fronts]
+        async with service.running():
+            tasks = [asyncio.create_task(server.serve([listener])) for server, listener in servers]
+            try:
+                yield [_address_of(*each) for each in servers]
+            finally:
+                service.stop()
+                for server, _ in servers:
+                    server.should_exit = True
+                await asyncio.gather(*tasks)
 
 
 def stop_signal() -> asyncio.Event:

@@ -32,7 +32,7 @@ def serve_in_a_thread(stack, settings):
     started, done = Queue(), threading.Event()
 
     async def serve():
-        async with serving_link(settings) as (_, address):
+        async with serving_link(settings) as (_, (address,)):
             started.put(address)
             await asyncio.to_thread(done.wait)
 

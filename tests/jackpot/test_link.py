@@ -315,7 +315,9 @@ def test_the_audit_exits_non_zero_on_any_difference(table):
 def test_a_newer_format_in_postgresql_is_refused(postgres):
     url = postgres.new_database()
     newer = replace(
-        LEDGER, migrations=("", ""), postgres_migrations=(*LEDGER.postgres_migrations, "CREATE TABLE a (b TEXT)")
+        LEDGER,
+        migrations=(*LEDGER.migrations, ""),
+        postgres_migrations=(*LEDGER.postgres_migrations, "CREATE TABLE a (b TEXT)"),
     )
     with closing(PostgresDatabase(newer, url)) as database, database.writing():
         pass

@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 from random import Random
 from types import SimpleNamespace
 
@@ -14,9 +15,10 @@ from controller.game.cards import DECK
 from controller.game.refusal import Refused
 from controller.game.view import door
 from controller.table import scribe
-from controller.web.server import build_app
+from controller.web.server import table_fronts
 from drivers.sim.shuffler import SimulatedShuffler
 from hil.bench import DEALER, SUPERVISOR, TECHNICIAN
+from tests.pit.support import console_headers
 from tests.support import eventually, uth, virtual_table
 
 ROYAL = ["As", "7c", "9c", "Ks", "2d", "9d", "Qs", "Js", "Ts", "2h", "3d", "8h", "5c", "4c", "6d"]
@@ -100,12 +102,20 @@ def seen_from_outside(data, order, cards):
         answers, messages = [], []
         exchange = table.bench.jackpot.exchange
         table.bench.jackpot.exchange = lambda batch: messages.append(batch) or exchange(batch)
-        play_to_the_river(table, cards, lambda: answers.extend(answers_to_probes(table)))
+        news, tell = [], table.bench.pit.tell
+        table.bench.reporter._link = SimpleNamespace(tell=lambda each: news.append(each) or tell(each))
+
+        def look():
+            answers.extend(answers_to_probes(table))
+            table.bench.tell_the_pit()
+
+        play_to_the_river(table, cards, look)
         return {
             "screens": [screen.model_dump_json() for screen in table.bench.shown],
             "logs": [str(line) for line in logs],
             "refusals": answers,
             "jackpot messages": [without_times_and_ids(message.model_dump_json()) for message in messages],
+            "news for the pit": [without_times_and_ids(each.model_dump_json()) for each in news],
             "history": table.history,
         }
 
@@ -163,7 +173,27 @@ GET_ROUTES = [
     "/api/counters",
     "/api/rounds/1",
     "/api/rounds/2",
+    "/health",
+    "/metrics",
+    "/pit",
 ]
+
+
+PIT_ROUTES = ["session", "now", "dealers", "rounds", "round?id=1", "round?id=2", "slip?id=4", "order?id=1"]
+PIT_ROUTES += [f"{export}?day={datetime.now(UTC) - timedelta(hours=6):%Y-%m-%d}" for export in ("report", "csv")]
+PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay"]
+
+
+def seen_on_the_console(table, supervisor):
+    def get(route):
+        return table.bench.http.get(f"/pit/api/{route}", headers=supervisor).text
+
+    def has_heard():
+        status, view = (json.loads(get("now"))["tables"] or [{}])[0].get("status", {}), table.view
+        return status.get("step") == view.step and status["occupied"] == [1, 2]
+
+    eventually(has_heard)
+    return [without_times_and_ids(re.sub(r'"chart":.*|/\d{16}', "", get(route))) for route in PIT_ROUTES]
 
 
 def without_timing(frame):
@@ -174,7 +204,8 @@ def without_timing(frame):
 
 
 def seen_from_another_process(table, cards):
-    http, routes, refusals, lamps = table.bench.http, [], [], []
+    http, routes, refusals, lamps, console = table.bench.http, [], [], [], []
+    supervisor = console_headers(http)
     table.open()
     roles = [{}, *(table.bench.authorization(person) for person in (DEALER, SUPERVISOR, TECHNICIAN))]
     started = len(table.logged), len(table.bench.frames)
@@ -185,7 +216,10 @@ def seen_from_another_process(table, cards):
         eventually(lambda: table.bench.lamps.driven_high == lit)
         lamps.append(lit)
         for answer in (http.get(route, headers=role) for role in roles for route in GET_ROUTES):
-            routes.append((answer.status_code, re.sub(r'"revision":\d+', "", answer.text)))
+            routes.append(
+                (answer.status_code, re.sub(r'"revision":\d+|(free_bytes|unsent_messages) .*', "", answer.text))
+            )
+        console.append(seen_on_the_console(table, supervisor))
         with http.stream("GET", "/meter/stream") as meter:
             routes.append(next(meter.iter_lines()))
         for probe in PROBES:
@@ -197,6 +231,7 @@ def seen_from_another_process(table, cards):
     frames = [without_timing(frame) for frame in table.bench.frames[started[1] :]]
     return {
         "routes": routes,
+        "console": console,
         "lamps": lamps,
         "bytes to the reader": {frame[1:] for frame in getattr(table.bench.shoe, "heard", [])},
         "refusals": refusals,
@@ -221,6 +256,27 @@ def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reade
 
 
 def test_that_covers_every_route(table):
-    paths = build_app(SimpleNamespace(settings=table.bench.settings, boards=None)).openapi()["paths"]
+    daemon = SimpleNamespace(settings=table.bench.settings, boards=None, roster=None)
+    daemon.pit, daemon.reporter = table.bench.pit, table.bench.reporter
+    paths = table_fronts(daemon)[0].app.openapi()["paths"]
     covered = {re.sub(r"\d+$", "{number}", route) for route in GET_ROUTES}
+    covered |= {f"/pit/api/{route.partition('?')[0]}" for route in PIT_ROUTES + PIT_ACTIONS}
     assert set(paths) == covered | {"/api/stream", "/meter/stream", "/api/commands"}
+
+
+def test_a_closed_round_says_nothing_of_cards_that_may_begin_the_next_deal(tmp_path):
+    def filed(name, next_deal):
+        table = virtual_table(tmp_path / name)
+        with closing(table.bench):
+            news, tell = [], table.bench.pit.tell
+            table.bench.reporter._link = SimpleNamespace(tell=lambda each: news.append(each) or tell(each))
+            table.start(1, board="2c 3c 4d 9h Js", dealer="Kd Kc", seats={1: "Qd Qc"})
+            table.go_to("showdown")
+            table.deal(next_deal)
+            table.next()
+            table.bench.tell_the_pit()
+        (filing,) = [filing for each in news for filing in each.filings]
+        assert (table.hold, filing.bookmark.seal) == ("H1", None)
+        return without_times_and_ids(filing.model_dump_json())
+
+    assert filed("aces", "As Ah") == filed("rags", "7d 2h")

@@ -3,7 +3,7 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.play.dealing import note_gap
-from controller.game.state import IN_A_ROUND, State
+from controller.game.state import IN_A_ROUND, Alert, State
 
 
 def started(state: State, event: events.Started, _: Stamp) -> str | None:
@@ -11,10 +11,18 @@ def started(state: State, event: events.Started, _: Stamp) -> str | None:
         state.posted_limits = None
     if not event.setup.rules.has_unseen_boxes:
         state.players = []
-    state.setup, state.faults = event.setup, {}
+    _alert_to_changes(state, event)
+    state.setup, state.software, state.faults = event.setup, event.software_fingerprint, {}
     _reader_was_not_heard(state)
     was_restored, state.restores = event.restores != state.restores, event.restores
     return _abandon_the_open_round(state) if was_restored else None
+
+
+def _alert_to_changes(state: State, event: events.Started) -> None:
+    if state.software not in (None, event.software_fingerprint):
+        state.raise_alert(Alert(kind="pit", text=f"The software changed, to {event.software_fingerprint:.12}."))
+    if event.setup.rules != state.setup.rules:
+        state.raise_alert(Alert(kind="pit", text=f"The rules changed, to {event.rules_fingerprint:.12}."))
 
 
 def _abandon_the_open_round(state: State) -> str | None:

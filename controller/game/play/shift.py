@@ -56,3 +56,11 @@ def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> str | Non
     require_supervisor(stamp)
     state.alerts = []
     return "Alert acknowledged"
+
+
+def answer_alert(state: State, event: events.AnswerAlert, _: Stamp) -> str:
+    others = [alert for alert in state.alerts if alert.text != event.text]
+    if others == state.alerts:
+        raise Refused("That alert has been cleared.")
+    state.alerts = others
+    return f"Alert acknowledged: {event.text}"

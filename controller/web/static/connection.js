@@ -12,7 +12,7 @@ export const session = {
   set token(token) { localStorage.setItem("uth-token", token); },
 };
 
-export async function call(path, body, token = session.token) {
+export async function call(path, body, token = session.token, read = (response) => response.json()) {
   let response;
   try {
     response = await fetch(path, {
@@ -21,7 +21,7 @@ export async function call(path, body, token = session.token) {
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(10000),
     });
-    if (response.ok) return await response.json();
+    if (response.ok) return await read(response);
     throw new Refusal(await response.json());
   } catch (error) {
     if (error instanceof Refusal) throw error;

@@ -1,0 +1,77 @@
+"""`uth verify`"""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from controller.cli.options import Data
+from controller.game.events import Entry, Started
+from controller.jackpot.settings import load_server_settings
+from controller.journal.schema import JOURNAL
+from controller.link.news import Bookmark
+from controller.link.remote import Membership, RemotePit
+from controller.pit import verify as verifying
+from controller.pit.archive import ARCHIVE
+from controller.pit.history import table_of
+from controller.pit.intake import Intake
+from controller.problem import Problem
+from controller.storage.identity import identity_of
+from controller.storage.site import Site
+
+UNCONFIRMED = 3
+
+
+def verify(
+    data: Data,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A jackpot server's file, to read the lodged hashes there.")
+    ] = None,
+) -> None:
+    """Check a journal's chain, its results and its lodged hashes.
+
+    Exits with 1, naming the first record that is altered, missing or out of order, or with 3 if the journal is sound
+    in itself but its lodged hashes cannot be read.
+    """
+    with JOURNAL.reading(data) as db:
+        link = identity_of(db).get("link")
+    try:
+        seals, trouble = list(_seals(data, link, config)), None
+    except Problem as problem:
+        seals, trouble = [], problem
+    findings = verifying.verify(data, seals)
+    print(*_changes(findings.starts), sep="\n")
+    print(f"The chain of {findings.entries:,} entries is whole, and holds {findings.rounds:,} rounds.")
+    print(f"{findings.resettled:,} results were settled again under their stored rules, and agree.")
+    if trouble:
+        print(f"NOT CONFIRMED: the lodged hashes cannot be read, so a rewritten journal would not show. {trouble}")
+        raise typer.Exit(UNCONFIRMED)
+    print(f"{findings.seals_matched:,} hashes that were lodged with the jackpot controller agree.")
+    if numbers := [seal.round for seal in findings.elsewhere]:
+        print(
+            f"{len(numbers):,} closes, of rounds {min(numbers)} to {max(numbers)}, were lodged before this table was "
+            "restored or replaced, and are not in this journal. The pit console still has them."
+        )
+
+
+def _seals(data: Path, link: str | None, config: Path | None) -> Iterator[Bookmark]:
+    if link and not config:
+        membership = Membership.model_validate_json(link)
+        with closing(RemotePit(membership.link, Path(membership.folder))) as pit:
+            yield from pit.seals(membership.table)
+        return
+    site = load_server_settings(config).site if config else Site(data)
+    with closing(Intake(site.database(ARCHIVE))) as intake:
+        yield from intake.seals(table_of(data) if config else None)
+
+
+def _changes(starts: list[Entry]) -> Iterator[str]:
+    before = None
+    for entry in starts:
+        if isinstance(start := entry.event, Started):
+            ran = f"software {start.software_fingerprint:.12}, rules {start.rules_fingerprint:.12}"
+            if ran != before:
+                yield f"From {entry.stamp.at.astimezone():%Y-%m-%d %H:%M:%S %Z}: {ran} ({start.setup.rules.name})"
+            before = ran

@@ -1,0 +1,45 @@
+"""What went in and out of each meter, summed by the minute, so that a reading need not add up every wager."""
+
+from typing import NamedTuple
+
+from controller.storage.sql import Sql
+
+POSTINGS_BETWEEN_SUMS = 256
+
+_NOT_YET_SUMMED = """
+    SELECT substr(at, 1, 16) AS minute, source, target, sum(micros) AS micros
+    FROM postings JOIN transfers ON posting = id
+    WHERE id > (SELECT posting FROM movements_through) AND 'meter:' IN (substr(source, 1, 6), substr(target, 1, 6))
+    GROUP BY 1, 2, 3
+"""
+_ALL = f"(SELECT * FROM movements UNION ALL {_NOT_YET_SUMMED}) AS every_movement"
+
+
+class Movement(NamedTuple):
+    """`minute` is in UTC, as in 2030-01-31T23:59."""
+
+    minute: str
+    source: str
+    target: str
+    micros: int
+
+
+def sum_up(sql: Sql) -> None:
+    sql.execute(
+        f"INSERT INTO movements {_NOT_YET_SUMMED} "
+        "ON CONFLICT (minute, source, target) DO UPDATE SET micros = movements.micros + excluded.micros"
+    )
+    sql.execute("UPDATE movements_through SET posting = (SELECT coalesce(max(id), 0) FROM postings)")
+
+
+def between(sql: Sql, start: str, end: str) -> list[Movement]:
+    rows = sql.execute(f"SELECT * FROM {_ALL} WHERE minute >= ? AND minute < ? ORDER BY minute", [start, end])
+    return [Movement(minute, source, target, int(micros)) for minute, source, target, micros in rows]
+
+
+def net(sql: Sql, accounts: list[str], start: str, end: str) -> list[int]:
+    """What each account gained."""
+    gain = "coalesce(sum(CASE WHEN target = ? THEN micros WHEN source = ? THEN -micros END), 0)"
+    query = f"SELECT {', '.join([gain] * len(accounts))} FROM {_ALL} WHERE minute >= ? AND minute < ?"
+    twice = [account for account in accounts for _ in range(2)]
+    return [int(micros) for micros in sql.execute(query, [*twice, start, end]).fetchone()]

@@ -1,0 +1,132 @@
+"""What a table tells the pit, and what the pit asks of a table."""
+
+from typing import Annotated, Literal, Protocol
+
+from pydantic import AwareDatetime, ConfigDict, Field
+
+from controller.game import events
+from controller.game.state import Phase
+from controller.game.terms import Person
+from controller.link.dossier import Dossier
+from controller.link.messages import Caller, Count
+from controller.validation import Label, Model, Remark
+
+MOST_FILINGS = 10
+HEARTBEAT_SECONDS = 5
+
+
+class Concern(Model):
+    """Something that stands at a table now. `name` is a hold's code or a device."""
+
+    kind: Literal["hold", "call", "fault"]
+    name: str
+    text: str
+    detail: str = ""
+    since: AwareDatetime
+
+
+class Status(Model):
+    """`devices` says of each whether it works."""
+
+    is_running: bool
+    dealer: Person | None
+    phase: Phase
+    round: Count
+    step: Count
+    seats: Count
+    occupied: list[int]
+    rules: str
+    devices: dict[str, bool]
+    concerns: list[Concern]
+    software_fingerprint: str
+    rules_fingerprint: str
+
+
+class Bookmark(Model):
+    """An entry of a journal. `seal` is its hash, which is withheld while that depends on a face-down card."""
+
+    epoch: Label
+    seq: Count
+    at: AwareDatetime
+    round: Count
+    seal: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
+
+
+class Filing(Model):
+    """A closed round or an alert."""
+
+    bookmark: Bookmark
+    dossier: Dossier | None = None
+    alert: str | None = None
+
+
+class Verification(Model):
+    type: Literal["verification"] = "verification"
+    round: Count
+    step: Count
+
+
+Correction = events.KeyCards | events.CorrectChoice | events.SetSpot | events.KeyStakes | events.Void
+
+
+class Amendment(Model):
+    """Names the round as the supervisor saw it. It waits until the table is between rounds."""
+
+    type: Literal["amendment"] = "amendment"
+    round: Count
+    closed_at: AwareDatetime
+    reason: Remark
+    corrections: Annotated[list[Annotated[Correction, Field(discriminator="type")]], Field(min_length=1, max_length=40)]
+
+
+class Order(Model):
+    id: Label
+    supervisor: Person
+    what: Annotated[Verification | Amendment | events.AnswerAlert, Field(discriminator="type")]
+
+
+class News(Caller):
+    """`filings` are taken only if the archive holds the one that they follow.
+
+    The answer names the archive's last filing, of those up to `up_to`. `disowned` is one that this journal should
+    hold, and does not. `outcomes` has, by id, why each order was refused, or null if it was obeyed.
+    """
+
+    origin: Label
+    at: AwareDatetime
+    status: Status | None = None
+    follows: Bookmark | None = None
+    filings: Annotated[list[Filing], Field(max_length=MOST_FILINGS)] = Field(default_factory=list)
+    up_to: Count | None = None
+    disowned: Bookmark | None = None
+    outcomes: dict[Label, str | None] = Field(default_factory=dict)
+
+
+class Answer(Model):
+    """`orders` are all that have no outcome yet."""
+
+    last: Bookmark | None
+    last_sealed: Bookmark | None
+    orders: list[Order]
+
+
+class SealQuery(Model):
+    model_config = ConfigDict(defer_build=False)
+
+    table: Label
+    after: Count = 0
+
+
+class Seals(Model):
+    """`next` is the `after` of the next page."""
+
+    seals: list[Bookmark]
+    next: int | None
+
+
+class PitLink(Protocol):
+    def tell(self, news: News) -> Answer:
+        """May block. Raises a Problem if the pit is out of reach."""
+        ...
+
+    def close(self) -> None: ...

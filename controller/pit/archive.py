@@ -1,0 +1,139 @@
+"""The pit's store, beside the ledger. `dossiers` keeps every version of a round, and `rounds` the one in force."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
+
+from controller.link.dossier import Dossier
+from controller.storage import database, postgres
+from controller.storage.database import Store
+from controller.storage.site import Site
+from controller.storage.sql import Sql
+
+_TABLES = """
+    CREATE TABLE filings (
+        id BIGINT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        epoch TEXT NOT NULL,
+        seq BIGINT NOT NULL,
+        at BIGINT NOT NULL,
+        round BIGINT NOT NULL,
+        seal TEXT,
+        UNIQUE (origin, seq, at)
+    );
+    CREATE TABLE dossiers (id BIGINT PRIMARY KEY, round_id BIGINT NOT NULL, body {blob} NOT NULL);
+    CREATE INDEX dossiers_by_round ON dossiers (round_id);
+    CREATE TABLE rounds (
+        id BIGINT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        number BIGINT NOT NULL,
+        locked_at BIGINT NOT NULL,
+        at BIGINT NOT NULL,
+        seconds DOUBLE PRECISION NOT NULL,
+        seats INTEGER NOT NULL,
+        dealer_id TEXT NOT NULL,
+        dealer TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        status TEXT NOT NULL,
+        boxes INTEGER NOT NULL,
+        trips INTEGER NOT NULL,
+        jackpots INTEGER NOT NULL,
+        hands TEXT NOT NULL,
+        cards TEXT NOT NULL,
+        is_sample INTEGER NOT NULL
+    );
+    CREATE INDEX rounds_by_time ON rounds (at);
+    CREATE INDEX rounds_by_number ON rounds (number, origin);
+    CREATE TABLE exceptions (
+        round_id BIGINT NOT NULL,
+        at BIGINT NOT NULL,
+        kind TEXT NOT NULL,
+        text TEXT NOT NULL,
+        approved_by TEXT NOT NULL
+    );
+    CREATE INDEX exceptions_by_time ON exceptions (at);
+    CREATE INDEX exceptions_by_round ON exceptions (round_id);
+    CREATE TABLE tables (
+        id TEXT PRIMARY KEY,
+        origin TEXT NOT NULL,
+        heard_at BIGINT NOT NULL,
+        skew BIGINT NOT NULL,
+        status TEXT NOT NULL
+    );
+    CREATE TABLE alerts (
+        subject TEXT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        round BIGINT NOT NULL,
+        at BIGINT NOT NULL,
+        text TEXT NOT NULL,
+        is_open INTEGER NOT NULL
+    );
+    CREATE INDEX alerts_by_round ON alerts (round);
+    CREATE INDEX open_alerts ON alerts (at) WHERE is_open = 1;
+    CREATE TABLE acknowledgements (
+        subject TEXT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        text TEXT NOT NULL,
+        at BIGINT NOT NULL,
+        person TEXT NOT NULL,
+        remark TEXT NOT NULL
+    );
+    CREATE INDEX acknowledgements_by_time ON acknowledgements (at);
+    CREATE TABLE orders (
+        id TEXT PRIMARY KEY,
+        table_id TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        round_id BIGINT,
+        at BIGINT NOT NULL,
+        body TEXT NOT NULL,
+        is_open INTEGER NOT NULL,
+        refusal TEXT
+    );
+    CREATE INDEX open_orders ON orders (table_id) WHERE is_open = 1;
+    CREATE INDEX orders_by_round ON orders (round_id);
+    CREATE TABLE calendar (body TEXT NOT NULL);
+    CREATE TABLE console_sessions (token_hash TEXT PRIMARY KEY, staff_id TEXT, mark TEXT, at BIGINT);
+"""
+_KEPT = ("filings", "dossiers", "acknowledgements")
+ARCHIVE = Store(
+    filename="pit.db",
+    application_id=0x55544850,
+    migrations=(_TABLES.format(blob="BLOB") + "".join(map(database.append_only, _KEPT)),),
+    postgres_migrations=(_TABLES.format(blob="BYTEA") + "".join(map(postgres.append_only, _KEPT)),),
+    busy_seconds=5,
+)
+
+_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
+
+def to_micros(instant: datetime) -> int:
+    """How the archive stores a time."""
+    return (instant - _EPOCH) // _MICROSECOND
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + micros * _MICROSECOND
+
+
+def pack(dossier: Dossier) -> bytes:
+    return zlib.compress(dossier.model_dump_json().encode())
+
+
+def unpack(body: bytes) -> Dossier:
+    return Dossier.model_validate_json(zlib.decompress(body))
+
+
+def insert(sql: Sql, table: str, **row: object) -> bool:
+    """False if it was there already."""
+    query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) ON CONFLICT DO NOTHING"
+    return bool(sql.execute(query, list(row.values())).rowcount)
+
+
+@contextmanager
+def reading(site: Site, store: Store = ARCHIVE) -> Iterator[Sql]:
+    with closing(site.database(store)) as opened, opened.reading() as sql:
+        yield sql

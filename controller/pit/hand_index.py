@@ -1,0 +1,37 @@
+"""A round's hands and cards as two short strings, which SQL can search and count without opening its dossier.
+
+Both give the dealer first and then seats 1 to 7. `hands` has one character for each: the category's digit, `?` for
+a hand that is not known, or `-` for an empty seat. `cards` has six, and ends with the board.
+"""
+
+from controller.game.cards import Card, write_cards
+from controller.game.hands import Category, evaluate
+from controller.game.shapes import DealtRound
+from controller.game.terms import MAX_SEATS
+
+PLACES, WIDTH = MAX_SEATS + 1, 6
+EMPTY, UNKNOWN = "-", "?"
+DIGITS = {category: str(level) for level, category in enumerate(Category)}
+CATEGORIES = {digit: category for category, digit in DIGITS.items()}
+
+
+def _holes(dealt: DealtRound) -> list[tuple[Card | None, ...]]:
+    seats = {seat.seat: seat.cards for seat in dealt.seats}
+    return [dealt.dealer, *(seats.get(seat, ()) for seat in range(1, PLACES))]
+
+
+def index_hands(dealt: DealtRound) -> str:
+    def digit(hole: tuple[Card | None, ...]) -> str:
+        known = set(filter(None, hole + dealt.board))
+        return DIGITS[evaluate(known).category] if len(known) == 7 else UNKNOWN
+
+    return "".join(digit(hole) if hole else EMPTY for hole in _holes(dealt))
+
+
+def index_cards(dealt: DealtRound) -> str:
+    return "".join(write_cards(hole).ljust(WIDTH) for hole in _holes(dealt)) + write_cards(dealt.board)
+
+
+def cards_at(cards: str, place: int) -> list[str]:
+    """Place 0 is the dealer, and PLACES the board."""
+    return cards[place * WIDTH : (place + 1) * WIDTH if place < PLACES else None].split()

@@ -1,0 +1,136 @@
+"""The archive's end of filing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from controller.link.dossier import Dossier
+from controller.link.news import Answer, Bookmark, Filing, News, Order, Seals
+from controller.pit.archive import from_micros, insert, pack, to_micros
+from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.storage.sql import Database, Sql
+
+_SEALS_A_PAGE = 2000
+_BOOKMARK = "epoch, seq, at, round, seal"
+
+
+@dataclass(frozen=True)
+class Intake:
+    """It is also a lone table's link to its own archive."""
+
+    database: Database
+
+    def close(self) -> None:
+        self.database.close()
+
+    def tell(self, news: News) -> Answer:
+        now = datetime.now(UTC)
+        with self.database.writing() as sql:
+            if news.status:
+                sql.execute("DELETE FROM tables WHERE id = ? OR origin = ?", [news.table, news.origin])
+                times = {"heard_at": to_micros(now), "skew": to_micros(news.at) - to_micros(now)}
+                insert(sql, "tables", id=news.table, origin=news.origin, status=news.status.model_dump_json(), **times)
+            if news.filings and _can_follow(sql, news):
+                for filing in news.filings:
+                    _file(sql, news, filing)
+            if news.disowned:
+                text = "The journal no longer matches what this table lodged. Run `uth verify`."
+                _raise(sql, news, f"disowned/{news.origin}/{news.disowned.seq}", news.disowned.round, now, text)
+            for order, refusal in news.outcomes.items():
+                update = "UPDATE orders SET is_open = 0, refusal = ? WHERE id = ? AND table_id = ? AND is_open = 1"
+                sql.execute(update, [refusal, order, news.table])
+            return Answer(last=_last(sql, news), last_sealed=_last(sql, news, sealed=True), orders=_orders(sql, news))
+
+    def seals_after(self, after: int, table: str | None) -> Seals:
+        query = (
+            f"SELECT id, {_BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
+            "AND table_id = coalesce(?, table_id) ORDER BY id LIMIT ?"
+        )
+        with self.database.reading() as sql:
+            rows = sql.execute(query, [after, table, _SEALS_A_PAGE]).fetchall()
+        return Seals(seals=[_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None)
+
+    def seals(self, table: str | None) -> Iterator[Bookmark]:
+        """With no table, those of every table."""
+        after: int | None = 0
+        while after is not None:
+            yield from (page := self.seals_after(after, table)).seals
+            after = page.next
+
+
+def _bookmark(epoch: str, seq: int, at: int, number: int, seal: str | None) -> Bookmark:
+    return Bookmark(epoch=epoch, seq=seq, at=from_micros(at), round=number, seal=seal)
+
+
+def _can_follow(sql: Sql, news: News) -> bool:
+    query, follows = "SELECT 1 FROM filings WHERE origin = ? AND seq = ? AND at = ?", news.follows
+    return not follows or bool(sql.execute(query, [news.origin, follows.seq, to_micros(follows.at)]).fetchone())
+
+
+def _last(sql: Sql, news: News, sealed: bool = False) -> Bookmark | None:
+    query = (
+        f"SELECT {_BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
+        "ORDER BY seq DESC, id DESC LIMIT 1"
+    )
+    row = sql.execute(query, [news.origin, 2**53 if news.up_to is None else news.up_to]).fetchone()
+    return _bookmark(*row) if row else None
+
+
+def _orders(sql: Sql, news: News) -> list[Order]:
+    query = "SELECT body FROM orders WHERE table_id = ? AND origin = ? AND is_open = 1 ORDER BY at"
+    return [Order.model_validate_json(body) for (body,) in sql.execute(query, [news.table, news.origin])]
+
+
+def _raise(sql: Sql, news: News, subject: str, number: int, at: datetime, text: str) -> None:
+    where = {"table_id": news.table, "origin": news.origin, "round": number}
+    insert(sql, "alerts", subject=subject, at=to_micros(at), text=text, is_open=1, **where)
+
+
+def _file(sql: Sql, news: News, filing: Filing) -> None:
+    (last,), mark = sql.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone(), filing.bookmark
+    row = mark.model_dump() | {"id": last + 1, "table_id": news.table, "origin": news.origin, "at": to_micros(mark.at)}
+    if not insert(sql, "filings", **row):
+        return
+    if filing.alert:
+        _raise(sql, news, f"alert/{last + 1}", mark.round, mark.at, filing.alert)
+    if filing.dossier:
+        file_round(sql, last + 1, news.table, news.origin, filing.dossier)
+
+
+def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier) -> None:
+    """A restored table deals numbers that it has dealt before, so a round is known by the time of its lock too."""
+    record = dossier.record
+    known_by = {"origin": origin, "number": record.number, "locked_at": to_micros(record.locked_at or record.closed_at)}
+    query = "SELECT id, version FROM rounds WHERE origin = ? AND number = ? AND locked_at = ?"
+    round_id, version = sql.execute(query, list(known_by.values())).fetchone() or (filing, 0)
+    if record.version == 1 and version:
+        return  # The void of a round that was open in a backup. The archive knows how it really ended.
+    in_force = _in_force(dossier)
+    if version:
+        changes = ", ".join(f"{name} = ?" for name in in_force)
+        sql.execute(f"UPDATE rounds SET {changes} WHERE id = ?", [*in_force.values(), round_id])
+    else:
+        dealer = {"dealer_id": record.dealt_by.id if record.dealt_by else "", "dealer": str(record.dealt_by or "")}
+        when = {"at": to_micros(record.closed_at), "seconds": dossier.seconds}
+        insert(sql, "rounds", id=filing, table_id=table, seats=dossier.seats, **known_by, **dealer, **when, **in_force)
+    insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(dossier))
+    for moment in dossier.moments:
+        if moment.exception:
+            what = {"kind": moment.exception, "text": moment.text, "approved_by": str(moment.approved_by or "")}
+            insert(sql, "exceptions", round_id=round_id, at=to_micros(moment.at), **what)
+
+
+def _in_force(dossier: Dossier) -> dict[str, object]:
+    record, dealt = dossier.record, dossier.record.round
+    hands = index_hands(dealt)
+    return {
+        "version": record.version,
+        "status": record.status,
+        "boxes": len(dealt.seats),
+        "trips": sum(seat.trips != 0 for seat in dealt.seats),
+        "jackpots": sum(seat.jackpot != 0 for seat in dealt.seats),
+        "hands": hands,
+        "cards": index_cards(dealt),
+        # Cards are keyed more often for a big hand than for a small one, so such rounds would skew the frequencies.
+        "is_sample": int(record.status == "settled" and UNKNOWN not in hands and not dossier.has_keyed_cards),
+    }

@@ -1,0 +1,187 @@
+"""The pit at a glance: what needs a supervisor, and how each table stands. It knows no face-down card."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Literal
+
+from controller.game.holds import Hold
+from controller.game.terms import POOLS, Award, spoken
+from controller.house.currency import MoneyFormat
+from controller.jackpot import accounts
+from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.hits import Hit
+from controller.link.messages import Winner
+from controller.link.news import HEARTBEAT_SECONDS, Status
+from controller.pit.archive import from_micros, reading, to_micros
+from controller.pit.pit import Pit
+from controller.storage.sql import Sql
+
+SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
+MOST_SKEW = timedelta(seconds=3)
+_MOST_ALERTS = 200
+
+
+@dataclass(frozen=True)
+class TableNow:
+    """`status` is the last that was heard. `skew` is how many seconds its clock is ahead, if that matters."""
+
+    id: str
+    state: Literal["running", "silent", "off", "never_heard"]
+    heard_at: str | None = None
+    status: Status | None = None
+    rounds_last_hour: int = 0
+    skew: int | None = None
+
+
+@dataclass(frozen=True)
+class Acknowledgement:
+    at: str
+    by: str
+    remark: str
+
+
+@dataclass(frozen=True)
+class HitNow:
+    """`step` is given while its table waits for the cards to be checked."""
+
+    id: int
+    cards: str
+    amount: int
+    owed: int
+    step: int | None
+    is_for_the_pit_to_pay: bool
+    has_slip: bool
+
+
+@dataclass
+class Item:
+    """One thing that needs a supervisor. An acknowledgement names its `subject`."""
+
+    subject: str
+    kind: Literal["hit", "hold", "call", "alert", "fault", "silent"]
+    table: str
+    round: int | None
+    at: str
+    text: str
+    detail: str = ""
+    times: int = 1
+    hit: HitNow | None = None
+    acknowledged: Acknowledgement | None = None
+
+
+@dataclass(frozen=True)
+class Now:
+    at: str
+    day: date
+    shifts: list[str]
+    simulated: bool
+    money: MoneyFormat
+    meters: dict[Award, int]
+    winners: list[Winner]
+    items: list[Item]
+    tables: list[TableNow]
+
+
+def look(pit: Pit, at: datetime) -> Now:
+    with reading(pit.site, LEDGER) as ledger, reading(pit.site) as sql:
+        books = Books(ledger)
+        tables = _tables(pit, sql, books, at)
+        hits = list(_hits(pit, books, {table.id: table.status for table in tables if table.state == "running"}))
+        items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql)]
+        for item in items:
+            item.acknowledged = acknowledgement_of(pit, sql, item.subject)
+    order = ("hit", "hold", "call", "silent", "alert", "fault")
+    return Now(
+        at=pit.local(at),
+        day=pit.calendar.day_of(at),
+        shifts=list(pit.calendar.shift_starts),
+        simulated=books.head.terms.mode == "test",
+        money=books.head.currency.for_pages,
+        meters=accounts.meters(books) if books.head.terms.stake else {},
+        winners=books.head.winners,
+        items=sorted(items, key=lambda item: (bool(item.acknowledged) and not item.hit, order.index(item.kind))),
+        tables=tables,
+    )
+
+
+def acknowledgement_of(pit: Pit, sql: Sql, subject: str) -> Acknowledgement | None:
+    row = sql.execute("SELECT at, person, remark FROM acknowledgements WHERE subject = ?", [subject]).fetchone()
+    return Acknowledgement(pit.local(from_micros(row[0])), *row[1:]) if row else None
+
+
+def _tables(pit: Pit, sql: Sql, books: Books, at: datetime) -> list[TableNow]:
+    hour = [to_micros(at - timedelta(hours=1)), to_micros(at + MOST_SKEW)]
+    pace = dict(sql.execute("SELECT table_id, count(*) FROM rounds WHERE at BETWEEN ? AND ? GROUP BY 1", hour))
+    tables = (
+        {} if pit.is_lone else {each.id: TableNow(each.id, "never_heard") for each in books.members() if each.key_hash}
+    )
+    for name, heard, skew, body in sql.execute("SELECT id, heard_at, skew, status FROM tables").fetchall():
+        if pit.is_lone or name in tables:
+            status, heard_at = Status.model_validate_json(body), from_micros(heard)
+            is_silent = not pit.is_lone and at - heard_at > SILENT_AFTER
+            ahead = timedelta(microseconds=skew)
+            tables[name] = TableNow(
+                id=name,
+                state="off" if not status.is_running else "silent" if is_silent else "running",
+                heard_at=pit.local(heard_at),
+                status=status,
+                rounds_last_hour=pace.get(name, 0),
+                skew=round(ahead.total_seconds()) if abs(ahead) > MOST_SKEW else None,
+            )
+    return sorted(tables.values(), key=lambda table: (len(table.id), table.id))
+
+
+def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator[Item]:
+    """A small fixed award is the dealer's to pay, and shows here only if it outlives its round."""
+    for hit in books.open_hits():
+        status = running.get(hit.table)
+        on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
+        hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
+        is_the_pits = bool(hit.paid) or books.is_stranded(hit)
+        if hit.award in POOLS or hit.signers or hold or is_the_pits or not status:
+            step = on_the_felt.step if on_the_felt and hold else None
+            yield Item(
+                subject=f"hit/{hit.id}",
+                kind="hit",
+                table=hit.table,
+                round=hit.round,
+                at=pit.local(hit.at),
+                text=f"{spoken(hit.award)} at seat {hit.seat}",
+                detail=" ".join(
+                    [hold.detail.rpartition(". ")[2] if hold else _progress(hit, is_the_pits), *hit.remarks]
+                ),
+                hit=HitNow(hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip),
+            )
+
+
+def _progress(hit: Hit, is_the_pits: bool) -> str:
+    if is_the_pits:
+        return "Its table can no longer pay what is owed."
+    checked = f"Checked by {' and '.join(map(str, hit.signers))}. " if hit.signers else ""
+    return f"{checked}It counts as paid when the dealer closes the round."
+
+
+def _concerns(pit: Pit, tables: list[TableNow], hits: list[Item]) -> Iterator[Item]:
+    being_checked = {item.table for item in hits if item.hit and item.hit.step is not None}
+    for table in tables:
+        if table.state == "silent" and table.heard_at:
+            detail = "It may be dealing with its link down, or have lost power."
+            subject = f"silent/{table.id}/{table.heard_at}"
+            yield Item(subject, "silent", table.id, None, table.heard_at, "The table has gone silent", detail)
+        if table.state == "running" and table.status:
+            for each in table.status.concerns:
+                if not (each.name == Hold.AWARD and table.id in being_checked):
+                    subject = f"{each.kind}/{table.id}/{each.name}/{to_micros(each.since)}"
+                    number = None if each.kind == "fault" else table.status.round
+                    yield Item(subject, each.kind, table.id, number, pit.local(each.since), each.text, each.detail)
+
+
+def _alerts(pit: Pit, sql: Sql) -> list[Item]:
+    """Newest first. One that repeats at a table is shown once."""
+    query = "SELECT subject, table_id, round, at, text FROM alerts WHERE is_open = 1 ORDER BY at DESC LIMIT ?"
+    items: dict[tuple[str, str], Item] = {}
+    for subject, table, number, at, text in sql.execute(query, [_MOST_ALERTS]):
+        newest = Item(subject, "alert", table, number, pit.local(from_micros(at)), text, times=0)
+        items.setdefault((table, text), newest).times += 1
+    return list(items.values())

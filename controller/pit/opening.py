@@ -1,0 +1,44 @@
+"""Opening a pit's stores: by the program that serves them, or by a command beside it."""
+
+from contextlib import closing
+from datetime import UTC, datetime
+
+from controller.house.calendar import Calendar
+from controller.jackpot.books import LEDGER
+from controller.jackpot.controller import open_books
+from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE, insert
+from controller.pit.filer import Filer
+from controller.pit.history import table_of
+from controller.pit.intake import Intake
+from controller.pit.pit import Pit
+from controller.problem import Problem
+from controller.storage.identity import identity_of
+from controller.storage.site import Site
+from controller.storage.sql import Database
+
+
+def keep_calendar(archive: Database, calendar: Calendar) -> None:
+    """So that `uth report` needs no settings file to agree with the console."""
+    with archive.writing() as sql:
+        sql.execute("DELETE FROM calendar")
+        insert(sql, "calendar", body=calendar.model_dump_json(include=set(Calendar.model_fields)))
+
+
+def open_pit(site: Site) -> Pit:
+    """A lone table's archive is first brought up to date from its journal."""
+    folder = site.folder if site.folder and JOURNAL.exists_in(site.folder) else None
+    if folder:
+        with JOURNAL.reading(folder) as db:
+            if identity_of(db).get("link"):
+                raise Problem("This table is linked, so its reports are the jackpot server's. Run this there.")
+    with closing(site.database(LEDGER)) as ledger, open_books(ledger) as books:
+        terms = books.head.terms
+    with closing(Intake(site.database(ARCHIVE))) as intake:
+        with intake.database.writing() as sql:
+            (body,) = sql.execute("SELECT body FROM calendar").fetchone() or ("{}",)
+        if folder:
+            filer = Filer(folder, table_of(folder), terms)
+            while filer.is_behind:
+                filer.call(intake, lambda: datetime.now(UTC))
+    return Pit(site, Calendar.model_validate_json(body), is_lone=bool(folder))

@@ -1,0 +1,141 @@
+"""One closed round, as a supervisor sees it: every version, every moment, and the reason for each pay."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from controller.game.cards import UNREAD, Card
+from controller.game.record import Record
+from controller.game.shapes import DealtSeat, Outcome, SeatResult
+from controller.game.terms import Street, Wager
+from controller.link.dossier import Dossier
+from controller.link.news import Order
+from controller.pit.archive import from_micros, reading, to_micros, unpack
+from controller.pit.now import Acknowledgement, acknowledgement_of
+from controller.pit.pit import Pit
+from controller.pit.reasons import reason
+from controller.problem import Problem
+from controller.storage.sql import Sql
+
+
+@dataclass(frozen=True)
+class WagerLine:
+    wager: Wager
+    stake: int | None
+    outcome: Outcome | None = None
+    odds: str | None = None
+    net: int | None = None
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class BoxSheet:
+    seat: int
+    cards: list[str]
+    folded: bool
+    street: Street | None
+    result: SeatResult | None
+    wagers: list[WagerLine]
+    net: int | None
+
+
+@dataclass(frozen=True)
+class Version:
+    record: Record
+    closed_at: str
+    boxes: list[BoxSheet]
+
+
+@dataclass(frozen=True)
+class AlertLine:
+    at: str
+    text: str
+    acknowledged: Acknowledgement | None
+
+
+@dataclass(frozen=True)
+class AmendmentLine:
+    """One that is waiting for its table, or that the table refused."""
+
+    at: str
+    order: Order
+    refusal: str | None
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """`versions` and `moments` are oldest first."""
+
+    id: int
+    seats: int
+    offers_jackpot: bool
+    has_unseen_boxes: bool
+    locked_at: str
+    versions: list[Version]
+    moments: list[dict[str, Any]]
+    moments_left_out: int
+    alerts: list[AlertLine]
+    amendments: list[AmendmentLine]
+
+
+def recall(pit: Pit, round_id: int) -> Recalled:
+    with reading(pit.site) as sql:
+        rows = sql.execute("SELECT body FROM dossiers WHERE round_id = ? ORDER BY id", [round_id])
+        if not (dossiers := [unpack(body) for (body,) in rows]):
+            raise Problem("There is no such round.")
+        first = dossiers[0]
+        return Recalled(
+            id=round_id,
+            seats=first.seats,
+            offers_jackpot=first.rules.jackpot.offered,
+            has_unseen_boxes=first.rules.has_unseen_boxes,
+            locked_at=pit.local(first.record.locked_at or first.record.closed_at),
+            versions=[_version(pit, dossier) for dossier in dossiers],
+            moments=[dict(each) | {"at": pit.local(each.at)} for dossier in dossiers for each in dossier.moments],
+            moments_left_out=sum(dossier.moments_left_out for dossier in dossiers),
+            alerts=_alerts(pit, sql, round_id, first),
+            amendments=_amendments(pit, sql, round_id),
+        )
+
+
+def _version(pit: Pit, dossier: Dossier) -> Version:
+    record = dossier.record
+    return Version(record, pit.local(record.closed_at), [_box(dossier, seat) for seat in record.round.seats])
+
+
+def _faces(cards: tuple[Card | None, ...]) -> list[str]:
+    return [card or UNREAD for card in cards]
+
+
+def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
+    record = dossier.record
+    result = next((each for each in record.result.seats if each.seat == seat.seat), None) if record.result else None
+    awarded = next(({Wager.JACKPOT: each.amount} for each in record.awards if each.seat == seat.seat), {})
+    lines = []
+    for wager, stake in seat.stakes.items():
+        if record.result and result:
+            call, why = result.wagers[wager], reason(dossier.rules, seat, result, record.result.dealer, wager)
+            lines.append(WagerLine(wager, stake, call.outcome, call.odds, (result.net | awarded)[wager], why))
+        elif record.status == "void":
+            lines.append(WagerLine(wager, stake, Outcome.PUSH, net=0, reason="The round is void, so it is returned."))
+        else:
+            lines.append(WagerLine(wager, stake, net=awarded.get(wager), reason="The dealer settled it by eye."))
+    nets = [line.net for line in lines]
+    net = None if None in nets else sum(filter(None, nets))
+    return BoxSheet(seat.seat, _faces(seat.cards), seat.folded, seat.street, result, lines, net)
+
+
+def _alerts(pit: Pit, sql: Sql, round_id: int, dossier: Dossier) -> list[AlertLine]:
+    query = (
+        "SELECT subject, alerts.at, text FROM alerts JOIN rounds ON (rounds.origin, number) = (alerts.origin, round) "
+        "WHERE id = ? AND alerts.at BETWEEN ? AND rounds.at ORDER BY alerts.at LIMIT 20"
+    )
+    rows = sql.execute(query, [round_id, to_micros(dossier.moments[0].at)]).fetchall()
+    return [AlertLine(pit.local(from_micros(at)), text, acknowledgement_of(pit, sql, name)) for name, at, text in rows]
+
+
+def _amendments(pit: Pit, sql: Sql, round_id: int) -> list[AmendmentLine]:
+    query = "SELECT at, body, refusal FROM orders WHERE round_id = ? AND (is_open = 1 OR refusal != '') ORDER BY at"
+    return [
+        AmendmentLine(pit.local(from_micros(at)), Order.model_validate_json(body), refusal)
+        for at, body, refusal in sql.execute(query, [round_id])
+    ]

@@ -1,0 +1,49 @@
+"""What went wrong, by the dealer whose round it was. An amendment counts on the day when it was made."""
+
+from collections import Counter
+
+from controller.link.dossier import ExceptionKind
+from controller.pit.archive import from_micros
+from controller.pit.pit import Pit
+from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
+from controller.storage.sql import Sql
+
+_HEADINGS: dict[ExceptionKind, str] = {
+    "void": "Voids",
+    "correction": "Corrections",
+    "keyed_cards": "Keyed cards",
+    "late_chip": "Late chips",
+    "exposure": "Exposures",
+}
+_IN_SPAN = "FROM exceptions JOIN rounds ON id = round_id WHERE exceptions.at >= ? AND exceptions.at < ?"
+
+
+def by_dealer(sql: Sql, span: list[int]) -> Sheet:
+    dealt = dict(sql.execute("SELECT dealer, count(*) FROM rounds WHERE at >= ? AND at < ? GROUP BY 1", span))
+    counts = {dealer: Counter[str]() for dealer in dealt}
+    for dealer, kind, count in sql.execute(f"SELECT dealer, kind, count(*) {_IN_SPAN} GROUP BY 1, 2", span):
+        counts.setdefault(dealer, Counter())[kind] = count
+    rows: list[list[Cell]] = [
+        [dealer, rounds := dealt.get(dealer, 0), *(own[kind] for kind in _HEADINGS), ratio(100 * own.total(), rounds)]
+        for dealer, own in sorted(counts.items())
+    ]
+    counted: dict[str, Kind] = dict.fromkeys(("Rounds", *_HEADINGS.values()), "count")
+    columns: dict[str, Kind] = {"Dealer": "text", **counted, "In 100 rounds": "decimal"}
+    return Sheet(SheetName.DEALERS, "Exceptions by dealer", columns, rows)
+
+
+def each(pit: Pit, sql: Sql, span: list[int]) -> Sheet:
+    query = f"SELECT id, exceptions.at, table_id, number, dealer, text, approved_by {_IN_SPAN} ORDER BY 2"
+    found = sql.execute(query, span).fetchall()
+    named: dict[str, Kind] = dict.fromkeys(("Table", "Round", "Dealer", "What happened", "Approved by"), "text")
+    rows: list[list[Cell]] = [[pit.local(from_micros(at)), *rest] for _, at, *rest in found]
+    return Sheet(
+        SheetName.EXCEPTIONS, "Each exception", {"Time": "time", **named}, rows, links=[row[0] for row in found]
+    )
+
+
+def acknowledged(pit: Pit, sql: Sql, span: list[int]) -> Sheet:
+    query = "SELECT at, table_id, text, person, remark FROM acknowledgements WHERE at >= ? AND at < ? ORDER BY at"
+    named: dict[str, Kind] = dict.fromkeys(("Table", "What happened", "Acknowledged by", "Remark"), "text")
+    rows: list[list[Cell]] = [[pit.local(from_micros(at)), *rest] for at, *rest in sql.execute(query, span)]
+    return Sheet(SheetName.ACKNOWLEDGED, "Acknowledgements", {"Time": "time", **named}, rows)

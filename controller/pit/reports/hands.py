@@ -1,0 +1,100 @@
+"""How often each hand was dealt, beside how often it should be.
+
+Hands in one round share a board, so they are not independent, and a test that took them to be would cry wolf. Rounds
+are. So each round gives one number from 0 to 1, the share of the hands in question that made the category, and
+Hoeffding's bound says how unlikely their mean is. It holds at any size of sample, and however the hands of a round are
+related. Every test in a report together raises a false alarm at most once in FAIR_REPORTS_TO_AN_ALARM.
+"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from controller.game.hands import SEVEN_CARD_COUNTS, Category
+from controller.game.terms import spoken
+from controller.pit.hand_index import DIGITS, PLACES
+from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
+from controller.storage.sql import Sql
+
+FAIR_REPORTS_TO_AN_ALARM = 1000
+CHANCES = {category: count / sum(SEVEN_CARD_COUNTS.values()) for category, count in SEVEN_CARD_COUNTS.items()}
+
+_DEALER, _PLAYERS = "the dealer", "the players"
+_COLUMNS: dict[str, Kind] = {
+    "Hand": "text",
+    "Dealer": "count",
+    "Dealer expected": "decimal",
+    "Players": "count",
+    "Players expected": "decimal",
+    "Departure": "text",
+}
+
+
+@dataclass
+class _Tally:
+    rounds: int = 0
+    hands: Counter[Category] = field(default_factory=Counter)
+    shares: dict[Category, float] = field(default_factory=lambda: dict.fromkeys(Category, 0))
+
+    def add(self, digits: str, hands_a_round: int) -> None:
+        counts = {category: digits.count(digit) for category, digit in DIGITS.items()}
+        self.rounds += sum(counts.values()) // hands_a_round
+        for category, count in counts.items():
+            self.hands[category] += count
+            self.shares[category] += count / hands_a_round
+
+    def beside_expected(self, category: Category) -> tuple[int, float]:
+        return self.hands[category], self.hands.total() * CHANCES[category]
+
+    def surprise(self, category: Category) -> float:
+        """A fair deck is this far out, on this side, with a chance of at most e to the minus this."""
+        seen, chance = min(1, self.shares[category] / self.rounds), CHANCES[category]
+        return self.rounds * sum(q * math.log(q / p) for q, p in ((seen, chance), (1 - seen, 1 - chance)) if q)
+
+
+def frequencies(sql: Sql, span: list[int]) -> Sheet:
+    query = "SELECT table_id, boxes, hands FROM rounds WHERE at >= ? AND at < ? AND is_sample = 1"
+    return sheet_of(sql.execute(query, span))
+
+
+def sheet_of(rounds: Iterable[tuple[str, int, str]]) -> Sheet:
+    """Each round is its table, its number of boxes and its index of hands."""
+    tallies = _tallies(rounds)
+    departures = list(_departures({key: tally for key, tally in tallies.items() if tally.rounds}))
+    dealer, players = tallies[None, _DEALER], tallies[None, _PLAYERS]
+    flagged = {hand: "Look into it" for hand, _ in departures}
+    rows: list[list[Cell]] = [
+        [spoken(hand), *dealer.beside_expected(hand), *players.beside_expected(hand), flagged.get(hand, "")]
+        for hand in reversed(Category)
+    ]
+    verdict = "" if departures else f"Nothing in these {dealer.rounds:,} rounds is beyond what a fair deck does."
+    return Sheet(SheetName.HANDS, "Hand frequencies", _COLUMNS, rows, verdict, [text for _, text in departures])
+
+
+def _tallies(rounds: Iterable[tuple[str, int, str]]) -> defaultdict[tuple[str | None, str], _Tally]:
+    """By table, where None is the whole pit, and by whose hands they are."""
+    alike = defaultdict(list)
+    for table, boxes, hands in rounds:
+        alike[table, boxes].append(hands)
+    tallies = defaultdict[tuple[str | None, str], _Tally](_Tally)
+    for (table, boxes), indexes in alike.items():
+        joined = "".join(indexes)
+        dealers, *seats = (joined[place::PLACES] for place in range(PLACES))
+        for where in (None, table):
+            tallies[where, _DEALER].add(dealers, 1)
+            tallies[where, _PLAYERS].add("".join(seats), boxes)
+        for seat, digits in enumerate(seats, start=1):
+            tallies[table, f"seat {seat}"].add(digits, 1)
+    return tallies
+
+
+def _departures(tallies: dict[tuple[str | None, str], _Tally]) -> Iterator[tuple[Category, str]]:
+    tests = 2 * len(Category) * len(tallies)
+    has_one_table = len({table for table, _ in tallies if table}) == 1
+    for (table, whose), tally in tallies.items():
+        for hand in Category:
+            if (table or not has_one_table) and tally.surprise(hand) > math.log(tests * FAIR_REPORTS_TO_AN_ALARM):
+                where = f"At table {table}" if table else "Across the pit"
+                count = "{:,} times, where {:,.1f} would be usual".format(*tally.beside_expected(hand))
+                yield hand, f"{where}, {whose} had {spoken(hand).lower()} {count}."

@@ -1,0 +1,35 @@
+"""One table of a report. The screen, the terminal and the spreadsheet are all made from it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Literal
+
+Cell = str | int | float | None
+Kind = Literal["text", "time", "count", "money", "percent", "decimal"]
+
+
+class SheetName(StrEnum):
+    METERS = "meters"
+    HITS = "hits"
+    DEALERS = "dealers"
+    EXCEPTIONS = "exceptions"
+    ACKNOWLEDGED = "acknowledged"
+    PLAY = "play"
+    HANDS = "hands"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Money is in minor units, and a percent is a fraction of one. `links` gives each row's round, for the console."""
+
+    name: SheetName
+    title: str
+    columns: dict[str, Kind]
+    rows: list[list[Cell]]
+    verdict: str = ""
+    warnings: list[str] = field(default_factory=list)
+    links: list[int] = field(default_factory=list)
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None

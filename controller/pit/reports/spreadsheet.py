@@ -1,0 +1,37 @@
+"""A report as CSV."""
+
+import csv
+import io
+from decimal import Decimal
+
+from controller.pit.reports import Report
+from controller.pit.reports.sheet import Cell, Kind, SheetName
+
+
+def as_csv(report: Report, only: SheetName | None = None) -> bytes:
+    """One sheet is a plain table. All of them follow one another, each under its title."""
+    lines: list[list[str]] = [] if only else [[_text(report.title), report.start, report.end, report.money.currency]]
+    for sheet in report.sheets:
+        kinds = sheet.columns.values()
+        rows = [[_cell(*each, report.money.digits) for each in zip(row, kinds, strict=True)] for row in sheet.rows]
+        if not only:
+            remarks = [[_text(remark)] for remark in (sheet.verdict, *sheet.warnings) if remark]
+            lines += [[], [sheet.title], list(sheet.columns), *rows, *remarks]
+        elif sheet.name is only:
+            lines += [list(sheet.columns), *rows]
+    csv.writer(written := io.StringIO()).writerows(lines)
+    return written.getvalue().encode("utf-8-sig")  # Without the mark, Excel takes it for the local code page.
+
+
+def _cell(value: Cell, kind: Kind, digits: int) -> str:
+    if value is None or isinstance(value, str):
+        return _text(value or "")
+    if kind == "money":
+        return f"{Decimal(value).scaleb(-digits):f}"
+    return {"percent": f"{value:.1%}", "decimal": f"{value:.2f}"}.get(kind, str(value))
+
+
+def _text(typed: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, and some start a new cell at a semicolon."""
+    parts = typed.split(";")
+    return ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@\t\r＝＋－＠")) else part for part in parts)  # noqa: RUF001

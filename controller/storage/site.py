@@ -1,0 +1,24 @@
+"""Where a set of stores is kept."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from controller.storage.database import Store
+from controller.storage.postgres import PostgresDatabase
+from controller.storage.sql import Database, SqliteDatabase
+
+
+@dataclass(frozen=True)
+class Site:
+    """A folder of SQLite files, or a PostgreSQL address."""
+
+    location: Path | str
+
+    @property
+    def folder(self) -> Path | None:
+        return self.location if isinstance(self.location, Path) else None
+
+    def database(self, store: Store) -> Database:
+        if isinstance(self.location, Path):
+            return SqliteDatabase(store, self.location)
+        return PostgresDatabase(store, self.location)

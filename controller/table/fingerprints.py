@@ -1,0 +1,26 @@
+"""What a table runs, and under which rules, each as one hash."""
+
+import hashlib
+import json
+from functools import cache
+from pathlib import Path
+
+from controller.game.rules import Rules
+
+_ROOT = Path(__file__).parents[2]
+_CODE = (".py", ".js", ".css", ".html")
+
+
+@cache
+def software_fingerprint() -> str:
+    """The same from a checkout as from its wheel."""
+    digest = hashlib.sha256()
+    files = (path for package in ("controller", "drivers") for path in (_ROOT / package).rglob("*.*"))
+    for path in sorted(path for path in files if path.suffix in _CODE):
+        digest.update(f"{path.relative_to(_ROOT)}\n".encode() + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def rules_fingerprint(rules: Rules) -> str:
+    """Of what they say, and not of how their file is laid out."""
+    return hashlib.sha256(json.dumps(rules.model_dump(mode="json"), sort_keys=True).encode()).hexdigest()

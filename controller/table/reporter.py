@@ -1,0 +1,118 @@
+"""Keeps the pit told: how the table stands, what has closed, and what came of each order."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+import structlog
+
+from controller.game.terms import Wager
+from controller.link.feed import wait_for
+from controller.link.news import HEARTBEAT_SECONDS, Answer, Concern, PitLink, Status
+from controller.pit.filer import Filer
+from controller.problem import Problem
+from controller.table.clock import Clock
+from controller.table.fingerprints import rules_fingerprint, software_fingerprint
+from controller.table.settings import Settings
+from controller.table.table import Table
+
+LOOK_SECONDS = 0.5
+# A backlog is filed in bursts, so that it takes little of the processor from the dealer.
+BACKLOG_SECONDS = 0.2
+MOST_PARTING_CALLS = 5
+
+log = structlog.get_logger()
+
+
+class Reporter:
+    def __init__(self, settings: Settings, table: Table, link: PitLink, clock: Clock) -> None:
+        self._table, self._link, self._clock = table, link, clock
+        self._filer = Filer(settings.data, settings.file.table.id, settings.terms)
+        self._rules_fingerprint, self._is_lone = rules_fingerprint(settings.rules), settings.file.link is None
+        self._since: dict[tuple[str, int], datetime] = {}
+        self._told: Status | None = None
+        self._filed = 0
+        self._called_at = -math.inf
+        self._wanted = asyncio.Event()
+        self.trouble: str | None = None
+
+    def call_in(self) -> None:
+        """For a console in this process, which has left an order."""
+        self._told = None
+        self._wanted.set()
+
+    async def run(self, is_stopping: Callable[[], bool], on_orders: Callable[[], None]) -> None:
+        while not is_stopping():
+            self._wanted.clear()
+            if self._is_due() and await self._call(is_running=True):
+                on_orders()
+            is_backlog = self._filer.is_behind and not self.trouble
+            await wait_for(self._wanted, BACKLOG_SECONDS if is_backlog else LOOK_SECONDS)
+        for _ in range(MOST_PARTING_CALLS):
+            if not (await self._call(is_running=False) and self._filer.is_behind):
+                return
+
+    def call(self) -> None:
+        """Without a loop, for a table on a virtual clock."""
+        self._filed = self._table.journal.filings
+        self._table.orders.take(self._tell(self.status(), dict(self._table.orders.outcomes)).orders)
+
+    @property
+    def is_behind(self) -> bool:
+        return self._filer.is_behind or bool(self._table.orders.outcomes) or self._filed != self._table.journal.filings
+
+    def _is_due(self) -> bool:
+        status, quiet_for = self.status(), self._clock.monotonic() - self._called_at
+        if self.trouble:
+            return quiet_for >= 2
+        # While something stands, an order is likely to be on its way.
+        is_watched = status.concerns or self._table.state.alerts
+        is_heartbeat = not self._is_lone and quiet_for >= (1 if is_watched else HEARTBEAT_SECONDS)
+        return is_heartbeat or self.is_behind or self._told != status
+
+    async def _call(self, is_running: bool) -> bool:
+        status, orders = self.status(is_running), self._table.orders
+        self._told, self._filed, self._called_at = status, self._table.journal.filings, self._clock.monotonic()
+        try:
+            answer = await asyncio.to_thread(self._tell, status, dict(orders.outcomes))
+        except Problem as problem:
+            if str(problem) != self.trouble:
+                log.warning("pit_unreachable", cause=str(problem))
+            self.trouble = str(problem)
+            return False
+        self.trouble = None
+        orders.take(answer.orders if is_running else ())
+        return True
+
+    def _tell(self, status: Status, outcomes: dict[str, str | None]) -> Answer:
+        return self._filer.call(self._link, self._clock.now, status=status, outcomes=outcomes)
+
+    def status(self, is_running: bool = True) -> Status:
+        view = self._table.screen.view
+        concerns = dict(self._concerns())
+        self._since = {key: self._since.get(key) or self._clock.now() for key in concerns}
+        return Status(
+            is_running=is_running,
+            dealer=view.dealer,
+            phase=view.phase,
+            round=view.felt.number,
+            step=view.step,
+            seats=len(view.felt.seats),
+            occupied=[seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered],
+            rules=view.rules,
+            devices=self._table.device_health,
+            concerns=[Concern.model_validate(each | {"since": self._since[key]}) for key, each in concerns.items()],
+            software_fingerprint=software_fingerprint(),
+            rules_fingerprint=self._rules_fingerprint,
+        )
+
+    def _concerns(self) -> Iterator[tuple[tuple[str, int], dict[str, str]]]:
+        view, state = self._table.screen.view, self._table.state
+        if hold := view.prompt.hold:
+            said = {"text": view.prompt.text, "detail": view.prompt.detail}
+            yield (hold, view.step), {"kind": "hold", "name": hold, **said}
+        if any(alert.kind == "call" for alert in state.alerts):
+            yield ("call", 0), {"kind": "call", "name": "call", "text": "The dealer has called for a supervisor"}
+        for device, fault in sorted(state.faults.items()):
+            yield (device, -1), {"kind": "fault", "name": device, "text": device, "detail": fault.message}

@@ -1,0 +1,136 @@
+"""The health route and Prometheus metrics. Neither depends on a card."""
+
+import asyncio
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
+
+from fastapi import APIRouter, Depends, Response
+from starlette.responses import JSONResponse
+
+from controller.game.holds import Hold
+from controller.game.state import Phase
+from controller.jackpot.service import JackpotService
+from controller.link.messages import Board
+from controller.pit import now
+from controller.pit.pit import Pit
+from controller.storage.database import StoreFailure
+from controller.storage.disk import disk_warning, free_bytes
+from controller.table.daemon import Daemon
+from controller.table.fingerprints import software_fingerprint
+from controller.web.guard import require_privacy
+
+_GAUGES = {
+    "uth_info": "The release, and the fingerprint of its files.",
+    "uth_disk_free_bytes": "Room on the disk that holds the data.",
+    "uth_meter_minor_units": "Each jackpot meter.",
+    "uth_ledger_up": "Whether the ledger can be reached.",
+    "uth_journal_up": "Whether the table can store events.",
+    "uth_pit_up": "Whether the table can file with the pit.",
+    "uth_unsent_messages": "Jackpot messages that have no receipt yet.",
+    "uth_table_up": "Whether the table is running and heard from.",
+    "uth_round": "The number of the round in play. Its rate is the table's pace.",
+    "uth_phase": "1 for the phase that the table is in.",
+    "uth_held": "Whether the round is on hold.",
+    "uth_occupied_seats": "Seats with an Ante.",
+    "uth_device_up": "Whether the device works.",
+    "uth_unacknowledged": "Items on the console that nobody has acknowledged.",
+}
+
+Sample = tuple[str, dict[str, str], float]
+
+
+@dataclass
+class Health:
+    """With a failure it cannot do its job. With a problem it can, and somebody should look."""
+
+    failures: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def table_monitoring(daemon: Daemon) -> APIRouter:
+    def health() -> Health:
+        concerns, trouble = daemon.reporter.status().concerns, daemon.reporter.trouble
+        failures = [each.text for each in concerns if each.name == Hold.JOURNAL]
+        problems = [f"{each.name}: {each.detail}" for each in concerns if each.kind == "fault"]
+        return Health(failures, problems + ([f"The pit console: {trouble}"] if trouble else []))
+
+    async def samples() -> list[Sample]:
+        table = now.TableNow(daemon.settings.file.table.id, "running", status=daemon.reporter.status())
+        return [
+            *_common(daemon.settings.data, daemon.boards.latest),
+            *_of_a_table(table),
+            ("uth_journal_up", {}, not health().failures),
+            ("uth_pit_up", {}, not daemon.reporter.trouble),
+            ("uth_unsent_messages", {}, daemon.unsent_messages),
+        ]
+
+    return _router(health, samples)
+
+
+def server_monitoring(service: JackpotService, pit: Pit) -> APIRouter:
+    folder = pit.site.folder
+
+    def health() -> Health:
+        warning = folder and disk_warning(folder, service.settings.file.disk.warn_below_mb)
+        failures = [] if service.boards.latest else ["The ledger is out of reach."]
+        return Health(failures, [f"Disk: {warning}"] if warning else [])
+
+    async def samples() -> list[Sample]:
+        found = list(_common(folder, service.boards.latest))
+        try:
+            standing = await asyncio.to_thread(now.look, pit, datetime.now(UTC))
+        except StoreFailure:
+            return found
+        found.append(("uth_unacknowledged", {}, sum(not item.acknowledged for item in standing.items)))
+        return found + [sample for table in standing.tables for sample in _of_a_table(table)]
+
+    return _router(health, samples)
+
+
+def _common(folder: Path | None, board: Board | None) -> Iterator[Sample]:
+    yield "uth_info", {"version": version("uth-table"), "fingerprint": software_fingerprint()}, 1
+    yield "uth_ledger_up", {}, bool(board)
+    if folder:
+        yield "uth_disk_free_bytes", {}, free_bytes(folder)
+    if board and board.terms.stake:
+        yield from (("uth_meter_minor_units", {"pool": pool.value}, amount) for pool, amount in board.meters.items())
+
+
+def _of_a_table(table: now.TableNow) -> Iterator[Sample]:
+    named = {"table": table.id}
+    yield "uth_table_up", named, table.state == "running"
+    if (status := table.status) and table.state == "running":
+        yield "uth_round", named, status.round
+        yield "uth_held", named, any(each.kind == "hold" for each in status.concerns)
+        yield "uth_occupied_seats", named, len(status.occupied)
+        yield from (("uth_phase", named | {"phase": phase}, phase is status.phase) for phase in Phase)
+        yield from (("uth_device_up", named | {"device": name}, works) for name, works in status.devices.items())
+
+
+def _router(health: Callable[[], Health], samples: Callable[[], Any]) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/health")
+    async def health_route() -> Response:
+        found = health()
+        status = "failing" if found.failures else "degraded" if found.problems else "ok"
+        body = {"status": status, "problems": found.failures + found.problems}
+        return JSONResponse(body, 503 if found.failures else 200)
+
+    @router.get("/metrics", dependencies=[Depends(require_privacy)])
+    async def metrics_route() -> Response:
+        # Loaded here, since most tables are never scraped.
+        from prometheus_client import Metric, generate_latest
+
+        families = {name: Metric(name, meaning, "gauge") for name, meaning in _GAUGES.items()}
+        for name, labels, value in await samples():
+            families[name].add_sample(name, labels, float(value))
+        collector = SimpleNamespace(collect=lambda: [family for family in families.values() if family.samples])
+        return Response(generate_latest(cast(Any, collector)), media_type="text/plain; version=0.0.4")
+
+    return router

@@ -1,0 +1,43 @@
+/** What a supervisor can do about an item on Now. */
+import { $, el } from "../dom.js";
+import { money } from "../money.js";
+import { get, obeyed, post } from "./api.js";
+import { ask, button, cards, field, pinField } from "./parts.js";
+
+const PATIENCE_SECONDS = 12;
+
+export function handOf(hit) {
+  const [hole, board] = hit.cards.split(" | ");
+  return el("div.hand", cards(hole), cards(board ?? []));
+}
+
+export const acknowledge = ({ subject, table, text }) => ask(
+  `Acknowledge at ${table}`,
+  [el("p", text), field("What you found or did (optional)", "remark", { maxLength: 200 })],
+  "Acknowledge",
+  ({ remark }) => post("acknowledge", { subject, remark }),
+);
+
+export const checkCards = ({ table, round, text, hit }) => ask(
+  `${text}: ${money(hit.amount, true)}`,
+  [handOf(hit), el("p", `Go to ${table} and check each card on the felt, in this order. The fourth board card is the turn. You sign for every award of round ${round}.`), pinField()],
+  "The cards match",
+  async ({ pin }) => {
+    const order = await post("verify", { table, verification: { round, step: hit.step }, pin });
+    if (!(await obeyed(order, PATIENCE_SECONDS))) throw new Error("The table has not answered. Look at its display, and sign there if it still asks.");
+  },
+);
+
+export const payRest = ({ text, hit }) => ask(
+  `Pay ${money(hit.owed, true)}`,
+  [el("p", `${text}. This records the money as handed over. A large hit takes a second supervisor too.`), field("Reason", "reason", { required: true, maxLength: 200 }), pinField()],
+  "Record as paid",
+  ({ reason, pin }) => post("pay", { id: hit.id, reason, pin }),
+);
+
+export async function showSlip(id) {
+  const dialog = $("dialog");
+  const slip = await get("slip", { id }).catch((refusal) => refusal.message);
+  dialog.replaceChildren(el("pre.slip", slip), el("div.buttons", button("Close", () => dialog.close()), button("Print", () => print(), "primary")));
+  dialog.showModal();
+}

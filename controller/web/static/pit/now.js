@@ -1,0 +1,69 @@
+import { capital, el, fill, marks } from "../dom.js";
+import { money } from "../money.js";
+import { acknowledge, checkCards, handOf, payRest, showSlip } from "./answers.js";
+import { ago, badge, button, clock, link, person } from "./parts.js";
+
+const KINDS = { hit: "Jackpot", hold: "Hold", call: "Call", alert: "Alert", fault: "Fault", silent: "Silent" };
+const PHASES = { preflop: "Pre-flop", service: "Service mode" };
+const STATES = { silent: "Silent", off: "Switched off", never_heard: "Never heard from" };
+
+export function nowPage(main, pit) {
+  const [meters, items, tables, winners] = ["div.meters", "div.items", "div.tables", "div.panel.winners"].map((name) => el(name));
+  main.append(meters, items, tables, winners);
+  function draw() {
+    const { now } = pit;
+    fill(meters, Object.entries(now.meters).map(([pool, amount]) => el("div.panel", el("span", capital(pool)), el("b", money(amount, true)))));
+    fill(items, now.items.length ? now.items.map((each) => item(each, pit)) : el("p.calm", "Nothing needs you."));
+    fill(tables, now.tables.map((each) => table(each, pit)));
+    fill(winners, now.winners.length > 0 && [el("h2", "Latest winners"), ...now.winners.map((each) => winner(each, pit))]);
+  }
+  draw();
+  return draw;
+}
+
+function item(each, pit) {
+  const { kind, hit, acknowledged } = each;
+  const where = [each.table, each.round && `round ${each.round}`, clock(each.at), ago(each.at, pit.now.at), each.times > 1 && `${each.times} times`];
+  const actions = [
+    hit?.step != null && button("Check the cards", () => checkCards(each), "primary"),
+    hit?.is_for_the_pit_to_pay && button(`Pay ${money(hit.owed, true)}`, () => payRest(each), "primary"),
+    hit?.has_slip && button("Slip", () => showSlip(hit.id)),
+    !acknowledged && button("Acknowledge", () => acknowledge(each)),
+  ];
+  // `fill` keeps a row that looks the same, so whatever its buttons act on must show in its markup.
+  return el(`article.item.${kind}${marks({ seen: acknowledged && !hit })}`, { id: `${each.subject}/${hit?.step}` },
+    el("div",
+      el("small", badge(KINDS[kind]), where.filter(Boolean).join(" · ")),
+      el("h3", each.text, hit && el("span.amount", money(hit.amount, true))),
+      hit && handOf(hit),
+      each.detail && el("p", each.detail),
+      acknowledged && el("p.by", `Acknowledged by ${acknowledged.by} at ${clock(acknowledged.at)}${acknowledged.remark && `: ${acknowledged.remark}`}`)),
+    pit.isSupervisor && el("div.buttons", actions));
+}
+
+function table({ id, state, status, heard_at, rounds_last_hour, skew }, pit) {
+  const isHeld = status?.concerns.some(({ kind }) => kind === "hold");
+  const phase = STATES[state] ?? (isHeld ? "On hold" : PHASES[status.phase] ?? capital(status.phase));
+  const tone = state === "silent" || (state === "running" && isHeld) ? "bad" : state === "running" && status.phase !== "closed" ? "good" : "";
+  const name = pit.isSupervisor ? el("a", { href: link("recall", { table: id }) }, id) : id;
+  return el(`article.panel.table${marks({ stale: state !== "running" })}`,
+    el("h3", name, badge(phase, tone)),
+    status && state !== "running" && el("p.since", `Last heard at ${clock(heard_at)}, ${ago(heard_at, pit.now.at)}`),
+    status && el("div.standing",
+      el("p", status.dealer ? person(status.dealer) : "No dealer"),
+      el("div.seats", { role: "img", ariaLabel: `Occupied seats: ${status.occupied.join(", ") || "none"}` },
+        Array.from({ length: status.seats }, (_, seat) => el(`i${marks({ taken: status.occupied.includes(seat + 1) })}`, seat + 1))),
+      el("p.quiet", `Round ${status.round} · ${rounds_last_hour} in the last hour`),
+      health(status.devices),
+      skew && el("p.error", `Its clock is ${Math.abs(skew)} s ${skew > 0 ? "ahead" : "behind"}`),
+      el("small", `Rules ${status.rules} ${status.rules_fingerprint.slice(0, 6)} · software ${status.software_fingerprint.slice(0, 6)}`)));
+}
+
+function health(devices) {
+  const down = Object.keys(devices).filter((name) => !devices[name]);
+  return down.length ? el("p.error", `Fault: ${down.join(", ")}`) : el("p.working", "Every device is working");
+}
+
+const winner = ({ hit, table: name, award, amount, at }, pit) => el("div",
+  el("span", `${capital(award)} ${money(amount, true)}`, el("small", `${name} · hit ${hit} · ${ago(at, pit.now.at).replace(/ \d\d:\d\d$/, "")}`)),
+  pit.isSupervisor && button("Slip", () => showSlip(hit)));

@@ -1,0 +1,58 @@
+/** Small pieces that every page of the console uses. Times come in the pit's own zone, and are never converted. */
+import { card } from "../cards.js";
+import { $, el } from "../dom.js";
+
+export const clock = (at) => at.slice(11, 19);
+export const exactClock = (at) => at.slice(11, 21);
+export const dayAndClock = (at) => `${at.slice(0, 10)} ${clock(at)}`;
+export const offset = (at) => `UTC${at.slice(23)}`;
+
+export function ago(at, now) {
+  const minutes = Math.floor((Date.parse(now) - Date.parse(at)) / 60000);
+  return minutes < 1 ? "just now" : minutes < 90 ? `${minutes} min ago` : dayAndClock(at).slice(0, 16);
+}
+
+export const person = (who) => (who ? `${who.name} (${who.id})` : "nobody");
+export const cards = (faces) => el("span.cards", (typeof faces === "string" ? faces.split(" ") : faces).map(card));
+export const badge = (text, tone = "") => el(`span.badge.${tone}`, text);
+export const button = (text, onclick, tone = "") => el(`button.${tone}`, { type: "button", onclick }, text);
+export const link = (page, query = {}) => `#${page}?${new URLSearchParams(Object.entries(query).filter(([, value]) => value !== ""))}`;
+
+export const field = (label, name, more = {}) => el("label", el("span", label), el("input", { name, autocomplete: "off", ...more }));
+export const tick = (label, name, checked) => el("label.tick", el("input", { type: "checkbox", name, checked, value: "true" }), label);
+export const pinField = (label = "Your PIN") => field(label, "pin", { type: "password", inputMode: "numeric", required: true, maxLength: 64 });
+
+export function menu(label, name, options, chosen) {
+  const choices = options.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+  return el("label", el("span", label), el("select", { name, ariaLabel: label }, choices));
+}
+
+/** `submit` is given the fields. If it throws, the reason is shown and what was typed stays, but for a PIN. */
+export function form(selector, body, buttons, submit) {
+  const error = el("p.error", { role: "alert" });
+  const element = el(selector, body, error, el("div.buttons", buttons));
+  element.onsubmit = async (event) => {
+    event.preventDefault();
+    if (element.ariaBusy) return;
+    [error.textContent, element.ariaBusy] = ["", "true"];
+    try {
+      await submit(Object.fromEntries(new FormData(element)));
+    } catch (refusal) {
+      error.textContent = refusal.message;
+      if (element.elements.pin) element.elements.pin.value = "";
+    }
+    element.ariaBusy = null;
+  };
+  return element;
+}
+
+export function ask(title, body, action, submit) {
+  const dialog = $("dialog");
+  const buttons = [button("Cancel", () => dialog.close()), el("button.primary", action)];
+  const asking = form("form", [el("h2", title), ...body], buttons, async (fields) => {
+    await submit(fields);
+    if (asking.isConnected) dialog.close();
+  });
+  dialog.replaceChildren(asking);
+  dialog.showModal();
+}

@@ -1,0 +1,97 @@
+/** Signing in, the tabs, and the poll that keeps every page's warnings current. */
+import { $, el, fill } from "../dom.js";
+import { useMoneyFormat } from "../money.js";
+import { get, pause, post, session } from "./api.js";
+import { nowPage } from "./now.js";
+import { button, clock, field, form, pinField } from "./parts.js";
+import { reportPage } from "./report.js";
+import { roundPage } from "./round.js";
+import { searchPage } from "./search.js";
+
+const PAGES = { now: nowPage, recall: searchPage, round: roundPage, reports: reportPage };
+const TABS = { now: "Now", recall: "Recall", reports: "Reports" };
+
+/** A page draws into `main`, and may return a function to be called whenever `pit.now` is fresh. */
+const pit = { person: null, now: null, get isSupervisor() { return this.person.role === "supervisor"; } };
+let refresh = null;
+
+function route() {
+  const [name, query] = location.hash.slice(1).split("?");
+  return { name: pit.isSupervisor && Object.hasOwn(PAGES, name) ? name : "now", query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+function drawHeader() {
+  const waiting = pit.now.items.filter(({ acknowledged }) => !acknowledged).length;
+  const current = route().name.replace("round", "recall");
+  const tabs = Object.entries(TABS).filter(([name]) => pit.isSupervisor || name === "now");
+  fill($("nav"), tabs.map(([name, label]) => el("a", { href: `#${name}`, ariaCurrent: name === current ? "page" : null },
+    label, name === "now" && waiting > 0 && el("b.count", waiting))));
+  fill($("#who"), el("span", pit.person.name), button("Sign out", signOut));
+  $(".simulated").hidden = !pit.now.simulated;
+  document.title = `${waiting ? `(${waiting}) ` : ""}Pit console`;
+}
+
+async function openPage() {
+  if (!pit.person) return;
+  const { name, query } = route();
+  const main = el(`main.${name}`);
+  $("main").replaceWith(main);
+  $("dialog").close();
+  refresh = null;
+  drawHeader();
+  try {
+    const redraw = await PAGES[name](main, pit, query);
+    if (main.isConnected) refresh = redraw;
+  } catch (refusal) {
+    main.append(el("p.error", { role: "alert" }, refusal.message));
+  }
+}
+
+async function look() {
+  pit.now = await get("now");
+  useMoneyFormat(pit.now.money);
+}
+
+async function poll() {
+  for (;; await pause(1000)) {
+    if (!pit.person) continue;
+    try {
+      await look();
+      if (!pit.person) continue;
+      drawHeader();
+      refresh?.();
+      $("#lost").hidden = true;
+    } catch (refusal) {
+      $("#lost").textContent = `No connection. What you see is from ${clock(pit.now.at)}. ${refusal.code === "lost" ? "" : refusal.message}`;
+      $("#lost").hidden = !pit.person;
+    }
+  }
+}
+
+async function enter(person) {
+  await look();
+  pit.person = person;
+  await openPage();
+}
+
+async function signOut() {
+  await post("sign_out").catch(() => {});
+  showSignIn();
+}
+
+function showSignIn() {
+  [pit.person, refresh, session.token, $("#lost").hidden] = [null, null, "", true];
+  for (const part of ["nav", "#who", "dialog"]) $(part).replaceChildren();
+  $("dialog").close();
+  const fields = [el("h1", "Sign in"), field("Staff id", "id", { inputMode: "numeric", required: true, maxLength: 64 }), pinField("PIN")];
+  $("main").replaceWith(el("main", form("form.panel.sign-in", fields, el("button.primary", "Sign in"), async ({ id, pin }) => {
+    const { token, person } = await post("session", { id: id.trim(), pin });
+    session.token = token;
+    await enter(person);
+  })));
+}
+
+addEventListener("hashchange", openPage);
+addEventListener("signedout", () => pit.person && showSignIn());
+await (session.token ? get("session").then(enter).catch(showSignIn) : showSignIn());
+poll();

@@ -1,0 +1,74 @@
+import { capital, el, marks } from "../dom.js";
+import { money } from "../money.js";
+import { get } from "./api.js";
+import { chart } from "./chart.js";
+import { badge, button, dayAndClock, field, link, menu, offset } from "./parts.js";
+
+const MOST_ROWS = 200;
+const count = (digits) => (value) => value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+const FORMATS = {
+  text: String,
+  time: dayAndClock,
+  count: count(0),
+  decimal: count(2),
+  percent: (value) => `${count(1)(100 * value)}%`,
+  money: (value) => `${value < 0 ? "−" : ""}${money(Math.abs(value), true)}`,
+};
+
+export async function reportPage(main, pit, { day = pit.now.day, shift = "" }) {
+  const period = el("form.title",
+    el("div.row",
+      field("Gaming day", "day", { type: "date", value: day, required: true }),
+      menu("Shift", "shift", [["", "Whole day"], ...pit.now.shifts.map((name) => [name, name])], shift)),
+    el("div.buttons", button("Print", () => print()), button("Export CSV", () => download(main, { day, shift }), "primary")));
+  period.onchange = () => period.checkValidity() && period.elements.day.value >= "1970" && (location.hash = link("reports", Object.fromEntries(new FormData(period))));
+  period.onsubmit = (event) => event.preventDefault();
+  main.append(period);
+  const report = await get("report", { day, shift });
+  const edge = (at) => `${dayAndClock(at).slice(0, 16)} (${offset(at)})`;
+  main.append(
+    el("h1.paper", `Gaming day ${report.day}${report.shift ? `, ${report.shift} shift` : ""}`, report.simulated && badge("Simulated")),
+    el("p.quiet", `From ${edge(report.start)} to ${edge(report.end)}`, Date.parse(report.end) > Date.parse(pit.now.at) && ". It has not ended yet."),
+    ...report.sheets.map((each) => sheet(each.name === "meters" ? asReading(each) : each, each.name === "meters" && charts(report, pit.now.at), () => download(main, { day, shift, sheet: each.name }))),
+  );
+}
+
+/** One column for each meter, so that a phone shows the whole sum. The two rare lines appear only when needed. */
+function asReading({ columns, rows, ...rest }) {
+  const lines = Object.keys(columns).map((heading, column) => [heading, ...rows.map((row) => row[column])]).slice(1);
+  const isNeeded = ([heading, ...amounts]) => amounts.some(Boolean) || !["Over the cap", "Rounding"].includes(heading);
+  return { ...rest, columns: { "": "text", ...Object.fromEntries(rows.map(([pool]) => [pool, "money"])) }, rows: lines.filter(isNeeded) };
+}
+
+const charts = (report, now) => el("div.charts", Object.keys(report.chart[0].meters).map((pool) =>
+  el("figure", el("figcaption", capital(pool)), chart(report.chart.map(({ at, meters }) => [at, meters[pool]]), report.end, now))));
+
+function sheet({ name, title, columns, rows, verdict, warnings, links }, below, save) {
+  const headings = Object.entries(columns);
+  const isNumber = (kind) => kind !== "text" && kind !== "time";
+  const cell = (row) => (value, column) => {
+    const [heading, kind] = headings[column];
+    const text = value == null ? "–" : FORMATS[kind](value);
+    return el(`td${marks({ number: isNumber(kind), time: kind === "time", zero: value === 0 })}`,
+      heading === "Round" && links[row] ? el("a", { href: link("round", { id: links[row] }) }, text) : text);
+  };
+  return el(`section.panel.sheet.of-${name}`,
+    el("div.title", el("h2", title), rows.length > 0 && button("CSV", save)),
+    warnings.map((text) => el("p.notice.refused", { role: "alert" }, text)),
+    rows.length === 0 ? el("p.quiet", "None.") : el("div.scroll", el("table",
+      el("thead", el("tr", headings.map(([heading, kind]) => el(`th${marks({ number: isNumber(kind) })}`, heading)))),
+      el("tbody", rows.slice(0, MOST_ROWS).map((values, row) => el("tr", values.map(cell(row))))))),
+    rows.length > MOST_ROWS && el("p.quiet", `These are the first ${MOST_ROWS} of ${rows.length}. The CSV has them all.`),
+    verdict && el("p.working", verdict),
+    below);
+}
+
+async function download(main, asked) {
+  try {
+    const href = URL.createObjectURL(await get("csv", asked, (response) => response.blob()));
+    el("a", { href, download: `${["uth", ...Object.values(asked)].filter(Boolean).join("-")}.csv` }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  } catch (refusal) {
+    main.prepend(el("p.error", { role: "alert" }, refusal.message));
+  }
+}
