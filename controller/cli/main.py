@@ -48,7 +48,8 @@ def uth(
 
 def main() -> None:
     for plugin in entry_points(group="uth.commands"):
-        app.command(plugin.name)(plugin.load())
+        loaded = plugin.load()
+        app.add_typer(loaded, name=plugin.name) if isinstance(loaded, typer.Typer) else app.command(plugin.name)(loaded)
     try:
         app()
     except Problem as problem:

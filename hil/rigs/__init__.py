@@ -1,0 +1,1 @@
+"""The rigs that a scenario can run on."""
