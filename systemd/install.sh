@@ -9,13 +9,14 @@ packages="python3-venv libusb-1.0-0"
 extras=gpiod,usb
 kiosk=yes
 server=
+lgpio=
 
 while [ $# -gt 0 ]; do
     case "$1 ${2:-}" in
         "--no-kiosk "*) kiosk= ;;
         "--server "*) server=yes extras=$extras,postgres ;;
         "--gpio rpi-gpio") extras=$extras,$2 packages="$packages gcc python3-dev"; shift ;;
-        "--gpio rpi-lgpio") extras=$extras,$2 packages="$packages gcc python3-dev swig liblgpio-dev"; shift ;;
+        "--gpio rpi-lgpio") extras=$extras,$2 lgpio=yes; shift ;;
         *) echo "$usage" >&2; exit 2 ;;
     esac
     shift
@@ -24,6 +25,10 @@ done
 umask 022
 
 apt-get update
+# lgpio has a wheel for Debian 12's Python, and Debian 12 lacks the library to compile it against.
+if [ -n "$lgpio" ] && apt-cache show liblgpio-dev >/dev/null 2>&1; then
+    packages="$packages gcc python3-dev swig liblgpio-dev"
+fi
 # shellcheck disable=SC2086
 apt-get install -y $packages ${kiosk:+cage chromium curl}
 
@@ -61,10 +66,14 @@ ln -sfn $home/venv/bin/uth /usr/local/bin/uth
 
 install -m 0644 "$source"/systemd/*.service "$source"/systemd/*.timer /etc/systemd/system/
 install -D -m 0644 -t /etc/udev/rules.d "$source/systemd/70-uth-table.rules"
-udevadm control --reload
-udevadm trigger
+# udev is not running while a card's image is being prepared.
+if [ -S /run/udev/control ]; then
+    udevadm control --reload
+    udevadm trigger
+fi
 systemctl daemon-reload
-systemctl enable --now uth-backup.timer
+systemctl enable uth-backup.timer
+systemctl start uth-backup.timer
 if [ -n "$kiosk" ]; then
     id uth-kiosk >/dev/null 2>&1 || useradd --system --home-dir /run/uth-kiosk --shell /usr/sbin/nologin uth-kiosk
     usermod --append --groups audio,video uth-kiosk
