@@ -1,0 +1,1 @@
+"""Runs inside the guest, as root, on the standard library alone."""

@@ -1,0 +1,138 @@
+"""One QEMU guest from power-on to power-off: its monitor, its agent and its USB serial adapter."""
+
+import base64
+import json
+import shutil
+import socket
+import subprocess
+import threading
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from hil.rigs.kernel.host import QEMU, search_path
+from hil.rigs.rig import BrokenRig
+
+ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_reader-if00-port0"
+PATIENCE_SECONDS = 180
+
+_KERNEL_OPTIONS = "console=ttyS0 quiet panic=-1 mitigations=off net.ifnames=0 tsc=reliable cryptomgr.notests rw"
+
+
+class _Channel:
+    """Lines of JSON, over a socket whose other end QEMU inherits."""
+
+    def __init__(self, name: str, console: Path) -> None:
+        self._name, self._console = name, console
+        self.near, self.far = socket.socketpair()
+        self.near.settimeout(PATIENCE_SECONDS)
+        self._lines, self._one_at_a_time = self.near.makefile("rb"), threading.Lock()
+
+    @property
+    def chardev(self) -> str:
+        return f"socket,id={self._name},fd={self.far.fileno()}"
+
+    def ask(self, question: object, passing: socket.socket | None = None) -> Any:
+        line = json.dumps(question).encode() + b"\n"
+        with self._one_at_a_time:
+            try:
+                socket.send_fds(self.near, [line], [passing.fileno()]) if passing else self.near.sendall(line)
+            except OSError as error:
+                raise self._lost(error) from None
+            while "event" in (answer := self.hear()):
+                pass
+        if "error" in answer:
+            raise BrokenRig(f"The guest's {self._name} refused {question!s:.100}: {answer['error']}")
+        return answer["return"]
+
+    def hear(self) -> Any:
+        try:
+            return json.loads(self._lines.readline())
+        except (OSError, ValueError) as error:
+            raise self._lost(error) from None
+
+    def close(self) -> None:
+        self._lines.close()
+        self.near.close()
+
+    def _lost(self, error: Exception) -> BrokenRig:
+        last_words = "\n".join(self._console.read_text(errors="replace").splitlines()[-25:])
+        return BrokenRig(f"The guest's {self._name} does not answer ({error}). Its console ends:\n{last_words}")
+
+
+class Machine:
+    """`folder` is as `lay_out_machine` leaves it. The table answers at `port`, on the host's loopback."""
+
+    def __init__(self, folder: Path, port: int) -> None:
+        console = folder / "console.log"
+        self._monitor, self._agent = _Channel("monitor", console), _Channel("agent", console)
+        self._adapter: socket.socket | None = None
+        self._cables = (f"cable{number}" for number in count())
+        options = [
+            # lgpio needs instructions that QEMU's default processor lacks.
+            *("-accel", "tcg", "-cpu", "Nehalem", "-smp", "2", "-m", "1024"),
+            *("-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"),
+            *("-kernel", "vmlinuz", "-initrd", "initrd", "-append", _KERNEL_OPTIONS),
+            # What the guest has written is in the host's cache, which outlives QEMU, so a flush need not wait.
+            *("-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"),
+            *("-drive", "file=data.img,format=raw,if=virtio,cache=unsafe"),
+            *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:80"),
+            *("-device", "virtio-net,netdev=net,romfile=", "-device", "qemu-xhci"),
+            *("-chardev", self._monitor.chardev, "-mon", "monitor,mode=control"),
+            *("-chardev", self._agent.chardev, "-device", "virtio-serial"),
+            *("-device", "virtserialport,chardev=agent,name=agent"),
+        ]
+        with console.open("ab") as log, self._monitor.far as monitor, self._agent.far as agent:
+            self._qemu = subprocess.Popen(
+                [shutil.which(QEMU, path=search_path()) or QEMU, *options],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=(monitor.fileno(), agent.fileno()),
+            )
+
+    def wait_for_agent(self) -> None:
+        self._monitor.hear()
+        self._order("qmp_capabilities")
+        self._agent.hear()
+
+    def call(self, method: str, *arguments: object) -> Any:
+        """A method of the guest's Agent."""
+        return self._agent.ask((method, arguments))
+
+    def shell(self, script: str) -> str:
+        status, said = self.call("shell", script)
+        if status:
+            raise BrokenRig(f"`{script}` failed in the guest:\n{said}")
+        return str(said)
+
+    def put(self, path: str, content: bytes) -> None:
+        self.call("put", path, base64.b64encode(content).decode())
+
+    def plug_in_adapter(self) -> int:
+        """Returns the far end of its line."""
+        (self._adapter, far), cable = socket.socketpair(), next(self._cables)
+        with far:
+            self._monitor.ask({"execute": "getfd", "arguments": {"fdname": cable}}, passing=far)
+        line = {"addr": {"type": "fd", "data": {"str": cable}}, "server": False}
+        self._order("chardev-add", id=cable, backend={"type": "socket", "data": line})
+        self._order("device_add", driver="usb-serial", id="adapter", chardev=cable, serial="reader")
+        return self._adapter.fileno()
+
+    def unplug_adapter(self) -> None:
+        if self._adapter:
+            self._order("device_del", id="adapter")
+            self._adapter.close()
+            self._adapter = None
+
+    def cut_power(self) -> None:
+        self._qemu.kill()
+        self._qemu.wait()
+        self._monitor.close()
+        self._agent.close()
+        if self._adapter:
+            self._adapter.close()
+
+    def _order(self, command: str, **arguments: object) -> None:
+        self._monitor.ask({"execute": command, "arguments": arguments})

@@ -1,0 +1,196 @@
+"""The rig's end of the guest."""
+
+import base64
+import socket
+import subprocess
+import sys
+import time
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+import tomli_w
+
+from controller.jackpot.books import LEDGER
+from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE
+from controller.staff.roster import STAFF
+from controller.table.settings import TableFile
+from controller.table.wiring import Input, Lamp, inputs_of, lamps_of
+from controller.validation import checked
+from hil.bench import LAMPS, SENSORS
+from hil.rigs.kernel.guest.data import DATA
+from hil.rigs.kernel.host import QEMU, run
+from hil.rigs.kernel.image import lay_out_machine
+from hil.rigs.kernel.machine import Machine
+from hil.rigs.kernel.table import ALERT_LAMP, HEADER, RULE_FILE, TABLE_FILE, demo_staff, table_file
+from hil.rigs.rig import READERS, BrokenRig, Device, Furnishing, Need, Rig
+from hil.rigs.splice import Splice
+
+_WATCHDOG_PATIENCE = 60
+_VERSIONS = """
+echo kernel $(uname -r)
+dpkg-query --show --showformat='${Package} ${Version}\\n' systemd libusb-1.0-0 libsqlite3-0 python3.11
+cd /opt/uth-table/venv/lib/python3*/site-packages
+ls -d uth_table-* gpiod-* lgpio-* rpi_lgpio-* pyusb-* pyserial-* | sed 's/.dist-info//; s/-/ /; s/_/-/'
+"""
+
+
+class KernelRig(Rig):
+    name = "kernel"
+    patience = 40
+    boot_patience = 180
+
+    def __init__(self) -> None:
+        self._machine: Machine | None = None
+        self._splice: Splice | None = None
+        self._covered: frozenset[Input] = frozenset()
+        self._plugged_in: set[Device] = set()
+
+    @property
+    def guest(self) -> Machine:
+        """Built and booted when it is first needed."""
+        return self._machine or self._boot()
+
+    def why_not(self, furnishing: Furnishing) -> str | None:
+        fixed = furnishing.sections.keys() & {"inputs", "outputs", "link", "sign", "web"}
+        return f"This rig cannot change [{min(fixed)}]." if fixed else None
+
+    def versions(self) -> dict[str, str]:
+        return self._versions
+
+    def furnish(self, furnishing: Furnishing) -> None:
+        content = table_file(furnishing)
+        file = checked(TableFile, content, None)
+        try:
+            self._clear()
+        except BrokenRig:
+            self.close()
+            self._clear()
+        self.file = file
+        self.reader = READERS[file.reader.driver](self._folder / "reader")
+        self.guest.put(TABLE_FILE, tomli_w.dumps(content).encode())
+        self.guest.put(RULE_FILE, tomli_w.dumps(furnishing.rules or {}).encode())
+        self.guest.put(str(DATA / STAFF.filename), demo_staff())
+        self.cover(frozenset())
+        for device in ("reader", "sensors", "lamps"):
+            self.plug(device, True)
+        self.guest.shell(f"chown -R uth: {DATA}; chmod -R go= {DATA}; systemctl enable uth-table; sync")
+        self.guest.shell("systemctl start --no-block uth-table")
+
+    def cover(self, inputs: frozenset[Input]) -> None:
+        self._covered, boards = inputs, self.file.inputs
+        header = [(pin, wired not in inputs) for wired, pin in inputs_of(boards[HEADER])]
+        self.guest.call("set_levels", header, [pin for wired, pin in inputs_of(boards[SENSORS]) if wired in inputs])
+
+    def lit(self) -> set[Lamp]:
+        high = zip((ALERT_LAMP, LAMPS), self.guest.call("outputs"), strict=True)
+        return {lamp for board, pins in high for lamp, pin in lamps_of(self.file.outputs[board]) if pin in pins}
+
+    def plug(self, device: Device, plugged_in: bool) -> None:
+        if plugged_in == (device in self._plugged_in):
+            return
+        self._plugged_in ^= {device}
+        if device == "jackpot":
+            self.guest.call("lock", None if plugged_in else LEDGER.filename)
+        elif device != "reader":
+            self.guest.call("plug", device, plugged_in)
+        elif plugged_in:
+            self.reader.plug_in()
+            self._splice = Splice(self.reader, self.guest.plug_in_adapter())
+        else:
+            self._cut_splice()
+            self.guest.unplug_adapter()
+
+    def upset(self, how: Literal[Need.KILL, Need.HANG, Need.POWER_CUT]) -> None:
+        if how is Need.POWER_CUT:
+            self._power_off()
+            self._boot()
+        elif not self.guest.call("signal_daemon", "SIGKILL" if how is Need.KILL else "SIGSTOP", _WATCHDOG_PATIENCE):
+            raise TimeoutError(f"systemd has not ended the daemon after {_WATCHDOG_PATIENCE} s.")
+
+    def fill_disk(self, full: bool) -> None:
+        self.guest.call("fill_disk", JOURNAL.filename) if full else self.guest.call("make_room")
+
+    def jump_clock(self, seconds: int) -> None:
+        self.guest.shell(f"date -s '{seconds:+} seconds'")
+
+    def audit(self) -> str | None:
+        """On the host, where it is quick. The journal is copied last, so that nothing is ahead of it."""
+        with TemporaryDirectory() as copy:
+            for store in (ARCHIVE, LEDGER, JOURNAL):
+                (Path(copy) / store.filename).write_bytes(base64.b64decode(self.guest.call("copy_of", store.filename)))
+            for check in (["verify"], ["jackpot", "audit"]):
+                command = [str(Path(sys.executable).with_name("uth")), *check, "--data", copy]
+                done = subprocess.run(command, capture_output=True, text=True, check=False)
+                if done.returncode:
+                    return done.stdout + done.stderr
+        return None
+
+    def log(self) -> str:
+        return self.guest.shell("journalctl --unit uth-table --lines 40 --output cat") if self._machine else ""
+
+    def close(self) -> None:
+        self._power_off()
+        self._remove_reader()
+        self._plugged_in = set()
+        if scratch := self.__dict__.pop("_scratch", None):
+            scratch.cleanup()
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        scratch = TemporaryDirectory(prefix="uth-kernel-")
+        lay_out_machine(Path(scratch.name))
+        return scratch
+
+    @property
+    def _folder(self) -> Path:
+        return Path(self._scratch.name)
+
+    @cached_property
+    def _port(self) -> int:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            return int(probe.getsockname()[1])
+
+    @cached_property
+    def _versions(self) -> dict[str, str]:
+        found = dict(line.split() for line in self.guest.shell(_VERSIONS).splitlines())
+        return {**found, "QEMU": run(QEMU, "--version").split()[3]}
+
+    def _boot(self) -> Machine:
+        """Whatever was covered and plugged in before a power cut is so again before the table starts."""
+        machine = self._machine = Machine(self._folder, self._port)
+        self.address = f"http://127.0.0.1:{self._port}"
+        machine.wait_for_agent()
+        before, self._plugged_in = self._plugged_in, {"jackpot"}
+        if before:
+            self.cover(self._covered)
+            for device in ("reader", "sensors", "lamps", "jackpot"):
+                self.plug(device, device in before)
+        machine.call("let_the_boot_go_on")
+        return machine
+
+    def _clear(self) -> None:
+        self.guest.shell("systemctl stop uth-table uth-backup")
+        self.plug("jackpot", True)
+        for device in ("reader", "sensors", "lamps"):
+            self.plug(device, False)
+        self._remove_reader()
+        self.guest.shell(f"find {DATA} -mindepth 1 -delete; date -s @{time.time()}")
+
+    def _power_off(self) -> None:
+        self._cut_splice()
+        if self._machine:
+            self._machine.cut_power()
+            self._machine = None
+
+    def _cut_splice(self) -> None:
+        if self._splice:
+            self._splice.close()
+            self._splice = None
+            self.reader.unplug()
+
+    def _remove_reader(self) -> None:
+        if hasattr(self, "reader"):
+            self.reader.close()

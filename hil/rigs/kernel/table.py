@@ -1,0 +1,53 @@
+"""The guest's table: how it is wired, and its files."""
+
+from collections.abc import Mapping
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from controller.staff.roster import STAFF, Roster
+from hil.bench import LAMPS, SENSORS, hire_demo_staff
+from hil.rigs.kernel.guest.data import DATA
+from hil.rigs.kernel.machine import ADAPTER
+from hil.rigs.rig import QUICK_TIMING, Furnishing
+
+HEADER, ALERT_LAMP = "Jackpot sensors and NEXT", "Alert lamp"
+TABLE_FILE, RULE_FILE = "/etc/uth-table/table.toml", "/etc/uth-table/rules.toml"
+
+_BETTING_SPOTS = ("ante", "blind", "play", "trips")
+_JACKPOT_PINS = (5, 6, 12, 13, 16, 19, 26)
+
+
+def table_file(furnishing: Furnishing) -> dict[str, Any]:
+    changes = furnishing.sections
+    seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
+    spots = {str(seat): {spot: 4 * (seat - 1) + n for n, spot in enumerate(_BETTING_SPOTS)} for seat in seats}
+    jackpots = {str(seat): {"jackpot": _JACKPOT_PINS[seat - 1]} for seat in seats}
+    rules = RULE_FILE if furnishing.rules else "standard"
+    sections: dict[str, Mapping[str, Any]] = {
+        "table": {"id": "Guest", "mode": "test", "seats": len(seats), "rules": rules, "data": str(DATA)},
+        "timing": QUICK_TIMING,
+        "disk": {"warn_below_mb": 10},
+        "reader": {"driver": "beetek", "port": ADAPTER},
+        "inputs": {
+            SENSORS: {"driver": "iowarrior56", "seats": spots},
+            # A pull is how the rig drives a line of gpio-sim, so one set by the table would lift every chip.
+            HEADER: {"driver": "gpiod", "pull": "none", "next": 4, "seats": jackpots},
+        },
+        "outputs": {
+            LAMPS: {"driver": "pacdrive", "jackpot": {str(seat): seat for seat in seats}},
+            ALERT_LAMP: {"driver": "rpi-gpio", "alert": 17},
+        },
+    }
+    return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
+
+
+@cache
+def demo_staff() -> bytes:
+    with TemporaryDirectory() as folder:
+        roster = Roster.at(Path(folder))
+        with closing(roster.database):
+            hire_demo_staff(roster)
+        return (Path(folder) / STAFF.filename).read_bytes()
