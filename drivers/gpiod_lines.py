@@ -49,6 +49,15 @@ def chips() -> dict[str, Path]:
     return found
 
 
+def chip_path(label: str | None) -> Path:
+    """With no label, the Pi's header."""
+    found = chips()
+    if not (paths := [found[each] for each in ((label,) if label else _HEADER_LABELS) if each in found]):
+        name = f"GPIO chip {label}" if label else "the Pi's header"
+        raise DeviceError(f"Cannot find {name}. Set chip to a label that `uth doctor` lists.")
+    return paths[0]
+
+
 class _Chip(Header):
     driver: Literal["gpiod"]
     chip: Label | None = None
@@ -72,11 +81,10 @@ class _Chip(Header):
     def _request(self, pins: list[int], **settings: Any) -> Iterator["LineRequest"]:
         from gpiod import Chip, LineSettings
 
-        found = chips()
-        paths = [found[label] for label in ((self.chip,) if self.chip else _HEADER_LABELS) if label in found]
-        if not paths:
-            raise DeviceError(f"Cannot find {self.hardware}. Set chip to a label that `uth doctor` lists.")
-        with Chip(str(paths[0])) as chip, chip.request_lines({tuple(pins): LineSettings(**settings)}, "uth") as lines:
+        with (
+            Chip(str(chip_path(self.chip))) as chip,
+            chip.request_lines({tuple(pins): LineSettings(**settings)}, "uth") as lines,
+        ):
             yield lines
 
 

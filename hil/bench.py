@@ -14,11 +14,16 @@ from controller.journal.schema import JOURNAL
 from controller.staff.roster import Roster
 from controller.table.wiring import NEXT, Input
 
-Part = Literal["shoe", "sensors", "jackpot", "journal"]
+Part = Literal["shoe", "sensors", "lamps", "jackpot", "journal"]
 
 SENSORS, LAMPS = "Sensors", "Lamps"
 _INPUTS: list[Input] = [NEXT, *(Spot(seat, wager) for seat in range(1, MAX_SEATS + 1) for wager in Wager)]
 PIN_OF = {wired: pin for pin, wired in enumerate(_INPUTS)}
+
+
+def pins_of(inputs: Iterable[Input]) -> frozenset[int]:
+    return frozenset(PIN_OF[each] for each in inputs)
+
 
 DEALER = Person(id="11", name="Demo dealer", role=Role.DEALER)
 RELIEF = Person(id="12", name="Demo relief", role=Role.DEALER)
@@ -62,12 +67,33 @@ def simulated_table(wires: Path, data: Path, **changes: Mapping[str, Any]) -> di
     return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
 
 
-class Bench(ABC):
+class StoreLocks:
+    """Makes a store fail for real: another connection takes its write lock."""
+
     def __init__(self, data: Path) -> None:
-        self.data = data
+        self._data = data
+        self._held: dict[Part, sqlite3.Connection] = {}
+
+    def set_working(self, part: Part, working: bool) -> None:
+        if working:
+            self._held.pop(part).close()
+        else:
+            path = self._data / (JOURNAL if part == "journal" else LEDGER).filename
+            self._held[part] = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._held[part].execute("BEGIN IMMEDIATE")
+
+    def close(self) -> None:
+        for lock in self._held.values():
+            lock.close()
+
+
+class Bench(ABC):
+    data: Path
+    """The table's data folder, where that is on this machine."""
+
+    def __init__(self) -> None:
         self.covered: frozenset[Input] = frozenset()
         self.broken: set[Part] = set()
-        self._locks: dict[Part, sqlite3.Connection] = {}
 
     @property
     @abstractmethod
@@ -88,29 +114,16 @@ class Bench(ABC):
     def send_from_shoe(self, data: bytes) -> None: ...
 
     @abstractmethod
-    def _send_levels(self, high: frozenset[int]) -> None: ...
+    def _send_levels(self) -> None: ...
 
     @abstractmethod
-    def _plug(self, part: Literal["shoe", "sensors"], plugged_in: bool) -> None: ...
+    def _plug(self, part: Part, plugged_in: bool) -> None: ...
 
     def cover(self, inputs: Iterable[Input]) -> None:
         self.covered = frozenset(inputs)
-        self._send_levels(frozenset(PIN_OF[each] for each in self.covered))
+        self._send_levels()
 
     def set_working(self, part: Part, working: bool) -> None:
-        """A device is unplugged. A store fails for real too: another connection takes its write lock."""
-        if working != (part in self.broken):
-            return
-        self.broken ^= {part}
-        if part == "shoe" or part == "sensors":
+        if working == (part in self.broken):
+            self.broken ^= {part}
             self._plug(part, working)
-        elif working:
-            self._locks.pop(part).close()
-        else:
-            path = self.data / (JOURNAL if part == "journal" else LEDGER).filename
-            self._locks[part] = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
-            self._locks[part].execute("BEGIN IMMEDIATE")
-
-    def close(self) -> None:
-        for lock in self._locks.values():
-            lock.close()

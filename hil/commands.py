@@ -1,3 +1,178 @@
+"""`uth hil`. Each command loads what it needs, so that the others start quickly."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
 import typer
 
-app = typer.Typer()
+from controller.cli.options import Data
+from controller.cli.progress import progress
+from controller.problem import Problem
+
+if TYPE_CHECKING:
+    from hil.rigs.rig import Rig
+
+app = typer.Typer(no_args_is_help=True, help="Test a table from outside, through its wires.", rich_markup_mode=None)
+
+FAILED, BROKEN = 1, 3
+
+RigName = Annotated[str, typer.Option("--rig", metavar="NAME_OR_FILE", help="sim, kernel, or a bench's rig file.")]
+Seed = Annotated[int, typer.Option(metavar="S", help="The same seed gives the same cards and faults.")]
+
+
+def _maker_of(name: str) -> Callable[[], "Rig"]:
+    if name == "sim":
+        from hil.rigs.sim import SimRig
+
+        return SimRig
+    if name == "kernel":
+        from hil.rigs.kernel import KernelRig
+
+        return KernelRig
+    from hil.rigs.bench import BenchRig
+    from hil.rigs.bench_file import load_bench
+
+    if not Path(name).suffix:
+        raise Problem("--rig: name sim or kernel, or give a bench's rig file. config/rigs/bench.toml is one.")
+    plan = load_bench(Path(name))
+    return lambda: BenchRig(plan)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Problem(f"{path}: {error.strerror}. Check the path.") from None
+
+
+@app.command()
+def run(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[SCENARIO]...", help="Files, folders, or starts of shipped names. Default: all shipped."
+        ),
+    ] = None,
+    rig: RigName = "sim",
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report for CI.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report for a browser.")] = None,
+) -> None:
+    """Run scenarios. Exits with 1 if the table failed one, and otherwise with 3 if the rig broke or could run none."""
+    from hil.scenario import file, reporting, runner
+
+    scenarios, make_rig = list(file.find(names or [])), _maker_of(rig)
+    reports = [(path, write) for path, write in ((junit, reporting.as_junit), (html, reporting.as_html)) if path]
+    for path, _ in reports:
+        with _writing(path):
+            path.touch()
+    # A bar would draw over what a bench asks of its technician.
+    with progress("Scenarios", len(scenarios), shown=rig in ("sim", "kernel")) as advance:
+
+        def tell(result: runner.Result) -> None:
+            print(reporting.headline(result), flush=True)
+            advance(1)
+
+        done = runner.run(make_rig, scenarios, tell)
+    for result in done.results:
+        if result.verdict in ("failed", "broken"):
+            print("", *reporting.account(result), sep="\n")
+    print("", ", ".join(f"{name} {version:.24}" for name, version in done.versions.items()), sep="\n")
+    print(reporting.summary(done))
+    for path, write in reports:
+        with _writing(path):
+            path.write_bytes(write(done))
+    raise typer.Exit(
+        FAILED if done.count("failed") else BROKEN if done.count("broken") or not done.count("passed") else 0
+    )
+
+
+@app.command("list")
+def list_() -> None:
+    """List the shipped scenarios."""
+    from hil.scenario.file import SHIPPED
+
+    for name, path in SHIPPED.items():
+        print(f"{name:<36}{path.read_text('utf-8').splitlines()[0].removeprefix('# ')}")
+
+
+@app.command()
+def wiring(file: Annotated[Path, typer.Argument(help="A bench's rig file.")]) -> None:
+    """Print the sheet to wire a bench from."""
+    from hil.rigs.bench_file import load_bench, wiring_sheet
+
+    print(*wiring_sheet(load_bench(file)), sep="\n")
+
+
+@app.command()
+def crash(
+    rig: RigName = "sim",
+    count: Annotated[int, typer.Option(min=1, metavar="N")] = 20,
+    power: Annotated[bool, typer.Option("--power", help="Cut the power, instead of kill -9.")] = False,
+    seed: Seed = 1,
+) -> None:
+    """Crash a table again and again while it deals, and check that nothing that was shown is lost."""
+    from hil import crashes
+    from hil.invariants import Violation
+    from hil.rigs.rig import BrokenRig, Need
+    from hil.scenario.stage import Mismatch
+
+    how: crashes.How = Need.POWER_CUT if power else Need.KILL
+    phases: list[str] = []
+    try:
+        with closing(chosen := _maker_of(rig)()), progress("Crashes", count) as advance:
+            if how in chosen.cannot:
+                raise BrokenRig(f"The {chosen.name} rig cannot {how}.")
+            for phase in crashes.crash_repeatedly(chosen, how, count, seed):
+                phases.append(phase)
+                advance(1)
+    except BrokenRig as error:
+        print(f"The rig broke: {error}")
+        raise typer.Exit(BROKEN) from None
+    except (Violation, Mismatch, TimeoutError) as error:
+        raise Problem(f"Crash {len(phases) + 1}: {error}") from None
+    print(f"Nothing was lost in {count} {'power cuts' if power else 'kills'}: {crashes.tally(phases)}.")
+
+
+@app.command()
+def soak(
+    seed: Seed = 1,
+    rounds: Annotated[int, typer.Option(min=1, max=10**8, metavar="N")] = 1000,
+    jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core.")] = None,
+) -> None:
+    """Deal under random faults and crashes, on virtual time, and judge all that is shown."""
+    from concurrent.futures import ProcessPoolExecutor
+
+    from controller.table.logs import configure_logs
+    from hil.soak import session
+
+    sizes = [min(session.ROUNDS_A_SEED, rounds - done) for done in range(0, rounds, session.ROUNDS_A_SEED)]
+    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, initializer=configure_logs, initargs=("critical",))
+    try:
+        tallies = workers.map(session.soak, range(seed, seed + len(sizes)), sizes)
+        with progress("Rounds", rounds) as advance:
+            for size, tally in zip(sizes, tallies, strict=True):
+                if tally.failure:
+                    raise Problem(tally.failure)
+                whole.add(tally)
+                advance(size)
+    finally:
+        workers.shutdown(cancel_futures=True)
+    sections = {
+        "Rounds": whole.rounds,
+        "Faults": whole.faults,
+        "Wrong cards that no table could detect": whole.undetectable,
+    }
+    for title, counts in sections.items():
+        print(title, *([f"{count:>9,}  {what}" for what, count in sorted(counts.items())] or ["     none"]), sep="\n")
+    print(f"In {rounds:,} rounds no other wrong result was shown, nothing was lost, and every ledger balanced.")
+
+
+@app.command()
+def replay(data: Data, number: Annotated[int, typer.Option("--round", min=1, metavar="N")]) -> None:
+    """Print a scenario that replays a closed round."""
+    from hil.scenario.replay import scenario_of
+
+    print(*scenario_of(data, number), sep="\n")

@@ -89,5 +89,5 @@ class Crew:
     def read(self, cards: Sequence[Card | None]) -> None:
         before = self.view
         self.bench.draw(cards)
-        if before.phase in FACE_DOWN and before.cards_owed and "shoe" not in self.bench.broken:
+        if before.phase in FACE_DOWN and before.cards_owed and not self.bench.broken & {"shoe", "journal"}:
             self.bench.wait(lambda view: view.cards_out >= before.cards_out + len(cards) or view.prompt.hold)

@@ -2,7 +2,6 @@
 
 import threading
 from contextlib import suppress
-from pathlib import Path
 
 import httpx
 
@@ -11,14 +10,15 @@ from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.table.requests import Screen
 from hil.bench import demo_pin
-from hil.wire_bench import PATIENCE_SECONDS, WireBench
+from hil.live_bench import PATIENCE_SECONDS, LiveBench
+from hil.wire_bench import WireBench
 
 
-class HttpBench(WireBench):
+class OverHttp(LiveBench):
     """`frames` is everything that came down the live stream."""
 
-    def __init__(self, wires: Path, data: Path, reader: str = "beetek") -> None:
-        super().__init__(wires, data, reader)
+    def __init__(self) -> None:
+        super().__init__()
         self.http = httpx.Client(trust_env=False, timeout=PATIENCE_SECONDS)
         self.frames: list[str] = []
         self._tokens: dict[str, str] = {}
@@ -26,16 +26,15 @@ class HttpBench(WireBench):
 
     def connect(self, address: str) -> None:
         """Follow a daemon that has just started. Any earlier one must have ended."""
-        if self._follower:
-            self._follower.join()
+        self.wait_until_gone()
         self.http.base_url = httpx.URL(address)
         self._show(None)
         self._follower = threading.Thread(target=self._follow, daemon=True)
         self._follower.start()
 
-    def close(self) -> None:
-        super().close()
-        self.http.close()
+    def wait_until_gone(self) -> None:
+        if self._follower:
+            self._follower.join(self.patience)
 
     def authorization(self, person: Person, afresh: bool = False) -> dict[str, str]:
         if afresh or person.id not in self._tokens:
@@ -51,12 +50,18 @@ class HttpBench(WireBench):
             answer = self.http.post("/api/commands", json=order, headers=self.authorization(by, afresh=True))
         if answer.is_error:
             raise Refused(answer.json()["error"])
-        self._wait_for(lambda screen: screen.revision >= answer.json()["revision"])
+        self.wait_for_screen(lambda screen: screen.revision >= answer.json()["revision"])
 
     def _follow(self) -> None:
-        with suppress(httpx.TransportError), self.http.stream("GET", "/api/stream") as stream:
+        with suppress(httpx.TransportError, RuntimeError), self.http.stream("GET", "/api/stream") as stream:
             for line in stream.iter_lines():
                 if line.startswith("data: "):
                     self.frames.append(line.removeprefix("data: "))
                     self._show(Screen.model_validate_json(self.frames[-1]))
         self._show(self._screen, gone=True)
+
+
+class HttpBench(WireBench, OverHttp):
+    def close(self) -> None:
+        super().close()
+        self.http.close()

@@ -6,6 +6,7 @@ from controller.game import events
 from controller.game.settlement import settle
 from controller.game.state import IN_A_ROUND, Phase, State
 from controller.game.terms import Choice, Role, Wager
+from controller.game.view import View
 from controller.jackpot.accounts import STAKES
 from controller.jackpot.audit import differences
 from controller.jackpot.books import LEDGER, Books
@@ -23,6 +24,11 @@ class Violation(Exception):
 def _require(truth: object, what: str) -> None:
     if not truth:
         raise Violation(what)
+
+
+def progress_of(view: View) -> tuple[int, int, int]:
+    """The round, the step and the cards out. No crash may set it back."""
+    return view.felt.number, view.step, view.cards_out
 
 
 def check_table(data: Path, is_lone: bool = True) -> State | None:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from controller.game.events import Command
 from controller.game.refusal import Refused
@@ -22,7 +22,7 @@ from controller.table.wiring import READER
 from drivers.beetek import BeeTekDecoder
 from drivers.reports import Levels, Offline, Online, Report
 from drivers.sim.readers import beetek_record
-from hil.bench import LAMPS, SENSORS, Bench, simulated_table
+from hil.bench import LAMPS, SENSORS, Bench, Part, StoreLocks, pins_of, simulated_table
 
 
 @dataclass
@@ -43,12 +43,12 @@ class VirtualBench(Bench):
     def __init__(
         self, data: Path, open_link: Callable[[Settings], JackpotLink] = open_link, **changes: Mapping[str, Any]
     ) -> None:
-        super().__init__(data)
+        super().__init__()
+        self.data, self._locks = data, StoreLocks(data)
         self.clock, self._link = VirtualClock(), open_link
         self.shown: list[Screen] = []
         self._stores = ExitStack()
         self._changes: dict[str, Mapping[str, Any]] = {}
-        self._levels = Levels(frozenset())
         self.restart(**changes)
 
     def restart(self, **changes: Mapping[str, Any]) -> None:
@@ -56,7 +56,7 @@ class VirtualBench(Bench):
         self._stores.close()
         self._changes |= changes
         self.settings = settings_from(simulated_table(self.data, self.data, **self._changes))
-        self.journal = self._stores.enter_context(closing(Journal(self.data, self.settings.setup)))
+        self.journal = self._stores.enter_context(closing(self._open_journal()))
         self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
         self.table = Table(self.settings, self.journal, self.clock)
         self.pit = self._stores.enter_context(closing(open_pit_link(self.settings, self.journal)))
@@ -66,8 +66,11 @@ class VirtualBench(Bench):
         self._plug("sensors", "sensors" not in self.broken)
         self.pass_time(self._dwell)
 
+    def _open_journal(self) -> Journal:
+        return Journal(self.data, self.settings.setup)
+
     def close(self) -> None:
-        super().close()
+        self._locks.close()
         self._stores.close()
 
     @property
@@ -109,7 +112,7 @@ class VirtualBench(Bench):
     def report(self, device: str, *reports: Report) -> None:
         for report in reports:
             self.table.devices.report(device, report, self.clock.seconds)
-            self._advance()
+        self._advance()
 
     def draw(self, cards: Iterable[str | None]) -> None:
         self.send_from_shoe(b"".join(map(beetek_record, cards)))
@@ -118,16 +121,19 @@ class VirtualBench(Bench):
         if "shoe" not in self.broken:
             self.report(READER, *self._decoder.feed(data))
 
-    def _send_levels(self, high: frozenset[int]) -> None:
-        self._levels = Levels(high)
+    def _send_levels(self) -> None:
         if "sensors" not in self.broken:
-            self.report(SENSORS, self._levels)
+            self.report(SENSORS, Levels(pins_of(self.covered)))
 
-    def _plug(self, part: Literal["shoe", "sensors"], plugged_in: bool) -> None:
+    def _plug(self, part: Part, plugged_in: bool) -> None:
+        if part in ("jackpot", "journal"):
+            self._locks.set_working(part, plugged_in)
+            return
         if part == "shoe":
             self._decoder = BeeTekDecoder()
-        self.report(READER if part == "shoe" else SENSORS, Online() if plugged_in else Offline("Unplugged."))
-        self._send_levels(self._levels.high)
+        device = {"shoe": READER, "sensors": SENSORS, "lamps": LAMPS}[part]
+        self.report(device, Online() if plugged_in else Offline("Unplugged."))
+        self._send_levels()
 
     @property
     def _dwell(self) -> float:
@@ -135,12 +141,15 @@ class VirtualBench(Bench):
 
     def _advance(self) -> None:
         self._draw()
-        if batch := self.table.courier.batch():
+        if self._is_time_to_call() and (batch := self.table.courier.batch()):
             try:
                 self.table.courier.answered(batch, self.jackpot.exchange(batch))
             except Unreachable as error:
                 self.table.courier.answered(batch, error)
         self._draw()
+
+    def _is_time_to_call(self) -> bool:
+        return True
 
     def _draw(self) -> None:
         self.table.advance()

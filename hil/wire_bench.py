@@ -1,54 +1,44 @@
-"""A real daemon on a real clock, with a pty for its shoe and a socket for its sensors."""
+"""Simulated devices: a pty for the reader, and a socket each for the sensors and the lamps."""
 
-import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
-from controller.game.view import View
-from controller.table.requests import Screen
 from drivers.sim.readers import SimulatedScanner, SimulatedShoe
 from drivers.sim.shuffler import SimulatedShuffler
 from drivers.sim.socket_board import SimulatedBoard
-from hil.bench import Bench
-
-PATIENCE_SECONDS = 30.0
-READERS: dict[str, type[SimulatedShoe | SimulatedScanner | SimulatedShuffler]] = {
-    "beetek": SimulatedShoe,
-    "codes": SimulatedScanner,
-    "shuffler": SimulatedShuffler,
-}
+from hil.bench import Part, StoreLocks, pins_of
+from hil.live_bench import LiveBench
+from hil.rigs.rig import READERS
 
 
-class WireBench(Bench):
-    def __init__(self, wires: Path, data: Path, reader: str = "beetek") -> None:
-        super().__init__(data)
-        self.shoe = READERS[reader](wires / "shoe")
-        self.sensors, self.lamps = SimulatedBoard(wires / "sensors"), SimulatedBoard(wires / "lamps")
-        self.patience = PATIENCE_SECONDS
-        self._screen: Screen | None = None
-        self._gone = False
-        self._redrawn = threading.Condition()
+class Wires:
+    def __init__(self, folder: Path, data: Path, reader: str = "beetek") -> None:
+        self.shoe: SimulatedShoe | SimulatedScanner | SimulatedShuffler = READERS[reader](folder / "shoe")
+        self.sensors, self.lamps = SimulatedBoard(folder / "sensors"), SimulatedBoard(folder / "lamps")
+        self._locks = StoreLocks(data)
+
+    def plug(self, part: Part, plugged_in: bool) -> None:
+        if part in ("jackpot", "journal"):
+            self._locks.set_working(part, plugged_in)
+        else:
+            device = self.shoe if part == "shoe" else self.sensors if part == "sensors" else self.lamps
+            (device.plug_in if plugged_in else device.unplug)()
 
     def close(self) -> None:
-        super().close()
+        self._locks.close()
         self.shoe.close()
         self.sensors.unplug()
         self.lamps.unplug()
 
-    @property
-    def view(self) -> View:
-        return self._wait_for(lambda _: True).view
 
-    def wait(self, until: Callable[[View], object]) -> None:
-        self._wait_for(lambda screen: until(screen.view))
+class WireBench(LiveBench):
+    def __init__(self, folder: Path, data: Path, reader: str = "beetek") -> None:
+        super().__init__()
+        self.data, self._wires = data, Wires(folder, data, reader)
+        self.shoe, self.sensors, self.lamps = self._wires.shoe, self._wires.sensors, self._wires.lamps
 
-    def wait_for_devices(self) -> None:
-        def found(view: View) -> bool:
-            lost = any(spot.sensor == "lost" for seat in view.felt.seats for spot in seat.spots.values())
-            return not lost and not any(notice.kind == "fault" for notice in view.notices)
-
-        self.wait(found)
+    def close(self) -> None:
+        self._wires.close()
 
     def draw(self, cards: Iterable[str | None]) -> None:
         self.shoe.draw(cards)
@@ -56,21 +46,8 @@ class WireBench(Bench):
     def send_from_shoe(self, data: bytes) -> None:
         self.shoe.send(data)
 
-    def _send_levels(self, high: frozenset[int]) -> None:
-        self.sensors.set_high(high)
+    def _send_levels(self) -> None:
+        self.sensors.set_high(pins_of(self.covered))
 
-    def _plug(self, part: Literal["shoe", "sensors"], plugged_in: bool) -> None:
-        device = self.shoe if part == "shoe" else self.sensors
-        (device.plug_in if plugged_in else device.unplug)()
-
-    def _show(self, screen: Screen | None, gone: bool = False) -> None:
-        with self._redrawn:
-            self._screen, self._gone = screen, gone
-            self._redrawn.notify_all()
-
-    def _wait_for(self, until: Callable[[Screen], object]) -> Screen:
-        with self._redrawn:
-            self._redrawn.wait_for(lambda: self._gone or (self._screen and until(self._screen)), self.patience)
-            if self._screen and until(self._screen):
-                return self._screen
-            raise TimeoutError(f"The table stays at: {self._screen and self._screen.view.prompt.text}")
+    def _plug(self, part: Part, plugged_in: bool) -> None:
+        self._wires.plug(part, plugged_in)

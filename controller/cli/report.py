@@ -17,6 +17,7 @@ from controller.pit.opening import open_pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.pit.reports.spreadsheet import as_csv
 from controller.problem import Problem
+from controller.service.backup import working_copy
 
 
 def report(
@@ -28,8 +29,9 @@ def report(
     csv: Annotated[bool, typer.Option("--csv", help="For a spreadsheet.")] = False,
 ) -> None:
     """Print a gaming day's meter reading, exceptions, play and hands. Exits with 1 if a meter does not balance."""
-    pit = open_pit(Where(data, config).site)
-    made = reports.report(pit, _day(day, pit.calendar.day_of(datetime.now(UTC))), shift)
+    with working_copy(Where(data, config).site) as site:
+        pit = open_pit(site)
+        made = reports.report(pit, _day(day, pit.calendar.day_of(datetime.now(UTC))), shift)
     if csv:
         sys.stdout.buffer.write(as_csv(made, sheet))
     else:

@@ -9,12 +9,13 @@ import typer
 
 from controller.cli.options import Data
 from controller.game.events import Entry, Started
+from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.settings import load_server_settings
 from controller.journal.schema import JOURNAL
-from controller.link.news import Bookmark
+from controller.link.news import Seals, all_seals
 from controller.link.remote import Membership, RemotePit
 from controller.pit import verify as verifying
-from controller.pit.archive import ARCHIVE
+from controller.pit.archive import ARCHIVE, reading
 from controller.pit.history import table_of
 from controller.pit.intake import Intake
 from controller.problem import Problem
@@ -38,9 +39,9 @@ def verify(
     with JOURNAL.reading(data) as db:
         link = identity_of(db).get("link")
     try:
-        seals, trouble = list(_seals(data, link, config)), None
-    except Problem as problem:
-        seals, trouble = [], problem
+        seals, trouble = _seals(data, link, config), None
+    except (Problem, ValueError) as problem:
+        seals, trouble = Seals(seals=[], next=None), problem
     findings = verifying.verify(data, seals)
     print(*_changes(findings.starts), sep="\n")
     print(f"The chain of {findings.entries:,} entries is whole, and holds {findings.rounds:,} rounds.")
@@ -56,15 +57,20 @@ def verify(
         )
 
 
-def _seals(data: Path, link: str | None, config: Path | None) -> Iterator[Bookmark]:
+def _seals(data: Path, link: str | None, config: Path | None) -> Seals:
     if link and not config:
         membership = Membership.model_validate_json(link)
         with closing(RemotePit(membership.link, Path(membership.folder))) as pit:
-            yield from pit.seals(membership.table)
-        return
-    site = load_server_settings(config).site if config else Site(data)
+            return pit.seals(membership.table)
+    site, table, epoch = Site(data), None, None
+    if config:
+        site, table = load_server_settings(config).site, table_of(data)
+        with reading(site, LEDGER) as sql:
+            if not (member := Books(sql).member(table)):
+                raise Problem(f"That server knows no table {table}.")
+        epoch = member.epoch
     with closing(Intake(site.database(ARCHIVE))) as intake:
-        yield from intake.seals(table_of(data) if config else None)
+        return all_seals(lambda after: intake.seals_after(after, table, epoch))
 
 
 def _changes(starts: list[Entry]) -> Iterator[str]:

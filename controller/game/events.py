@@ -258,6 +258,7 @@ class ClearAlerts(Model):
 class AnswerAlert(Model):
     type: Literal["answer_alert"] = "answer_alert"
     text: str
+    round: int
 
 
 class EnterService(Model):
@@ -325,6 +326,7 @@ class Mark(NamedTuple):
     chips: int
     cards_out: int
     notes: int
+    decided: dict[int, Choice] | None = None
 
 
 class Entry(Model):

@@ -13,9 +13,14 @@ def spots_of(seat: int) -> tuple[Spot, ...]:
 
 
 def chips(state: State) -> set[Spot]:
+    return {spot for spot in state.sensors.chips | state.round.keyed_on if has_chip(state, spot)}
+
+
+def has_chip(state: State, spot: Spot) -> bool:
     """A key outranks a sensor. A lost sensor keeps its last word; one out of service has none."""
-    sensed = state.sensors.chips - state.sensors.out_of_service
-    return (sensed | state.round.keyed_on) - state.round.keyed_off
+    sensors, round_ = state.sensors, state.round
+    is_sensed = spot in sensors.chips and spot not in sensors.out_of_service
+    return (is_sensed or spot in round_.keyed_on) and spot not in round_.keyed_off
 
 
 def unwatched(state: State) -> set[Spot]:
@@ -30,11 +35,12 @@ def offered(state: State) -> set[Spot]:
 
 def bets(state: State) -> dict[int, set[Wager]]:
     """What would be locked now, seat by seat."""
-    round_ = state.round
-    spots = {spot for spot in offered(state) if spot.wager is not Wager.JACKPOT or state.takes_jackpot_wagers}
-    spots |= {Spot(seat, Wager.JACKPOT) for seat in round_.jackpot_seats}
-    seats = sorted({spot.seat for spot in spots if spot.seat <= round_.setup.seats})
-    return {seat: {spot.wager for spot in spots if spot.seat == seat} for seat in seats}
+    round_, takes_jackpot = state.round, state.takes_jackpot_wagers
+    placed: dict[int, set[Wager]] = {seat: {Wager.JACKPOT} for seat in round_.jackpot_seats}
+    for seat, wager in offered(state):
+        if takes_jackpot or wager is not Wager.JACKPOT:
+            placed.setdefault(seat, set()).add(wager)
+    return {seat: placed[seat] for seat in sorted(placed) if seat <= round_.setup.seats}
 
 
 def betting_faults(state: State) -> dict[int, str]:
@@ -46,7 +52,7 @@ def betting_faults(state: State) -> dict[int, str]:
 
 
 def _seat_fault(state: State, seat: int, wagers: set[Wager]) -> str | None:
-    if chips(state) & unwatched(state) & set(spots_of(seat)):
+    if any(spot.seat == seat and has_chip(state, spot) for spot in unwatched(state)):
         return "sensor offline, so set its spots"
     if Wager.ANTE in wagers and Wager.BLIND not in wagers:
         return "Ante without a Blind"
@@ -73,12 +79,12 @@ def _player_faults(state: State, placed: dict[int, set[Wager]]) -> Iterator[tupl
 
 
 def _lifted(state: State, seat: int) -> bool:
-    main = {Spot(seat, Wager.ANTE), Spot(seat, Wager.BLIND)}
-    return not main & (chips(state) | (unwatched(state) & state.sensors.out_of_service))
+    main, out = spots_of(seat)[:2], state.sensors.out_of_service
+    return not any(has_chip(state, spot) or (spot in out and spot in unwatched(state)) for spot in main)
 
 
 def sensed_choice(state: State, seat: int) -> Choice:
-    if Spot(seat, Wager.PLAY) in chips(state):
+    if has_chip(state, Spot(seat, Wager.PLAY)):
         return Choice.PLAY
     if _lifted(state, seat) and state.round.rules.may_fold(state.round.street):
         return Choice.FOLD
@@ -116,9 +122,11 @@ def disturbed(state: State) -> set[Spot]:
     round_ = state.round
     if round_.phase not in FACE_DOWN:
         return set()
-    closed = {spot for seat in round_.boxes for spot in _closed_spots(round_, seat)}
-    locked = {Spot(seat, wager) for seat in round_.boxes for wager in round_.wagers_of(seat)}
-    differing = (chips(state) ^ locked) & closed - unwatched(state) - round_.known_to_differ
+    differing = set()
+    for seat in round_.boxes:
+        locked = round_.wagers_of(seat)
+        differing |= {spot for spot in _closed_spots(round_, seat) if has_chip(state, spot) != (spot.wager in locked)}
+    differing -= unwatched(state) | round_.known_to_differ
     return {spot for spot in differing if choice_now(state, spot.seat) is not Choice.FOLD}
 
 

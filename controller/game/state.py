@@ -59,6 +59,9 @@ class Stakes(Model):
     trips: Stake | None = None
 
 
+NO_STAKES = Stakes()
+
+
 class Note(Model):
     """Something out of the ordinary, and who decided it. Never names a face-down card."""
 

@@ -10,7 +10,7 @@ from controller.game.play import awards, dealing, shift, showdown, spots, street
 from controller.game.position import JackpotChange, changes, position_of
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Note, Phase, Round, State
-from controller.game.terms import Role, as_bits
+from controller.game.terms import Choice, Role, as_bits
 
 # What a dealer may do alone while a closed round is being amended.
 _HARMLESS_IN_AN_AMENDMENT = (events.Next, events.CallSupervisor, events.ClearAlerts, events.TakeTable)
@@ -56,7 +56,10 @@ def step(before: State, entry: Entry) -> Step:
         state.round.setup = state.setup_in_force
     new_hold = hold_on(state.round)
     state.step += (state.round.phase, new_hold) != (before.round.phase, hold) or hold in move.ends
-    mark = Mark(state.round.phase, new_hold, as_bits(state.sensors.chips), len(round_.cards), len(round_.notes))
+    decided = {n: round_.boxes[n].choice for n in before.round.undecided_seats if n in round_.boxes}
+    decided = {seat: choice for seat, choice in decided.items() if choice is not Choice.CHECK}
+    counts = (as_bits(state.sensors.chips), len(round_.cards), len(round_.notes))
+    mark = Mark(state.round.phase, new_hold, *counts, decided or None)
     raised = [alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)]
     return Step(state, round_ if round_.is_over else None, news, mark, raised)
 

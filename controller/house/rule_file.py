@@ -24,16 +24,19 @@ def load_rules(name_or_file: str, named_in: Path | None = None) -> Rules:
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on too long a name
         where = f"{named_in}: rules: " if named_in else ""
         raise Problem(f"{where}No rules are called {name_or_file!r:.60}. Name one of {', '.join(SHIPPED)}, or a file.")
-    return checked(Rules, _with_base(path), path)
+    return rules_from({"name": path.stem[:40]} | read_toml(path), path)
 
 
-def _with_base(path: Path) -> dict[str, Any]:
-    own = {"name": path.stem[:40]} | read_toml(path)
+def rules_from(content: Mapping[str, Any], source: object = None) -> Rules:
+    return checked(Rules, _with_base({"name": "rules", **content}, source), source)
+
+
+def _with_base(own: dict[str, Any], source: object) -> dict[str, Any]:
     if (base := own.pop("based_on", None)) is None:
         return own
     if not isinstance(base, str) or base not in SHIPPED:
-        raise Problem(f"{path}: based_on: {base!r:.40} is not a shipped rule set. Use one of {', '.join(SHIPPED)}.")
-    return _merged(_with_base(SHIPPED[base]), own)
+        raise Problem(f"{source}: based_on: {base!r:.40} is not a shipped rule set. Use one of {', '.join(SHIPPED)}.")
+    return _merged(_with_base(read_toml(SHIPPED[base]), source), own)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

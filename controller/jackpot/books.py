@@ -204,6 +204,10 @@ class Books:
         span = [instant.isoformat(timespec="seconds") for instant in (start, end)]
         return self._hits(f"award IN (?, ?, ?) AND {entered} >= ? AND {entered} < ?", *map(str, POOLS), *span)
 
+    def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
+        """What an amended box was paid before counts as paid, while its table has still to pay the rest."""
+        return bool(hit.paid and not hit.awaits_its_table) or self.is_stranded(hit)
+
     def is_stranded(self, hit: Hit) -> bool:
         """Its table has since been restored or replaced."""
         return all(member.epoch != hit.epoch for member in self.members())

@@ -81,9 +81,10 @@ class Controller:
             if _admit(Books(sql), caller, key).epoch != caller.epoch:
                 raise TurnedAway("This machine does not hold that table's place on the link.")
 
-    def check_key(self, table: str, key: str) -> None:
+    def epoch_of(self, table: str, key: str) -> str | None:
+        """Raises UnknownKey."""
         with self.database.reading() as sql:
-            _keyholder(Books(sql), table, key)
+            return _keyholder(Books(sql), table, key).epoch
 
     def exchange(self, batch: Batch, key: str | None) -> Reply:
         """With no key, the table is the one that owns this ledger. Raises TurnedAway, having changed nothing."""

@@ -28,6 +28,7 @@ class Hit:
     signers: list[Person] = field(default_factory=list)
     rejected: bool = False
     remarks: list[str] = field(default_factory=list)
+    awaits_its_table: bool = False
 
     @property
     def owed(self) -> int:

@@ -101,6 +101,7 @@ class Entry:
             dealer=change.dealer,
             epoch=self.message.epoch,
             second_signature_above=change.second_signature_above,
+            awaits_its_table=True,
         )
         if change.award in POOLS:
             self._take_pool(hit, wager)
@@ -166,6 +167,7 @@ class Entry:
             # The money has left the table, so it goes on the books even if it is more than the hit.
             self._raise_to(hit, change.amount or 0)
             pay(self.books, hit, max(0, (change.amount or 0) - hit.paid))
+            hit.awaits_its_table = False
         else:
             reject(self.books, hit)
         save(self.books, hit)

@@ -70,7 +70,7 @@ class Office:
     def pay_rest(self, number: int) -> int:
         """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
         hit, supervisor = self._open_hit(number), self.signature.by
-        if not (hit.paid or self.books.is_stranded(hit)):
+        if not self.books.is_for_the_pit_to_pay(hit):
             raise Problem(f"Hit {number} is still for its table to pay.")
         if supervisor.id not in {signer.id for signer in hit.signers}:
             hit.signers.append(supervisor)

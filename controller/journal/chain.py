@@ -2,12 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterator
+from itertools import starmap
 from typing import NamedTuple
 
+from controller.journal.packing import unpack
 from controller.journal.schema import chain
 from controller.problem import Problem
 
-_ROWS = "SELECT seq, kind, round, ref, CAST(body AS BLOB), hash FROM entries"
+_ROWS = "SELECT seq, kind, round, ref, typeof(body) = 'blob', CAST(body AS BLOB), hash FROM entries"
 _LOOK_AHEAD = 10_000
 
 
@@ -21,7 +23,7 @@ class Row(NamedTuple):
     kind: str
     round: int
     ref: str | None
-    body: bytes
+    body: str
     hash: bytes
 
     def __str__(self) -> str:
@@ -31,10 +33,17 @@ class Row(NamedTuple):
         return self.hash == chain(previous, self.kind, self.round, self.ref, self.body)
 
 
+def _row(seq: int, kind: str, number: int, ref: str | None, is_packed: bool, body: bytes, digest: bytes) -> Row:
+    try:
+        return Row(seq, kind, number, ref, unpack(body) if is_packed else body.decode(), digest)
+    except ValueError:
+        return Row(seq, kind, number, ref, "", digest)
+
+
 def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
     """Raises Tampered at the first that is altered, missing or out of order."""
-    last = Row(0, "", 1, None, b"", b"")
-    for row in map(Row._make, db.execute(f"{_ROWS} ORDER BY seq")):
+    last = Row(0, "", 1, None, "", b"")
+    for row in starmap(_row, db.execute(f"{_ROWS} ORDER BY seq")):
         if row.seq != last.seq + 1:
             raise Tampered(f"Entry {last.seq + 1} is missing, from round {last.round} or the one after.")
         if not row.follows(last.hash):
@@ -46,7 +55,7 @@ def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
 
 
 def _diagnosis(db: sqlite3.Connection, row: Row, previous: bytes) -> str:
-    later = map(Row._make, db.execute(f"{_ROWS} WHERE seq > ? ORDER BY seq LIMIT ?", (row.seq, _LOOK_AHEAD)))
+    later = starmap(_row, db.execute(f"{_ROWS} WHERE seq > ? ORDER BY seq LIMIT ?", (row.seq, _LOOK_AHEAD)))
     if rightful := next((other for other in later if other.follows(previous)), None):
         return f"{row} is out of order: entry {rightful.seq} belongs in its place."
     return f"{row} was altered or damaged."

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -13,10 +14,12 @@ from controller.game.record import Record
 from controller.game.state import Round, State
 from controller.game.step import step
 from controller.game.terms import Award
+from controller.journal.packing import unpack
 from controller.link.messages import MOST_MESSAGES, Message, Receipt
 from controller.validation import Model
 
 STATE = TypeAdapter(State)
+A_START = '{"event":{"type":"started"'
 _END = 2**62
 # SQLite uses a partial index only for a query that repeats its condition.
 _OF_KIND = "kind != 'event' AND kind = ?"
@@ -40,7 +43,7 @@ class JournalReader:
 
     def events(self, after: int = 0) -> Iterator[Entry]:
         rows = self.db.execute("SELECT body FROM entries WHERE seq > ? AND kind = 'event' ORDER BY seq", (after,))
-        return (Entry.model_validate_json(body) for (body,) in rows)
+        return (Entry.model_validate_json(unpack(body)) for (body,) in rows)
 
     def recover(self) -> State | None:
         """The state, from the checkpoint and the events since."""
@@ -50,11 +53,25 @@ class JournalReader:
     def events_between(self, after: int, before: int) -> list[tuple[int, Entry]]:
         """Each with the number of its round."""
         query = "SELECT round, body FROM entries WHERE seq > ? AND seq < ? AND kind = 'event' ORDER BY seq"
-        return [(number, Entry.model_validate_json(body)) for number, body in self.db.execute(query, (after, before))]
+        return [
+            (number, Entry.model_validate_json(unpack(body)))
+            for number, body in self.db.execute(query, (after, before))
+        ]
 
     def last_event(self, before: int = _END) -> Entry | None:
         query = "SELECT body FROM entries WHERE seq < ? AND kind = 'event' ORDER BY seq DESC LIMIT 1"
-        return next((Entry.model_validate_json(body) for (body,) in self.db.execute(query, (before,)).fetchall()), None)
+        return next(
+            (Entry.model_validate_json(unpack(body)) for (body,) in self.db.execute(query, (before,)).fetchall()), None
+        )
+
+    def table(self) -> str | None:
+        """Its id at the last start that can be read."""
+        query = "SELECT body FROM entries WHERE substr(body, 1, ?) = ? ORDER BY seq DESC"
+        for (body,) in self.db.execute(query, (len(A_START), A_START)):
+            with suppress(ValueError):
+                if isinstance(start := Entry.model_validate_json(unpack(body)).event, Started):
+                    return start.setup.table
+        return None
 
     def last_close(self, before: int) -> int:
         query = "SELECT seq FROM entries WHERE seq < ? AND +kind = 'round' ORDER BY seq DESC LIMIT 1"
@@ -86,7 +103,7 @@ class JournalReader:
 
     def unsent(self, most: int = MOST_MESSAGES) -> list[Message]:
         query = "SELECT body FROM entries WHERE seq IN (SELECT seq FROM outbox ORDER BY seq LIMIT ?) ORDER BY seq"
-        return [Message.model_validate_json(body) for (body,) in self.db.execute(query, (most,))]
+        return [Message.model_validate_json(unpack(body)) for (body,) in self.db.execute(query, (most,))]
 
     def count_unsent(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM outbox").fetchall()[0][0])
@@ -99,9 +116,13 @@ class JournalReader:
         ]
         return {receipt.id: receipt.amount for receipt in receipts if receipt.id in claims and receipt.amount}
 
+    def newest_message(self, epoch: str) -> int:
+        query = "SELECT max(seq) FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'message'"
+        return self.db.execute(query, (epoch,)).fetchall()[0][0] or 0
+
     def last_message(self) -> Message | None:
         query = "SELECT body FROM entries INDEXED BY messages WHERE kind = 'message' ORDER BY seq DESC LIMIT 1"
-        return next((Message.model_validate_json(body) for (body,) in self.db.execute(query).fetchall()), None)
+        return next((Message.model_validate_json(unpack(body)) for (body,) in self.db.execute(query).fetchall()), None)
 
     def has_obeyed(self, order: str) -> bool:
         query = "SELECT 1 FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'event'"
@@ -112,7 +133,7 @@ class JournalReader:
         return next((seq for (seq,) in self._select("seq", "round", number).fetchall()), 0)
 
     def _bodies(self, kind: str, number: int) -> list[str]:
-        return [body for (body,) in self._select("body", kind, number)]
+        return [unpack(body) for (body,) in self._select("body", kind, number)]
 
     def _select(self, column: str, kind: str, number: int) -> sqlite3.Cursor:
         return self.db.execute(

@@ -30,11 +30,11 @@ JOURNAL = Store(
         CREATE TABLE checkpoint (only INTEGER PRIMARY KEY CHECK (only = 1), seq INTEGER, state TEXT);
         CREATE TABLE outbox (seq INTEGER PRIMARY KEY REFERENCES entries)
         """,
-        # Format 2 has the same tables. It adds alerts, and keys to events, which format 1's readers would choke on.
+        # Format 2 has the same tables. It packs bodies, and adds alerts, and keys to events.
         "SELECT 1",
     ),
 )
 
 
-def chain(previous: bytes, kind: str, round_number: int, ref: str | None, body: bytes) -> bytes:
-    return hashlib.sha256(previous + f"{kind}\n{round_number}\n{ref or ''}\n".encode() + body).digest()
+def chain(previous: bytes, kind: str, round_number: int, ref: str | None, body: str) -> bytes:
+    return hashlib.sha256(previous + f"{kind}\n{round_number}\n{ref or ''}\n{body}".encode()).digest()

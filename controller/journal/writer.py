@@ -10,7 +10,8 @@ from controller.game.record import record_of
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import Step
-from controller.journal.reader import STATE, ClosedRound, JournalReader, RaisedAlert
+from controller.journal.packing import pack
+from controller.journal.reader import A_START, STATE, ClosedRound, JournalReader, RaisedAlert
 from controller.journal.schema import JOURNAL, chain
 from controller.link.messages import Message, Reply
 from controller.storage.database import transaction
@@ -43,8 +44,7 @@ class Journal:
         self._db.execute("REPLACE INTO identity VALUES ('link', ?)", (link,))
 
     def newest_message(self) -> int:
-        last = self.read.last_message()
-        return last.id if last and last.epoch == self.epoch else 0
+        return self.read.newest_message(self.epoch)
 
     def close(self) -> None:
         self._db.close()
@@ -92,6 +92,7 @@ class Journal:
     def _append(self, kind: str, number: int, body: str, ref: str | None = None) -> int:
         last = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
         seq, previous = last or (0, b"")
-        row = (seq + 1, kind, number, ref, body, chain(previous, kind, number, ref, body.encode()))
+        stored = body if body.startswith(A_START) else pack(body)  # A start stays text, so that SQL can find it.
+        row = (seq + 1, kind, number, ref, stored, chain(previous, kind, number, ref, body))
         self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
         return int(seq + 1)

@@ -1,5 +1,6 @@
 """What a table tells the pit, and what the pit asks of a table."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, Protocol
 
 from pydantic import AwareDatetime, ConfigDict, Field
@@ -118,10 +119,18 @@ class SealQuery(Model):
 
 
 class Seals(Model):
-    """`next` is the `after` of the next page."""
+    """`next` is the `after` of the next page. `epoch` is that of the machine that now holds the table's place."""
 
     seals: list[Bookmark]
     next: int | None
+    epoch: str | None = None
+
+
+def all_seals(page_after: Callable[[int], Seals]) -> Seals:
+    pages = [page_after(0)]
+    while pages[-1].next is not None:
+        pages.append(page_after(pages[-1].next))
+    return Seals(seals=[seal for page in pages for seal in page.seals], next=None, epoch=pages[-1].epoch)
 
 
 class PitLink(Protocol):

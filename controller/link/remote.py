@@ -4,7 +4,6 @@ import math
 import ssl
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from pydantic import AfterValidator, Field
 
 from controller.house.service_file import is_loopback
 from controller.link.messages import Batch, Board, Reply, TurnedAway, Unreachable
-from controller.link.news import Answer, Bookmark, News, SealQuery, Seals
+from controller.link.news import Answer, News, SealQuery, Seals, all_seals
 from controller.problem import Problem
 from controller.validation import Model, ModelT, PathText
 
@@ -86,12 +85,8 @@ class RemotePit(Instances):
     def tell(self, news: News) -> Answer:
         return self.post(NEWS, news, Answer)
 
-    def seals(self, table: str) -> Iterator[Bookmark]:
-        after: int | None = 0
-        while after is not None:
-            page = self.post(SEALS, SealQuery(table=table, after=after), Seals)
-            yield from page.seals
-            after = page.next
+    def seals(self, table: str) -> Seals:
+        return all_seals(lambda after: self.post(SEALS, SealQuery(table=table, after=after), Seals))
 
 
 class RemoteJackpot(Instances):

@@ -40,7 +40,7 @@ class Desk:
             for (subject,) in repeats.fetchall():
                 insert(sql, "acknowledgements", subject=subject, remark=remark, **record)
                 sql.execute("UPDATE alerts SET is_open = 0 WHERE subject = ?", [subject])
-            self._order(sql, item.table, AnswerAlert(text=item.text))
+            self._order(sql, item.table, AnswerAlert(text=item.text, round=item.round or 0))
 
     def verify(self, table: str, verification: Verification) -> str:
         with self.archive.writing() as sql:

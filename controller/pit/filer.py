@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import islice
+from datetime import UTC, datetime
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
 from typing import Any
 
 from controller.game.events import Entry
+from controller.game.outcome import worth
+from controller.journal.packing import unpack
 from controller.journal.reader import ClosedRound, JournalReader, RaisedAlert
 from controller.journal.schema import JOURNAL
 from controller.link.dossier import MOST_MOMENTS, Dossier, Moment
@@ -18,11 +20,12 @@ from controller.pit.history import with_prices
 from controller.pit.story import amendment_telling, first_telling
 from controller.storage.identity import identity_of
 
-# One dossier is at most about this, and a server takes 256 KiB at once.
-_MOST_BYTES = 200_000
+# A server takes 256 KiB at once.
+_MOST_BYTES, _MOST_BYTES_OF_MOMENTS = 200_000, 140_000
 _MOST_NOTES = 50
-# A longer wait for bets is a table standing empty, and is not playing time.
-_LONGEST_BETTING_SECONDS = 180
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+# A longer wait, for bets or in a round, is a table standing idle, and is not playing time.
+_LONGEST_WAIT_SECONDS = 180
 
 
 @dataclass
@@ -97,19 +100,20 @@ def _enough(filings: Iterator[Filing]) -> list[Filing]:
 
 def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True) -> Iterator[Filing]:
     for seq, kind, number, body, digest in db.execute(f"SELECT seq, kind, round, body, hash {_TO_FILE}", (after,)):
-        where = {"epoch": epoch, "seq": seq, "round": number}
+        at, seal, dossier, alert = _LONG_AGO, None, None, None
         try:
             if kind == "alert":
-                alert = RaisedAlert.model_validate_json(body)
-                yield Filing(bookmark=Bookmark(**where, at=alert.at), alert=alert.text)
-                continue
-            closed = ClosedRound.model_validate_json(body)
-            dossier, is_secret = _dossier(JournalReader(db), seq, closed) if whole else (None, True)
-            seal = None if is_secret else digest.hex()
-            yield Filing(bookmark=Bookmark(**where, at=closed.record.closed_at, seal=seal), dossier=dossier)
+                raised = RaisedAlert.model_validate_json(unpack(body))
+                at, alert = raised.at, raised.text
+            else:
+                at = (closed := ClosedRound.model_validate_json(unpack(body))).record.closed_at
+                dossier, is_secret = _dossier(JournalReader(db), seq, closed) if whole else (None, True)
+                seal = None if is_secret else digest.hex()
         except (ValueError, LookupError):
-            text = f"Round {number} cannot be read from the journal. Run `uth verify`."
-            yield Filing(bookmark=Bookmark(**where, at=datetime.fromisoformat("1970-01-01T00:00Z")), alert=text)
+            alert = f"Round {number} cannot be read from the journal. Run `uth verify`."
+        yield Filing(
+            bookmark=Bookmark(epoch=epoch, seq=seq, at=at, round=number, seal=seal), dossier=dossier, alert=alert
+        )
 
 
 def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dossier, bool]:
@@ -123,8 +127,13 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
         earlier, entries = None, journal.events_between(journal.last_close(before=seq), seq)
         moments = amendment_telling(round_, [entry for _, entry in entries])
     kept, closing = _most_telling(moments), entries[-1][1]
+    # A pool that was paid while the link was down is worth, for now, what the dealer was told to pay.
+    awards = [
+        each.model_copy(update={"amount": each.amount or worth(round_, each.seat)})
+        for each in with_prices(closed.record, journal).awards
+    ]
     dossier = Dossier(
-        record=with_prices(closed.record, journal).model_copy(update={"notes": round_.notes[-_MOST_NOTES:]}),
+        record=closed.record.model_copy(update={"awards": awards, "notes": round_.notes[-_MOST_NOTES:]}),
         rules=round_.rules,
         seats=round_.setup.seats,
         seconds=_playing_time(closed, earlier or entries[0][1], [entry for _, entry in entries]),
@@ -137,11 +146,16 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
 
 def _playing_time(closed: ClosedRound, first: Entry, entries: list[Entry]) -> float:
     lock = next((entry for entry in entries if entry.stamp.at == closed.round.locked_at), entries[-1]).stamp.tick
-    return max(0, min(lock - first.stamp.tick, _LONGEST_BETTING_SECONDS) + entries[-1].stamp.tick - lock)
+    ticks = [entry.stamp.tick for entry in entries if entry.stamp.tick >= lock]
+    return sum(max(0, min(end - start, _LONGEST_WAIT_SECONDS)) for start, end in pairwise([first.stamp.tick, *ticks]))
 
 
 def _most_telling(moments: list[Moment]) -> list[Moment]:
     """A chattering sensor can make thousands. Early chips go first, and streets and cards last."""
     worth = {"chip": 0, "note": 1, "card": 3, "street": 4}
     ranked = sorted(range(len(moments)), key=lambda n: (worth[moments[n].kind] + bool(moments[n].exception), n))
-    return [moments[position] for position in sorted(ranked[-MOST_MOMENTS:])]
+    best = ranked[::-1][:MOST_MOMENTS]
+    sizes = accumulate(len(moments[position].model_dump_json().encode()) for position in best)
+    return [
+        moments[n] for n in sorted(n for n, size in zip(best, sizes, strict=True) if size <= _MOST_BYTES_OF_MOMENTS)
+    ]

@@ -35,9 +35,9 @@ def recall(folder: Path, number: int) -> Felt:
 
 def table_of(folder: Path) -> str:
     with JOURNAL.reading(folder) as db:
-        if not (state := JournalReader(db).recover()):
+        if not (table := JournalReader(db).table()):
             raise Problem(f"The table in {folder} has never started.")
-    return state.setup.table
+    return table
 
 
 def verify(folder: Path) -> None:

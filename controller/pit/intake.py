@@ -1,6 +1,5 @@
 """The archive's end of filing."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -41,21 +40,15 @@ class Intake:
                 sql.execute(update, [refusal, order, news.table])
             return Answer(last=_last(sql, news), last_sealed=_last(sql, news, sealed=True), orders=_orders(sql, news))
 
-    def seals_after(self, after: int, table: str | None) -> Seals:
+    def seals_after(self, after: int, table: str | None, epoch: str | None = None) -> Seals:
+        """With no table, those of every table."""
         query = (
             f"SELECT id, {_BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
             "AND table_id = coalesce(?, table_id) ORDER BY id LIMIT ?"
         )
         with self.database.reading() as sql:
             rows = sql.execute(query, [after, table, _SEALS_A_PAGE]).fetchall()
-        return Seals(seals=[_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None)
-
-    def seals(self, table: str | None) -> Iterator[Bookmark]:
-        """With no table, those of every table."""
-        after: int | None = 0
-        while after is not None:
-            yield from (page := self.seals_after(after, table)).seals
-            after = page.next
+        return Seals(seals=[_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None, epoch=epoch)
 
 
 def _bookmark(epoch: str, seq: int, at: int, number: int, seal: str | None) -> Bookmark:

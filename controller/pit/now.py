@@ -1,7 +1,7 @@
 """The pit at a glance: what needs a supervisor, and how each table stands. It knows no face-down card."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from typing import Literal
 
@@ -19,7 +19,7 @@ from controller.storage.sql import Sql
 
 SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 MOST_SKEW = timedelta(seconds=3)
-_MOST_ALERTS = 200
+_MOST_ALERTS = 500
 
 
 @dataclass(frozen=True)
@@ -83,10 +83,13 @@ class Now:
     tables: list[TableNow]
 
 
-def look(pit: Pit, at: datetime) -> Now:
+def look(pit: Pit, at: datetime, own: Status | None = None) -> Now:
+    """A lone table gives its `own` status, which holds even when its disk can store none."""
     with reading(pit.site, LEDGER) as ledger, reading(pit.site) as sql:
         books = Books(ledger)
         tables = _tables(pit, sql, books, at)
+        if own:
+            tables = [replace(table, state="running", status=own, skew=None) for table in tables]
         hits = list(_hits(pit, books, {table.id: table.status for table in tables if table.state == "running"}))
         items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql)]
         for item in items:
@@ -138,7 +141,7 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
-        is_the_pits = bool(hit.paid) or books.is_stranded(hit)
+        is_the_pits = books.is_for_the_pit_to_pay(hit)
         if hit.award in POOLS or hit.signers or hold or is_the_pits or not status:
             step = on_the_felt.step if on_the_felt and hold else None
             yield Item(
@@ -179,9 +182,13 @@ def _concerns(pit: Pit, tables: list[TableNow], hits: list[Item]) -> Iterator[It
 
 def _alerts(pit: Pit, sql: Sql) -> list[Item]:
     """Newest first. One that repeats at a table is shown once."""
-    query = "SELECT subject, table_id, round, at, text FROM alerts WHERE is_open = 1 ORDER BY at DESC LIMIT ?"
-    items: dict[tuple[str, str], Item] = {}
-    for subject, table, number, at, text in sql.execute(query, [_MOST_ALERTS]):
-        newest = Item(subject, "alert", table, number, pit.local(from_micros(at)), text, times=0)
-        items.setdefault((table, text), newest).times += 1
-    return list(items.values())
+    query = """
+        SELECT subject, table_id, round, at, text, times FROM (
+            SELECT *, count(*) OVER alike AS times, row_number() OVER (alike ORDER BY at DESC, subject DESC) AS place
+            FROM alerts WHERE is_open = 1 WINDOW alike AS (PARTITION BY table_id, text)
+        ) AS grouped WHERE place = 1 ORDER BY at DESC, text DESC LIMIT ?
+    """
+    return [
+        Item(subject, "alert", table, number, pit.local(from_micros(at)), text, times=times)
+        for subject, table, number, at, text, times in sql.execute(query, [_MOST_ALERTS])
+    ]

@@ -3,6 +3,8 @@
 from contextlib import closing
 from datetime import UTC, datetime
 
+import structlog
+
 from controller.house.calendar import Calendar
 from controller.jackpot.books import LEDGER
 from controller.jackpot.controller import open_books
@@ -13,16 +15,20 @@ from controller.pit.history import table_of
 from controller.pit.intake import Intake
 from controller.pit.pit import Pit
 from controller.problem import Problem
+from controller.storage.database import StoreFailure
 from controller.storage.identity import identity_of
 from controller.storage.site import Site
 from controller.storage.sql import Database
 
 
 def keep_calendar(archive: Database, calendar: Calendar) -> None:
-    """So that `uth report` needs no settings file to agree with the console."""
-    with archive.writing() as sql:
-        sql.execute("DELETE FROM calendar")
-        insert(sql, "calendar", body=calendar.model_dump_json(include=set(Calendar.model_fields)))
+    """So that `uth report` needs no settings file to agree with the console. A bad archive stops no play."""
+    try:
+        with archive.writing() as sql:
+            sql.execute("DELETE FROM calendar")
+            insert(sql, "calendar", body=calendar.model_dump_json(include=set(Calendar.model_fields)))
+    except StoreFailure as failure:
+        structlog.get_logger().error("archive_failed", cause=str(failure))
 
 
 def open_pit(site: Site) -> Pit:

@@ -1,7 +1,7 @@
 """Retelling a closed round from its journalled events."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
@@ -56,6 +56,7 @@ def amendment_telling(round_: Round, entries: Sequence[Entry]) -> list[Moment]:
 class _Teller:
     round: Round
     mark: Mark
+    packets: set[tuple[str, int]] = field(default_factory=set)
 
     def tell_chips(self, entry: Entry) -> list[Moment]:
         before, self.mark = self.mark, self.mark._replace(chips=self._mark_of(entry).chips)
@@ -138,18 +139,22 @@ class _Teller:
             if phase is Phase.BETTING:
                 yield _moment(entry, "street", "No more bets")
             elif phase in STREETS:
-                yield _moment(entry, "street", self._closing_of(Street(phase.value)))
+                yield _moment(
+                    entry,
+                    "street",
+                    self._closing_of(Street(phase.value), is_first=phase is was or was is Phase.DEALING),
+                )
 
-    def _closing_of(self, street: Street) -> str:
+    def _closing_of(self, street: Street, is_first: bool) -> str:
         said = [f"{street.title().replace('Preflop', 'Pre-flop')} closed"]
-        boxes = [box for box in self.round.boxes.values() if box.seat not in self.round.corrected_seats]
+        decided = (is_first and self.mark.decided) or {}
         for choice, verb in ((Choice.PLAY, "played"), (Choice.FOLD, "folded")):
-            if seats := [box.seat for box in boxes if (box.choice, box.street) == (choice, street)]:
+            if seats := [seat for seat in decided if decided[seat] is choice]:
                 said.append(f"{name_seats(seats)} {verb}")
         return "; ".join(said) + (". Showdown" if street is Street.RIVER else "")
 
     def _cards(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        read, out = _read_in(entry.event), slice(before.cards_out, self.mark.cards_out)
+        read, out = self._read_in(entry.event), slice(before.cards_out, self.mark.cards_out)
         places = self.round.plan[out]
         faces = read or self._held_back(out)
         for place, card in zip(places, faces, strict=False):
@@ -157,6 +162,13 @@ class _Teller:
             yield _moment(entry, "card", f"{card or 'An unread card'} to {place}", cards=[face], signed=False)
         for card in read[len(places) :]:
             yield from self._unplaced(entry, card)
+
+    def _read_in(self, event: events.Event) -> Sequence[Card | None]:
+        """A shuffler sends a packet again if it misses the answer."""
+        if isinstance(event, events.PacketRead) and (event.session, event.number) not in self.packets:
+            self.packets.add((event.session, event.number))
+            return event.cards
+        return [event.card] if isinstance(event, events.CardRead) else []
 
     def _held_back(self, out: slice) -> list[Card | None]:
         """Cards that took their places when a hold ended. One that was keyed later shows as unread until then."""
@@ -170,12 +182,6 @@ class _Teller:
             yield _moment(entry, "card", f"{card or 'An unread card'} came out, and had no place yet")
         elif phase is None and card and card in self.round.cards and card not in self.round.stub:
             yield _moment(entry, "card", f"{card} came out")
-
-
-def _read_in(event: events.Event) -> Sequence[Card | None]:
-    if isinstance(event, events.PacketRead):
-        return event.cards
-    return [event.card] if isinstance(event, events.CardRead) else []
 
 
 def _moment(entry: Entry, kind: str, text: str, signed: bool = True, **more: object) -> Moment:

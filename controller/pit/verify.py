@@ -1,17 +1,17 @@
 """Whether a journal is still what was written: its chain, its results, and the hashes that it lodged elsewhere."""
 
 import sqlite3
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
-from controller.game.events import Entry, Started
+from controller.game.events import Entry
 from controller.game.outcome import dealt_round
 from controller.game.settlement import settle
 from controller.journal.chain import Row, Tampered, chained_rows
-from controller.journal.reader import ClosedRound
+from controller.journal.reader import A_START, ClosedRound
 from controller.journal.schema import JOURNAL
-from controller.link.news import Bookmark
+from controller.link.news import Bookmark, Seals
 from controller.problem import Problem
 from controller.storage.identity import identity_of
 
@@ -28,28 +28,30 @@ class Findings:
     starts: list[Entry] = field(default_factory=list)
 
 
-def verify(folder: Path, seals: Iterable[Bookmark]) -> Findings:
+def verify(folder: Path, seals: Seals) -> Findings:
     """Raises Tampered, naming the first record that is wrong. The seals are read first, since a table may deal on."""
     lodged: dict[int, list[Bookmark]] = {}
-    for seal in seals:
+    for seal in seals.seals:
         lodged.setdefault(seal.seq, []).append(seal)
     with JOURNAL.reading(folder) as db:
-        walk = _Walk(db)
+        walk = _Walk(db, seals.epoch)
         for row in chained_rows(db):
             walk.take(row)
             for seal in lodged.pop(row.seq, ()):
                 walk.compare(seal, row)
-        walk.was_restored |= int(identity_of(db).get("restores", 0)) > 0
         for seq in sorted(lodged):
             for seal in lodged[seq]:
                 walk.compare(seal, None)
+    if kept := next((seal for seal in walk.findings.elsewhere if seal.at in walk.closes), None):
+        raise Tampered(f"Round {kept.round} was rewritten: it is here, with another hash than the one that was lodged.")
     return walk.findings
 
 
 class _Walk:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.findings, self.was_restored = Findings(), False
-        self._epoch = identity_of(db).get("epoch")
+    def __init__(self, db: sqlite3.Connection, epoch_on_record: str | None) -> None:
+        self.findings, self.closes = Findings(), set[datetime]()
+        # Only the ledger can vouch for a restore or a new machine: whatever the journal says of it may be forged.
+        self._vouched_for = epoch_on_record if epoch_on_record == identity_of(db).get("epoch") else None
         self._versions: dict[int, int] = {}
         self._last_matched = 0
 
@@ -58,14 +60,14 @@ class _Walk:
         try:
             if row.kind == "round":
                 self._take_round(row, ClosedRound.model_validate_json(row.body))
-            elif row.body.startswith(b'{"event":{"type":"started"'):
-                self.findings.starts.append(start := Entry.model_validate_json(row.body))
-                self.was_restored |= isinstance(start.event, Started) and start.event.restores > 0
+            elif row.body.startswith(A_START):
+                self.findings.starts.append(Entry.model_validate_json(row.body))
         except ValueError:
             raise Tampered(f"{row} cannot be read.") from None
 
     def _take_round(self, row: Row, closed: ClosedRound) -> None:
         record, versions = closed.record, self._versions
+        self.closes.add(record.closed_at)
         if record.number > len(versions) + 1:
             raise Tampered(f"Round {len(versions) + 1} is missing or out of order: {str(row).lower()} is in its place.")
         if (record.number, record.version) != (row.round, versions.get(row.round, 0) + 1):
@@ -79,10 +81,9 @@ class _Walk:
             self.findings.resettled += 1
 
     def compare(self, seal: Bookmark, row: Row | None) -> None:
-        starts = self.findings.starts
         if row and row.hash.hex() == seal.seal:
             self.findings.seals_matched, self._last_matched = self.findings.seals_matched + 1, row.seq
-        elif seal.epoch != self._epoch and (self.was_restored or (starts and seal.at < starts[0].stamp.at)):
+        elif self._vouched_for not in (None, seal.epoch):
             self.findings.elsewhere.append(seal)
         elif row:
             span = f"entries {self._last_matched + 1} to {seal.seq}"

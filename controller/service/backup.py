@@ -3,9 +3,11 @@
 import os
 import shutil
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from controller.jackpot.books import LEDGER, Books
 from controller.journal.chain import check_chain
@@ -17,6 +19,7 @@ from controller.staff.roster import STAFF
 from controller.storage.database import Store
 from controller.storage.identity import identity_of
 from controller.storage.lock import sole_writer
+from controller.storage.site import Site
 
 # The archive and the ledger are copied first, so that their copies are never ahead of the journal's.
 _STORES = (ARCHIVE, LEDGER, JOURNAL, STAFF)
@@ -77,6 +80,18 @@ def restore(backup: Path, data: Path, replace: bool) -> Path | None:
         draft.rmdir()
         _sync(data)
     return aside if present else None
+
+
+@contextmanager
+def working_copy(site: Site) -> Iterator[Site]:
+    """For a command that would migrate or add to a backup, which must stay as it was made."""
+    if not (site.folder and os.path.exists(site.folder / _CONTENTS)):  # noqa: PTH110 - Path.exists can raise
+        yield site
+        return
+    with TemporaryDirectory(prefix="uth-") as scratch, JOURNAL.explained(site.folder):
+        for store in _stores_in(site.folder):
+            _copy(store, site.folder, Path(scratch))
+        yield Site(Path(scratch))
 
 
 def check(folder: Path) -> None:

@@ -72,10 +72,10 @@ class Orders:
             write(what)
 
     def _recall(self, amendment: Amendment) -> events.Recall:
-        versions = self._scribe.journal.read.versions(amendment.round)
-        if not versions or versions[-1].record.closed_at != amendment.closed_at:
+        closed = self._scribe.closed_round(amendment.round)
+        if closed.record.closed_at != amendment.closed_at:
             raise Refused("The table holds another version of that round. Look at it again.")
-        return events.Recall(stored=versions[-1].round, reason=amendment.reason)
+        return events.Recall(stored=closed.round, reason=amendment.reason)
 
 
 def _can_begin(order: Order, state: State) -> bool:

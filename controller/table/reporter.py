@@ -63,13 +63,16 @@ class Reporter:
         return self._filer.is_behind or bool(self._table.orders.outcomes) or self._filed != self._table.journal.filings
 
     def _is_due(self) -> bool:
-        status, quiet_for = self.status(), self._clock.monotonic() - self._called_at
+        quiet_for = self._clock.monotonic() - self._called_at
         if self.trouble:
             return quiet_for >= 2
+        if self.is_behind or not self._told:
+            return True
+        if self._is_lone:
+            return False
         # While something stands, an order is likely to be on its way.
-        is_watched = status.concerns or self._table.state.alerts
-        is_heartbeat = not self._is_lone and quiet_for >= (1 if is_watched else HEARTBEAT_SECONDS)
-        return is_heartbeat or self.is_behind or self._told != status
+        is_watched = self._told.concerns or self._table.state.alerts
+        return quiet_for >= (1 if is_watched else HEARTBEAT_SECONDS) or self._told != self.status()
 
     async def _call(self, is_running: bool) -> bool:
         status, orders = self.status(is_running), self._table.orders

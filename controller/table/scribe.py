@@ -11,6 +11,7 @@ from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Award, Person
+from controller.journal.reader import ClosedRound
 from controller.journal.writer import Journal
 from controller.table.clock import Clock
 from controller.table.fingerprints import rules_fingerprint, software_fingerprint
@@ -53,6 +54,15 @@ class Scribe:
             self.write(first)
 
         self.commit(announce)
+
+    def closed_round(self, number: int) -> ClosedRound:
+        """The version in force. Raises Refused."""
+        try:
+            return self.journal.read.versions(number)[-1]
+        except IndexError:
+            raise Refused(f"Round {number} has not been closed at this table.") from None
+        except ValueError:
+            raise Refused(f"Round {number} cannot be read from the journal. Run `uth verify`.") from None
 
     def commit(self, work: Callable[[], None]) -> None:
         """Stores all that `work` writes, or none of it. A fault of the disk sets `failed`."""

@@ -35,7 +35,7 @@ class Table:
 
     def __init__(self, settings: Settings, journal: Journal, clock: Clock) -> None:
         self._file, self._clock = settings.file, clock
-        self._line = Line()
+        self._line, self._money = Line(), settings.file.currency.for_pages
         self._scribe = Scribe(journal, settings.setup, clock)
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
@@ -154,9 +154,7 @@ class Table:
             self._last_next = now
 
     def _recall(self, amend: events.Amend) -> events.Recall:
-        if not (versions := self._scribe.journal.read.versions(amend.round)):
-            raise Refused(f"Round {amend.round} has not been closed at this table.")
-        return events.Recall(stored=versions[-1].round, reason=amend.reason)
+        return events.Recall(stored=self._scribe.closed_round(amend.round).round, reason=amend.reason)
 
     def _redraw(self) -> None:
         state, failed = self.state, self._scribe.failed
@@ -167,6 +165,6 @@ class Table:
         self.screen = Screen(
             revision=self._revision,
             view=public_view(state, Outside(self._scribe.tick, self._meters, failed)),
-            money=self._file.currency.for_pages,
+            money=self._money,
             refusal=self._refusal,
         )

@@ -21,9 +21,8 @@ class ChipWatch:
         return min(self._report_at.values(), default=None)
 
     def look(self, state: State, now: float) -> list[ChipMoved]:
-        present = felt.chips(state)
         times = {
-            spot: self._report_at.get(spot, now if spot in present else now + self._brief_lift)
+            spot: self._report_at.get(spot, now if felt.has_chip(state, spot) else now + self._brief_lift)
             for spot in sorted(felt.disturbed(state))
         }
         self._report_at = {spot: at for spot, at in times.items() if at > now}

@@ -12,7 +12,7 @@ from starlette.responses import FileResponse
 from controller.game.refusal import NotPermitted
 from controller.game.terms import Person, Role
 from controller.link.messages import Count
-from controller.link.news import Amendment, Verification
+from controller.link.news import Amendment, Status, Verification
 from controller.pit import now, payouts, recall, reports, search
 from controller.pit.desk import Desk
 from controller.pit.pit import Pit
@@ -22,6 +22,7 @@ from controller.pit.sessions import Sessions
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.storage.sql import Database
+from controller.table.reporter import Reporter
 from controller.validation import PRINTABLE, Label, Model, Remark
 from controller.web.api import Credentials, Session, as_json, bearer
 from controller.web.back_office import BackOffice
@@ -71,12 +72,10 @@ class _Period(Model):
 
 
 class Console:
-    """`on_order` is called when a table has something to collect."""
+    """`reporter` is a lone table's own, which is asked directly."""
 
-    def __init__(
-        self, pit: Pit, archive: Database, roster: Roster, on_order: Callable[[], None] = lambda: None
-    ) -> None:
-        self._pit, self._archive, self._roster, self._on_order = pit, archive, roster, on_order
+    def __init__(self, pit: Pit, archive: Database, roster: Roster, reporter: Reporter | None = None) -> None:
+        self._pit, self._archive, self._roster, self._reporter = pit, archive, roster, reporter
         self._sessions, self._office = Sessions(archive, roster), BackOffice()
         self._one_hash_at_a_time = asyncio.Lock()
         self.router = router = APIRouter(prefix="/pit", dependencies=[Depends(require_privacy)])
@@ -109,7 +108,7 @@ class Console:
 
     async def now(self, request: Request) -> Response:
         await self._signed_in(request)
-        return await self._worked_out(now.look, datetime.now(UTC))
+        return await self._worked_out(now.look, *self._moment())
 
     async def dealers(self, request: Request) -> Response:
         await self._desk(request)
@@ -142,7 +141,7 @@ class Console:
 
     async def acknowledge(self, request: Request) -> Response:
         desk, asked = await self._desk(request), await body_of(request, _Acknowledging)
-        standing = await self._office.run(now.look, self._pit, datetime.now(UTC))
+        standing = await self._office.run(now.look, self._pit, *self._moment())
         if not (item := next((item for item in standing.items if item.subject == asked.subject), None)):
             raise Problem("That has ended, happened again, or been acknowledged. Look again.")
         return await self._ordered(desk.acknowledge, item, asked.remark)
@@ -162,12 +161,16 @@ class Console:
         by = await self._authenticate(desk.supervisor.id, asked.pin)
         return as_json(await asyncio.to_thread(payouts.pay_rest, self._pit, asked.id, by, asked.reason))
 
+    def _moment(self) -> tuple[datetime, Status | None]:
+        return datetime.now(UTC), self._reporter.status() if self._reporter else None
+
     async def _worked_out(self, job: Callable[..., object], *arguments: object) -> Response:
         return Response(await self._office.json(job, self._pit, *arguments), media_type="application/json")
 
     async def _ordered(self, action: Callable[..., str | None], *arguments: Any) -> Response:
         order = await asyncio.to_thread(action, *arguments)
-        self._on_order()
+        if self._reporter:
+            self._reporter.call_in()
         return as_json({"id": order})
 
     async def _authenticate(self, staff_id: str, pin: str) -> Person:

@@ -70,8 +70,8 @@ def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
     @app.post(SEALS, response_model=Seals, responses=_ERRORS)
     def seals(query: SealQuery, key: _Key) -> Response:
         """A page of the hashes that this table has lodged."""
-        service.controller.check_key(query.table, key.credentials if key else "")
-        return as_json(intake.seals_after(query.after, query.table))
+        epoch = service.controller.epoch_of(query.table, key.credentials if key else "")
+        return as_json(intake.seals_after(query.after, query.table, epoch))
 
     @app.get(STREAM, responses=_EVENTS)
     async def board() -> Response:

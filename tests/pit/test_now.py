@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from controller.game import events
 from controller.link.news import Verification
-from controller.pit import now
+from controller.pit import now, payouts
 from controller.problem import Problem
 from controller.table import scribe
 from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR
@@ -120,3 +120,28 @@ def test_a_linked_table_that_goes_silent_shows_as_such_and_its_rounds_stay(serve
     console = Console(table, site=server.settings.site)
     console.tables = ()
     assert console.recall(1).versions[0].record.rules == "multi-box"
+
+
+def test_the_pit_cannot_pay_an_amended_award_that_its_table_is_about_to(table):
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="7c 7d", seats={1: "9s Ks"})
+    table.go_to("showdown")
+    table.approve(events.VerifyAward())
+    table.next()
+    table.approve(events.Amend(round=1, reason="It was the ace"))
+    table.approve(events.KeyCards(seats={1: "As Ks"}))
+    table.approve(events.VerifyAward())
+    item = (console := Console(table)).now().items[0]
+    assert not item.hit.is_for_the_pit_to_pay
+    with refused("still for its table", Problem):
+        payouts.pay_rest(console.pit, item.hit.id, SUPERVISOR, "Owed")
+
+
+def test_a_late_acknowledgement_does_not_clear_the_next_rounds_alert(table):
+    table.start(1)
+    table.place(1, "trips")
+    console = Console(table)
+    acknowledge(console, console.now().items[0])
+    table.finish()
+    table.start(1)
+    table.place(1, "trips")
+    assert (needs(console), "added after its lock" in table.notices) == ([("alert", None)], True)

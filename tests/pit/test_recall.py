@@ -4,13 +4,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
+from pydantic_core import to_json
 
 from controller.game import events
-from controller.game.terms import Wager
+from controller.game.terms import SPOTS, Wager
 from controller.link.dossier import MOST_MOMENTS
 from controller.link.news import Amendment
 from controller.pit import search
 from controller.problem import Problem
+from controller.table.wiring import READER
+from drivers.reports import Packet
 from hil.bench import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.pit.support import MAJOR, Console
 from tests.support import refused, virtual_table
@@ -239,3 +242,37 @@ def test_rounds_stored_in_format_1_reach_the_console(tmp_path):
         assert {"Seat 1: Ante, Blind, Trips, Jackpot placed.", "As came out", "NEXT"} <= set(console.story(1))
         assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050
         assert [item.text[:21] for item in console.now(datetime.now(UTC)).items] == ["The software changed,"]
+
+
+def test_a_street_that_was_reopened_is_told_as_it_closed_each_time(table):
+    table.start(1)
+    table.go_to("flop", play=False)
+    table.do(events.Reopen())
+    table.finish()
+    closes = [text for text in Console(table).story(1) if text.startswith("Pre-flop")]
+    assert closes == ["Pre-flop closed", "Pre-flop closed; seat 1 played"]
+
+
+def test_a_packet_that_was_sent_again_is_told_once(table):
+    table.start(1)
+    for _ in range(2):
+        table.bench.report(READER, Packet("S", 1, ("As", "Kd")))
+    table.approve(events.Void(reason="Enough"))
+    assert sum("As" in text for text in Console(table).story(1)) == 1
+
+
+def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table):
+    table.start(2, also=["jackpot"], **MAJOR)
+    table.bench.set_working("jackpot", False)
+    table.go_to("showdown")
+    table.approve(events.VerifyAward())
+    table.next()
+    assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 500_000
+
+
+def test_a_board_that_flaps_cannot_make_a_filing_too_large_to_send(table):
+    for _ in range(200):
+        table.move_chips(place=SPOTS[:30])
+        table.clear()
+    play(table, 1)
+    assert len(to_json(Console(table).recall(1))) < 200_000

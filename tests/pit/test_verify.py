@@ -1,14 +1,16 @@
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import pytest
 
 from controller.game import events
+from controller.journal.packing import unpack
 from controller.journal.schema import JOURNAL, chain
 from tests.jackpot.links import link_section
 from tests.pit.support import Console
-from tests.support import uth, virtual_table
+from tests.support import refused, uth, virtual_table
 
 FLUSH = {"board": "Qd 8d 3d 5s Jc", "dealer": "Qs 9c", "seats": {1: "Ad 2d"}}
 
@@ -31,6 +33,8 @@ def data(tmp_path):
 def forging(data, rechain=False):
     with closing(sqlite3.connect(data / JOURNAL.filename)) as db, db:
         db.executescript("DROP TRIGGER entries_no_update; DROP TRIGGER entries_no_delete")
+        db.create_function("unpack", 1, unpack)
+        db.execute("UPDATE entries SET body = unpack(body)")
         yield db
         previous = b""
         for number, (seq, *fields, body) in enumerate(db.execute(ROWS).fetchall() * rechain, start=1):
@@ -40,7 +44,7 @@ def forging(data, rechain=False):
             db.execute("DELETE FROM checkpoint")
 
 
-ROWS = "SELECT seq, kind, round, ref, CAST(body AS BLOB) FROM entries ORDER BY seq"
+ROWS = "SELECT seq, kind, round, ref, body FROM entries ORDER BY seq"
 FIRST_CARD = "(SELECT min(seq) FROM entries WHERE round = 2 AND body LIKE '%card_read%')"
 SWAP = f"""
     CREATE TEMP TABLE at AS SELECT {FIRST_CARD} AS n;
@@ -72,6 +76,7 @@ def test_a_sound_journal_passes(data):
         (RETIME, True, "Round 2 was rewritten"),
         (SWAP, True, "Round 2 was rewritten"),
         (SHORTEN, True, "Round 3 is missing: its hash was lodged"),
+        (f"{SHORTEN}; REPLACE INTO identity VALUES ('epoch', 'x'), ('restores', '1')", True, "Round 3 is missing"),
         (f"{SHORTEN}; UPDATE identity SET value = 'x' WHERE key IN ('epoch', 'origin')", True, "Round 3 is missing"),
     ],
 )
@@ -141,3 +146,36 @@ def test_a_server_that_lost_its_archive_is_told_everything_again(serve, short_pa
         server.start()
         deal(table, 1)
         assert [each.number for each in Console(table, site=server.settings.site).find()] == [4, 3, 2, 1]
+
+
+@pytest.mark.parametrize("kind", ["event", "round"])
+def test_a_damaged_round_is_an_alert_and_stops_neither_filing_nor_the_table(tmp_path, kind):
+    with closing((table := virtual_table(tmp_path)).bench):
+        table.start(1)
+        table.finish()
+        with forging(tmp_path) as db:
+            db.execute(
+                "UPDATE entries SET body = '{' WHERE seq = (SELECT max(seq) FROM entries WHERE kind = ?)", [kind]
+            )
+        assert [item.text for item in Console(table).now().items] == [
+            "Round 1 cannot be read from the journal. Run `uth verify`."
+        ]
+        if kind == "round":
+            with refused("cannot be read"):
+                table.approve(events.Amend(round=1, reason="Dispute"))
+
+
+def test_a_damaged_archive_stops_no_play(data):
+    (data / "pit.db").write_bytes(b"not a database" * 100)
+    with closing((table := virtual_table(data)).bench):
+        table.start(1)
+        table.finish()
+        assert len(table.history) == 4
+
+
+def test_a_report_leaves_a_backup_as_it_was(data, tmp_path):
+    (data / "pit.db").unlink()
+    backup = Path(uth("backup", "--data", data, "--to", tmp_path / "backups").stdout.strip())
+    before = {path.name: path.read_bytes() for path in backup.iterdir()}
+    assert "Demo dealer" in uth("report", "--data", backup, "--day", "2029-12-31").stdout
+    assert {path.name: path.read_bytes() for path in backup.iterdir()} == before

@@ -541,3 +541,14 @@ def test_a_chip_that_comes_and_goes_leaves_a_keyed_decision_standing(table, choi
     table.play(1)
     table.lift(1, "play")
     assert table.seat(1).choice == choice
+
+
+def test_a_double_read_behind_a_gap_does_not_hide_a_missed_card(table):
+    table.start(1)
+    table.bench.send_from_shoe(b"\xff\r\n")
+    table.deal("3d 4h 4h")
+    table.do(events.ConfirmCount(count=3))
+    table.approve(events.RuleDoubleRead())
+    table.deal("5s 6c 7d 8h Js Ac")
+    table.go_to("showdown")
+    assert (table.seat(1).hand.cards, table.view.felt.dealer.cards) == (["??", "4h"], ["3d", "5s"])

@@ -4,13 +4,15 @@ A read first joins `Round.waiting`. It moves on to the felt at once unless somet
 reads behind it keep their order until a person has decided.
 """
 
+from collections.abc import Sequence
+
 from controller.game import events, felt
 from controller.game.cards import DECK
 from controller.game.events import Stamp
 from controller.game.holds import Hold, blocks_next_read
 from controller.game.play import betting, streets
 from controller.game.refusal import Refused
-from controller.game.state import FACE_DOWN, GAP, Phase, Round, State
+from controller.game.state import FACE_DOWN, GAP, Phase, Read, Round, State
 
 _MOST_READS = 2 * len(DECK)
 
@@ -63,6 +65,11 @@ def cards_seen(round_: Round) -> int:
     return len(round_.cards) + sum(read != GAP for read in round_.waiting)
 
 
+def _new_cards_in(reads: Sequence[Read], round_: Round) -> int:
+    """A card that was read twice is one card. Counted as two, it would hide one that was missed."""
+    return reads.count(None) + len(set(reads) - {GAP, None, *round_.cards, *round_.discarded})
+
+
 def lock_at_first_card(state: State, _: events.LockAtFirstCard, stamp: Stamp) -> str:
     betting.lock(state, stamp)
     return "A card came before NEXT: bets locked as they stood at that card"
@@ -75,15 +82,15 @@ def drop_cards(state: State, _: events.DropCards, __: Stamp) -> str:
 
 def confirm_count(state: State, event: events.ConfirmCount, _: Stamp) -> str:
     round_ = state.round
-    missed = event.count - cards_seen(round_)
-    if missed < 0:
-        raise Refused(f"The reader saw {cards_seen(round_)} cards. Count again, or a supervisor voids.")
+    seen = len(round_.cards) + _new_cards_in(round_.waiting, round_)
+    if (missed := event.count - seen) < 0:
+        raise Refused(f"The reader saw {seen} cards. Count again, or a supervisor voids.")
     if state.is_down("reader") and event.count < len(round_.plan):
         raise Refused("The reader is still offline. Wait for it, or a supervisor lets the table deal on without it.")
     last_gap = max(position for position, read in enumerate(round_.waiting) if read == GAP)
     between = [read for read in round_.waiting[:last_gap] if read != GAP]
     # With cards read between two gaps, nobody knows on which side of them the missed ones fell.
-    unplaced = [None] * (missed + len(between)) if missed else between
+    unplaced = [None] * (missed + _new_cards_in(between, round_)) if missed else between
     round_.waiting = [*unplaced, *round_.waiting[last_gap + 1 :]]
     return f"{event.count} cards confirmed out after a break in reading; {missed} missed"
 

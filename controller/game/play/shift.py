@@ -59,7 +59,8 @@ def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> str | Non
 
 
 def answer_alert(state: State, event: events.AnswerAlert, _: Stamp) -> str:
-    others = [alert for alert in state.alerts if alert.text != event.text]
+    is_late = event.round != state.round.number  # The same words in another round are another chip.
+    others = [alert for alert in state.alerts if alert.text != event.text or (alert.kind == "chip" and is_late)]
     if others == state.alerts:
         raise Refused("That alert has been cleared.")
     state.alerts = others

@@ -53,10 +53,6 @@ class KernelRig(Rig):
         """Built and booted when it is first needed."""
         return self._machine or self._boot()
 
-    def why_not(self, furnishing: Furnishing) -> str | None:
-        fixed = furnishing.sections.keys() & {"inputs", "outputs", "link", "sign", "web"}
-        return f"This rig cannot change [{min(fixed)}]." if fixed else None
-
     def versions(self) -> dict[str, str]:
         return self._versions
 

@@ -21,13 +21,14 @@ _JACKPOT_PINS = (5, 6, 12, 13, 16, 19, 26)
 
 
 def table_file(furnishing: Furnishing) -> dict[str, Any]:
-    changes = furnishing.sections
+    changes = dict(furnishing.sections)
+    if furnishing.rules:
+        changes["table"] = {**changes.get("table", {}), "rules": RULE_FILE}
     seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
     spots = {str(seat): {spot: 4 * (seat - 1) + n for n, spot in enumerate(_BETTING_SPOTS)} for seat in seats}
     jackpots = {str(seat): {"jackpot": _JACKPOT_PINS[seat - 1]} for seat in seats}
-    rules = RULE_FILE if furnishing.rules else "standard"
     sections: dict[str, Mapping[str, Any]] = {
-        "table": {"id": "Guest", "mode": "test", "seats": len(seats), "rules": rules, "data": str(DATA)},
+        "table": {"id": "Guest", "mode": "test", "seats": len(seats), "rules": "standard", "data": str(DATA)},
         "timing": QUICK_TIMING,
         "disk": {"warn_below_mb": 10},
         "reader": {"driver": "beetek", "port": ADAPTER},

@@ -11,7 +11,7 @@ import subprocess
 import traceback
 from pathlib import Path
 
-from . import data
+from . import data, jumpers
 from .gadgets import IoWarrior, PacDrive
 from .gpio import LINES, Chip
 
@@ -48,6 +48,9 @@ class Agent:
 
     def plug(self, device: str, plugged_in: bool) -> None:
         {"sensors": self._sensors, "lamps": self._lamps}[device].plug(plugged_in)
+
+    def wire_up_a_bench(self, inputs: list[tuple[int, int]], lamps: list[tuple[int, int]]) -> None:
+        jumpers.wire_up(self._header, inputs, lamps)
 
     def lock(self, store: str | None) -> None:
         if self._lock:

@@ -5,6 +5,7 @@ import select
 import threading
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from itertools import compress
 from pathlib import Path
 
 _CONFIGFS = Path("/sys/kernel/config/usb_gadget")
@@ -72,21 +73,25 @@ class IoWarrior(Gadget):
     def __init__(self, port: int) -> None:
         super().__init__(port, (0x07C0, 0x1503), (_PORTS, 64), has_out_endpoints=True)
         self._levels = self._reported = b"\xff" * _PORTS
+        self._is_asked = False
 
     def ground(self, pins: list[int]) -> None:
         self._levels = sum(1 << pin for pin in range(8 * _PORTS) if pin not in pins).to_bytes(_PORTS, "little")
         os.eventfd_write(self._wake, 1)
 
     def _waiting_to_send(self, interfaces: list[int]) -> list[int]:
-        return interfaces[:1] if self._levels != self._reported else []
+        return list(compress(interfaces, (self._levels != self._reported, self._is_asked)))
 
     def _step(self, interfaces: list[int], received: dict[int, bytes]) -> None:
         (changes, special), levels = interfaces, self._levels
-        if received.get(special, b"").startswith(b"\xff"):
-            os.write(special, (b"\xff" + levels).ljust(64, b"\0"))
-        if levels != self._reported and select.select([], [changes], [], 0)[1]:
+        self._is_asked |= received.get(special, b"").startswith(b"\xff")
+        _, free, _ = select.select([], self._waiting_to_send(interfaces), [], 0)
+        if changes in free:
             self._reported = levels
             os.write(changes, levels)
+        if special in free:
+            self._is_asked = False
+            os.write(special, (b"\xff" + levels).ljust(64, b"\0"))
 
 
 class PacDrive(Gadget):

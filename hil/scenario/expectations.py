@@ -1,0 +1,184 @@
+"""The steps that say what the display, the lamps and the meters must show. Each waits until it is so."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field
+
+from controller.game.cards import write_cards
+from controller.game.hands import Category
+from controller.game.holds import Hold
+from controller.game.state import Phase
+from controller.game.terms import Award, Choice, Street, Wager
+from controller.game.view import Felt
+from controller.table.requests import Screen
+from hil.bench import DEALER
+from hil.scenario.actions import AnyWager, Cards, Seat
+from hil.scenario.stage import Mismatch, Stage, words_on
+from hil.scenario.words import Rest, Word, step
+
+_CALL = re.compile(rf"({'|'.join(Wager)}) (take|push|pay(?: \d+(?::| for )\d+)?|-?\d+)")
+
+
+def _calls(words: list[str]) -> dict[str, str]:
+    parts = [" ".join(part.split()) for part in " ".join(words).lower().split(",")]
+    if wrong := [part for part in parts if not _CALL.fullmatch(part)]:
+        raise ValueError(f"{wrong[0]!r:.40} is not a call such as: ante push, blind pay 3:2, trips take.")
+    return dict(part.split(" ", 1) for part in parts)
+
+
+Calls = Annotated[dict[str, str], BeforeValidator(_calls), Rest]
+# With a sign, it counts from where the meter stood when the scenario began.
+Amount = Annotated[str, Field(pattern=r"^[+-]?[0-9]{1,15}$")]
+
+
+def _listed(words: Iterable[str]) -> str:
+    return " ".join(words) or "none"
+
+
+def _pairs(calls: Mapping[str, str]) -> str:
+    return ", ".join(f"{wager} {calls[wager]}" for wager in Wager if wager in calls) or "no result"
+
+
+def _amount(stage: Stage, written: str, pool: Award) -> int:
+    return int(written) + (stage.opening_meters.get(pool, 0) if written[0] in "+-" else 0)
+
+
+@step("expect phase")
+def phase(stage: Stage, phase: Annotated[Phase, Word]) -> None:
+    stage.expect(phase, lambda: stage.view.phase)
+
+
+@step("expect hold")
+def hold(stage: Stage, code: Annotated[Hold | Literal["NONE"], BeforeValidator(str.upper)]) -> None:
+    stage.expect(
+        code, lambda: stage.view.prompt.hold or "NONE", lambda: f"{stage.view.prompt.hold}: {stage.view.prompt.text}"
+    )
+
+
+@step("expect says")
+def says(stage: Stage, text: str) -> None:
+    def shown() -> str:
+        return words_on(stage.bench.screen)
+
+    stage.expect(text, lambda: text if text.casefold() in shown().casefold() else None, shown)
+
+
+@step("expect never")
+def never(stage: Stage, text: str) -> None:
+    for frame in list(stage.bench.frames):
+        if text.casefold() in (shown := words_on(Screen.model_validate_json(frame))).casefold():
+            raise Mismatch(f"never {text!r}", shown)
+
+
+@step("expect hidden")
+def hidden(stage: Stage) -> None:
+    for frame in list(stage.bench.frames):
+        if faces := re.findall(r"\b[2-9TJQKA][shdc]\b", frame):
+            raise Mismatch("no card's face on any screen so far", " ".join(faces))
+
+
+@step("expect out")
+def out(stage: Stage, cards: int) -> None:
+    stage.expect(cards, lambda: stage.view.cards_out)
+
+
+def _faces(stage: Stage, cards: Cards, hand: Callable[[Felt], list[str]]) -> None:
+    stage.expect(write_cards(cards), lambda: " ".join(hand(stage.view.felt)))
+
+
+@step("expect board")
+def board(stage: Stage, cards: Cards) -> None:
+    _faces(stage, cards, lambda felt: felt.board.cards)
+
+
+@step("expect dealer")
+def dealer(stage: Stage, cards: Cards) -> None:
+    _faces(stage, cards, lambda felt: felt.dealer.cards)
+
+
+@step("expect cards")
+def cards_at(stage: Stage, seat: Seat, cards: Cards) -> None:
+    _faces(stage, cards, lambda felt: hand.cards if (hand := felt.seats[seat - 1].hand) else [])
+
+
+@step("expect hand")
+def category_at(stage: Stage, seat: Seat, category: Annotated[Category, Word]) -> None:
+    stage.expect(category, lambda: result.hand if (result := stage.seat(seat).result) else None)
+
+
+@step("expect chips")
+def chips(stage: Stage, seat: Seat, *wagers: AnyWager) -> None:
+    stage.expect(
+        _listed(sorted(wagers)), lambda: _listed(sorted(w for w, at in stage.seat(seat).spots.items() if at.chip))
+    )
+
+
+@step("expect wagers")
+def wagered(stage: Stage, seat: Seat, *wagers: AnyWager) -> None:
+    def seen() -> str:
+        return _listed(sorted(wager for wager, spot in stage.seat(seat).spots.items() if spot.wagered))
+
+    stage.expect(_listed(sorted(wagers)), seen)
+
+
+@step("expect decision")
+def decision(
+    stage: Stage, seat: Seat, choice: Annotated[Choice, Word], street: Annotated[Street | None, Word] = None
+) -> None:
+    stage.expect(
+        f"{choice} {street or ''}", lambda: f"{(at := stage.seat(seat)).choice} {(street and at.street) or ''}"
+    )
+
+
+@step("expect seat")
+def calls(stage: Stage, seat: Seat, calls: Calls) -> None:
+    def seen() -> str:
+        wagers = result.wagers if (result := stage.seat(seat).result) else {}
+        said = {"win": "pay", "lose": "take", "push": "push"}
+        return _pairs({wager: f"{said[each.outcome]} {each.odds or ''}".strip() for wager, each in wagers.items()})
+
+    stage.expect(_pairs(calls), seen)
+
+
+@step("expect net")
+def net(stage: Stage, seat: Seat, gains: Calls) -> None:
+    def seen() -> str:
+        nets = result.net if (result := stage.seat(seat).result) else {}
+        return _pairs({wager: str(nets.get(Wager(wager))) for wager in gains})
+
+    stage.expect(_pairs(gains), seen)
+
+
+@step("expect award")
+def award(
+    stage: Stage, seat: Seat, award: Annotated[Award | Literal["none"], Word], amount: Amount | None = None
+) -> None:
+    worth = _amount(stage, amount, award) if amount and isinstance(award, Award) else ""
+    stage.expect(
+        f"{award} {worth}", lambda: f"{(at := stage.seat(seat)).award or 'none'} {at.award_amount if amount else ''}"
+    )
+
+
+@step("expect meter")
+def meter(stage: Stage, pool: Annotated[Award, Word], amount: Amount) -> None:
+    stage.expect(_amount(stage, amount, pool), lambda: stage.view.meters.get(pool))
+
+
+@step("expect lamps")
+def lamps(stage: Stage, *lit: Annotated[Literal["alert", "none"] | Seat, Word]) -> None:
+    wanted = sorted(str(each) for each in lit if each != "none")
+    stage.expect(_listed(wanted), lambda: _listed(sorted(str(lamp.seat or "alert") for lamp in stage.rig.lit())))
+
+
+@step("expect record")
+def record(stage: Stage, what: Annotated[Literal["closed", "void", "amended"], Word]) -> None:
+    def seen() -> str:
+        route = f"/api/rounds/{stage.view.last_closed}"
+        felt = stage.bench.http.get(route, headers=stage.bench.authorization(stage.view.dealer or DEALER)).json()
+        if stage.view.last_closed < stage.first_round:
+            return "no round has closed"
+        return "void" if felt["void"] else "amended" if felt["version"] > 1 else "closed"
+
+    stage.expect(what, seen)

@@ -1,0 +1,111 @@
+"""Reading a scenario's file."""
+
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from controller.house.rule_file import SHIPPED as SHIPPED_RULES
+from controller.house.rule_file import rules_from
+from controller.house.toml_file import parse_toml, read_text
+from controller.problem import Problem
+from controller.table.settings import settings_from
+from hil.bench import simulated_table
+from hil.rigs.rig import Furnishing, Need
+from hil.scenario import actions, expectations
+from hil.scenario.words import Call, understand
+
+__all__ = ["SHIPPED", "Scenario", "Step", "actions", "expectations", "find", "load"]
+
+SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "scenarios").glob("*.scenario"))}
+MOST_STEPS = 5000
+
+_STRAIGHT_QUOTES = str.maketrans("“”", '""')
+_SETTABLE = {"table": {"rules", "seats"}, "reader": {"driver", "codes"}}
+_SECTIONS = ("table", "reader", "deal", "procedures", "timing", "pools")
+
+
+@dataclass(frozen=True)
+class Step:
+    line: int
+    text: str
+    call: Call
+
+
+@dataclass(frozen=True)
+class Scenario:
+    name: str
+    path: Path
+    furnishing: Furnishing
+    steps: list[Step]
+
+    @property
+    def needs(self) -> list[Need]:
+        return [need for need in Need if any(need in step.call.needs for step in self.steps)]
+
+    @property
+    def seats(self) -> int:
+        return max((seat for step in self.steps for seat in step.call.seats), default=1)
+
+
+def find(names: list[str]) -> Iterator[Scenario]:
+    """Each is a file, a folder of them, or the start of the names of shipped ones. With none, all that are shipped."""
+    for name in names or [""]:
+        if name and (path := Path(name)).is_dir():
+            paths = sorted(path.glob("*.scenario"))
+        elif name in SHIPPED or not (name and path.exists()):
+            paths = [SHIPPED[name]] if name in SHIPPED else [SHIPPED[each] for each in SHIPPED if each.startswith(name)]
+        else:
+            paths = [path]
+        if not paths:
+            raise Problem(
+                f"{name:.200} is no file, no folder of *.scenario, and no shipped scenario. See `uth hil list`."
+            )
+        yield from map(load, paths)
+
+
+def load(path: Path) -> Scenario:
+    lines = [line.strip() for line in read_text(path).translate(_STRAIGHT_QUOTES).split("\n")]
+    settings: dict[str, list[str]] = {"table": [""] * len(lines), "rules": [""] * len(lines)}
+    steps = []
+    for number, line in enumerate(lines, start=1):
+        first, *rest = line.split(maxsplit=1) or [""]
+        if first.lower() in settings:
+            settings[first.lower()][number - 1] = "".join(rest)
+        elif step := _step(path, number, line):
+            steps.append(step)
+        if len(steps) > MOST_STEPS:
+            raise Problem(f"{path}: more than {MOST_STEPS} steps. Split it.")
+    if not any(step.text.lower().startswith(("expect", "refused")) for step in steps):
+        raise Problem(f"{path}: it expects nothing, so it could never fail. Add an `expect` step.")
+    sections, rules = (parse_toml("\n".join(each), path) for each in settings.values())
+    return Scenario(path.stem, path, _checked(Furnishing(sections, _based(rules)), path), steps)
+
+
+def _step(path: Path, number: int, line: str) -> Step | None:
+    try:
+        words = shlex.split(line, comments=True)
+        return Step(number, line, understand(words)) if words else None
+    except ValueError as error:
+        raise Problem(f"{path}:{number}: {error}") from None
+
+
+def _based(rules: dict[str, object]) -> dict[str, object] | None:
+    """A few lines change the standard rules. A whole set, known by its name, stands alone."""
+    return ({} if "name" in rules else {"based_on": "standard"}) | rules if rules else None
+
+
+def _checked(furnishing: Furnishing, path: Path) -> Furnishing:
+    for name, keys in furnishing.sections.items():
+        if name not in _SECTIONS or not isinstance(keys, dict) or keys.keys() - _SETTABLE.get(name, keys.keys()):
+            allowed = "table.rules, table.seats, reader.driver, reader.codes, deal, procedures, timing and pools"
+            raise Problem(f"{path}: table {name:.40}: the rest is the rig's. A scenario may set {allowed}.")
+    if str(furnishing.sections.get("table", {}).get("rules", "standard")) not in SHIPPED_RULES:
+        raise Problem(f"{path}: table.rules: name one of {', '.join(SHIPPED_RULES)}, or write `rules` lines.")
+    if furnishing.rules:
+        rules_from(furnishing.rules, path)
+    seats = furnishing.sections.get("table", {}).get("seats", 1)
+    if not (isinstance(seats, int) and 1 <= seats <= 7):
+        raise Problem(f"{path}: table.seats: give a number from 1 to 7.")
+    settings_from(simulated_table(Path("/rig"), Path("/rig"), **furnishing.sections), path)
+    return furnishing

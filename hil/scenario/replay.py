@@ -1,0 +1,171 @@
+"""From the floor to the bench: a closed round as a scenario.
+
+Where it can, the scenario repeats the journal event for event, holds and corrections included. That needs a round
+that depends on nothing before it, so the events are first tried on an empty table. Any other is dealt as it now stands.
+"""
+
+import json
+import shlex
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from controller.game import events
+from controller.game.cards import write_cards
+from controller.game.events import Entry
+from controller.game.holds import hold_on
+from controller.game.outcome import dealt_round
+from controller.game.record import Record
+from controller.game.refusal import Refused
+from controller.game.state import Phase, Round, State
+from controller.game.step import step
+from controller.game.terms import POOLS, Choice, Spot, Street, Wager, from_bits
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL
+from controller.pit.history import versions_of
+from controller.table.wiring import READER
+from controller.validation import Model
+
+# They follow from the rest, or depend on who and when.
+_LEFT_OUT = ("chip_moved", "priced", "deck_suspect", "clear_alerts", "answer_alert", "take_table", "open_table")
+_NOT_REPEATED = ("recall", "close_table", "leave_table", "enter_service", "reconcile", "set_limits")
+
+
+def scenario_of(data: Path, number: int) -> Iterator[str]:
+    record = versions_of(data, number)[-1]
+    with JOURNAL.reading(data) as db:
+        journal = JournalReader(db)
+        round_, since = journal.versions(number)[-1].round, journal.first_close(number - 1)
+        earlier, entries = journal.last_event(before=since), journal.events_between(since, journal.first_close(number))
+    exact = _event_for_event(round_, earlier, [entry for _, entry in entries])
+    how = "event for event" if exact else "as it now stands, without the irregularities on its way"
+    yield f"# Round {number} of table {record.table}, closed {record.closed_at:%Y-%m-%d %H:%M:%S} UTC, {how}."
+    yield from _settings(round_)
+    yield ""
+    *steps, closing = exact or _as_it_stands(round_, record)
+    yield from (*steps, *_expectations(record), closing)
+    yield f"expect record {'void' if record.status == 'void' else 'closed'}"
+
+
+def _settings(round_: Round) -> Iterator[str]:
+    setup = round_.setup
+    yield f"table table.seats = {setup.seats}"
+    for name, section in (("deal", setup.deal), ("procedures", setup.procedures)):
+        yield from _lines("table", {name: section.model_dump(mode="json", exclude_defaults=True)})
+    yield from _lines("rules", setup.rules.model_dump(mode="json"))
+
+
+def _lines(kind: str, content: Mapping[str, Any]) -> Iterator[str]:
+    return (f"{kind} {key} = {_toml(value)}" for key, value in content.items() if value != {} or kind == "rules")
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(f'{key} = {_toml(each)}' for key, each in value.items())} }}"
+    return json.dumps("none" if value is None else value, ensure_ascii=False)
+
+
+def _key(command: Model, is_approved: bool) -> str:
+    fields = command.model_dump(mode="json")
+    kind = fields.pop("type")
+    words = [
+        f"{name}={shlex.quote(value if isinstance(value, str) else json.dumps(value))}"
+        for name, value in fields.items()
+        if value not in (None, {}) or name == "chip"
+    ]
+    return " ".join(["approve" if is_approved else "key", kind, *words])
+
+
+def _chips(verb: str, spots: list[Spot]) -> Iterator[str]:
+    for seat in sorted({spot.seat for spot in spots}):
+        yield f"{verb} {seat} {' '.join(wager for wager in Wager if Spot(seat, wager) in spots)}"
+
+
+def _event_for_event(round_: Round, earlier: Entry | None, entries: list[Entry]) -> list[str] | None:
+    state = State(round_.setup, Round(round_.number, round_.setup, Phase.BETTING), dealer=round_.dealer)
+    state.sensors.chips = set(from_bits(earlier.mark.chips if earlier and earlier.mark else 0))
+    state.players = list(round_.players)
+    lines = [_key(events.TieBoxes(seats=list(tied)), False) for tied in round_.players]
+    lines += _chips("place", list(state.sensors.chips))
+    for entry in entries:
+        if _is_left_out(state, entry.event):
+            continue
+        try:
+            outcome = step(state, entry)
+        except Refused:
+            return None
+        if (said := _in_words(state, entry)) is None:
+            return None
+        lines += said
+        if outcome.closed:
+            return lines if dealt_round(outcome.closed) == dealt_round(round_) and round_.version == 1 else None
+        if (hold := hold_on(outcome.state.round)) != hold_on(state.round) and hold != "H11":
+            lines += [f"expect hold {hold or 'none'}"] * (hold_on(state.round) != "H11")
+        state = outcome.state
+    return None
+
+
+def _is_left_out(state: State, event: events.Event) -> bool:
+    if isinstance(event, events.DeviceBack):
+        return event.device not in state.faults
+    return event.type in _LEFT_OUT or (state.round.phase is Phase.BETTING and event.type in ("started", "device_lost"))
+
+
+def _in_words(state: State, entry: Entry) -> list[str] | None:
+    """None for what cannot be repeated. A card at showdown may be of the next deal, so it is never written."""
+    event, chips, is_showdown = entry.event, state.sensors.chips, state.round.phase is Phase.SHOWDOWN
+    match event:
+        case events.Sensed():
+            return [*_chips("lift", list(chips & set(event.empty))), *_chips("place", list(set(event.covered) - chips))]
+        case events.CardRead() if not (is_showdown or state.reader_out_of_service):
+            return [f"deal {write_cards([event.card])}"]
+        case events.ReaderGarbled():
+            return [r'send "\xff\r\n"']
+        case events.DeviceLost() | events.DeviceBack() if event.device == READER:
+            return ["unplug reader" if isinstance(event, events.DeviceLost) else "replug reader"]
+        case events.Next():
+            return ["next"]
+        case events.VerifyAward():
+            return ["verify"]
+    is_keyed = entry.stamp.by and event.type not in _NOT_REPEATED
+    return [_key(event, bool(entry.stamp.approved_by))] if is_keyed else None
+
+
+def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
+    boxes, cards = round_.boxes.values(), list(zip(round_.plan, round_.cards, strict=False))
+    for box in boxes:
+        early = {Wager.PLAY} if box.street is Street.BEFORE_DEAL else set()
+        yield from _chips(
+            "place", [Spot(box.seat, wager) for wager in round_.wagers_of(box.seat) - {Wager.PLAY} | early]
+        )
+    yield "next"
+    for street in (Street.PREFLOP, Street.FLOP, Street.RIVER):
+        if due := [card for place, card in cards if place.due is street]:
+            yield f"deal {write_cards(due)}"
+        if round_.void_reason:
+            continue
+        yield from (
+            f"{'play' if box.choice is Choice.PLAY else 'fold'} {box.seat}" for box in boxes if box.street is street
+        )
+        yield "next"
+    if round_.void_reason:
+        yield _key(events.Void(reason=round_.void_reason), True)
+        return
+    for seat, stakes in round_.stakes.items():
+        yield from [_key(events.KeyStakes(seat=seat, **dict(stakes)), False)] * any(dict(stakes).values())
+    yield from [_key(events.SettleByEye(), True)] * (record.status == "by_eye") + ["verify"] * bool(record.awards)
+    yield "next"
+
+
+def _expectations(record: Record) -> Iterator[str]:
+    for award in record.awards:
+        yield f"expect award {award.seat} {award.award}{'' if award.award in POOLS else f' {award.amount}'}"
+    if not record.result:
+        return
+    yield from (f"expect board {write_cards(record.round.board)}", f"expect dealer {write_cards(record.round.dealer)}")
+    said = {"win": "pay", "lose": "take", "push": "push"}
+    for seat in record.result.seats:
+        calls = (f"{wager} {said[each.outcome]} {each.odds or ''}".strip() for wager, each in seat.wagers.items())
+        yield f"expect seat {seat.seat} {', '.join(calls)}"
+        if gains := [f"{wager} {seat.net[wager]}" for wager in seat.wagers if seat.net[wager] is not None]:
+            yield f"expect net {seat.seat} {', '.join(gains)}"

@@ -1,0 +1,167 @@
+"""Running scenarios on a rig. Those that want the same table share one, which is tidied between them."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import Literal
+
+import httpx
+
+from controller.game.refusal import Refused
+from controller.problem import Problem
+from hil.rigs.rig import BrokenRig, Rig
+from hil.rigs.rig_bench import RigBench
+from hil.scenario.file import Scenario, Step
+from hil.scenario.stage import Mismatch, Stage, words_on
+
+_MOST_ON_ONE_TABLE = 8
+
+Verdict = Literal["passed", "failed", "broken", "skipped"]
+
+
+@dataclass
+class Result:
+    """`failed` is the table's fault, and `broken` the rig's. The timeline has seconds, a step and the display."""
+
+    scenario: Scenario
+    verdict: Verdict = "passed"
+    reason: str = ""
+    step: Step | None = None
+    expected: str = ""
+    seen: str = ""
+    seconds: float = 0
+    timeline: list[tuple[float, str, str]] = field(default_factory=list)
+    log: str = ""
+
+
+@dataclass
+class Run:
+    rig: str
+    versions: dict[str, str] = field(default_factory=dict)
+    results: list[Result] = field(default_factory=list)
+
+    def count(self, verdict: Verdict) -> int:
+        return sum(result.verdict == verdict for result in self.results)
+
+
+def why_not(rig: Rig, scenario: Scenario) -> str | None:
+    lacking = [need for need in scenario.needs if need in rig.cannot]
+    return f"This rig cannot {' or '.join(lacking)}." if lacking else rig.why_not(scenario.furnishing)
+
+
+def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Callable[[Result], None]) -> Run:
+    first, groups, stop = make_rig(), SimpleQueue[list[Scenario]](), threading.Event()
+    whole = Run(first.name)
+
+    def record(result: Result) -> None:
+        whole.results.append(result)
+        on_result(result)
+
+    def work(rig: Rig) -> None:
+        with closing(rig), suppress(Empty):
+            while not stop.is_set():
+                for result in _run_group(rig, groups.get_nowait(), whole.versions, stop):
+                    record(result)
+
+    possible = []
+    for scenario in scenarios:
+        reason = why_not(first, scenario)
+        record(Result(scenario, "skipped", reason)) if reason else possible.append(scenario)
+    for group in _grouped(possible, _MOST_ON_ONE_TABLE if first.at_once > 1 else len(scenarios)):
+        groups.put(group)
+    rigs = [first, *(make_rig() for _ in range(1, min(first.at_once, groups.qsize())))]
+    with ThreadPoolExecutor(len(rigs)) as workers:
+        try:
+            list(workers.map(work, rigs))
+        finally:
+            stop.set()
+    whole.results.sort(key=lambda result: scenarios.index(result.scenario))
+    return whole
+
+
+def _grouped(scenarios: list[Scenario], most: int) -> Iterator[list[Scenario]]:
+    tables = [each.furnishing for each in scenarios]
+    for position, table in enumerate(tables):
+        if tables.index(table) == position:
+            alike = [each for each in scenarios if each.furnishing == table]
+            yield from (alike[first : first + most] for first in range(0, len(alike), most))
+
+
+def _run_group(rig: Rig, group: list[Scenario], versions: dict[str, str], stop: threading.Event) -> Iterator[Result]:
+    bench = None
+    for scenario in group:
+        if stop.is_set():
+            break
+        result, began = Result(scenario), time.monotonic()
+        try:
+            if not bench:
+                rig.furnish(scenario.furnishing)
+                (bench := RigBench(rig)).attend()
+                versions.update({} if versions else _versions(rig, bench))
+            _perform(Stage(bench), result)
+            if scenario is group[-1] and (finding := rig.audit()):
+                raise Mismatch("data that passes `uth verify` and `uth jackpot audit`", finding)
+        except (Mismatch, Problem, TimeoutError, httpx.HTTPError) as error:
+            _explain(result, error, rig)
+            if bench:
+                _leave(bench)
+            bench = None
+        result.seconds = time.monotonic() - began
+        yield result
+    if bench:
+        _leave(bench)
+
+
+def _leave(bench: RigBench) -> None:
+    """A real bench must not be left unplugged, or with its disk full."""
+    with closing(bench), suppress(BrokenRig):
+        for part in list(bench.broken):
+            bench.set_working(part, True)
+
+
+def _versions(rig: Rig, bench: RigBench) -> dict[str, str]:
+    (info,) = (line for line in bench.http.get("/metrics").text.splitlines() if line.startswith("uth_info"))
+    _, fingerprint, _, version, _ = info.split('"')
+    return {"uth-table": version, "software fingerprint": fingerprint, **rig.versions()}
+
+
+def _perform(stage: Stage, result: Result) -> None:
+    if result.scenario.seats > stage.rig.file.table.seats:
+        result.verdict, result.reason = "skipped", f"It needs a table of {result.scenario.seats} seats."
+        return
+    stage.tidy()
+    began = time.monotonic()
+    for step in result.scenario.steps:
+        result.step, at = step, time.monotonic() - began
+        try:
+            step.call.act(stage, *step.call.arguments)
+        finally:
+            result.timeline.append((at, step.text, _glance(stage)))
+    result.step = None
+
+
+def _glance(stage: Stage) -> str:
+    with suppress(TimeoutError):
+        screen = stage.bench.screen
+        return " ".join(filter(None, (f"{screen.view.phase}:", screen.view.prompt.hold, words_on(screen))))
+    return "no screen"
+
+
+def _explain(result: Result, error: Exception, rig: Rig) -> None:
+    result.verdict, result.reason = "failed", "The table did not do as the scenario says."
+    if isinstance(error, Mismatch):
+        result.expected, result.seen = error.expected, error.seen
+    elif isinstance(error, Refused):
+        result.expected, result.seen = "the table to accept it", f"refused: {error}"
+    elif isinstance(error, Problem):
+        result.verdict, result.reason = "broken", str(error)
+    elif isinstance(error, httpx.HTTPStatusError):
+        result.verdict, result.reason = "broken", "The rig cannot sign in. Add the staff that `uth hil wiring` lists."
+    else:
+        result.expected, result.seen = "the table to follow", str(error) or "no answer"
+    with suppress(BrokenRig):
+        result.log = rig.log()

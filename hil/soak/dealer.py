@@ -1,0 +1,265 @@
+"""A dealer who sees the real felt and does what the display asks, while things go wrong around them.
+
+They put the table right only where it says that it may be wrong, or where a sensor has stuck.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import timedelta
+from random import Random
+
+from controller.game import events
+from controller.game.deal import Owner
+from controller.game.holds import Hold
+from controller.game.refusal import Refused
+from controller.game.state import Phase
+from controller.game.terms import Choice, Person, Spot, Wager
+from controller.game.view import View
+from drivers.sim.readers import beetek_record
+from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR, Part
+from hil.invariants import Violation
+from hil.soak.faulty_bench import CRASH_POINTS, FaultyBench
+from hil.soak.line_noise import NOISES
+from hil.soak.truth import Truth
+
+_PARTS: tuple[Part, ...] = ("shoe", "sensors", "jackpot", "journal")
+_A_CARD_IS_DAMAGED, _A_MOVE_HAS_A_FAULT = 0.012, 0.05
+
+
+class Dealer:
+    truth: Truth
+
+    def __init__(self, bench: FaultyBench, random: Random, faults: Counter[str]) -> None:
+        self._bench, self._random, self._faults = bench, random, faults
+        self._dwell = bench.settings.file.timing.dwell_ms / 1000
+        self._stuck: dict[Spot, bool] = {}
+        self._drew_one_too_many = False
+
+    def begin(self, truth: Truth) -> None:
+        self.truth, self._stuck, self._drew_one_too_many = truth, {}, False
+        if self._happens("sensor stuck", 0.02):
+            self._stuck = {self._any_spot(): self._random.random() < 0.5}
+
+    def move(self) -> None:
+        if self._random.random() < _A_MOVE_HAS_A_FAULT:
+            self._upset()
+        for part in _PARTS:
+            if part in self._bench.broken and self._random.random() < 0.25:
+                self._bench.set_working(part, True)
+        self._let_it_settle()
+        view = self._bench.view
+        if view.prompt.hold:
+            self._answer(Hold(view.prompt.hold), view)
+        elif view.phase is Phase.BETTING:
+            self._take_bets(view)
+        elif view.phase is Phase.SHOWDOWN:
+            self._pay(view)
+        else:
+            self._deal_or_decide(view, "preflop" if view.phase is Phase.DEALING else view.phase.value)
+
+    def _let_it_settle(self) -> None:
+        while self._bench.table.deadline and self._bench.view.prompt.hold != Hold.JOURNAL:
+            self._bench.pass_time(1.01 * self._dwell)
+
+    def _happens(self, fault: str, chance: float) -> bool:
+        happens = self._random.random() < chance
+        self._faults[fault] += happens
+        return happens
+
+    def _any_spot(self) -> Spot:
+        return Spot(self._random.randint(1, 6), self._random.choice(list(Wager)))
+
+    def _upset(self) -> None:
+        bench, random = self._bench, self._random
+        fault = random.choice((*_PARTS, "crash", "crash", "commit lied", "clock jump", "hand passed", "contact bounce"))
+        self._faults[f"{fault} down" if fault in _PARTS else fault] += fault != "crash"
+        if fault == "crash":
+            bench.fuse = random.choice(CRASH_POINTS), random.randrange(3)
+        elif fault == "commit lied":
+            bench.commit_lies = True
+        elif fault == "clock jump":
+            bench.clock.boot += timedelta(seconds=random.uniform(-86400, 86400))
+        elif fault in ("hand passed", "contact bounce"):
+            spot = self._any_spot()
+            for _ in range(2 if fault == "hand passed" else 8):
+                bench.cover(bench.covered ^ {spot})
+                bench.pass_time(self._dwell * random.uniform(0.01, 0.9 if fault == "hand passed" else 0.1))
+        else:
+            bench.set_working(next(part for part in _PARTS if part == fault), False)
+
+    def _key(self, command: events.Command, supervisor: Person | None = None) -> None:
+        self._bench.command(command, DEALER, supervisor)
+
+    def _next(self) -> None:
+        self._bench.clock.seconds += 1
+        self._key(events.Next())
+        if self._happens("NEXT pressed twice", 0.02):
+            with suppress(Refused):
+                self._key(events.Next())
+                raise Violation("Two quick presses of NEXT were two steps.")
+
+    def _void(self) -> None:
+        self._key(events.Void(reason="The felt and the reader disagree"), SUPERVISOR)
+
+    def _lay(self, street: str) -> bool:
+        """False if the table stopped meanwhile."""
+        chips = self.truth.chips(street) - self._stuck.keys() | {spot for spot, on in self._stuck.items() if on}
+        self._bench.cover(chips)
+        self._let_it_settle()
+        return not self._bench.view.prompt.hold
+
+    def _may_be_wrong(self, seat: int) -> None:
+        spots = self._bench.view.felt.seats[seat - 1].spots.values()
+        if all(spot.sensor == "working" for spot in spots) and all(spot.seat != seat for spot in self._stuck):
+            raise Violation(f"Seat {seat} is not shown as its chips lie, and its sensors work.")
+
+    def _take_bets(self, view: View) -> None:
+        if view.prompt.ways_out and view.prompt.ways_out[0].type == "change_deck":
+            return self._key(events.ChangeDeck())
+        self._bench.set_working("shoe", True)
+        if not self._lay("before_deal"):
+            return None
+        chips, view = self.truth.chips("before_deal"), self._bench.view
+        is_cut_off = any("No new jackpot wagers" in notice.text for notice in view.notices)
+        for seat in view.felt.seats:
+            for wager, shown in seat.spots.items():
+                lies = Spot(seat.seat, wager) in chips and not (wager is Wager.JACKPOT and is_cut_off)
+                if shown.wagered != lies or (shown.chip and shown.sensor == "lost"):
+                    self._may_be_wrong(seat.seat)
+                    return self._key(events.SetSpot(seat=seat.seat, wager=wager, chip=lies))
+        if self.truth.out or not self._happens("card before NEXT", 0.02):
+            return self._next()
+        self.truth.flaws.add("lost")  # Unless the table shows that it saw the card.
+        self.truth.out = 1
+        self._bench.send_from_shoe(beetek_record(self.truth.deck[0]))
+        return None
+
+    def _draw(self, count: int) -> None:
+        truth, pieces = self.truth, [b""]
+        for card in truth.deck[truth.out : truth.out + count]:
+            noise = self._random.choice(list(NOISES)) if self._random.random() < _A_CARD_IS_DAMAGED else None
+            if noise:
+                self._faults[noise] += 1
+                sent = NOISES[noise](card, self._random)
+                pieces += sent.pieces
+                truth.flaws |= {sent.flaw} if sent.flaw else set()
+            else:
+                pieces[-1] += beetek_record(card)
+        truth.out += count
+        for piece in filter(None, pieces):
+            self._bench.send_from_shoe(piece)
+
+    def _deal_or_decide(self, view: View, street: str) -> None:
+        truth = self.truth
+        if view.cards_out > truth.out:
+            self._void()
+        elif (owed := truth.due_by(street) - truth.out) > 0:
+            self._draw(owed if self._random.random() < 0.7 else self._random.randint(1, owed))
+        elif view.cards_owed:
+            self._key(events.ReaderShort())
+        elif self._happens("card exposed", 0.002):
+            self._key(events.ReportExposed())
+        elif truth.out == len(truth.places) and self._happens("one card too many", 0.002):
+            self._drew_one_too_many = True
+            self._bench.send_from_shoe(beetek_record(truth.deck.pop()))
+        elif self._lay(street):
+            self._late_chip()
+            self._close(street)
+
+    def _late_chip(self) -> None:
+        bench, view = self._bench, self._bench.view
+        for seat in view.felt.seats:
+            spot, trips = Spot(seat.seat, Wager.TRIPS), seat.spots[Wager.TRIPS]
+            can_come = seat.choice == "play" and trips.sensor == "working" and not (trips.wagered or trips.chip)
+            if can_come and self._happens("late chip", 0.005):
+                bench.cover(bench.covered | {spot})
+                self._let_it_settle()
+                if not bench.view.prompt.hold and f"Seat {seat.seat}: Trips chip added" not in str(bench.view.notices):
+                    raise Violation(f"A late chip at seat {seat.seat} raised no alert.")
+
+    def _close(self, street: str) -> None:
+        for seat in self._bench.view.felt.seats:
+            choice = self.truth.choice(seat.seat, street) if seat.provisional else None
+            is_unclear = seat.spots[Wager.PLAY].chip and not (
+                seat.spots[Wager.ANTE].chip or seat.spots[Wager.BLIND].chip
+            )
+            if choice and (seat.choice != choice or is_unclear):
+                self._may_be_wrong(seat.seat)
+                self._key(events.SetChoice(seat=seat.seat, choice=Choice(choice)))
+        if self.truth.due_by(street) == self.truth.out < len(self.truth.places) and self._random.random() < 0.5:
+            self._draw(1)
+        else:
+            self._next()
+
+    def _pay(self, view: View) -> None:
+        seat = self._random.choice([seat for seat in view.felt.seats if seat.hand])
+        if not seat.stakes.ante and self._random.random() < 0.1:
+            ante, spots = self._random.randint(1, 20_000), seat.spots
+            play = ante * self._random.choice(seat.multiples) if spots[Wager.PLAY].wagered else None
+            trips = self._random.randint(1, 5000) if spots[Wager.TRIPS].wagered else None
+            self._key(events.KeyStakes(seat=seat.seat, ante=ante, play=play, trips=trips))
+        else:
+            self._next()
+
+    def _answer(self, hold: Hold, view: View) -> None:
+        ways: dict[Hold, Callable[[], None]] = {
+            Hold.EARLY_CARD: self._deal_on,
+            Hold.COUNT: self._count,
+            Hold.DUPLICATE: lambda: self._key(events.RuleDoubleRead(), SUPERVISOR),
+            Hold.EXTRA_CARD: self._discard,
+            Hold.EXPOSED: lambda: (
+                self._key(events.PlayOn(), SUPERVISOR) if self._random.random() < 0.5 else self._void()
+            ),
+            Hold.UNREAD: lambda: self._key_cards(view),
+            Hold.AWARD: lambda: self._verify(view),
+            Hold.JOURNAL: self._mend_the_disk,
+        }
+        if hold not in ways:
+            raise Violation(f"The round is held for no reason: {view.prompt.text}.")
+        ways[hold]()
+
+    def _deal_on(self) -> None:
+        self.truth.flaws.discard("lost")
+        self._key(events.LockAtFirstCard())
+
+    def _count(self) -> None:
+        self._bench.set_working("shoe", True)
+        self.truth.flaws.add("recounted")
+        if self._bench.view.cards_out > self.truth.out:
+            self._void()
+        else:
+            self._key(events.ConfirmCount(count=self.truth.out))
+
+    def _discard(self) -> None:
+        self._key(events.DiscardExtra(), SUPERVISOR) if self._drew_one_too_many else self._void()
+
+    def _key_cards(self, view: View) -> None:
+        """Only those that are marked unread, unless one of them clashes with a card that was read."""
+
+        def unread(owner: Owner, faces: list[str]) -> str:
+            cards = self.truth.hand(owner)
+            return " ".join(card if face == "??" or clashes else "??" for face, card in zip(faces, cards, strict=True))
+
+        for clashes in (False, True):
+            seats = {each.seat: unread(each.seat, each.hand.cards) for each in view.felt.seats if each.hand}
+            hands = {
+                "board": unread("board", view.felt.board.cards),
+                "dealer": unread("dealer", view.felt.dealer.cards),
+            }
+            try:
+                return self._key(events.KeyCards.model_validate(hands | {"seats": seats}), SUPERVISOR)
+            except Refused as refusal:
+                if clashes or "twice" not in str(refusal):
+                    raise
+        return None
+
+    def _verify(self, view: View) -> None:
+        if self._happens("hit voided", 0.05):
+            self._void()
+        else:
+            self._key(events.VerifyAward(), SECOND_SUPERVISOR if "second" in view.prompt.detail else SUPERVISOR)
+
+    def _mend_the_disk(self) -> None:
+        self._bench.set_working("journal", True)
+        self._bench.pass_time(1.5)

@@ -1,0 +1,211 @@
+"""One table's life under faults, from one seed."""
+
+from collections import Counter
+from contextlib import closing
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from controller.game import events
+from controller.game.record import Record
+from controller.game.refusal import Refused
+from controller.game.state import Phase
+from controller.game.terms import POOLS, Wager
+from controller.game.view import View
+from controller.jackpot.books import LEDGER, Books
+from controller.journal.chain import check_chain
+from controller.journal.schema import JOURNAL
+from controller.problem import Problem
+from controller.storage.site import Site
+from hil.bench import DEALER
+from hil.invariants import Violation, check_ledger, check_table, progress_of
+from hil.soak.dealer import Dealer
+from hil.soak.faulty_bench import Crash, FaultyBench
+from hil.soak.truth import Truth
+
+ROUNDS_A_SEED = 250
+
+_MOST_MOVES = 300
+_STAKE, _SEEDS, _SHARES = 500, (5_000_000, 500_000, 100_000), (50, 25, 15)
+_ORDERS: list[dict[str, Any]] = [
+    {},
+    {"hands": "packets", "board": "first"},
+    {"board": "by_street", "burn_before": ["flop", "turn"]},
+    {"hands": "packets", "burn_before": ["turn"], "spread": [3, 2, 1, 5, 4]},
+]
+_IN_MEMORY = Path("/dev/shm")
+
+
+@dataclass
+class Tally:
+    rounds: Counter[str] = field(default_factory=Counter)
+    faults: Counter[str] = field(default_factory=Counter)
+    undetectable: Counter[str] = field(default_factory=Counter)
+    failure: str | None = None
+
+    def add(self, other: "Tally") -> None:
+        self.rounds += other.rounds
+        self.faults += other.faults
+        self.undetectable += other.undetectable
+
+
+def soak(seed: int, rounds: int) -> Tally:
+    random, tally = Random(seed), Tally()
+    changes = {"table": {"rules": random.choice(("standard", "standard", "three-pool", "multi-box"))}}
+    # A crash here loses the process and not the page cache, so a real disk would add only time.
+    with (
+        TemporaryDirectory(prefix="uth-", dir=_IN_MEMORY if _IN_MEMORY.is_dir() else None) as data,
+        closing(FaultyBench(Path(data), deal=random.choice(_ORDERS), **changes)) as bench,
+    ):
+        session = _Session(bench, random, tally)
+        try:
+            for _ in range(rounds):
+                session.play_round()
+            session.close_the_books(replay=seed % 20 == 1)
+        except Exception as error:
+            cause = str(error) if isinstance(error, Violation | Problem) else repr(error)
+            again = f"uth hil soak --seed {seed} --rounds {min(rounds, session.number)}"
+            tally.failure = f"Round {session.number}: {cause}\n{session.account()}\nTo replay it: {again}"
+    return tally
+
+
+class _Session:
+    def __init__(self, bench: FaultyBench, random: Random, tally: Tally) -> None:
+        self._bench, self._random, self._tally = bench, random, tally
+        self._dealer = Dealer(bench, random, tally.faults)
+        self._rules = bench.settings.rules.model_dump(mode="json")
+        self._meters, self._staked, self._won = dict(zip(POOLS, _SEEDS, strict=True)), 0, 0
+        self._screens: list[View] = []
+        self.number = 0
+        for command in (events.TakeTable(), events.OpenTable()):
+            bench.command(command, DEALER)
+        del bench.shown[:-1]
+
+    def account(self) -> str:
+        lines = [
+            f"  {each.phase:<9}{each.prompt.hold or '':<4}{each.cards_out:>2} out  {each.prompt.text}"
+            for each in self._screens
+        ]
+        shown = [line for line, before in zip(lines, ["", *lines], strict=False) if line != before]
+        return "\n".join(
+            [f"The reader's line: {', '.join(sorted(self._dealer.truth.flaws)) or 'sound'}.", *shown[-25:]]
+        )
+
+    def play_round(self) -> None:
+        bench, self.number, self._screens = self._bench, self.number + 1, []
+        self._dealer.begin(truth := Truth.shuffle(self._rules, bench.settings.file.deal, self._random))
+        self._is_locked = self._was_cut_off = self._was_fooled = False
+        for _ in range(_MOST_MOVES):
+            self._move()
+            self._watch(truth)
+            if bench.view.felt.number > self.number:
+                return self._book(truth, bench.journal.read.versions(self.number)[0].record)
+        raise Violation("The round never ends.")
+
+    def _move(self) -> None:
+        bench = self._bench
+        try:
+            self._dealer.move()
+        except Refused as refusal:
+            if not (bench.view.prompt.hold or "cannot store" in str(refusal)):
+                raise Violation(f"The dealer was refused: {refusal}") from None
+        except Crash as crash:
+            self._tally.faults[f"crash {crash}"] += 1
+            shown, bench.commit_lies = bench.view, False
+            bench.broken.discard("journal")
+            bench.restart()
+            if progress_of(bench.view) < progress_of(shown):
+                raise Violation(f"A crash {crash} lost what had been shown.") from None
+
+    def _watch(self, truth: Truth) -> None:
+        views = [screen.view for screen in self._bench.shown if screen.view.felt.number == self.number]
+        del self._bench.shown[:-1]
+        for view in views:
+            if self._screens and view is self._screens[-1]:
+                continue
+            self._screens.append(view)
+            self._was_cut_off |= any(notice.text.startswith("No new jackpot") for notice in view.notices)
+            if view.phase is not Phase.BETTING and not self._is_locked:
+                self._see_the_lock(truth, view)
+            if view.phase is Phase.SHOWDOWN:
+                self._judge(truth, truth.disagreement(view) or _misreckoning(view))
+            elif _shows_a_face(view):
+                raise Violation("A card is shown before the showdown.")
+
+    def _see_the_lock(self, truth: Truth, view: View) -> None:
+        """A jackpot chip is handed back only if the display said that none could be taken."""
+        self._is_locked = True
+        for seat, box in truth.boxes.items():
+            box.jackpot &= seat in view.lamps.jackpot or not self._was_cut_off
+        if view.lamps.jackpot != [seat for seat, box in truth.boxes.items() if box.jackpot]:
+            raise Violation(f"The jackpot lamps of seats {view.lamps.jackpot} are lit, which is not how the chips lay.")
+
+    def _judge(self, truth: Truth, wrong: str | None) -> None:
+        if wrong and not truth.excuse:
+            raise Violation(f"A wrong result is shown unflagged: {wrong}.")
+        if wrong and truth.excuse and not self._was_fooled:
+            self._was_fooled = True
+            self._tally.undetectable[truth.excuse] += 1
+
+    def _book(self, truth: Truth, record: Record) -> None:
+        self._tally.rounds[record.status] += 1
+        if record.result:
+            self._judge(truth, next(filter(None, map(truth.miscall, record.result.seats)), None))
+            wagers = sum(box.jackpot for box in truth.boxes.values())
+            self._staked += wagers * _STAKE
+            self._meters = {
+                pool: self._meters[pool] + wagers * share for pool, share in zip(POOLS, _SHARES, strict=True)
+            }
+            for award in record.awards:
+                self._tally.rounds[f"paid {'a pool' if award.award in POOLS else 'a fixed award'}"] += 1
+                if award.award in POOLS:
+                    self._won += self._meters[award.award]
+                    self._meters[award.award] = _SEEDS[POOLS.index(award.award)]
+                else:
+                    self._won += int(_STAKE * Fraction(self._rules["jackpot"]["awards"][award.award].replace(":", "/")))
+        view = self._bench.view
+        if view.meters and not (view.prompt.hold or any(each.kind == "fault" for each in view.notices)):
+            self._compare_meters(view)
+
+    def _compare_meters(self, view: View) -> None:
+        if view.meters != self._meters:
+            raise Violation(f"The meters are {[*view.meters.values()]}, and should be {[*self._meters.values()]}.")
+
+    def close_the_books(self, replay: bool) -> None:
+        bench = self._bench
+        bench.fuse, bench.commit_lies = None, False
+        bench.broken.clear()
+        bench.restart()
+        if bench.view.meters:
+            self._compare_meters(bench.view)
+        check_ledger(ledger := Site(bench.data).database(LEDGER), self._staked)
+        with ledger.reading() as sql:
+            if (booked := sum(hit.amount for hit in Books(sql).hits() if not hit.rejected)) != self._won:
+                raise Violation(f"The ledger has hits of {booked}, and {self._won} were won.")
+        with JOURNAL.reading(bench.data) as db:
+            check_chain(db)
+        if replay:
+            check_table(bench.data)
+            bench.tell_the_pit()
+
+
+def _shows_a_face(view: View) -> bool:
+    hands = [view.felt.board, view.felt.dealer, *(seat.hand for seat in view.felt.seats if seat.hand)]
+    return any(face not in ("", "XX") for hand in hands for face in hand.cards)
+
+
+def _misreckoning(view: View) -> str | None:
+    """Where amounts were keyed, each is its stake at the odds that were called, rounded down."""
+    for seat in view.felt.seats:
+        if seat.result and (ante := seat.stakes.ante):
+            stakes = {Wager.ANTE: ante, Wager.BLIND: ante, Wager.PLAY: seat.stakes.play, Wager.TRIPS: seat.stakes.trips}
+            for wager, stake in stakes.items():
+                if stake:
+                    call = seat.result.wagers[wager]
+                    odds = Fraction(call.odds.replace(":", "/")) if call.odds else -(call.outcome == "lose")
+                    if seat.result.net[wager] != stake * odds // 1:
+                        return f"seat {seat.seat} nets {seat.result.net[wager]} on a {wager.title()} of {stake}"
+    return None

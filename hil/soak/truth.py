@@ -1,0 +1,123 @@
+"""One round as it really is on the felt, and whether a screen agrees with it."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any
+
+from controller.game.cards import DECK
+from controller.game.deal import DealOrder, Owner
+from controller.game.shapes import SeatResult
+from controller.game.terms import Spot, Wager
+from controller.game.view import View
+from controller.game.view.shape import HandView
+from hil.soak import judge
+from hil.soak.judge import STREETS, Box
+
+ALTERED = "a card's record altered into another valid card"
+MISCOUNTED = "a record lost or a misread doubled, where a second fault made up the count"
+
+
+@dataclass
+class Truth:
+    """`out` is how many cards have left the deck. `flaws` is what the reader's line has done to them."""
+
+    rules: dict[str, Any]
+    boxes: dict[int, Box]
+    places: list[tuple[Owner, int, str]]
+    deck: list[str]
+    out: int = 0
+    flaws: set[str] = field(default_factory=set)
+
+    @classmethod
+    def shuffle(cls, rules: dict[str, Any], order: DealOrder, random: Random) -> "Truth":
+        seats = sorted(random.sample(range(1, 7), random.randint(1, 6)))
+        boxes = {seat: _box(rules, random) for seat in seats}
+        truth = cls(rules, boxes, judge.places(order, seats), [str(card) for card in random.sample(DECK, len(DECK))])
+        if random.random() < 0.02:
+            truth._stack_a_royal(random)
+        return truth
+
+    def _stack_a_royal(self, random: Random) -> None:
+        seat, suit = random.choice(list(self.boxes)), random.choice("shdc")
+        own = [drawn for drawn, place in enumerate(self.places) if place[0] in (seat, "board")]
+        for drawn, rank in zip(random.sample(own, 5), "AKQJT", strict=True):
+            was = self.deck.index(rank + suit)
+            self.deck[drawn], self.deck[was] = self.deck[was], self.deck[drawn]
+
+    def hand(self, owner: Owner) -> list[str]:
+        own = sorted((place[1], card) for place, card in zip(self.places, self.deck, strict=False) if place[0] == owner)
+        return [card for _, card in own]
+
+    def due_by(self, street: str) -> int:
+        return sum(STREETS.index(place[2]) <= STREETS.index(street) for place in self.places)
+
+    def choice(self, seat: int, street: str) -> str:
+        box = self.boxes[seat]
+        return "check" if STREETS.index(box.street) > STREETS.index(street) else "play" if box.plays else "fold"
+
+    def chips(self, street: str) -> set[Spot]:
+        """Jackpot chips are collected once the bets are locked."""
+        chips = set()
+        for seat, box in self.boxes.items():
+            choice = self.choice(seat, street)
+            lying = (
+                choice != "fold",
+                choice != "fold",
+                choice == "play",
+                box.trips,
+                box.jackpot and street == STREETS[0],
+            )
+            chips |= {Spot(seat, wager) for wager, lies in zip(Wager, lying, strict=True) if lies}
+        return chips
+
+    @property
+    def excuse(self) -> str | None:
+        """Why no table could know that it has the wrong cards."""
+        if "altered" in self.flaws:
+            return ALTERED
+        return MISCOUNTED if len(self.flaws & {"lost", "invented", "recounted"}) > 1 else None
+
+    @cached_property
+    def verdicts(self) -> dict[int, tuple[dict[str, judge.Call], str | None]]:
+        board = self.hand("board")
+        dealer = judge.score(self.hand("dealer") + board)
+        return {
+            seat: judge.verdict(self.rules, box, self.hand(seat), board, dealer) for seat, box in self.boxes.items()
+        }
+
+    def disagreement(self, view: View) -> str | None:
+        """With a screen at showdown. A card that is marked unread, or a box with no result, claims nothing."""
+        shown: list[tuple[Owner, HandView | None]] = [("board", view.felt.board), ("dealer", view.felt.dealer)]
+        for owner, hand in shown + [(each.seat, each.hand) for each in view.felt.seats]:
+            real = self.hand(owner)
+            if bool(hand) != bool(real):
+                return f"{owner} is shown with{'' if hand else 'out'} a hand"
+            if hand and any(face not in (card, "??", "XX") for face, card in zip(hand.cards, real, strict=True)):
+                return f"{owner} is shown {' '.join(hand.cards)}, and was dealt {' '.join(real)}"
+        for seat in view.felt.seats:
+            if seat.result and (wrong := self.miscall(seat.result)):
+                return wrong
+            if seat.hand and seat.street != self.boxes[seat.seat].street:
+                return f"seat {seat.seat} is shown deciding on {seat.street}, not {self.boxes[seat.seat].street}"
+        return None
+
+    def miscall(self, result: SeatResult) -> str | None:
+        calls = {
+            str(wager): (str(each.outcome), Fraction(each.odds.replace(":", "/")) if each.odds else None)
+            for wager, each in result.wagers.items()
+        }
+        right = self.verdicts[result.seat]
+        return (
+            None
+            if (calls, result.award) == right
+            else f"seat {result.seat} is called {calls}, {result.award}, not {right}"
+        )
+
+
+def _box(rules: dict[str, Any], random: Random) -> Box:
+    trips, jackpot = random.random() < 0.5, rules["jackpot"]["offered"] and random.random() < 0.4
+    street = random.choice(STREETS if rules["boxes_per_player"] > 1 else STREETS[1:])
+    may_fold = street == "river" or (street != "before_deal" and rules["fold"] == "any_street")
+    return Box(trips, jackpot, not (may_fold and random.random() < 0.3), street)

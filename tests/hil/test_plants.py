@@ -1,0 +1,73 @@
+"""The rig can fail. Each fault is planted in a copy of the product, and must be caught."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from hil.rigs.sim import UTH, SimRig
+from hil.scenario import file, runner
+from hil.soak.session import soak
+from tests.support import ROOT, uth
+
+# The file, what it says, what is planted, and the scenario that catches it.
+PLANTS = {
+    "Blind paid on a tie": ("game/settlement.py", "if hand > dealer and hand", "if hand >= dealer and hand", "rules-standard-tie"),
+    "Ante lost to a dealer with no pair": ("game/settlement.py", "            ante = _PUSH", "            pass", "rules-standard-no-pair"),
+    "kickers ignored": ("game/hands.py", "for card in five))", "for card in five[:2]))", "rules-standard-kicker"),
+    "turn and river swapped": ("game/deal.py", "self.spread[3:], Street", "self.spread[:2:-1], Street", "award-major"),
+    "a burn forgotten": ("game/deal.py", "return burn + [", "return [", "order-by-street"),
+    "a win rounded up": ("game/money.py", '"down": math.floor', '"down": math.ceil', "rules-standard-win"),
+    "no debounce": ("table/devices.py", "dwell_ms / 1000", "0", "fault-passing-hand"),
+    "no hold-off on NEXT": ("table/table.py", "self._last_next = now", "pass", "fault-double-press"),
+    "a doubled contribution": ("jackpot/accounts.py", "STAKES, account, stakes", "STAKES, account, 2 * stakes", "betting-reopened"),
+    "a pool not reseeded": ("jackpot/ledger.py", "accounts.seed(books, hit.award)", "pass", "award-mega"),
+    "the board shown early": ("game/view/door.py", "range(board_showing(round_))", "range(5)", "rules-standard-win"),
+    "a duplicate let through": ("game/holds.py", "if read and read in", "if False and read in", "wrong-duplicate"),
+    "a gap not held": ("game/play/devices.py", "        note_gap(state.round)", "        pass", "wrong-link-drops"),
+    "a lost board read as empty": ("game/play/devices.py", "sensors.lost.update", "sensors.chips.difference_update", "unplug-sensors"),
+    "a lamp that stays dark": ("table/wiring.py", "self.seat in lamps.jackpot", "False", "unplug-lamps"),
+}  # fmt: skip
+
+
+def planted(folder, name):
+    path, said, plant, _ = PLANTS[name]
+    shutil.copytree(ROOT / "controller", folder / "controller")
+    source = folder / "controller" / path
+    assert source.read_text().count(said) == 1
+    source.write_text(source.read_text().replace(said, plant))
+    return {"PYTHONPATH": str(folder)}
+
+
+@pytest.mark.parametrize("name", PLANTS)
+def test_a_scenario_catches_it(tmp_path, name):
+    rig = SimRig(planted(tmp_path, name))
+    rig.patience = 4
+    (result,) = runner.run(lambda: rig, list(file.find([PLANTS[name][-1]])), lambda _: None).results
+    assert (result.verdict, bool(result.step)) == ("failed", True)
+
+
+@pytest.mark.parametrize(
+    ("name", "finding"),
+    [
+        ("turn and river swapped", "wrong result"),
+        ("a doubled contribution", "meters"),
+        ("a gap not held", "wrong result"),
+    ],
+)
+def test_the_soak_catches_it_and_its_seed_replays_it(tmp_path, name, finding):
+    environment = os.environ | planted(tmp_path, name)
+
+    def run(*flags):
+        return subprocess.run([*UTH, "hil", "soak", *flags], env=environment, capture_output=True, text=True).stderr
+
+    failure = run("--seed", "5", "--rounds", "2500", "--jobs", "1")
+    assert finding in failure
+    assert run(*failure.rpartition("uth hil soak")[2].split()) == failure
+
+
+def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
+    assert soak(7, 40) == soak(7, 40) != soak(8, 40)
+    done = uth("hil", "soak", "--rounds", 400, "--jobs", 1)
+    assert (done.returncode, "crash after the journal commits" in done.stdout) == (0, True), done.stderr

@@ -1,0 +1,116 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from controller.problem import Problem
+from hil.rigs.rig import BrokenRig, Need
+from hil.rigs.sim import SimRig
+from hil.scenario import file, reporting, runner
+from hil.scenario.words import VERBS
+from tests.support import ROOT, refused, uth
+
+FAMILIES = sorted({name.partition("-")[0] for name in file.SHIPPED})
+SHORT = 'bet 1 trips\nnext\nexpect says "Deal to seat 1"\n'
+
+
+def written(folder, text, name="own"):
+    (path := folder / f"{name}.scenario").write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_shipped_scenarios_pass_on_the_sim_rig(family):
+    done = runner.run(SimRig, list(file.find([family])), lambda _: None)
+    wrong = [each for each in done.results if each.verdict in ("failed", "broken")]
+    assert ["\n".join(reporting.account(each)) for each in wrong] == []
+    skipped = {need for each in done.results if each.verdict == "skipped" for need in each.scenario.needs}
+    assert skipped <= {Need.POWER_CUT, Need.CLOCK_JUMP}
+    assert done.count("passed")
+
+
+def test_the_manual_has_every_step():
+    manual = (ROOT / "docs/scenarios.md").read_text()
+    assert [verb for verb in VERBS if f"`{verb}" not in manual] == []
+
+
+def test_a_failure_shows_its_step_and_a_skip_its_reason_in_each_report(tmp_path):
+    written(tmp_path, SHORT, "good")
+    written(tmp_path, 'bet 1\nrefused "<b>never</b>" next\n', "bad")
+    written(tmp_path, "cut power\nexpect hold none\n", "beyond")
+    done = uth("hil", "run", tmp_path, "--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html")
+    assert done.returncode == 1
+    for line in ("bad.scenario:2: refused", "Expected: a refusal", "Seen:     it was accepted", "cannot cut the power"):
+        assert line in done.stdout
+    suite = ElementTree.parse(tmp_path / "r.xml").find("testsuite")
+    assert {case.get("name"): [each.tag for each in case][:1] for case in suite.iter("testcase")} == {
+        "bad": ["failure"],
+        "beyond": ["skipped"],
+        "good": [],
+    }
+    assert {"uth-table", "software fingerprint", "Python"} <= {each.get("name") for each in suite.iter("property")}
+    page = (tmp_path / "r.html").read_text()
+    assert ("&lt;b&gt;never" in page, "<b>never" in page, "Place your bets" in page) == (True, False, True)
+
+
+def test_a_broken_rig_is_no_failure_of_the_table(tmp_path):
+    class LooseWire(SimRig):
+        def plug(self, device, plugged_in):
+            raise BrokenRig("The relay does not answer.")
+
+    scenarios = [file.load(written(tmp_path, text)) for text in ("unplug lamps\nexpect hold none", SHORT)]
+    done = runner.run(LooseWire, scenarios, lambda _: None)
+    assert [(each.verdict, each.reason) for each in done.results] == [
+        ("broken", "The relay does not answer."),
+        ("passed", ""),
+    ]
+    assert ElementTree.fromstring(reporting.as_junit(done)).find("testsuite").get("errors") == "1"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SHORT.replace("\n", "\r\n").encode("utf-8-sig"),
+        SHORT.replace("\n", "\r"),
+        "BET 1, Trips  # a side wager\n\n\tNext \nExpect  says “Deal to seat 1”",
+        SHORT.replace("bet 1", "bet\N{NO-BREAK SPACE}1"),
+    ],
+)
+def test_a_file_as_people_save_it_means_the_same(tmp_path, text):
+    clean, saved = (file.load(written(tmp_path, each)) for each in (SHORT, text))
+    assert [step.call for step in saved.steps] == [step.call for step in clean.steps]
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        ("bett 1", ":1: no step starts with 'bett 1'. Did you mean bet?"),
+        ("expect bord As", "Did you mean expect board"),
+        ("bet", "write: bet SEAT"),
+        ("next 2", "write: next"),
+        ("\nbet 9", ":2: '9' is not allowed"),
+        ("deal As Xx", "not a card"),
+        ("key viod reason=x", "must be one of"),
+        ("key void", "reason: missing"),
+        ('expect says "open', "No closing quotation"),
+        ("expect seat 1 ante wins", "not a call"),
+        ('refused "x" bet', "write: bet SEAT"),
+        ("bet 1", "expects nothing"),
+        ('table table.mode = "live"\nexpect hold none', "the rest is the rig's"),
+        ('table reader.port = "/dev/x"\nexpect hold none', "the rest is the rig's"),
+        ("table deal.board = first\nexpect hold none", "line 1"),
+        ('rules trips.flush = "lots"\nexpect hold none', "not odds"),
+        (SHORT.encode("utf-16"), "not UTF-8"),
+        ("#" * 300_000, "larger than"),
+    ],
+    ids=lambda each: str(each)[:30],
+)
+def test_a_mistake_is_named_before_anything_runs(tmp_path, text, why):
+    with refused(None, Problem) as refusal:
+        file.load(written(tmp_path, text))
+    assert why in str(refusal.value)
+
+
+def test_nothing_that_was_shown_is_lost_to_kill_9():
+    done = uth("hil", "crash", "--count", 5)
+    assert (done.returncode, done.stdout[:28]) == (0, "Nothing was lost in 5 kills:"), done.stderr
+    assert uth("hil", "crash", "--power").returncode == 3
