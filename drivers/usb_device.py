@@ -1,6 +1,7 @@
 """Finding, claiming and letting go of a USB device through pyusb."""
 
 import errno
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,6 +19,10 @@ TIMEOUT_MS = 1000
 _NO_PERMISSION = "It may not be opened. Install the udev rules, and add the service's user to the plugdev group."
 _REMEDIES = {errno.EACCES: _NO_PERMISSION, errno.EBUSY: "Another program has it. Stop that one."}
 
+# Two threads that look at once each start libusb. pyusb keeps one context and frees the other under its devices, and
+# the process crashes when one of those is unplugged.
+_ONE_SEARCH_AT_A_TIME = threading.Lock()
+
 
 def _library() -> Any:
     try:
@@ -31,7 +36,8 @@ def _library() -> Any:
 def attached() -> list[Any]:
     usb = _library()
     try:
-        return list(usb.core.find(find_all=True))
+        with _ONE_SEARCH_AT_A_TIME:
+            return list(usb.core.find(find_all=True))
     except usb.core.NoBackendError:
         raise DeviceError("libusb is not installed. Install the libusb-1.0-0 package.") from None
 
