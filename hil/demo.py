@@ -12,6 +12,7 @@ from controller.cli.options import Json, RulesName
 from controller.pit.history import closed_rounds
 from controller.problem import Problem
 from controller.table.logs import configure_logs
+from hil import demo_table
 
 _DEAL_ORDERS: dict[str, dict[str, Any]] = {
     "after-hands": {},
@@ -37,8 +38,6 @@ def demo(
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
 ) -> None:
     """Run a table on simulated devices, with a virtual felt or a robot."""
-    from hil import demo_table  # Loaded here, so that the quick commands do not wait for a web framework.
-
     if deal not in _DEAL_ORDERS:
         raise Problem(f"--deal: choose one of {', '.join(_DEAL_ORDERS)}.")
     if as_json and rounds is None:

@@ -15,7 +15,7 @@ class LiveBench(Bench):
         super().__init__()
         self.patience = PATIENCE_SECONDS
         self._screen: Screen | None = None
-        self._gone = False
+        self.is_gone = False
         self._redrawn = threading.Condition()
 
     @property
@@ -42,13 +42,13 @@ class LiveBench(Bench):
 
     def wait_for_screen(self, until: Callable[[Screen], object]) -> Screen:
         with self._redrawn:
-            self._redrawn.wait_for(lambda: self._gone or (self._screen and until(self._screen)), self.patience)
+            self._redrawn.wait_for(lambda: self.is_gone or (self._screen and until(self._screen)), self.patience)
             if self._screen and until(self._screen):
                 return self._screen
-            stuck = self._screen and not self._gone and f"The table stays at: {self._screen.view.prompt.text}"
+            stuck = self._screen and not self.is_gone and f"The table stays at: {self._screen.view.prompt.text}"
             raise TimeoutError(stuck or "The table does not answer.")
 
     def _show(self, screen: Screen | None, gone: bool = False) -> None:
         with self._redrawn:
-            self._screen, self._gone = screen, gone
+            self._screen, self.is_gone = screen, gone
             self._redrawn.notify_all()

@@ -17,6 +17,7 @@ from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.pools import MICRO
 from controller.jackpot.settings import ServerSettings, load_server_settings
 from controller.jackpot.slip import slip as slip_of
+from controller.link.feed import wait_for
 from controller.table.logs import configure_logs
 from controller.table.supervision import notify
 
@@ -41,7 +42,7 @@ def serve(config: Config) -> None:
 
 
 async def _serve(settings: ServerSettings) -> None:
-    from controller.link.feed import wait_for
+    # Loaded here, so that the other jackpot commands do not wait for a web framework.
     from controller.web.link_api import serving_link
     from controller.web.server import stop_signal
 

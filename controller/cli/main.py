@@ -2,35 +2,26 @@
 
 import sys
 from importlib.metadata import entry_points, version
+from pkgutil import resolve_name
 from typing import Annotated
 
 import typer
 
-from controller.cli import (
-    backup,
-    check,
-    commission,
-    doctor,
-    history,
-    jackpot_orders,
-    learn,
-    report,
-    run,
-    settle,
-    staff,
-    verify,
-    wiring,
-)
 from controller.problem import Problem
+
+# Only the command that is asked for is loaded, so that none waits for another's libraries.
+_COMMANDS = {
+    **{name: f"controller.cli.{name}:{name}" for name in ("run", "settle", "odds", "history", "report", "verify")},
+    **{
+        name: f"controller.cli.{name}:{name}" for name in ("check", "doctor", "wiring", "learn", "commission", "backup")
+    },
+    "restore": "controller.cli.backup:restore",
+    "staff": "controller.cli.staff:app",
+    "jackpot": "controller.cli.jackpot_orders:app",
+}
 
 # Rich's tracebacks can print local variables, and those hold cards and PINs.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-_AT_THE_TABLE = (run.run, settle.settle, history.history, report.report, verify.verify)
-_FOR_TECHNICIANS = (check.check, doctor.doctor, wiring.wiring, learn.learn, commission.commission)
-for command in (*_AT_THE_TABLE, *_FOR_TECHNICIANS, backup.backup, backup.restore):
-    app.command()(command)
-app.add_typer(staff.app, name="staff")
-app.add_typer(jackpot_orders.app, name="jackpot")
 
 
 def _show_version(asked: bool) -> None:
@@ -47,9 +38,12 @@ def uth(
 
 
 def main() -> None:
-    for plugin in entry_points(group="uth.commands"):
-        loaded = plugin.load()
-        app.add_typer(loaded, name=plugin.name) if isinstance(loaded, typer.Typer) else app.command(plugin.name)(loaded)
+    asked, commands = "".join(sys.argv[1:2]), _COMMANDS
+    if asked not in commands:
+        commands = commands | {plugin.name: plugin.value for plugin in entry_points(group="uth.commands")}
+    for name in [asked] if asked in commands else commands:
+        loaded = resolve_name(commands[name])
+        app.add_typer(loaded, name=name) if isinstance(loaded, typer.Typer) else app.command(name)(loaded)
     try:
         app()
     except Problem as problem:

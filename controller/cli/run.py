@@ -1,13 +1,16 @@
 """`uth run`"""
 
 import asyncio
+import gc
 
 import structlog
 
 from controller.cli.options import Config
+from controller.table.daemon import open_daemon
 from controller.table.logs import configure_logs
 from controller.table.settings import Settings, load_settings
 from controller.table.supervision import notify
+from controller.web.server import serving, stop_signal, table_fronts
 
 log = structlog.get_logger()
 
@@ -20,15 +23,12 @@ def run(config: Config) -> None:
 
 
 async def _run(settings: Settings) -> None:
-    # Loaded here, so that the quick commands do not wait for a web framework.
-    from controller.table.daemon import open_daemon
-    from controller.web.server import serving, stop_signal, table_fronts
-
     stop = stop_signal()
     with open_daemon(settings) as daemon:
         async with serving(daemon, table_fronts(daemon)) as addresses:
             console = None if settings.file.link else f"{addresses[-1]}/pit"
             log.info("table_started", table=settings.file.table.id, address=addresses[0], console=console)
+            gc.freeze()  # Or a full collection would walk every library, and stall the dealer.
             notify("READY=1")
             await stop.wait()
             notify("STOPPING=1")

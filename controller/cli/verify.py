@@ -13,7 +13,8 @@ from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.settings import load_server_settings
 from controller.journal.schema import JOURNAL
 from controller.link.news import Seals, all_seals
-from controller.link.remote import Membership, RemotePit
+from controller.link.remote import RemotePit
+from controller.link.settings import Membership
 from controller.pit import verify as verifying
 from controller.pit.archive import ARCHIVE, reading
 from controller.pit.history import table_of

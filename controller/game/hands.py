@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from fractions import Fraction
 from itertools import chain, groupby
+from math import comb
 
-from controller.game.cards import ACE, SUITS, Card, repeated
+from controller.game.cards import ACE, DECK, SUITS, Card, repeated
 
 
 class Category(StrEnum):
@@ -32,6 +34,9 @@ SEVEN_CARD_COUNTS = dict(
     )
 )
 
+CHANCES = {hand: Fraction(count, comb(52, 7)) for hand, count in SEVEN_CARD_COUNTS.items()}
+
+_CATEGORIES = tuple(Category)
 _LEVEL = {category: level for level, category in enumerate(Category)}
 _WORDS = (
     "two",
@@ -92,6 +97,44 @@ def evaluate(cards: Iterable[Card]) -> Hand:
         if len(suited := [card for card in ranked if card.suit == suit]) >= 5:
             hands.append(_flush(suited))
     return max(hands)
+
+
+# A card's key counts its rank in three bits, its suit in four, and itself in one. So a sum of keys describes a hand.
+_SUITS_AT, _CARDS_AT = 39, 55
+_KEYS = {
+    card: (1 << 3 * (card.rank - 2)) + (1 << _SUITS_AT + 4 * SUITS.index(card.suit)) + (1 << _CARDS_AT + position)
+    for position, card in enumerate(DECK)
+}
+_RANKS_ONLY = (1 << _SUITS_AT) - 1
+_THREE_MORE_OF_EACH_SUIT, _EIGHT_OF_A_SUIT = 0x3333 << _SUITS_AT, 0x8888 << _SUITS_AT
+_BY_RANKS: dict[int, int] = {}
+_BY_SUITED_RANKS: dict[int, int] = {}
+
+
+def strength(cards: Sequence[Card]) -> int:
+    """Seven cards as one number that orders them as `evaluate` does, for where speed matters.
+
+    It remembers what `evaluate` said of the same ranks. There are 49,205 sets of them, and 4,719 flushes.
+    """
+    try:
+        a, b, c, d, e, f, g = cards
+        key = _KEYS[a] + _KEYS[b] + _KEYS[c] + _KEYS[d] + _KEYS[e] + _KEYS[f] + _KEYS[g]
+    except (KeyError, ValueError):
+        raise ValueError("a strength is of exactly seven cards") from None
+    if (present := key >> _CARDS_AT).bit_count() != 7:
+        raise ValueError("a hand cannot hold the same card twice")
+    if flush := (key + _THREE_MORE_OF_EACH_SUIT) & _EIGHT_OF_A_SUIT:
+        suit = (flush.bit_length() - _SUITS_AT) // 4 - 1
+        known, shape = _BY_SUITED_RANKS, present >> 13 * suit & 0x1FFF
+    else:
+        known, shape = _BY_RANKS, key & _RANKS_ONLY
+    if not (found := known.get(shape)):
+        found = known[shape] = int.from_bytes(evaluate(map(Card, cards)).strength)
+    return found
+
+
+def category_of(strength: int) -> Category:
+    return _CATEGORIES[strength >> 40]
 
 
 def _hand(category: Category, five: Sequence[Card]) -> Hand:

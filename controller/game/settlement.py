@@ -70,13 +70,8 @@ def _qualifies(dealer: Hand) -> bool:
 def _settle_seat(rules: Rules, seat: DealtSeat, board: list[Card], dealer: Hand) -> SeatResult:
     hole = list(filter(None, seat.cards))
     hand = evaluate(hole + board) if len(hole) == 2 else None
-    live = {wager for wager in seat.stakes if not seat.folded or rules.survives_fold(wager)}
-    verdicts = dict.fromkeys(seat.stakes, _LOSE)
+    verdicts = _verdicts(rules, seat, hand, dealer)
     award, _ = jackpot_win(rules, seat, board) or (None, None)
-    if hand and not seat.folded:
-        verdicts |= _against_the_dealer(rules, hand, dealer)
-    if hand and Wager.TRIPS in live and hand.category in rules.trips:
-        verdicts[Wager.TRIPS] = _win(rules.trips[hand.category])
     if award:
         verdicts[Wager.JACKPOT] = _award_verdict(rules, award)
 
@@ -95,6 +90,23 @@ def _settle_seat(rules: Rules, seat: DealtSeat, board: list[Card], dealer: Hand)
         needs_amounts=needs_amounts,
         outside_limits=outside_limits(rules, seat.stakes),
     )
+
+
+def gain(rules: Rules, seat: DealtSeat, hand: Hand, dealer: Hand) -> int:
+    """What a box with known stakes and no jackpot wager nets in all. The exact odds are built on this."""
+    verdicts = _verdicts(rules, seat, hand, dealer)
+    full = {wager: _net(rules, verdicts[wager], stake) for wager, stake in seat.stakes.items()}
+    return sum(filter(None, _capped(rules, full, verdicts, unknowable=False).values()))
+
+
+def _verdicts(rules: Rules, seat: DealtSeat, hand: Hand | None, dealer: Hand) -> dict[Wager, _Verdict]:
+    verdicts = dict.fromkeys(seat.stakes, _LOSE)
+    if hand and not seat.folded:
+        verdicts |= _against_the_dealer(rules, hand, dealer)
+    is_live = Wager.TRIPS in seat.stakes and (not seat.folded or rules.survives_fold(Wager.TRIPS))
+    if hand and is_live and hand.category in rules.trips:
+        verdicts[Wager.TRIPS] = _win(rules.trips[hand.category])
+    return verdicts
 
 
 def _against_the_dealer(rules: Rules, hand: Hand, dealer: Hand) -> dict[Wager, _Verdict]:

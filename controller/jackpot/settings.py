@@ -6,6 +6,7 @@ from typing import Annotated, Self
 
 from pydantic import model_validator
 
+from controller.game.rules import Rules
 from controller.game.setup import Mode
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
@@ -48,6 +49,7 @@ class ServerFile(Model):
 @dataclass(frozen=True)
 class ServerSettings:
     file: ServerFile
+    rules: Rules
     terms: Terms
     folder: Path
 
@@ -63,7 +65,7 @@ def server_settings_from(content: object, path: Path | None = None) -> ServerSet
     file = checked(ServerFile, content, path)
     rules = load_rules(file.server.rules, path)
     terms = Terms.of(file.server.mode, file.currency.code, rules.jackpot)
-    return ServerSettings(file, terms, (path.parent if path else Path()).absolute())
+    return ServerSettings(file, rules, terms, (path.parent if path else Path()).absolute())
 
 
 def load_server_settings(path: Path) -> ServerSettings:

@@ -90,11 +90,12 @@ class JournalReader:
         closes = [seq for (seq,) in self._select("seq", "round", number)]
         until = closes[version - 1] if version else None
         amounts = {each.id: each.amount for each in map(Receipt.model_validate_json, self._bodies("receipt", number))}
-        claims = {
-            (message.change.seat, message.change.award): amounts.get(message.id)
-            for message in map(Message.model_validate_json, self._bodies("message", number))
-            if message.change.kind in PRICED and message.change.award and (until is None or message.id < until)
-        }
+        claims: dict[tuple[int, Award], int | None] = {}
+        for message in map(Message.model_validate_json, self._bodies("message", number)):
+            change, is_answered = message.change, message.id in amounts
+            is_news = change.kind == "claim" or (change.kind in PRICED and is_answered)
+            if is_news and change.award and (until is None or message.id < until):
+                claims[change.seat, change.award] = amounts.get(message.id)
         return {key: amount for key, amount in claims.items() if amount is not None}
 
     def first_round_opening_with(self, opening: str) -> int | None:

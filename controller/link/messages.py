@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Protocol
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from controller.game.position import Amount, JackpotChange
 from controller.game.rules import JackpotRules
@@ -49,8 +49,6 @@ class Message(Model):
 
 class Caller(Model):
     """`ledger` repeats what the table was last told."""
-
-    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a body whose schema is built late.
 
     table: Label
     epoch: Label

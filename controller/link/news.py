@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Literal, Protocol
 
-from pydantic import AwareDatetime, ConfigDict, Field
+from pydantic import AwareDatetime, Field
 
 from controller.game import events
 from controller.game.state import Phase
@@ -112,8 +112,6 @@ class Answer(Model):
 
 
 class SealQuery(Model):
-    model_config = ConfigDict(defer_build=False)
-
     table: Label
     after: Count = 0
 

@@ -6,47 +6,19 @@ import threading
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
 import httpx
-from pydantic import AfterValidator, Field
 
-from controller.house.service_file import is_loopback
 from controller.link.messages import Batch, Board, Reply, TurnedAway, Unreachable
 from controller.link.news import Answer, News, SealQuery, Seals, all_seals
+from controller.link.settings import LinkSettings
 from controller.problem import Problem
-from controller.validation import Model, ModelT, PathText
+from controller.validation import Model, ModelT
 
 EXCHANGE, STREAM, SCHEMA = "/link/v1/exchange", "/link/v1/board", "/link/v1/openapi.json"
 NEWS, SEALS = "/link/v1/news", "/link/v1/seals"
 TIMEOUT_SECONDS = 2.5
 CALL_IN_SECONDS = 60
-
-
-def _sound_address(text: str) -> str:
-    try:
-        url = httpx.URL(text)
-    except httpx.InvalidURL:
-        url = httpx.URL()
-    if not url.host or url.scheme not in ("http", "https"):
-        raise ValueError(f'{text!r:.60} is not an address. Write one such as "https://jackpot.example:8443".')
-    if url.scheme == "http" and not is_loopback(url.host):
-        raise ValueError("anything beyond this machine needs TLS. Use https.")
-    return text.rstrip("/")
-
-
-class LinkSettings(Model):
-    urls: Annotated[list[Annotated[str, AfterValidator(_sound_address)]], Field(min_length=1, max_length=8)]
-    key_file: PathText
-    ca_file: PathText | None = None
-
-
-class Membership(Model):
-    """How a table reaches its link. Its journal keeps a copy."""
-
-    table: str
-    link: LinkSettings
-    folder: str
 
 
 class Instances:

@@ -5,7 +5,7 @@ a hand that is not known, or `-` for an empty seat. `cards` has six, and ends wi
 """
 
 from controller.game.cards import Card, write_cards
-from controller.game.hands import Category, evaluate
+from controller.game.hands import Category, category_of, strength
 from controller.game.shapes import DealtRound
 from controller.game.terms import MAX_SEATS
 
@@ -22,8 +22,8 @@ def _holes(dealt: DealtRound) -> list[tuple[Card | None, ...]]:
 
 def index_hands(dealt: DealtRound) -> str:
     def digit(hole: tuple[Card | None, ...]) -> str:
-        known = set(filter(None, hole + dealt.board))
-        return DIGITS[evaluate(known).category] if len(known) == 7 else UNKNOWN
+        known = list(set(filter(None, hole + dealt.board)))
+        return DIGITS[category_of(strength(known))] if len(known) == 7 else UNKNOWN
 
     return "".join(digit(hole) if hole else EMPTY for hole in _holes(dealt))
 

@@ -5,7 +5,7 @@ from controller.jackpot.embedded import EmbeddedJackpot
 from controller.journal.writer import Journal
 from controller.link.messages import JackpotLink
 from controller.link.news import PitLink
-from controller.link.remote import Membership, RemoteJackpot, RemotePit
+from controller.link.settings import Membership
 from controller.pit.archive import ARCHIVE
 from controller.pit.intake import Intake
 from controller.pit.opening import keep_calendar
@@ -24,6 +24,8 @@ def open_link(settings: Settings) -> JackpotLink:
         with LEDGER.reading(data) as sql:
             if Books(sql).head.exported is None:
                 raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
+    from controller.link.remote import RemoteJackpot  # A lone table need not wait for an HTTP client to load.
+
     return RemoteJackpot(file.link, settings.folder)
 
 
@@ -33,5 +35,7 @@ def open_pit_link(settings: Settings, journal: Journal) -> PitLink:
         journal.note_link("")
         keep_calendar(archive := Site(settings.data).database(ARCHIVE), file.pit)
         return Intake(archive)
+    from controller.link.remote import RemotePit
+
     journal.note_link(Membership(table=file.table.id, link=file.link, folder=str(settings.folder)).model_dump_json())
     return RemotePit(file.link, settings.folder)

@@ -17,7 +17,7 @@ from controller.house.service_file import Disk, Log, PitSettings, Web
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax
 from controller.link.messages import Terms
-from controller.link.remote import LinkSettings
+from controller.link.settings import LinkSettings
 from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring
 from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
 from drivers.code_reader import CodeReader

@@ -49,6 +49,12 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 _EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": Board, "content": {"text/event-stream": {}}}}
 
 
+# FastAPI warns of a body whose schema is built late.
+for _body in (Batch, News, SealQuery):
+    _body.model_config["defer_build"] = False
+    _body.model_rebuild()
+
+
 def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
     app = base_app(service.settings.file.web, service.boards, MAX_BATCH_BYTES, SCHEMA)
     one_at_a_time = CapacityLimiter(1)

@@ -1,9 +1,10 @@
 """The dealer display and the placard."""
 
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fastapi import APIRouter
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.responses import FileResponse, HTMLResponse
 
 from controller.game.hands import Category
@@ -11,12 +12,20 @@ from controller.game.money import write_odds
 from controller.game.terms import Award, spoken
 from controller.table.daemon import Daemon
 
+if TYPE_CHECKING:
+    from jinja2 import Template
+
 STATIC = Path(__file__).parent / "static"
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
-)
-_TEMPLATES.filters |= {"spoken": spoken, "odds": write_odds}
+
+@cache
+def _placard() -> "Template":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined  # Not worth a table's wait at its start.
+
+    loader = FileSystemLoader(Path(__file__).parent / "templates")
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    templates.filters |= {"spoken": spoken, "odds": write_odds}
+    return templates.get_template("placard.html")
 
 
 def pages(daemon: Daemon) -> APIRouter:
@@ -28,7 +37,7 @@ def pages(daemon: Daemon) -> APIRouter:
 
     @router.get("/placard")
     async def placard() -> HTMLResponse:
-        page = _TEMPLATES.get_template("placard.html").render(
+        page = _placard().render(
             view=daemon.screen.view,
             rules=daemon.rules,
             money=daemon.settings.file.currency.format,

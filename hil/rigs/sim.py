@@ -76,7 +76,7 @@ class SimRig(Rig):
         self._wires = self._furniture.enter_context(closing(Wires(folder, self.data, self.file.reader.driver)))
         self.reader = self._wires.shoe
         self._notices = folder / "notify"
-        self._furniture.callback(self._stop)
+        self._furniture.callback(self.stop, signal.SIGKILL)
         self.start()
 
     def start(self) -> None:
@@ -95,9 +95,9 @@ class SimRig(Rig):
                 break
         raise TimeoutError("The table did not start.")
 
-    def _stop(self) -> None:
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> None:
         with self._systemd:
-            self.process.kill()
+            self.process.send_signal(how)
             self.process.wait()
 
     def cover(self, inputs: frozenset[Input]) -> None:
@@ -112,7 +112,7 @@ class SimRig(Rig):
     def upset(self, how: Need) -> None:
         if how is Need.HANG:
             self._hang_until_the_watchdog_barks()
-        self._stop()
+        self.stop(signal.SIGKILL)
         self.start()
 
     def _hang_until_the_watchdog_barks(self) -> None:

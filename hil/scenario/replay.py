@@ -27,7 +27,7 @@ from controller.table.wiring import READER
 from controller.validation import Model
 
 # They follow from the rest, or depend on who and when.
-_LEFT_OUT = ("chip_moved", "priced", "deck_suspect", "clear_alerts", "answer_alert", "take_table", "open_table")
+_LEFT_OUT = ("chip_moved", "deck_suspect", "clear_alerts", "answer_alert", "take_table", "open_table")
 _NOT_REPEATED = ("recall", "close_table", "leave_table", "enter_service", "reconcile", "set_limits")
 
 
@@ -119,6 +119,8 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
             return [*_chips("lift", list(chips & set(event.empty))), *_chips("place", list(set(event.covered) - chips))]
         case events.CardRead() if not (is_showdown or state.reader_out_of_service):
             return [f"deal {write_cards([event.card])}"]
+        case events.Priced():
+            return []
         case events.ReaderGarbled():
             return [r'send "\xff\r\n"']
         case events.DeviceLost() | events.DeviceBack() if event.device == READER:

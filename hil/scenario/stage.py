@@ -65,7 +65,7 @@ class Stage(Crew):
     def expect(self, expected: object, seen: Callable[[], object], shown: Callable[[], object] | None = None) -> None:
         deadline = time.monotonic() + self.rig.patience
         while seen() != expected:
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline or self.bench.is_gone:
                 raise Mismatch(expected, (shown or seen)())
             time.sleep(0.01)
 

@@ -13,22 +13,42 @@ from tests.support import ROOT, uth
 
 # The file, what it says, what is planted, and the scenario that catches it.
 PLANTS = {
-    "Blind paid on a tie": ("game/settlement.py", "if hand > dealer and hand", "if hand >= dealer and hand", "rules-standard-tie"),
-    "Ante lost to a dealer with no pair": ("game/settlement.py", "            ante = _PUSH", "            pass", "rules-standard-no-pair"),
+    "Blind paid on a tie": (
+        "game/settlement.py",
+        "if hand > dealer and hand",
+        "if hand >= dealer and hand",
+        "rules-standard-tie",
+    ),
+    "Ante lost to a dealer with no pair": (
+        "game/settlement.py",
+        "            ante = _PUSH",
+        "            pass",
+        "rules-standard-no-pair",
+    ),
     "kickers ignored": ("game/hands.py", "for card in five))", "for card in five[:2]))", "rules-standard-kicker"),
     "turn and river swapped": ("game/deal.py", "self.spread[3:], Street", "self.spread[:2:-1], Street", "award-major"),
     "a burn forgotten": ("game/deal.py", "return burn + [", "return [", "order-by-street"),
     "a win rounded up": ("game/money.py", '"down": math.floor', '"down": math.ceil', "rules-standard-win"),
     "no debounce": ("table/devices.py", "dwell_ms / 1000", "0", "fault-passing-hand"),
     "no hold-off on NEXT": ("table/table.py", "self._last_next = now", "pass", "fault-double-press"),
-    "a doubled contribution": ("jackpot/accounts.py", "STAKES, account, stakes", "STAKES, account, 2 * stakes", "betting-reopened"),
+    "a doubled contribution": (
+        "jackpot/accounts.py",
+        "STAKES, account, stakes",
+        "STAKES, account, 2 * stakes",
+        "betting-reopened",
+    ),
     "a pool not reseeded": ("jackpot/ledger.py", "accounts.seed(books, hit.award)", "pass", "award-mega"),
     "the board shown early": ("game/view/door.py", "range(board_showing(round_))", "range(5)", "rules-standard-win"),
     "a duplicate let through": ("game/holds.py", "if read and read in", "if False and read in", "wrong-duplicate"),
     "a gap not held": ("game/play/devices.py", "        note_gap(state.round)", "        pass", "wrong-link-drops"),
-    "a lost board read as empty": ("game/play/devices.py", "sensors.lost.update", "sensors.chips.difference_update", "unplug-sensors"),
+    "a lost board read as empty": (
+        "game/play/devices.py",
+        "sensors.lost.update",
+        "sensors.chips.difference_update",
+        "unplug-sensors",
+    ),
     "a lamp that stays dark": ("table/wiring.py", "self.seat in lamps.jackpot", "False", "unplug-lamps"),
-}  # fmt: skip
+}
 
 
 def planted(folder, name):
@@ -53,7 +73,7 @@ def test_a_scenario_catches_it(tmp_path, name):
     [
         ("turn and river swapped", "wrong result"),
         ("a doubled contribution", "meters"),
-        ("a gap not held", "wrong result"),
+        ("kickers ignored", "wrong result"),
     ],
 )
 def test_the_soak_catches_it_and_its_seed_replays_it(tmp_path, name, finding):

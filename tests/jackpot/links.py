@@ -9,7 +9,8 @@ from controller.jackpot.controller import open_books
 from controller.jackpot.office import Office, Signature
 from controller.jackpot.pools import MICRO
 from controller.link.messages import Batch, Message
-from controller.link.remote import LinkSettings, RemoteJackpot
+from controller.link.remote import RemoteJackpot
+from controller.link.settings import LinkSettings
 from controller.staff.roster import STAFF, Roster
 from hil.bench import DEALER, SUPERVISOR, hire_demo_staff
 

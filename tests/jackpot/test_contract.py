@@ -18,7 +18,8 @@ from controller.jackpot.embedded import EmbeddedJackpot
 from controller.jackpot.office import issue_key
 from controller.jackpot.settings import server_settings_from
 from controller.link.messages import TurnedAway
-from controller.link.remote import LinkSettings, RemoteJackpot
+from controller.link.remote import RemoteJackpot
+from controller.link.settings import LinkSettings
 from controller.problem import Problem
 from controller.storage.database import StoreFailure
 from controller.web.link_api import serving_link

@@ -552,3 +552,13 @@ def test_a_double_read_behind_a_gap_does_not_hide_a_missed_card(table):
     table.deal("5s 6c 7d 8h Js Ac")
     table.go_to("showdown")
     assert (table.seat(1).hand.cards, table.view.felt.dealer.cards) == (["??", "4h"], ["3d", "5s"])
+
+
+def test_a_priced_pool_keeps_its_amount_while_its_verification_is_unanswered(table):
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", seats={1: "As Ks"})
+    table.go_to("showdown")
+    table.bench.set_working("jackpot", False)
+    table.approve(events.VerifyAward())
+    table.next()
+    assert table.history[0].awards[0].amount == 5_000_050
+    table.bench.set_working("jackpot", True)

@@ -11,14 +11,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from controller.game.hands import SEVEN_CARD_COUNTS, Category
+from controller.game.hands import CHANCES, Category
 from controller.game.terms import spoken
 from controller.pit.hand_index import DIGITS, PLACES
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.storage.sql import Sql
 
 FAIR_REPORTS_TO_AN_ALARM = 1000
-CHANCES = {category: count / sum(SEVEN_CARD_COUNTS.values()) for category, count in SEVEN_CARD_COUNTS.items()}
 
 _DEALER, _PLAYERS = "the dealer", "the players"
 _COLUMNS: dict[str, Kind] = {
@@ -45,11 +44,11 @@ class _Tally:
             self.shares[category] += count / hands_a_round
 
     def beside_expected(self, category: Category) -> tuple[int, float]:
-        return self.hands[category], self.hands.total() * CHANCES[category]
+        return self.hands[category], self.hands.total() * float(CHANCES[category])
 
     def surprise(self, category: Category) -> float:
         """A fair deck is this far out, on this side, with a chance of at most e to the minus this."""
-        seen, chance = min(1, self.shares[category] / self.rounds), CHANCES[category]
+        seen, chance = min(1, self.shares[category] / self.rounds), float(CHANCES[category])
         return self.rounds * sum(q * math.log(q / p) for q, p in ((seen, chance), (1 - seen, 1 - chance)) if q)
 
 

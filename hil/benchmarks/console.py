@@ -1,4 +1,4 @@
-"""How fast the console answers on a full archive: `python -m hil.pit_benchmark --help`.
+"""How fast the console answers on a full archive: `python -m hil.benchmarks.console --help`.
 
 The robot deals a few hundred rounds. They are filed again and again under new numbers and times, with their jackpot
 wagers, and a real server is then asked over HTTP.

@@ -1,4 +1,4 @@
-"""How a link holds up under many tables: `python -m hil.link_benchmark --help`.
+"""How a link holds up under many tables: `python -m hil.benchmarks.link --help`.
 
 Each table follows the board's stream, tells the pit its status, and posts a round of wagers at a steady pace. The
 tables speak HTTP over bare sockets, so that they leave the processors to the servers.

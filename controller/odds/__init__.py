@@ -1,0 +1,1 @@
+"""What a rule file costs: exact figures, from the same settlement that pays at the table."""

@@ -1,0 +1,1 @@
+"""Measuring a table against the machine that it runs on."""

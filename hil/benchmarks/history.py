@@ -1,0 +1,67 @@
+"""Years of play in a minute: a stopped table's closed rounds are copied under new numbers.
+
+The copies have the size and the indexes of real rounds, in the journal and in the pit's archive. Their hashes are not
+a chain, and the ledger is left as it is.
+"""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+from controller.journal.reader import STATE, JournalReader
+from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE, insert, to_micros
+from controller.storage.database import transaction
+from controller.storage.identity import identity_of
+
+_MICROS_A_ROUND = 15_000_000  # The pace of six tables, so that a day's report has a pit's work to do.
+
+
+def journal_bytes(data: Path) -> int:
+    with JOURNAL.reading(data) as db:
+        return int(db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0])
+
+
+def grow(data: Path, dealt: int, rounds: int) -> None:
+    """Copies the first `dealt` until there are about `rounds`."""
+    with closing(JOURNAL.open(data)) as db, closing(ARCHIVE.open(data)) as archive:
+        for each in (db, archive):
+            each.execute("PRAGMA journal_mode = OFF")
+        journal = JournalReader(db)
+        if not (state := journal.recover()):
+            return
+        last_row, closed_at = journal.first_close(dealt), journal.versions(dealt)[0].record.closed_at
+        offsets = range(state.round.number - 1, rounds, dealt)
+        with transaction(db), transaction(archive):
+            for offset in offsets:
+                _copy_rounds(db, last_row, offset)
+                _copy_filed(archive, dealt, offset, rounds)
+            if offsets:
+                state.round.number = offsets[-1] + dealt + 1
+                (seq,) = db.execute("SELECT max(seq) FROM entries").fetchone()
+                db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?)", (seq, STATE.dump_json(state).decode()))
+                known = {name: identity_of(db)[name] for name in ("origin", "epoch")}
+                where = {"id": 2 * state.round.number + 10**6, "seq": seq, "at": to_micros(closed_at)}
+                insert(archive, "filings", table_id="", round=state.round.number - 1, **where, **known)
+
+
+def _copy_rounds(db: sqlite3.Connection, last_row: int, offset: int) -> None:
+    db.execute(
+        "INSERT INTO entries SELECT NULL, kind, round + ?, CASE kind WHEN 'round' THEN hex(randomblob(13)) "
+        "WHEN 'message' THEN upper(ref) END, body, hash FROM entries WHERE seq <= ? AND kind != 'alert'",
+        (offset, last_row),
+    )
+
+
+def _copy_filed(archive: sqlite3.Connection, dealt: int, offset: int, rounds: int) -> None:
+    ago = f"{to_micros(datetime.now(UTC))} - {_MICROS_A_ROUND} * ({rounds} - number - {offset})"
+    rest = "seconds, seats, dealer_id, dealer, version, status, boxes, trips, jackpots, hands, cards, is_sample"
+    archive.execute(
+        f"INSERT INTO rounds SELECT -number - {offset}, table_id, origin, number + {offset}, {ago}, {ago}, {rest} "
+        f"FROM rounds WHERE number <= {dealt}"
+    )
+    archive.execute(
+        f"INSERT INTO dossiers SELECT -number - {offset}, -number - {offset}, body "
+        f"FROM rounds JOIN dossiers ON round_id = rounds.id WHERE number <= {dealt}"
+    )

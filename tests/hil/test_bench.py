@@ -1,0 +1,17 @@
+import json
+
+from tests.support import uth
+
+
+def test_it_measures_every_target_and_its_baseline(short_path):
+    """How fast is for the machine to say. What is checked here is the same on any."""
+    done = uth("bench", "--quick", "--json", "--scratch", short_path)
+    figures = {each["what"]: each for each in map(json.loads, done.stdout.splitlines())}
+    assert (done.returncode, sum(each["limit"] is not None for each in figures.values())) == (0, 16)
+    assert figures["Card to display, median"]["limit"] == figures["Bare loop, median"]["value"] + 2
+    assert figures["Idle: written to disk"]["value"] == 0
+    assert list(short_path.iterdir()) == []
+
+
+def test_it_refuses_a_history_that_the_disk_cannot_hold(tmp_path):
+    assert "GB free" in uth("bench", "--scratch", tmp_path / "none").stderr
