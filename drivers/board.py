@@ -14,7 +14,7 @@ from drivers.device import DeviceError, Reports
 from drivers.reports import Levels, Online
 
 POLL_SECONDS = 0.01
-REFRESH_SECONDS = 0.5
+LAMP_SECONDS, REFRESH_SECONDS = 0.05, 0.5
 
 Pin = Annotated[Whole, Field(ge=0)]
 Polarity = Annotated[Literal["low", "high"], AnyCase]
@@ -96,7 +96,7 @@ class LampDriver:
                         set_high(shown := high)
                         refresh_at = time.monotonic() + REFRESH_SECONDS
                         yield Online()
-                    time.sleep(2 * POLL_SECONDS)
+                    time.sleep(LAMP_SECONDS)
                     yield None
             finally:
                 with suppress(DeviceError, OSError):

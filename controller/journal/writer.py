@@ -21,7 +21,7 @@ _ENTRIES_BETWEEN_CHECKPOINTS = 500
 
 
 class Journal:
-    """`filings` grows whenever there is something new for the pit."""
+    """`filings` grows whenever there is something new for the pit, and `messages` for the ledger."""
 
     def __init__(self, folder: Path, setup: Setup) -> None:
         self._db = JOURNAL.open(folder)
@@ -29,7 +29,7 @@ class Journal:
         names = {name: known.get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
         claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, **names})
         self._origin, self.epoch = names.values()
-        self.filings = 0
+        self.filings = self.messages = 0
         self._epochs = [*known.get("earlier_epochs", "").split(), self.epoch]
         self.restores = int(known.get("restores", 0))
         self.read = JournalReader(self._db)
@@ -67,6 +67,7 @@ class Journal:
             self._append("round", round_.number, closed.model_dump_json(), opening(round_.cards))
         for alert in (alerts := [each for each in outcome.alerts if each.kind != "call"]):
             self._append("alert", round_.number, RaisedAlert(at=entry.stamp.at, text=alert.text).model_dump_json())
+        self.messages += len(outcome.jackpot)
         self.filings += len(alerts) + bool(outcome.closed)
         (since,) = self._db.execute("SELECT coalesce(max(seq), 0) FROM checkpoint").fetchone()
         if outcome.closed or seq - since >= _ENTRIES_BETWEEN_CHECKPOINTS:

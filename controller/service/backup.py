@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.books import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.epochs import begin_epoch
 from controller.journal.schema import JOURNAL
@@ -17,7 +17,6 @@ from controller.pit.archive import ARCHIVE
 from controller.problem import Problem
 from controller.staff.roster import STAFF
 from controller.storage.database import Store
-from controller.storage.identity import identity_of
 from controller.storage.lock import sole_writer
 from controller.storage.site import Site
 
@@ -39,7 +38,6 @@ def back_up(data: Path, folder: Path, keep: int) -> Path:
         draft.mkdir(mode=0o700, parents=True)
         for store in stores:
             _copy(store, data, draft)
-        _resend_what_the_ledger_lacks(draft)
         (draft / _CONTENTS).touch(mode=0o600)
         (draft / _CONTENTS).write_text("\n".join(store.filename for store in stores))
         check(draft)
@@ -120,19 +118,6 @@ def _copy(store: Store, source: Path, target: Path) -> None:
     with store.reading(source) as original, closing(sqlite3.connect(path)) as copy:
         original.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")  # One file, which can be read from read-only media.
-
-
-def _resend_what_the_ledger_lacks(backup: Path) -> None:
-    """The table dealt on between the two copies. Those messages go back in the outbox, to be applied on restore."""
-    if not (JOURNAL.exists_in(backup) and LEDGER.exists_in(backup)):
-        return
-    with LEDGER.reading(backup) as ledger, closing(sqlite3.connect(backup / JOURNAL.filename)) as db, db:
-        if Books(ledger).head.ledger != identity_of(db).get("ledger"):
-            return
-        query = "SELECT coalesce(max(message_id), 0) FROM postings WHERE epoch = ?"
-        newest = ledger.execute(query, (identity_of(db)["epoch"],)).fetchone()
-        lacking = "SELECT seq FROM entries WHERE kind = 'message' AND seq > ? AND ref = ?"
-        db.execute(f"INSERT OR IGNORE INTO outbox {lacking}", (*newest, identity_of(db)["epoch"]))
 
 
 def _sync(folder: Path) -> None:

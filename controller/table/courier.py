@@ -35,6 +35,9 @@ class Courier:
         journal = self._scribe.journal
         with suppress(sqlite3.Error):
             messages = journal.read.unsent()
+            # The ledger lets an ended epoch skip a gap. So its messages wait until all that it lacks is queued again.
+            if self._applied is None and any(message.epoch != journal.epoch for message in messages):
+                messages = []
             return Batch(
                 table=self._table,
                 epoch=journal.epoch,
@@ -54,7 +57,7 @@ class Courier:
             has_news = bool(answer.receipts) or answer.applied != self._applied
             self._applied = answer.applied
         else:
-            fault, has_news = Fault(kind="jackpot", message=str(answer)), False
+            fault, has_news, self._applied = Fault(kind="jackpot", message=str(answer)), False, None
         has_changed = fault != scribe.state.faults.get(JACKPOT)
 
         def store() -> None:

@@ -34,7 +34,8 @@ from controller.table.table import Table
 from drivers.device import watching
 from drivers.reports import Report
 
-METER_SECONDS = 0.25
+# A lone table's meters move only with its own wagers, or with a command beside it.
+METER_SECONDS, LONE_METER_SECONDS = 0.25, 1.0
 WATCHDOG_SECONDS = 1.0
 MOST_REPORTS_WAITING = 1000
 
@@ -127,11 +128,11 @@ class Daemon:
                 self._table.note_disk(disk_warning(self.settings.data, self.settings.file.disk.warn_below_mb))
             await wait_for(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
             self._work.clear()
-            posted = self._table.state.round.posted
+            posted = self._table.journal.messages
             self._table.advance()
             if self.screen is not self.screens.latest:
                 self.screens.publish(self.screen)
-            if self._table.state.round.posted != posted:
+            if self._table.journal.messages != posted:
                 self._post.set()
 
     async def _carry_messages(self) -> None:
@@ -146,7 +147,7 @@ class Daemon:
             if (board := courier.board if courier.is_current else None) != self.boards.latest:
                 self.boards.publish(board)
             if not self.screens.closed:
-                await wait_for(self._post, METER_SECONDS)
+                await wait_for(self._post, METER_SECONDS if self.settings.file.link else LONE_METER_SECONDS)
 
     def _exchange(self, batch: Batch) -> Reply | Unreachable:
         try:

@@ -111,6 +111,7 @@ def test_a_real_table_must_name_its_rules(tmp_path):
 )
 def test_check_passes_the_shipped_files_and_warns_of_their_misprints(file, warning):
     done = uth("check", ROOT / f"config/{file}.toml")
-    *warnings, verdict = done.stdout.splitlines()
+    *lines, verdict = done.stdout.splitlines()
+    warnings = [line for line in lines if line.startswith("Warning")]
     assert (done.returncode, "is valid" in verdict) == (0, True)
     assert [warning in line for line in warnings] == [True] * bool(warning)

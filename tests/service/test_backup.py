@@ -50,7 +50,11 @@ def test_wagers_made_between_the_two_copies_reach_the_restored_ledger(table, tmp
     def deal_after_the_ledger(store, *folders):
         copy(store, *folders)
         if store.filename == "jackpot.db":
-            table.start(1, 2, also=["jackpot"])
+            table.start(1, also=["jackpot"])
+            table.finish()
+            table.bet(2, "jackpot")
+            patch.setattr(table.bench, "_is_time_to_call", lambda: False)
+            table.next()
 
     with monkeypatch.context() as patch:
         patch.setattr(backup, "_copy", deal_after_the_ledger)
@@ -58,6 +62,7 @@ def test_wagers_made_between_the_two_copies_reach_the_restored_ledger(table, tmp
     backup.restore(made, tmp_path / "spare", replace=False)
     spare = virtual_table(tmp_path / "spare")
     with closing(spare.bench):
+        table.bench.pass_time(1)
         assert spare.view.meters["mega"] == table.view.meters["mega"] == 5_000_100
 
 
@@ -70,7 +75,7 @@ def test_only_the_newest_backups_are_kept(table, tmp_path):
 def test_a_damaged_backup_is_refused_before_anything_is_moved(table, tmp_path):
     made = backup.back_up(table.bench.data, tmp_path / "backups", keep=1)
     journal = made / "journal.db"
-    journal.write_bytes(journal.read_bytes().replace(b"Demo dealer", b"Dame dealer"))
+    journal.write_bytes(journal.read_bytes().replace(b'"standard"', b'"standart"'))
     with pytest.raises(Problem, match="altered or damaged"):
         backup.restore(made, table.bench.data, replace=True)
     assert not list(table.bench.data.glob("replaced-*"))
