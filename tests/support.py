@@ -1,8 +1,10 @@
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -52,6 +54,12 @@ def rule_file(folder, based_on="standard", **changes):
     path = folder / "house.toml"
     path.write_text(tomli_w.dumps({"based_on": based_on, **changes}))
     return str(path)
+
+
+def load_dumps(stored, folder):
+    for dump in stored.glob("*.sql"):
+        with closing(sqlite3.connect(folder / f"{dump.stem}.db")) as db:
+            db.executescript(dump.read_text())
 
 
 class Table(Crew):

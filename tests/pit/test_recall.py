@@ -1,4 +1,3 @@
-import sqlite3
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +15,7 @@ from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.bench import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.pit.support import MAJOR, Console
-from tests.support import refused, virtual_table
+from tests.support import load_dumps, refused, virtual_table
 
 KICKER = {"board": "Qd 8d 3d 5s Jc", "dealer": "Qs 9c", "seats": {1: "Ad 2d", 3: "Qh 7c"}}
 
@@ -233,9 +232,7 @@ def test_a_chattering_sensor_cannot_crowd_out_the_cards(table):
 
 
 def test_rounds_stored_in_format_1_reach_the_console(tmp_path):
-    for dump in (Path(__file__).parents[1] / "stores/format_1").glob("*.sql"):
-        with closing(sqlite3.connect(tmp_path / f"{dump.stem}.db")) as db:
-            db.executescript(dump.read_text())
+    load_dumps(Path(__file__).parents[1] / "stores/format_1", tmp_path)
     table = virtual_table(tmp_path, table={"seats": 2})
     with closing(table.bench):
         console = Console(table)

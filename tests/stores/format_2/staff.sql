@@ -1,0 +1,1 @@
+../format_1/staff.sql
