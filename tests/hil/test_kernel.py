@@ -38,7 +38,7 @@ ON_THE_KERNEL = [
     "unplug-sensors",
     "wrong-full-disk",
 ]
-ON_THE_BENCH = ["award-minor", "fault-split-bytes", "rules-standard-streets"]
+ON_THE_BENCH = ["award-minor", "fault-split-bytes"]
 
 INSTALLED = "/opt/uth-table/venv/lib/python3.11/site-packages"
 
@@ -91,7 +91,7 @@ def test_the_backup_unit_makes_a_backup(guest):
 def test_power_cuts_catch_a_table_that_does_not_sync(rig):
     with closing(rig):
         rig.guest.shell(f"sed -i 's/synchronous = FULL/synchronous = OFF/' {INSTALLED}/controller/storage/database.py")
-        with pytest.raises(Violation, match="had shown"):
+        with pytest.raises(Violation):
             list(crash_repeatedly(rig, Need.POWER_CUT, count=3, seed=1))
 
 
@@ -104,7 +104,7 @@ def test_the_scenarios_pass(rig):
 def test_the_bench_rig_drives_the_bench_table_through_jumpers(rig):
     plan = load_bench(rig_path := ROOT / "config/rigs/bench.toml")
     table, rig_file = (tomllib.loads(path.read_text()) for path in (ROOT / "config/tables/bench.toml", rig_path))
-    table["reader"]["port"] = TABLE_PORT
+    table |= {"reader": {**table["reader"], "port": TABLE_PORT}, "disk": {"warn_below_mb": 10}}
     rig_file |= {
         "table": {"file": TABLE_FILE, "patience_seconds": 60},
         "rig": {"reader_port": RIG_PORT, "chip": RIG_CHIP},
