@@ -15,12 +15,12 @@ from controller.game.deal import Owner
 from controller.game.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.state import IN_A_ROUND, Phase
-from controller.game.terms import Award, Wager
+from controller.game.terms import POOLS, Award, Wager
 from controller.game.view import Felt, View
 from controller.table.requests import Screen
 from hil.bench import DEALER
 from hil.invariants import Violation, progress_of
-from hil.rigs.rig import Furnishing, Need, Rig
+from hil.rigs.rig import BrokenRig, Furnishing, Need, Rig
 from hil.rigs.rig_bench import RigBench
 from hil.scenario import actions
 from hil.scenario.stage import Mismatch, Stage
@@ -35,12 +35,14 @@ AIMS: dict[str, Callable[[View], object]] = {
     "as a jackpot is paid": lambda view: view.phase is Phase.SHOWDOWN and not view.prompt.hold,
     "on a street": lambda view: view.phase is Phase.FLOP,
 }
-_STAKE_TO_MEGA, _STAKE_TO_MINOR, _MINOR_SEED = 50, 15, 100_000
+_STAKE_TO_MEGA, _STAKE_TO_MAJOR, _STAKE_TO_MINOR, _MINOR_SEED = 50, 25, 15, 100_000
 
 
 def crash_repeatedly(rig: Rig, how: How, count: int, seed: int) -> Iterator[str]:
     """Gives the phase that each crash landed in. Raises Violation. Every round has two jackpot wagers and a Minor."""
     random = Random(seed)
+    if reason := rig.why_not(Furnishing()):
+        raise BrokenRig(reason)
     rig.furnish(Furnishing())
     with closing(RigBench(rig)) as bench:
         bench.attend()
@@ -120,11 +122,11 @@ def _check_the_record(stage: Stage, number: int, opening: dict[Award, int]) -> N
         raise Violation(f"Round {number} closed on cards that were not dealt.")
     if felt.seats[0].award_amount != opening[Award.MINOR] + 2 * _STAKE_TO_MINOR:
         raise Violation(f"Round {number} paid {felt.seats[0].award_amount} for the Minor.")
-    wanted = [opening[Award.MEGA] + 2 * _STAKE_TO_MEGA, _MINOR_SEED]
+    wanted = [opening[Award.MEGA] + 2 * _STAKE_TO_MEGA, opening[Award.MAJOR] + 2 * _STAKE_TO_MAJOR, _MINOR_SEED]
     try:
-        stage.expect(wanted, lambda: [stage.view.meters[pool] for pool in (Award.MEGA, Award.MINOR)])
+        stage.expect(wanted, lambda: [stage.view.meters[pool] for pool in POOLS])
     except Mismatch as mismatch:
-        raise Violation(f"After round {number}, Mega and Minor are {mismatch.seen}, not {mismatch.expected}.") from None
+        raise Violation(f"After round {number}, the meters are {mismatch.seen}, not {mismatch.expected}.") from None
 
 
 def _compare(shown: View, after: View) -> None:

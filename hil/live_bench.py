@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from controller.game.view import View
 from controller.table.requests import Screen
+from controller.table.wiring import DISK
 from hil.bench import Bench
 
 PATIENCE_SECONDS = 30.0
@@ -33,7 +34,7 @@ class LiveBench(Bench):
         """Until each has been found, or found missing if it is meant to be."""
 
         def found(view: View) -> bool:
-            faults = [notice.text for notice in view.notices if notice.kind == "fault"]
+            faults = [notice.text for notice in view.notices if notice.kind == "fault" and DISK not in notice.text]
             lost = any(spot.sensor == "lost" for seat in view.felt.seats for spot in seat.spots.values())
             unexplained = [text for text in faults if not self.broken or "Connecting" in text]
             return ("sensors" in self.broken or not lost) and not unexplained

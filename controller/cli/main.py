@@ -2,6 +2,7 @@
 
 import sys
 from importlib.metadata import entry_points, version
+from io import TextIOWrapper
 from pkgutil import resolve_name
 from typing import Annotated
 
@@ -38,6 +39,8 @@ def uth(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack a name's or a currency's letters.
     asked, commands = "".join(sys.argv[1:2]), _COMMANDS
     if asked not in commands:
         commands = commands | {plugin.name: plugin.value for plugin in entry_points(group="uth.commands")}

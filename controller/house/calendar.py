@@ -47,7 +47,10 @@ class Calendar(Model):
 
     @property
     def zone(self) -> tzinfo:
-        return ZoneInfo(self.time_zone) if self.time_zone else get_localzone()
+        try:
+            return ZoneInfo(self.time_zone) if self.time_zone else get_localzone()
+        except LookupError:  # A machine that names no zone keeps UTC.
+            return UTC
 
     @property
     def shift_starts(self) -> dict[str, int]:

@@ -43,7 +43,7 @@ def main_game(rules: Rules, ante: int, trips: int, advance: Callable[[float], No
     try:
         from controller.odds.best_play import best_play
     except ImportError:
-        raise Problem("NumPy is not installed. Install the odds extra: pip install '.[odds]'") from None
+        raise Problem("NumPy is not installed. Add it beside uth: pip install numpy") from None
     passes = 1 + trips_sways_the_game(rules)
     alone, *beside = (
         best_play(payoffs(rules, ante, stake), lambda done: advance(done / passes)) for stake in (0, trips)[:passes]

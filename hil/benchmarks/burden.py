@@ -4,7 +4,7 @@ import multiprocessing
 import select
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import date, timedelta
 from multiprocessing.synchronize import Event
 
 import httpx
@@ -28,8 +28,9 @@ def _ask_for_reports(address: str, begun: Event) -> None:
     with httpx.Client(base_url=f"{address}/pit/api/", trust_env=False, timeout=120) as http:
         token = http.post("session", json={"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)}).json()["token"]
         http.headers["Authorization"] = f"Bearer {token}"
+        yesterday = date.fromisoformat(http.get("now").json()["day"]) - timedelta(days=1)
         while True:
-            http.get("report", params={"day": f"{datetime.now(UTC):%Y-%m-%d}"}).raise_for_status()
+            http.get("report", params={"day": str(yesterday)}).raise_for_status()
             begun.set()
 
 

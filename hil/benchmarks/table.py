@@ -138,4 +138,5 @@ def _idle(rig: SimRig, effort: Effort) -> list[Figure]:
 def _ranking(rates: dict[str, float]) -> Iterator[Figure]:
     yield from (Figure(f"Ranking: {name}", rate / 1000, "k hands/s") for name, rate in rates.items())
     if "treys" in rates:
-        yield Figure("Ranking: ours over treys", rates[ranking.OURS] / rates["treys"], "x", 5, is_a_floor=True)
+        yield Figure("Ranking: warm, over treys", rates[ranking.OURS] / rates["treys"], "x", 5, is_a_floor=True)
+        yield Figure("Ranking: with the best five, over treys", rates[ranking.FULL] / rates["treys"], "x")

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -152,13 +152,14 @@ class BenchRig(Rig):
         patience = httpx.Timeout(self.patience, read=40)
         try:
             with httpx.stream("GET", f"{self.address}/api/stream", trust_env=False, timeout=patience) as stream:
+                frames = stream.raise_for_status().iter_raw()
                 self._do(_COMMAND_FOR[how])
                 deadline = time.monotonic() + self.boot_patience
-                for _ in stream.iter_raw():
-                    if time.monotonic() > deadline:
+                with suppress(httpx.TransportError):
+                    if any(time.monotonic() > deadline for _ in frames):
                         raise BrokenRig(f"The table went on running after `{_COMMAND_FOR[how]}`.")
-        except httpx.TransportError:
-            pass
+        except httpx.HTTPError as error:
+            raise BrokenRig(f"The table could not be watched: {error}. Check the tunnel.") from None
 
     def fill_disk(self, full: bool) -> None:
         self._do("fill_disk" if full else "free_disk")
@@ -168,7 +169,7 @@ class BenchRig(Rig):
 
     def audit(self) -> str | None:
         done = self._run("audit")
-        return done.stdout if done and done.returncode else None
+        return f"commands.audit exited with {done.returncode}. {done.stdout}" if done and done.returncode else None
 
     def log(self) -> str:
         return self._output("log")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from controller.house.toml_file import read_toml
 from controller.problem import Problem
@@ -45,6 +45,13 @@ class Commands(Model):
     audit: Argv | None = None
     log: Argv | None = None
     versions: Argv | None = None
+
+    @model_validator(mode="after")
+    def _can_be_undone(self) -> Self:
+        for done in self.model_fields_set:
+            if (undone := done.replace("unplug", "replug").replace("fill", "free")) not in self.model_fields_set:
+                raise ValueError(f"{done} needs {undone} too. Add it.")
+        return self
 
 
 class Own(Model):

@@ -3,16 +3,20 @@
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cached_property
 from typing import Literal
 
 import httpx
 
+from controller.game.rules import Limits
 from hil.bench import Part
 from hil.http_bench import OverHttp
 from hil.rigs.rig import BrokenRig, Need, Rig
 
 
 class RigBench(OverHttp):
+    """`limits` are those that the table had when it was first seen."""
+
     def __init__(self, rig: Rig) -> None:
         super().__init__()
         self.rig, self.patience = rig, rig.patience
@@ -33,6 +37,10 @@ class RigBench(OverHttp):
             self.wait_for_devices()
         finally:
             self.patience = self.rig.patience
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.view.limits
 
     def upset(self, how: Literal[Need.KILL, Need.HANG, Need.POWER_CUT]) -> None:
         self.rig.upset(how)

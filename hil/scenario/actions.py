@@ -2,18 +2,20 @@
 
 import json
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, StringConstraints
 
 from controller.game import events
-from controller.game.cards import DECK, Card, parse_cards
+from controller.game.cards import DECK, Card, parse_cards, write_cards
 from controller.game.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.state import FACE_DOWN, Phase
 from controller.game.terms import MAX_SEATS, Spot, Wager
+from controller.problem import Problem
 from controller.table.wiring import NEXT
 from drivers.sim.shuffler import SimulatedShuffler
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR, Part
@@ -42,6 +44,7 @@ AnyWager = Annotated[Wager, Word]
 Cards = Annotated[tuple[Card | None, ...], BeforeValidator(lambda words: parse_cards(" ".join(words))), Rest]
 Command = Annotated[events.Command, BeforeValidator(_command), Rest]
 Bytes = Annotated[bytes, BeforeValidator(lambda text: text.encode().decode("unicode_escape").encode("latin-1"))]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Plug = Annotated[Device, Word]
 
 
@@ -118,7 +121,10 @@ def wait(_: Stage, seconds: Annotated[float, Field(gt=0, le=3600)]) -> None:
 @step("stack")
 def stack(stage: Stage, whose: Annotated[Literal["board", "dealer"] | Seat, Word], cards: Cards) -> None:
     stacked = {**stage.deck.stack, whose: cards}
-    stage.deck.stack = stack_of({owner: " ".join(card or "??" for card in hand) for owner, hand in stacked.items()})
+    try:
+        stage.deck.stack = stack_of({owner: write_cards(hand) for owner, hand in stacked.items()})
+    except Problem as problem:
+        raise Mismatch("a stack that one deck can give", problem) from None
 
 
 def _through_the_reader(stage: Stage, cards: list[Card | None]) -> None:
@@ -150,16 +156,28 @@ def run_stub(stage: Stage, but: Cards) -> None:
     stage.expect(True, lambda: any(f"Stub: {len(stub)} of" in notice.text for notice in stage.view.notices))
 
 
+@contextmanager
+def _heard(stage: Stage) -> Iterator[None]:
+    """Raw bytes may rightly change nothing, so the table is given a moment in which to show otherwise."""
+    revision = stage.bench.screen.revision
+    yield
+    deadline = time.monotonic() + stage.rig.patience / 30
+    while stage.bench.screen.revision == revision and time.monotonic() < deadline:
+        time.sleep(0.01)
+
+
 @step("send")
 def send(stage: Stage, text: Bytes) -> None:
-    stage.bench.send_from_shoe(text)
+    with _heard(stage):
+        stage.bench.send_from_shoe(text)
 
 
 @step("trickle")
 def trickle(stage: Stage, text: Bytes) -> None:
-    for byte in text:
-        stage.bench.send_from_shoe(bytes([byte]))
-        time.sleep(0.02)
+    with _heard(stage):
+        for byte in text:
+            stage.bench.send_from_shoe(bytes([byte]))
+            time.sleep(0.02)
 
 
 @step("shuffler")
@@ -168,13 +186,14 @@ def shuffler(
 ) -> None:
     if not isinstance(machine := stage.rig.reader, SimulatedShuffler):
         raise BrokenRig('This step needs: table reader.driver = "shuffler"')
-    if what == "reboots":
-        machine.reboot()
-    elif what == "crackles":
-        bursts = count()
-        machine.noise = lambda data: data[:3] + b"~" + data[4:] if data and next(bursts) % 3 == 0 else data
-    else:
-        machine.report(*(("DECK", str(cards)) if what == "counts" else ("JAM",)))
+    with _heard(stage):
+        if what == "reboots":
+            machine.reboot()
+        elif what == "crackles":
+            bursts = count()
+            machine.noise = lambda data: data[:3] + b"~" + data[4:] if data and next(bursts) % 3 == 0 else data
+        else:
+            machine.report(*(("DECK", str(cards)) if what == "counts" else ("JAM",)))
 
 
 @step("next")
@@ -223,11 +242,14 @@ def approve(stage: Stage, command: Command) -> None:
 
 @step("amend")
 def amend(stage: Stage, reason: Annotated[str, Field(min_length=1, max_length=200)]) -> None:
+    if stage.view.last_closed < stage.first_round:
+        raise Mismatch("a round that this scenario has closed", "none")
     stage.approve(events.Amend(round=stage.view.last_closed, reason=reason))
 
 
 @step("verify")
 def verify(stage: Stage) -> None:
+    stage.expect(True, lambda: any(seat.award for seat in stage.view.felt.seats), lambda: "no award to verify")
     stage.bench.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
     for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
         if stage.view.prompt.hold == Hold.AWARD:
@@ -235,7 +257,7 @@ def verify(stage: Stage) -> None:
 
 
 @step("refused")
-def refused(stage: Stage, reason: str, step: AnotherStep) -> None:
+def refused(stage: Stage, reason: Text, step: AnotherStep) -> None:
     try:
         step.act(stage, *step.arguments)
     except Refused as refusal:

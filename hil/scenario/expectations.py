@@ -14,7 +14,7 @@ from controller.game.terms import Award, Choice, Street, Wager
 from controller.game.view import Felt
 from controller.table.requests import Screen
 from hil.bench import DEALER
-from hil.scenario.actions import AnyWager, Cards, Seat
+from hil.scenario.actions import AnyWager, Cards, Seat, Text
 from hil.scenario.stage import Mismatch, Stage, words_on
 from hil.scenario.words import Rest, Word, step
 
@@ -25,7 +25,15 @@ def _calls(words: list[str]) -> dict[str, str]:
     parts = [" ".join(part.split()) for part in " ".join(words).lower().split(",")]
     if wrong := [part for part in parts if not _CALL.fullmatch(part)]:
         raise ValueError(f"{wrong[0]!r:.40} is not a call such as: ante push, blind pay 3:2, trips take.")
-    return dict(part.split(" ", 1) for part in parts)
+    if len(calls := dict(part.split(" ", 1) for part in parts)) < len(parts):
+        raise ValueError("a wager is named twice.")
+    return calls
+
+
+def _hold(word: str) -> str:
+    if word.upper() not in (*Hold, "NONE"):
+        raise ValueError(f"{word!r:.20} is not a hold. Give H1 to H{len(Hold)}, or none.")
+    return word.upper()
 
 
 Calls = Annotated[dict[str, str], BeforeValidator(_calls), Rest]
@@ -51,14 +59,14 @@ def phase(stage: Stage, phase: Annotated[Phase, Word]) -> None:
 
 
 @step("expect hold")
-def hold(stage: Stage, code: Annotated[Hold | Literal["NONE"], BeforeValidator(str.upper)]) -> None:
+def hold(stage: Stage, code: Annotated[str, BeforeValidator(_hold)]) -> None:
     stage.expect(
         code, lambda: stage.view.prompt.hold or "NONE", lambda: f"{stage.view.prompt.hold}: {stage.view.prompt.text}"
     )
 
 
 @step("expect says")
-def says(stage: Stage, text: str) -> None:
+def says(stage: Stage, text: Text) -> None:
     def shown() -> str:
         return words_on(stage.bench.screen)
 
@@ -66,7 +74,7 @@ def says(stage: Stage, text: str) -> None:
 
 
 @step("expect never")
-def never(stage: Stage, text: str) -> None:
+def never(stage: Stage, text: Text) -> None:
     for frame in list(stage.bench.frames):
         if text.casefold() in (shown := words_on(Screen.model_validate_json(frame))).casefold():
             raise Mismatch(f"never {text!r}", shown)
@@ -145,7 +153,7 @@ def calls(stage: Stage, seat: Seat, calls: Calls) -> None:
 @step("expect net")
 def net(stage: Stage, seat: Seat, gains: Calls) -> None:
     def seen() -> str:
-        nets = result.net if (result := stage.seat(seat).result) else {}
+        nets = {each: result.net[each] for each in result.wagers} if (result := stage.seat(seat).result) else {}
         return _pairs({wager: str(nets.get(Wager(wager))) for wager in gains})
 
     stage.expect(_pairs(gains), seen)

@@ -79,7 +79,11 @@ def load(path: Path) -> Scenario:
     if not any(step.text.lower().startswith(("expect", "refused")) for step in steps):
         raise Problem(f"{path}: it expects nothing, so it could never fail. Add an `expect` step.")
     sections, rules = (parse_toml("\n".join(each), path) for each in settings.values())
-    return Scenario(path.stem, path, _checked(Furnishing(sections, _based(rules)), path), steps)
+    furnishing = _checked(Furnishing(sections, _based(rules)), path)
+    if sections.get("reader", {}).get("driver") != "shuffler":
+        for step in (step for step in steps if step.call.act is actions.shuffler):
+            raise Problem(f'{path}:{step.line}: this step needs the line: table reader.driver = "shuffler"')
+    return Scenario(path.stem, path, furnishing, steps)
 
 
 def _step(path: Path, number: int, line: str) -> Step | None:
@@ -98,8 +102,8 @@ def _based(rules: dict[str, object]) -> dict[str, object] | None:
 def _checked(furnishing: Furnishing, path: Path) -> Furnishing:
     for name, keys in furnishing.sections.items():
         if name not in _SECTIONS or not isinstance(keys, dict) or keys.keys() - _SETTABLE.get(name, keys.keys()):
-            allowed = "table.rules, table.seats, reader.driver, reader.codes, deal, procedures, timing and pools"
-            raise Problem(f"{path}: table {name:.40}: the rest is the rig's. A scenario may set {allowed}.")
+            allowed = "table.rules, table.seats, reader.driver, reader.codes, deal, procedures, timing or pools"
+            raise Problem(f"{path}: table {name:.40}: the rest is the rig's. After `table`, name {allowed}.")
     if str(furnishing.sections.get("table", {}).get("rules", "standard")) not in SHIPPED_RULES:
         raise Problem(f"{path}: table.rules: name one of {', '.join(SHIPPED_RULES)}, or write `rules` lines.")
     if furnishing.rules:

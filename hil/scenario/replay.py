@@ -37,7 +37,7 @@ def scenario_of(data: Path, number: int) -> Iterator[str]:
         journal = JournalReader(db)
         round_, since = journal.versions(number)[-1].round, journal.first_close(number - 1)
         earlier, entries = journal.last_event(before=since), journal.events_between(since, journal.first_close(number))
-    exact = _event_for_event(round_, earlier, [entry for _, entry in entries])
+    exact = _event_for_event(round_, earlier, [each for own, each in entries if own == number or not _is_keyed(each)])
     how = "event for event" if exact else "as it now stands, without the irregularities on its way"
     yield f"# Round {number} of table {record.table}, closed {record.closed_at:%Y-%m-%d %H:%M:%S} UTC, {how}."
     yield from _settings(round_)
@@ -45,6 +45,10 @@ def scenario_of(data: Path, number: int) -> Iterator[str]:
     *steps, closing = exact or _as_it_stands(round_, record)
     yield from (*steps, *_expectations(record), closing)
     yield f"expect record {'void' if record.status == 'void' else 'closed'}"
+
+
+def _is_keyed(entry: Entry) -> bool:
+    return bool(entry.stamp.by or entry.stamp.approved_by)
 
 
 def _settings(round_: Round) -> Iterator[str]:
@@ -129,8 +133,8 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
             return ["next"]
         case events.VerifyAward():
             return ["verify"]
-    is_keyed = entry.stamp.by and event.type not in _NOT_REPEATED
-    return [_key(event, bool(entry.stamp.approved_by))] if is_keyed else None
+    is_repeatable = _is_keyed(entry) and event.type not in _NOT_REPEATED
+    return [_key(event, bool(entry.stamp.approved_by))] if is_repeatable else None
 
 
 def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:

@@ -103,24 +103,30 @@ def _run_group(rig: Rig, group: list[Scenario], versions: dict[str, str], stop: 
                 (bench := RigBench(rig)).attend()
                 versions.update({} if versions else _versions(rig, bench))
             _perform(Stage(bench), result)
-            if scenario is group[-1] and (finding := rig.audit()):
-                raise Mismatch("data that passes `uth verify` and `uth jackpot audit`", finding)
-        except (Mismatch, Problem, TimeoutError, httpx.HTTPError) as error:
+        except Exception as error:
             _explain(result, error, rig)
-            if bench:
-                _leave(bench)
+        if bench and (result.verdict in ("failed", "broken") or scenario is group[-1] or stop.is_set()):
+            _leave(bench, result)
             bench = None
         result.seconds = time.monotonic() - began
         yield result
     if bench:
-        _leave(bench)
+        bench.close()
 
 
-def _leave(bench: RigBench) -> None:
-    """A real bench must not be left unplugged, or with its disk full."""
-    with closing(bench), suppress(BrokenRig):
-        for part in list(bench.broken):
-            bench.set_working(part, True)
+def _leave(bench: RigBench, last: Result) -> None:
+    """A real bench must not be left unplugged, or with its disk full. Then all that was played on it is audited."""
+    with closing(bench):
+        try:
+            for part in list(bench.broken):
+                bench.set_working(part, True)
+            if finding := bench.rig.audit():
+                raise Mismatch("sound data, after this scenario and those before it on the same table", finding)
+        except (Mismatch, Problem) as error:
+            if last.verdict in ("passed", "skipped"):
+                _explain(last, error, bench.rig)
+            else:
+                last.log += f"\nAfterwards: {error}"
 
 
 def _versions(rig: Rig, bench: RigBench) -> dict[str, str]:
@@ -161,7 +167,9 @@ def _explain(result: Result, error: Exception, rig: Rig) -> None:
         result.verdict, result.reason = "broken", str(error)
     elif isinstance(error, httpx.HTTPStatusError):
         result.verdict, result.reason = "broken", "The rig cannot sign in. Add the staff that `uth hil wiring` lists."
-    else:
+    elif isinstance(error, TimeoutError | httpx.HTTPError):
         result.expected, result.seen = "the table to follow", str(error) or "no answer"
+    else:
+        result.verdict, result.reason = "broken", repr(error)
     with suppress(BrokenRig):
         result.log = rig.log()

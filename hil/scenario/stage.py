@@ -78,9 +78,12 @@ class Stage(Crew):
             reader.noise, reader.status = lambda data: data, "READY"
         self.bench.wait(lambda view: view.prompt.hold != Hold.JOURNAL)
         self.bench.wait_for_devices()
+        self.bench.send_from_shoe(b"\r\n")  # Ends any half record. Between rounds, that is no gap.
         self.open()
         self._end_the_round()
         self.clear()
+        if self.view.limits != self.bench.limits:
+            self.approve(events.SetLimits(limits=self.bench.limits))
         self._put_back_in_service(self.view)
         self.do(events.ChangeDeck())
         while any(notice.kind == "alert" for notice in self.view.notices):

@@ -76,7 +76,8 @@ def understand(words: Sequence[str]) -> Call:
     arguments = [value for _, value in given]
     inner = [value for value in arguments if isinstance(value, Call)]
     needs = frozenset([verb.needs(*arguments)] if verb.needs else []).union(*(each.needs for each in inner))
-    return Call(verb.act, arguments, needs, frozenset(value for each, value in given if each == "seat"))
+    seats = frozenset(value for each, value in given if each == "seat").union(*(each.seats for each in inner))
+    return Call(verb.act, arguments, needs, seats)
 
 
 def _bind(parameters: list[inspect.Parameter], words: list[str]) -> Iterator[tuple[str, Any]]:

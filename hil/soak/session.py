@@ -131,7 +131,9 @@ class _Session:
             if view.phase is not Phase.BETTING and not self._is_locked:
                 self._see_the_lock(truth, view)
             if view.phase is Phase.SHOWDOWN:
-                self._judge(truth, truth.disagreement(view) or _misreckoning(view))
+                self._judge(truth, truth.disagreement(view))
+                if wrong := _misreckoning(view):
+                    raise Violation(f"A wrong amount is shown: {wrong}.")
             elif _shows_a_face(view):
                 raise Violation("A card is shown before the showdown.")
 

@@ -1,5 +1,6 @@
 """What needs no pins. The bench's jumpers are run in the kernel rig's guest."""
 
+import socket
 import tomllib
 
 import pytest
@@ -7,6 +8,7 @@ import tomli_w
 
 from hil.rigs.bench import BenchRig
 from hil.rigs.bench_file import load_bench
+from hil.rigs.rig import BrokenRig, Need
 from hil.scenario import file, runner
 from tests.support import ROOT, uth
 
@@ -66,3 +68,14 @@ def test_it_skips_what_it_cannot_be_or_do_and_asks_for_what_a_person_can():
     assert reasons["rules-three-pool"] == ["It needs a table with other settings for: rules."] * 2
     attended.plug("reader", False)
     assert prompts == ["Unplug the serial adapter from the table."]
+
+
+def test_a_silent_audit_that_fails_is_a_finding_and_an_unwatched_kill_is_no_kill(tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        path = rig_file(tmp_path, own={"address": f"http://127.0.0.1:{deaf.getsockname()[1]}"})
+        path.write_text(path.read_text().replace("[commands]", '[commands]\naudit = ["false"]\nkill = ["true"]'))
+        rig = BenchRig(load_bench(path))
+        assert "exited with 1" in rig.audit()
+        with pytest.raises(BrokenRig, match="could not be watched"):
+            rig.upset(Need.KILL)

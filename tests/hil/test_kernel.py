@@ -38,7 +38,7 @@ ON_THE_KERNEL = [
     "unplug-sensors",
     "wrong-full-disk",
 ]
-ON_THE_BENCH = ["award-minor", "fault-split-bytes"]
+ON_THE_BENCH = ["award-minor", "betting-reopened", "fault-resting-card", "fault-split-bytes"]
 
 INSTALLED = "/opt/uth-table/venv/lib/python3.11/site-packages"
 

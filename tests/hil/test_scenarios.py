@@ -95,6 +95,10 @@ def test_a_file_as_people_save_it_means_the_same(tmp_path, text):
         ("expect seat 1 ante wins", "not a call"),
         ('refused "x" bet', "write: bet SEAT"),
         ("bet 1", "expects nothing"),
+        ("expect seat 1 ante take, ante push", "named twice"),
+        ('expect says ""', "not allowed"),
+        ("expect hold H99", "not a hold"),
+        ("shuffler jams\nexpect hold H6", ":1: this step needs the line"),
         ('table table.mode = "live"\nexpect hold none', "the rest is the rig's"),
         ('table reader.port = "/dev/x"\nexpect hold none', "the rest is the rig's"),
         ("table deal.board = first\nexpect hold none", "line 1"),
@@ -108,6 +112,29 @@ def test_a_mistake_is_named_before_anything_runs(tmp_path, text, why):
     with refused(None, Problem) as refusal:
         file.load(written(tmp_path, text))
     assert why in str(refusal.value)
+
+
+def test_one_scenario_leaves_nothing_for_the_next(tmp_path):
+    limits = "limits.ante_min=2500 limits.ante_max=5000 limits.trips_min=100 limits.trips_max=200"
+    untidy = f'approve set_limits {limits}\nbet 2 jackpot\nnext\nunplug lamps\nsend "[Game]<Ca"\nexpect phase dealing'
+    clean = 'bet 1\nkey key_stakes seat=1 ante=500\ngo to showdown\nexpect never "limits"\nexpect meter mega +0'
+    done = runner.run(SimRig, [file.load(written(tmp_path, text)) for text in (untidy, clean)], lambda _: None)
+    assert [each.verdict for each in done.results] == ["passed", "passed"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'send "[Game]<Card:4S>"\nexpect hold none',
+        "bet 1\ngo to showdown\nexpect net 1 trips 0",
+        "verify\nexpect hold none",
+        "amend oops\nexpect hold none",
+    ],
+)
+def test_what_is_not_so_does_not_pass(tmp_path, text):
+    rig = SimRig()
+    rig.patience = 5
+    assert runner.run(lambda: rig, [file.load(written(tmp_path, text))], lambda _: None).count("failed") == 1
 
 
 def test_nothing_that_was_shown_is_lost_to_kill_9():

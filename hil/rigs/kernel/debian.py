@@ -8,7 +8,7 @@ from hil.rigs.kernel.host import CHECKOUT, SUITE, run
 from hil.rigs.rig import BrokenRig
 
 _PACKAGES = "systemd-sysv,udev,kmod,tzdata,busybox-static,python3-venv,libusb-1.0-0"
-_EXTRAS = ("gpiod", "usb", "rpi-lgpio")
+_EXTRAS = ("gpiod", "odds", "usb", "rpi-lgpio")
 _PLATFORMS = ("manylinux2014_x86_64", *(f"manylinux_2_{glibc}_x86_64" for glibc in range(17, 37)))
 _WHEELHOUSE = "opt/wheelhouse"
 
