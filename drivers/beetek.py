@@ -31,6 +31,12 @@ class BeeTekDecoder:
             if self.buffer and byte in b">\r\n":
                 yield from self._finish()
 
+    def fall_silent(self) -> Iterator[Garbled]:
+        """Half a record that nothing follows was a card, and no later record will come to show it."""
+        if self.buffer:
+            self.buffer, self._overflowed = bytearray(), False
+            yield Garbled()
+
     def _finish(self) -> Iterator[CardSeen | Garbled]:
         record, overflowed = _RECORD.search(bytes(self.buffer)), self._overflowed
         self.buffer, self._overflowed = bytearray(), False
@@ -63,4 +69,5 @@ class BeeTekShoe(SerialSettings):
             yield Online()
             while True:
                 yield from decoder.feed(line.read())
+                yield from decoder.fall_silent() if line.is_silent else ()
                 yield None

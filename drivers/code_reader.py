@@ -42,6 +42,11 @@ class CodeDecoder:
             elif code and not self._is_a_repeat(code.upper(), now):
                 yield code.upper()
 
+    def fall_silent(self) -> Iterator[Garbled]:
+        """Half a code that nothing follows was a card."""
+        unfinished, self._lines = self.buffer.strip(_WRAPPING), LineSplitter(LONGEST_CODE)
+        yield from [Garbled()] * bool(unfinished)
+
     def _is_a_repeat(self, code: str, now: float) -> bool:
         # Without the time limit, a round that began with the last round's last card would lose it.
         recent = [(each, at) for each, at in self._in_range.items() if now - at <= self._repeat_seconds]
@@ -73,6 +78,7 @@ class CodeReader(SerialSettings):
             yield Online()
             while True:
                 yield from (read for read in decoder.feed(line.read(), time.monotonic()) if read not in chatter)
+                yield from decoder.fall_silent() if line.is_silent else ()
                 yield None
 
     def watch(self) -> Reports:

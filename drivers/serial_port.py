@@ -30,12 +30,19 @@ class SerialSettings(Model):
 
 class Line:
     def __init__(self, port: serial.Serial) -> None:
-        self._port = port
+        self._port, self._empty_reads = port, 0
+
+    @property
+    def is_silent(self) -> bool:
+        """For a second, which is far longer than any adapter holds bytes back."""
+        return self._empty_reads * IDLE_SECONDS >= 1
 
     def read(self) -> bytes:
         """Whatever has come, or nothing after IDLE_SECONDS."""
         with self._while_plugged_in():
-            return self._port.read(self._port.in_waiting or 1)
+            data = self._port.read(self._port.in_waiting or 1)
+        self._empty_reads = 0 if data else self._empty_reads + 1
+        return data
 
     def write(self, data: bytes) -> None:
         with self._while_plugged_in():

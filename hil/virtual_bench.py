@@ -121,6 +121,10 @@ class VirtualBench(Bench):
         if "shoe" not in self.broken:
             self.report(READER, *self._decoder.feed(data))
 
+    def leave_the_shoe_silent(self) -> None:
+        if garbled := list(self._decoder.fall_silent()):
+            self.report(READER, *garbled)
+
     def _send_levels(self) -> None:
         if "sensors" not in self.broken:
             self.report(SENSORS, Levels(pins_of(self.covered)))

@@ -45,12 +45,12 @@ def verify(
         seals, trouble = Seals(seals=[], next=None), problem
     findings = verifying.verify(data, seals)
     print(*_changes(findings.starts), sep="\n")
-    print(f"The chain of {findings.entries:,} entries is whole, and holds {findings.rounds:,} rounds.")
-    print(f"{findings.resettled:,} results were settled again under their stored rules, and agree.")
+    print(f"The chain is whole. Entries: {findings.entries:,}. Rounds: {findings.rounds:,}.")
+    print(f"Results that agree when settled again under their stored rules: {findings.resettled:,}.")
     if trouble:
         print(f"NOT CONFIRMED: the lodged hashes cannot be read, so a rewritten journal would not show. {trouble}")
         raise typer.Exit(UNCONFIRMED)
-    print(f"{findings.seals_matched:,} hashes that were lodged with the jackpot controller agree.")
+    print(f"Hashes that agree with those lodged with the jackpot controller: {findings.seals_matched:,}.")
     if numbers := [seal.round for seal in findings.elsewhere]:
         print(
             f"{len(numbers):,} closes, of rounds {min(numbers)} to {max(numbers)}, were lodged before this table was "

@@ -178,7 +178,7 @@ def attached() -> Iterator[str]:
     for port in comports():
         yield f"Serial  {stable.get(port.device, port.device)}  {port.description}"
     with suppress(DeviceError):
-        for device in usb_device.attached():
+        for device in (each for each in usb_device.attached() if each.port_numbers):  # A root hub has none.
             yield f"USB     {device.idVendor:04x}:{device.idProduct:04x} on port {usb_device.port_of(device)}"
     with suppress(DeviceError):
         for label, path in gpiod_lines.chips().items():

@@ -47,6 +47,7 @@ class Dealer:
         for part in _PARTS:
             if part in self._bench.broken and self._random.random() < 0.25:
                 self._bench.set_working(part, True)
+        self._bench.leave_the_shoe_silent()
         self._let_it_settle()
         view = self._bench.view
         if view.prompt.hold:

@@ -60,7 +60,7 @@ SHORTEN = "DELETE FROM entries WHERE round = 3"
 def test_a_sound_journal_passes(data):
     done = uth("verify", "--data", data)
     assert done.returncode == 0
-    assert all(line in done.stdout for line in ("holds 3 rounds", "3 results were settled", "3 hashes", ": software "))
+    assert all(line in done.stdout for line in ("Rounds: 3.", "stored rules: 3.", "controller: 3.", ": software "))
 
 
 @pytest.mark.parametrize(
@@ -114,7 +114,7 @@ def test_a_linked_table_is_checked_against_its_server_through_a_restore(serve, s
         backup = uth("backup", "--data", data, "--to", short_path / "backups").stdout.strip()
         table.finish()
         deal(table, 1)
-    assert "3 hashes" in uth("verify", "--data", data).stdout
+    assert "controller: 3." in uth("verify", "--data", data).stdout
     assert "Round 2 is missing" in uth("verify", "--data", backup, "--config", server.config).stderr
     assert "linked" in uth("report", "--data", data).stderr
 

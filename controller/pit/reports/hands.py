@@ -67,7 +67,7 @@ def sheet_of(rounds: Iterable[tuple[str, int, str]]) -> Sheet:
         [spoken(hand), *dealer.beside_expected(hand), *players.beside_expected(hand), flagged.get(hand, "")]
         for hand in reversed(Category)
     ]
-    verdict = "" if departures else f"Nothing in these {dealer.rounds:,} rounds is beyond what a fair deck does."
+    verdict = "" if departures else "Nothing here is beyond what a fair deck does."
     return Sheet(SheetName.HANDS, "Hand frequencies", _COLUMNS, rows, verdict, [text for _, text in departures])
 
 
