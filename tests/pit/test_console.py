@@ -57,6 +57,7 @@ def test_a_supervisors_day(page, run_table, serve, short_path, request, kind):
         press(page, "The cards match")
         expect(page.get_by_text("Wrong id or PIN")).to_have_count(int(pin == "0000"))
     expect(page.locator(".item.hit")).to_contain_text("Checked by Demo supervisor (21)")
+    expect(page.locator("dialog")).to_be_hidden()
     press(page, "Slip")
     expect(page.locator(".slip")).to_contain_text("$5,000.25")
     press(page, "Close")

@@ -1,4 +1,6 @@
+import asyncio
 import ssl
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from types import SimpleNamespace
@@ -127,16 +129,17 @@ def test_other_machines_reach_the_console_only_on_its_own_listener_with_tls(run_
         assert [http.get(route).status_code for route in ("/metrics", "/api/screen", "/placard")] == [200, 404, 404]
 
 
-@pytest.mark.anyio
-@pytest.mark.parametrize("anyio_backend", ["asyncio"])
-async def test_the_displays_listener_keeps_the_console_to_its_own_machine(open_table, anyio_backend):
+def test_the_displays_listener_keeps_the_console_to_its_own_machine(open_table):
     bench = open_table(pit={"web": {}}).bench
     daemon = SimpleNamespace(settings=bench.settings, boards=None, roster=None, pit=bench.pit, reporter=bench.reporter)
-    statuses = []
-    for front in table_fronts(daemon):
-        from_afar = httpx.ASGITransport(front.app, client=("192.0.2.7", 1))
-        async with httpx.AsyncClient(transport=from_afar, base_url="http://localhost") as http:
-            statuses.append([(await http.get(route)).status_code for route in ("/pit", "/pit/api/now", "/health")])
+
+    async def from_afar(front):
+        transport = httpx.ASGITransport(front.app, client=("192.0.2.7", 1))
+        async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
+            return [(await http.get(route)).status_code for route in ("/pit", "/pit/api/now", "/health")]
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may be holding this thread's loop.
+        statuses = list(thread.map(asyncio.run, map(from_afar, table_fronts(daemon))))
     assert statuses == [[403, 403, 200], [200, 401, 200]]
 
 

@@ -24,11 +24,11 @@ export async function searchPage(main, pit, query) {
     menu("Hand", "hand", [ANY, ...HANDS.map((hand) => [hand, capital(hand)])], query.hand),
     field("Cards", "cards", { placeholder: "As Kd", autocapitalize: "none", value: query.cards ?? "" }),
   ];
-  const list = el("div.found");
+  let list = el("div.found");
   const buttons = [tick("Only with exceptions", "exceptional", Boolean(query.exceptional)), el("a", { href: "#recall" }, "Clear"), el("button.primary", "Search")];
   main.append(form("form.panel.filters", fields, buttons, async (asked) => {
     history.replaceState(null, "", link("recall", asked));
-    list.replaceChildren();
+    list.replaceWith((list = el("div.found"))); // A slower, earlier search then fills a list that is gone.
     await showPage(list, asked);
   }), list);
   await showPage(list, query);
