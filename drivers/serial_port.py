@@ -40,7 +40,8 @@ class Line:
     def read(self) -> bytes:
         """Whatever has come, or nothing after IDLE_SECONDS."""
         with self._while_plugged_in():
-            data = self._port.read(self._port.in_waiting or 1)
+            data = self._port.read(1)
+            data += self._port.read(self._port.in_waiting)
         self._empty_reads = 0 if data else self._empty_reads + 1
         return data
 

@@ -3,7 +3,10 @@
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import closing
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from controller.game.events import Command
@@ -11,7 +14,7 @@ from controller.game.terms import MAX_SEATS, Person, Role, Spot, Wager
 from controller.game.view import View
 from controller.jackpot.books import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.staff.roster import Roster
+from controller.staff.roster import STAFF, Roster
 from controller.table.wiring import NEXT, Input
 
 Part = Literal["shoe", "sensors", "lamps", "jackpot", "journal"]
@@ -42,6 +45,15 @@ def hire_demo_staff(roster: Roster) -> None:
     for person in DEMO_STAFF:
         if person.id not in known:
             roster.add(person, demo_pin(person))
+
+
+@cache
+def demo_staff() -> bytes:
+    """Their staff list as a file, made once: hashing PINs is slow."""
+    with TemporaryDirectory() as folder:
+        with closing((roster := Roster.at(Path(folder))).database):
+            hire_demo_staff(roster)
+        return (Path(folder) / STAFF.filename).read_bytes()
 
 
 def simulated_table(wires: Path, data: Path, **changes: Mapping[str, Any]) -> dict[str, Any]:

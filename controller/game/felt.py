@@ -13,7 +13,8 @@ def spots_of(seat: int) -> tuple[Spot, ...]:
 
 
 def chips(state: State) -> set[Spot]:
-    return {spot for spot in state.sensors.chips | state.round.keyed_on if has_chip(state, spot)}
+    """Every spot that `has_chip`."""
+    return (state.sensors.chips - state.sensors.out_of_service | state.round.keyed_on) - state.round.keyed_off
 
 
 def has_chip(state: State, spot: Spot) -> bool:
@@ -122,16 +123,13 @@ def disturbed(state: State) -> set[Spot]:
     round_ = state.round
     if round_.phase not in FACE_DOWN:
         return set()
-    differing = set()
-    for seat in round_.boxes:
-        locked = round_.wagers_of(seat)
-        differing |= {spot for spot in _closed_spots(round_, seat) if has_chip(state, spot) != (spot.wager in locked)}
-    differing -= unwatched(state) | round_.known_to_differ
-    return {spot for spot in differing if choice_now(state, spot.seat) is not Choice.FOLD}
+    locked = {Spot(seat, wager) for seat in round_.boxes for wager in round_.wagers_of(seat)}
+    differing = (chips(state) ^ locked) - unwatched(state) - round_.known_to_differ
+    closed = {spot for spot in differing if spot.seat in round_.boxes and _has_closed(round_, spot)}
+    return {spot for spot in closed if choice_now(state, spot.seat) is not Choice.FOLD}
 
 
-def _closed_spots(round_: Round, seat: int) -> list[Spot]:
-    free = {Wager.PLAY} if round_.boxes[seat].undecided else set()
-    if seat in round_.jackpot_seats or not round_.rules.jackpot.offered:
-        free.add(Wager.JACKPOT)
-    return [spot for spot in spots_of(seat) if spot.wager not in free]
+def _has_closed(round_: Round, spot: Spot) -> bool:
+    if spot.wager is Wager.JACKPOT:
+        return round_.rules.jackpot.offered and spot.seat not in round_.jackpot_seats
+    return not (spot.wager is Wager.PLAY and round_.boxes[spot.seat].undecided)

@@ -11,7 +11,6 @@ import threading
 from collections import deque
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
-from functools import cache
 from importlib.metadata import version
 from os import environ
 from pathlib import Path
@@ -19,24 +18,15 @@ from tempfile import TemporaryDirectory
 
 import tomli_w
 
-from controller.journal.schema import JOURNAL
-from controller.staff.roster import STAFF, Roster
+from controller.staff.roster import STAFF
 from controller.table.settings import load_table_file
 from controller.table.wiring import Input, Lamp
-from hil.bench import hire_demo_staff, pins_of, simulated_table
+from hil.bench import demo_staff, pins_of, simulated_table
 from hil.rigs.rig import QUICK_TIMING, BrokenRig, Device, Furnishing, Need, Rig
 from hil.wire_bench import Wires
 
 UTH = (sys.executable, "-P", "-c", "from controller.cli.main import main; main()")
 WATCHDOG_SECONDS = 3
-
-
-@cache
-def _staff_list() -> bytes:
-    with TemporaryDirectory() as folder:
-        with closing((roster := Roster.at(Path(folder))).database):
-            hire_demo_staff(roster)
-        return (Path(folder) / STAFF.filename).read_bytes()
 
 
 class SimRig(Rig):
@@ -60,7 +50,7 @@ class SimRig(Rig):
         folder = Path(self._furniture.enter_context(TemporaryDirectory(prefix="uth-")))
         self.data, self.config = folder / "data", folder / "table.toml"
         self.data.mkdir(mode=0o700)
-        (self.data / STAFF.filename).write_bytes(_staff_list())
+        (self.data / STAFF.filename).write_bytes(demo_staff())
         # Held for as long as the rig is, so that no other program takes the port between two starts.
         reserved = self._furniture.enter_context(socket.socket())
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -137,11 +127,10 @@ class SimRig(Rig):
         raise BrokenRig("The sim rig shares this machine's clock.")
 
     def audit(self) -> str | None:
-        with JOURNAL.explained(self.data):
-            for command in (["verify"], ["jackpot", "audit"]):
-                done = subprocess.run([*UTH, *command, "--data", self.data], capture_output=True, text=True)
-                if done.returncode:
-                    return done.stderr or done.stdout
+        for command in (["verify"], ["jackpot", "audit"]):
+            done = subprocess.run([*UTH, *command, "--data", self.data], capture_output=True, text=True)
+            if done.returncode:
+                return done.stderr or done.stdout
         return None
 
     def log(self) -> str:

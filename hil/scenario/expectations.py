@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field
 from controller.game.cards import write_cards
 from controller.game.hands import Category
 from controller.game.holds import Hold
+from controller.game.shapes import SeatResult
 from controller.game.state import Phase
 from controller.game.terms import Award, Choice, Street, Wager
 from controller.game.view import Felt
@@ -47,6 +48,11 @@ def _listed(words: Iterable[str]) -> str:
 
 def _pairs(calls: Mapping[str, str]) -> str:
     return ", ".join(f"{wager} {calls[wager]}" for wager in Wager if wager in calls) or "no result"
+
+
+def calls_of(result: SeatResult | None) -> str:
+    said, wagers = {"win": "pay", "lose": "take", "push": "push"}, result.wagers if result else {}
+    return _pairs({wager: f"{said[each.outcome]} {each.odds or ''}".strip() for wager, each in wagers.items()})
 
 
 def _amount(stage: Stage, written: str, pool: Award) -> int:
@@ -142,12 +148,7 @@ def decision(
 
 @step("expect seat")
 def calls(stage: Stage, seat: Seat, calls: Calls) -> None:
-    def seen() -> str:
-        wagers = result.wagers if (result := stage.seat(seat).result) else {}
-        said = {"win": "pay", "lose": "take", "push": "push"}
-        return _pairs({wager: f"{said[each.outcome]} {each.odds or ''}".strip() for wager, each in wagers.items()})
-
-    stage.expect(_pairs(calls), seen)
+    stage.expect(_pairs(calls), lambda: calls_of(stage.seat(seat).result))
 
 
 @step("expect net")

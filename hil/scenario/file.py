@@ -80,9 +80,9 @@ def load(path: Path) -> Scenario:
         raise Problem(f"{path}: it expects nothing, so it could never fail. Add an `expect` step.")
     sections, rules = (parse_toml("\n".join(each), path) for each in settings.values())
     furnishing = _checked(Furnishing(sections, _based(rules)), path)
-    if sections.get("reader", {}).get("driver") != "shuffler":
-        for step in (step for step in steps if step.call.act is actions.shuffler):
-            raise Problem(f'{path}:{step.line}: this step needs the line: table reader.driver = "shuffler"')
+    shuffling = next((step for step in steps if step.call.act is actions.shuffler), None)
+    if shuffling and sections.get("reader", {}).get("driver") != "shuffler":
+        raise Problem(f'{path}:{shuffling.line}: this step needs the line: table reader.driver = "shuffler"')
     return Scenario(path.stem, path, furnishing, steps)
 
 

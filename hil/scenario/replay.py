@@ -25,6 +25,7 @@ from controller.journal.schema import JOURNAL
 from controller.pit.history import versions_of
 from controller.table.wiring import READER
 from controller.validation import Model
+from hil.scenario.expectations import calls_of
 
 # They follow from the rest, or depend on who and when.
 _LEFT_OUT = ("chip_moved", "deck_suspect", "clear_alerts", "answer_alert", "take_table", "open_table")
@@ -169,9 +170,7 @@ def _expectations(record: Record) -> Iterator[str]:
     if not record.result:
         return
     yield from (f"expect board {write_cards(record.round.board)}", f"expect dealer {write_cards(record.round.dealer)}")
-    said = {"win": "pay", "lose": "take", "push": "push"}
     for seat in record.result.seats:
-        calls = (f"{wager} {said[each.outcome]} {each.odds or ''}".strip() for wager, each in seat.wagers.items())
-        yield f"expect seat {seat.seat} {', '.join(calls)}"
+        yield f"expect seat {seat.seat} {calls_of(seat)}"
         if gains := [f"{wager} {seat.net[wager]}" for wager in seat.wagers if seat.net[wager] is not None]:
             yield f"expect net {seat.seat} {', '.join(gains)}"

@@ -9,14 +9,14 @@ import pytest
 import tomli_w
 
 from controller.table.wiring import Lamp
-from hil.bench import SUPERVISOR, demo_pin
+from hil.bench import SUPERVISOR, demo_pin, demo_staff
 from hil.crashes import crash_repeatedly
 from hil.invariants import Violation
 from hil.rigs.bench_file import load_bench
 from hil.rigs.kernel import KernelRig, host
 from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.guest.jumpers import RIG_CHIP, RIG_PORT, TABLE_PORT
-from hil.rigs.kernel.table import TABLE_FILE, demo_staff
+from hil.rigs.kernel.table import TABLE_FILE
 from hil.rigs.rig import BrokenRig, Furnishing, Need
 from hil.scenario import file, reporting, runner
 from tests.support import ROOT

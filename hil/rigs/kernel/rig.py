@@ -19,12 +19,12 @@ from controller.staff.roster import STAFF
 from controller.table.settings import TableFile
 from controller.table.wiring import Input, Lamp, inputs_of, lamps_of
 from controller.validation import checked
-from hil.bench import LAMPS, SENSORS
+from hil.bench import LAMPS, SENSORS, demo_staff
 from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.host import QEMU, run
 from hil.rigs.kernel.image import lay_out_machine
 from hil.rigs.kernel.machine import Machine
-from hil.rigs.kernel.table import ALERT_LAMP, HEADER, RULE_FILE, TABLE_FILE, demo_staff, table_file
+from hil.rigs.kernel.table import ALERT_LAMP, HEADER, RULE_FILE, TABLE_FILE, table_file
 from hil.rigs.rig import READERS, BrokenRig, Device, Furnishing, Need, Rig
 from hil.rigs.splice import Splice
 

@@ -1,14 +1,9 @@
 """The guest's table: how it is wired, and its files."""
 
 from collections.abc import Mapping
-from contextlib import closing
-from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from controller.staff.roster import STAFF, Roster
-from hil.bench import LAMPS, SENSORS, hire_demo_staff
+from hil.bench import LAMPS, SENSORS
 from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.machine import ADAPTER
 from hil.rigs.rig import QUICK_TIMING, Furnishing
@@ -43,12 +38,3 @@ def table_file(furnishing: Furnishing) -> dict[str, Any]:
         },
     }
     return {name: {**sections.get(name, {}), **changes.get(name, {})} for name in (*sections, *changes)}
-
-
-@cache
-def demo_staff() -> bytes:
-    with TemporaryDirectory() as folder:
-        roster = Roster.at(Path(folder))
-        with closing(roster.database):
-            hire_demo_staff(roster)
-        return (Path(folder) / STAFF.filename).read_bytes()
