@@ -85,6 +85,7 @@ class Stage(Crew):
         if self.view.limits != self.bench.limits:
             self.approve(events.SetLimits(limits=self.bench.limits))
         self._put_back_in_service(self.view)
+        self.bench.wait_for_devices()  # The fault of a reader that was out of service shows only now.
         self.do(events.ChangeDeck())
         while any(notice.kind == "alert" for notice in self.view.notices):
             self.approve(events.ClearAlerts())
