@@ -43,7 +43,7 @@ class JournalReader:
 
     def events(self, after: int = 0) -> Iterator[Entry]:
         rows = self.db.execute("SELECT body FROM entries WHERE seq > ? AND kind = 'event' ORDER BY seq", (after,))
-        return (Entry.model_validate_json(unpack(body)) for (body,) in rows)
+        return (_entry(body) for (body,) in rows)
 
     def recover(self) -> State | None:
         """The state, from the checkpoint and the events since."""
@@ -53,23 +53,18 @@ class JournalReader:
     def events_between(self, after: int, before: int) -> list[tuple[int, Entry]]:
         """Each with the number of its round."""
         query = "SELECT round, body FROM entries WHERE seq > ? AND seq < ? AND kind = 'event' ORDER BY seq"
-        return [
-            (number, Entry.model_validate_json(unpack(body)))
-            for number, body in self.db.execute(query, (after, before))
-        ]
+        return [(number, _entry(body)) for number, body in self.db.execute(query, (after, before))]
 
     def last_event(self, before: int = _END) -> Entry | None:
         query = "SELECT body FROM entries WHERE seq < ? AND kind = 'event' ORDER BY seq DESC LIMIT 1"
-        return next(
-            (Entry.model_validate_json(unpack(body)) for (body,) in self.db.execute(query, (before,)).fetchall()), None
-        )
+        return next((_entry(body) for (body,) in self.db.execute(query, (before,)).fetchall()), None)
 
     def table(self) -> str | None:
         """Its id at the last start that can be read."""
         query = "SELECT body FROM entries WHERE substr(body, 1, ?) = ? ORDER BY seq DESC"
         for (body,) in self.db.execute(query, (len(A_START), A_START)):
             with suppress(ValueError):
-                if isinstance(start := Entry.model_validate_json(unpack(body)).event, Started):
+                if isinstance(start := _entry(body).event, Started):
                     return start.setup.table
         return None
 
@@ -140,6 +135,10 @@ class JournalReader:
         return self.db.execute(
             f"SELECT {column} FROM entries WHERE {_OF_KIND} AND round = ? ORDER BY seq", (kind, number)
         )
+
+
+def _entry(body: str | bytes) -> Entry:
+    return Entry.model_validate_json(unpack(body))
 
 
 def replay(entries: Iterable[Entry], state: State | None = None) -> State | None:

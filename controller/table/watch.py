@@ -15,21 +15,21 @@ class ChipWatch:
     def __init__(self, brief_lift: float) -> None:
         self._brief_lift = brief_lift
         self._report_at: dict[Spot, float] = {}
-        self._seen: State | None = None
+        self._found_still: State | None = None
 
     @property
     def deadline(self) -> float | None:
         return min(self._report_at.values(), default=None)
 
     def look(self, state: State, now: float) -> list[ChipMoved]:
-        if state is self._seen and not self._report_at:
+        if state is self._found_still:
             return []
         times = {
             spot: self._report_at.get(spot, now if felt.has_chip(state, spot) else now + self._brief_lift)
             for spot in sorted(felt.disturbed(state))
         }
         self._report_at = {spot: at for spot, at in times.items() if at > now}
-        self._seen = None if times else state
+        self._found_still = None if times else state
         return [ChipMoved(spot=spot) for spot, at in times.items() if at <= now]
 
 
