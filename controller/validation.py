@@ -4,7 +4,16 @@ import re
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Strict, StringConstraints, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Strict,
+    StringConstraints,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import ErrorDetails, PydanticCustomError
 
 from controller.problem import Problem
@@ -26,6 +35,9 @@ Whole = Annotated[int, Strict(), BeforeValidator(_from_digits)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
+_ANY_KEYS = object()
+
+
 class Model(BaseModel):
     """Immutable, and an unknown key is an error: a misspelt one must never fall back to a default."""
 
@@ -33,13 +45,20 @@ class Model(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
-        if not (isinstance(data, dict) and (unknown := data.keys() - cls.__pydantic_fields__)):
+    def _refuse_unknown_keys(cls, data: Any, info: ValidationInfo) -> Any:
+        if info.context is _ANY_KEYS or not (
+            isinstance(data, dict) and (unknown := data.keys() - cls.__pydantic_fields__)
+        ):
             return data
         key = min(map(str, unknown))[:40]
         close = get_close_matches(key.lower(), cls.model_fields, n=1)
         remedy = f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(cls.model_fields)}."
         raise PydanticCustomError("unknown_key", "unknown key. {remedy}", {"key": key, "remedy": remedy})
+
+
+def known_keys_of(model: type[ModelT], text: str | bytes) -> ModelT:
+    """For JSON from a program that may be of a later release. Raises ValueError."""
+    return model.model_validate_json(text, extra="ignore", context=_ANY_KEYS)
 
 
 def checked(model: type[ModelT], content: object, source: object = None) -> ModelT:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from controller.game.events import Command
 from controller.game.terms import MAX_SEATS, Person, Role, Spot, Wager
 from controller.game.view import View
-from controller.jackpot.books import LEDGER
+from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.staff.roster import STAFF, Roster
 from controller.table.wiring import NEXT, Input

@@ -1,5 +1,6 @@
 """`uth hil`. Each command loads what it needs, so that the others start quickly."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -141,17 +142,22 @@ def soak(
     seed: Seed = 1,
     rounds: Annotated[int, typer.Option(min=1, max=10**8, metavar="N")] = 1000,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Default: one for each core.")] = None,
+    pit: Annotated[bool, typer.Option("--pit", help="Linked tables, with restores, clones and damaged files.")] = False,
 ) -> None:
     """Deal under random faults and crashes, on virtual time, and judge all that is shown."""
     from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
     from controller.table.logs import configure_logs
     from hil.soak import session
+    from hil.soak.pit import session as pit_session
 
+    chosen = pit_session if pit else session
     sizes = [min(session.ROUNDS_A_SEED, rounds - done) for done in range(0, rounds, session.ROUNDS_A_SEED)]
-    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, initializer=configure_logs, initargs=("critical",))
+    os.environ["PYTHONHASHSEED"] = "0"  # Sets are stored in their order, and a replay needs the same bytes.
+    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, get_context("spawn"), configure_logs, ("critical",))
     try:
-        tallies = workers.map(session.soak, range(seed, seed + len(sizes)), sizes)
+        tallies = workers.map(chosen.soak, range(seed, seed + len(sizes)), sizes)
         with progress("Rounds", rounds) as advance:
             for size, tally in zip(sizes, tallies, strict=True):
                 if tally.failure:
@@ -160,14 +166,9 @@ def soak(
                 advance(size)
     finally:
         workers.shutdown(cancel_futures=True)
-    sections = {
-        "Rounds": whole.rounds,
-        "Faults": whole.faults,
-        "Wrong cards that no table could detect": whole.undetectable,
-    }
-    for title, counts in sections.items():
+    for title, counts in {"Rounds": whole.rounds, "Faults": whole.faults, chosen.EXCUSES: whole.undetectable}.items():
         print(title, *([f"{count:>9,}  {what}" for what, count in sorted(counts.items())] or ["     none"]), sep="\n")
-    print(f"In {rounds:,} rounds no other wrong result was shown, nothing was lost, and every ledger balanced.")
+    print(f"In {rounds:,} rounds {chosen.VERDICT}")
 
 
 @app.command()

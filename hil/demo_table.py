@@ -12,7 +12,7 @@ from typing import Any
 from controller.game import events
 from controller.game.holds import Hold
 from controller.game.state import IN_A_ROUND
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import open_books
 from controller.jackpot.office import issue_key
 from controller.jackpot.settings import server_settings_from
 from controller.journal.schema import JOURNAL

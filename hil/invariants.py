@@ -7,12 +7,13 @@ from controller.game.settlement import settle
 from controller.game.state import IN_A_ROUND, Phase, State
 from controller.game.terms import Choice, Role, Wager
 from controller.game.view import View
+from controller.jackpot import rebuild
 from controller.jackpot.accounts import STAKES
-from controller.jackpot.audit import differences
-from controller.jackpot.books import LEDGER, Books
 from controller.jackpot.pools import MICRO
+from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
-from controller.journal.reader import JournalReader, replay
+from controller.journal.reader import JournalReader
+from controller.journal.replay import replay
 from controller.journal.schema import JOURNAL
 from controller.storage.sql import Database, SqliteDatabase
 
@@ -42,9 +43,11 @@ def check_table(data: Path, is_lone: bool = True) -> State | None:
             if before and state:
                 check_step(before, entry, state)
         closed = [journal.versions(number)[-1] for number in journal.closed_numbers()]
-        all_sent = not journal.unsent()
+        all_sent = not journal.count_unsent()
     for each in closed:
         result = each.record.result
+        if any(award.handed_over is None for award in each.record.awards):
+            continue
         _require(
             not result or result == settle(each.round.rules, each.record.round),
             "a result differs from settle",
@@ -88,6 +91,5 @@ def check_step(before: State, entry: events.Entry, after: State) -> None:
 
 def check_ledger(database: Database, staked: int) -> None:
     with database.reading() as sql:
-        books = Books(sql)
-        _require(not (found := list(differences(books))), f"the audit fails: {found}")
+        books = rebuild.check_ledger(sql)
         _require(-books.balance(STAKES) == staked * MICRO, "the ledger's stakes differ from the tables'")

@@ -9,9 +9,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import open_books
 from controller.jackpot.office import issue_key
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
 

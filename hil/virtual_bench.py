@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -23,33 +21,28 @@ from drivers.beetek import BeeTekDecoder
 from drivers.reports import Levels, Offline, Online, Report
 from drivers.sim.readers import beetek_record
 from hil.bench import LAMPS, SENSORS, Bench, Part, StoreLocks, pins_of, simulated_table
-
-
-@dataclass
-class VirtualClock:
-    seconds: float = 0
-    boot: datetime = datetime(2030, 1, 1, tzinfo=UTC)
-
-    def now(self) -> datetime:
-        return self.boot + timedelta(seconds=self.seconds)
-
-    def monotonic(self) -> float:
-        return self.seconds
+from hil.virtual_time import VirtualClock
 
 
 class VirtualBench(Bench):
     """`shown` is every screen that the table has drawn."""
 
     def __init__(
-        self, data: Path, open_link: Callable[[Settings], JackpotLink] = open_link, **changes: Mapping[str, Any]
+        self,
+        data: Path,
+        open_link: Callable[[Settings], JackpotLink] = open_link,
+        **changes: Mapping[str, Any],
     ) -> None:
         super().__init__()
         self.data, self._locks = data, StoreLocks(data)
         self.clock, self._link = VirtualClock(), open_link
         self.shown: list[Screen] = []
         self._stores = ExitStack()
-        self._changes: dict[str, Mapping[str, Any]] = {}
-        self.restart(**changes)
+        self._changes = changes
+        self._set_up()
+
+    def _set_up(self) -> None:
+        self.restart()
 
     def restart(self, **changes: Mapping[str, Any]) -> None:
         """As after a power cut: only what was stored is kept."""
@@ -57,14 +50,17 @@ class VirtualBench(Bench):
         self._changes |= changes
         self.settings = settings_from(simulated_table(self.data, self.data, **self._changes))
         self.journal = self._stores.enter_context(closing(self._open_journal()))
-        self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
-        self.table = Table(self.settings, self.journal, self.clock)
-        self.pit = self._stores.enter_context(closing(open_pit_link(self.settings, self.journal)))
-        self.reporter = Reporter(self.settings, self.table, self.pit, self.clock)
+        self._start()
         self.report(LAMPS, Online())
         self._plug("shoe", "shoe" not in self.broken)
         self._plug("sensors", "sensors" not in self.broken)
         self.pass_time(self._dwell)
+
+    def _start(self) -> None:
+        self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
+        self.table = Table(self.settings, self.journal, self.clock)
+        self.pit = self._stores.enter_context(closing(open_pit_link(self.settings, self.journal)))
+        self.reporter = Reporter(self.settings, self.table, self.pit, self.clock)
 
     def _open_journal(self) -> Journal:
         return Journal(self.data, self.settings.setup)
@@ -145,11 +141,13 @@ class VirtualBench(Bench):
 
     def _advance(self) -> None:
         self._draw()
-        if self._is_time_to_call() and (batch := self.table.courier.batch()):
+        courier, is_due = self.table.courier, self._is_time_to_call()
+        while is_due and (batch := courier.batch()):
             try:
-                self.table.courier.answered(batch, self.jackpot.exchange(batch))
+                courier.answered(batch, self.jackpot.exchange(batch))
             except Unreachable as error:
-                self.table.courier.answered(batch, error)
+                courier.answered(batch, error)
+            is_due = courier.has_more
         self._draw()
 
     def _is_time_to_call(self) -> bool:

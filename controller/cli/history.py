@@ -48,6 +48,8 @@ def _lines(record: Record) -> Iterator[str]:
         yield f"Burns    {record.burns}"
     for award in record.awards:
         amount = "amount to come" if award.amount is None else money.format(award.amount)
+        if award.handed_over not in (None, award.amount):
+            amount += f", {money.format(award.handed_over or 0)} handed over"
         keyed = ", on a keyed card" * award.rests_on_keyed_card
         yield f"Award    seat {award.seat}: {spoken(award.award)}, {amount}{keyed}"
     for note in record.notes:

@@ -10,14 +10,17 @@ import typer
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.cli.options import Config
-from controller.game.terms import POOLS, spoken
-from controller.jackpot import audit as auditing
-from controller.jackpot.accounts import meter
-from controller.jackpot.books import LEDGER, Books
+from controller.game.terms import spoken
+from controller.jackpot import accounts, recovery
+from controller.jackpot.books import Books
 from controller.jackpot.pools import MICRO
+from controller.jackpot.rebuild import check_ledger
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import ServerSettings, load_server_settings
 from controller.jackpot.slip import slip as slip_of
 from controller.link.feed import wait_for
+from controller.pit.archive import ARCHIVE
+from controller.pit.checkup import audit_at, stores_at
 from controller.table.logs import configure_logs
 from controller.table.supervision import notify
 
@@ -61,18 +64,20 @@ def status(data: AnyData = None, config: AnyConfig = None) -> None:
     with _reading(Where(data, config)) as books:
         money = books.head.currency.format
         for award, pool in books.head.pools.by_award.items():
-            terms = pool.model_dump()
-            rates = f"contribution {terms['contribution']}, reserve {terms['reserve']}"
-            print(f"{award.title()}: seed {money(pool.seed)}, {rates}, cap {money(pool.cap) if pool.cap else 'none'}")
+            print(f"{award.title()}: {', '.join(map(' '.join, pool.spelt(books.head.currency).items()))}")
         print("\nAccounts, to the minor unit below:")
         for account, micros in sorted(books.head.balances.items()):
             print(f"  {account:<18}{money(micros // MICRO):>18}")
         print("\nTables:")
         for member in books.members():
             print(f"  {member.id}{', to be reconciled' * (not member.reconciled)}{', no key' * (not member.key_hash)}")
-        for hit in books.hits():
-            if hit.owed:
-                print(f"\nHit {hit.id} at table {hit.table} is {hit.status}, and is owed {money(hit.owed)}.")
+        for hit in books.open_hits():
+            doubt = " It may have been paid: confirm it first." * (
+                hit.needs_confirming and books.is_for_the_pit_to_pay(hit)
+            )
+            print(f"\nHit {hit.id} at table {hit.table} is {hit.status}, and is owed {money(hit.owed)}.{doubt}")
+        if suspension := books.history.suspension:
+            print(f"\n{recovery.describe(suspension)}")
 
 
 @app.command()
@@ -81,11 +86,11 @@ def hits(data: AnyData = None, config: AnyConfig = None) -> None:
     with _reading(Where(data, config)) as books:
         for hit in books.hits():
             where = f"{hit.at.astimezone():%Y-%m-%d %H:%M}  {hit.table}, round {hit.round}, seat {hit.seat}"
-            tax = ", tax" * books.head.tax.applies(hit.amount, hit.stake)
+            tax = ", tax" * books.head.tax.applies(hit.gain, hit.stake)
             print(
                 f"{hit.id:>7}  {where}  {spoken(hit.award)} {books.head.currency.format(hit.amount)}  {hit.status}{tax}"
             )
-            for remark in hit.remarks:
+            for remark in (f"Id {hit.uid}", *hit.remarks):
                 print(f"{'':9}{remark}")
 
 
@@ -106,10 +111,20 @@ def record(data: AnyData = None, config: AnyConfig = None) -> None:
 
 @app.command()
 def audit(data: AnyData = None, config: AnyConfig = None) -> None:
-    """Rebuild every meter from the entries. Exits with 1 on any difference."""
-    with _reading(Where(data, config)) as books:
-        balances, differences = auditing.rebuilt(books), list(auditing.differences(books))
-        for pool in POOLS:
-            print(f"{pool.title():<6}{books.head.currency.format(balances[meter(pool)] // MICRO):>18}")
-        print(*differences or [f"All {books.head.version} postings agree with the books."], sep="\n")
-    raise typer.Exit(bool(differences))
+    """Check the ledger against its own entries, and against every filed round. Exits with 1 on any difference."""
+    with (where := Where(data, config)).database(LEDGER).reading() as sql:
+        books = check_ledger(sql)
+    for pool, amount in accounts.meters(books).items():
+        print(f"{pool.title():<6}{books.head.currency.format(amount):>18}")
+    print(f"All {books.head.version} postings agree with the books.")
+    if ARCHIVE not in stores_at(where.site):
+        print("No round has been filed here, so there is none to match them against.")
+        return
+    found = audit_at(where.site)
+    if found.lost:
+        print("\nIn history that was lost, and has since been reconciled or written off:", *found.lost, sep="\n  ")
+    if found.differences:
+        print("\nDIFFERENCES:", *found.differences, sep="\n  ")
+        raise typer.Exit(1)
+    waiting = f" {found.in_transit:,} of them are still in play or on their way." * bool(found.in_transit)
+    print(f"\nRounds with jackpot money, matched against the ledger both ways: {found.rounds:,}.{waiting}")

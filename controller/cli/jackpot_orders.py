@@ -1,5 +1,6 @@
 """`uth jackpot`: the commands that change a ledger. Each asks for the supervisor's PIN."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import StrEnum
@@ -11,16 +12,17 @@ from pydantic import ValidationError
 
 from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import AnyConfig, AnyData, Where, ask_pin
-from controller.cli.options import Data
+from controller.cli.options import Data, money_option
 from controller.game.money import MAX_STAKE
 from controller.game.terms import Award
-from controller.jackpot import office
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot import accounts, office, recovery
+from controller.jackpot.books import Books, open_books
 from controller.jackpot.office import Office, Parcel, Signature
-from controller.journal.epochs import begin_epoch
+from controller.jackpot.pools import MICRO
+from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
+from controller.journal.writer import leave_ledger
 from controller.problem import Problem
 from controller.storage.lock import sole_writer
 from controller.validation import Label, Model, checked, explain
@@ -28,6 +30,7 @@ from controller.validation import Label, Model, checked, explain
 __all__ = ["app"]
 
 MAX_PARCEL_BYTES = 16 * 1024
+_SIGNED = "Signed. A second supervisor must run this too."
 
 By = Annotated[str, typer.Option(metavar="ID", help="The supervisor's staff id.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Goes on the record.")]
@@ -66,14 +69,14 @@ def set_(
     """Change a pool's seed, rates or cap."""
     asked = {"seed": seed, "contribution": contribution, "reserve": reserve, "cap": cap}
     with _office(Where(data, config), by, reason) as desk:
-        desk.set_pool(Award(pool), {name: value for name, value in asked.items() if value is not None})
-    print("Changed.")
+        done = desk.set_pool(Award(pool), {name: value for name, value in asked.items() if value is not None})
+    print(f"{done}.")
 
 
 @app.command()
 def adjust(
     pool: PoolName,
-    amount: Annotated[int, typer.Option(min=-MAX_STAKE, max=MAX_STAKE, metavar="N", help="In minor units.")],
+    amount: Annotated[int, money_option("In minor units: 5000 is 50.00.", -MAX_STAKE, MAX_STAKE)],
     by: By,
     reason: Reason,
     data: AnyData = None,
@@ -81,8 +84,8 @@ def adjust(
 ) -> None:
     """Add the house's money to a meter, or take a negative amount back."""
     with _office(Where(data, config), by, reason) as desk:
-        desk.adjust(Award(pool), amount)
-    print("Adjusted.")
+        done = desk.adjust(Award(pool), amount)
+    print(f"{done}.")
 
 
 @app.command()
@@ -90,15 +93,52 @@ def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: An
     """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
     with _office(Where(data, config), by, reason) as desk:
         paid, money = desk.pay_rest(hit), desk.books.head.currency
-    print(f"{money.format(paid)} is recorded as paid." if paid else "Signed. A second supervisor must run this too.")
+    print(f"{money.format(paid)} is recorded as paid." if paid else _SIGNED)
 
 
 @app.command()
 def reject(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Reject a hit whose table was restored or replaced before it was paid."""
     with _office(Where(data, config), by, reason) as desk:
-        desk.reject(hit)
-    print("Rejected.")
+        done = desk.reject(hit)
+    print(f"{done}.")
+
+
+@app.command()
+def confirm(
+    hit: HitNumber,
+    paid: Annotated[int, money_option("What the slips show was paid of it, in minor units. 0 if nothing was.")],
+    by: By,
+    reason: Reason,
+    data: AnyData = None,
+    config: AnyConfig = None,
+) -> None:
+    """After a restore of the ledger, say how much of what a hit looks owed has been paid."""
+    with _office(Where(data, config), by, reason) as desk:
+        done = desk.confirm(hit, paid)
+    print(f"{done}.")
+
+
+@app.command()
+def suspend(by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
+    """Tell a ledger that it was restored by other means than `uth restore`, before any table calls it."""
+    with _office(Where(data, config), by, reason) as desk:
+        desk.suspend()
+    print(_standing_of(desk.books))
+
+
+@app.command("write-off")
+def write_off(table: TableId, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
+    """Stop waiting for a table that cannot resend after a restore. Two supervisors each run it."""
+    with _office(Where(data, config), by, reason) as desk:
+        is_done = desk.write_off(table)
+    print(f"Table {table} is written off. {_standing_of(desk.books)}" if is_done else _SIGNED)
+
+
+def _standing_of(books: Books) -> str:
+    if suspension := books.history.suspension:
+        return recovery.describe(suspension)
+    return f"The pools are open, at {recovery.spell_meters(books, accounts.meters(books))}."
 
 
 @app.command()
@@ -107,13 +147,15 @@ def export(data: Data, by: By, reason: Reason) -> None:
     with JOURNAL.reading(data) as db:
         journal = JournalReader(db)
         last_message = journal.last_message()
-        if journal.unsent() or (last_message and last_message.change.round not in journal.closed_numbers()):
+        if journal.count_unsent() or (last_message and last_message.change.round not in journal.closed_numbers()):
             raise Problem("The table has a jackpot wager in play. Start it, finish the round, and stop it again.")
     with sole_writer(data):
         with _office(Where(data, None), by, reason) as desk:
             parcel = desk.export_pools()
-        begin_epoch(data, leaving=parcel.ledger)
+        leave_ledger(data, parcel.ledger)
     print(parcel.model_dump_json(indent=2))
+    total = desk.books.head.currency.format(sum(parcel.balances.values()) // MICRO)
+    print(f"{total} has left this table's pools.", file=sys.stderr)
 
 
 @app.command("import")
@@ -127,8 +169,8 @@ def import_(file: Path, by: By, reason: Reason, data: AnyData = None, config: An
     except ValidationError as error:
         raise Problem(f"{file} is not what `uth jackpot export` prints: {explain(error)[0]}") from None
     with _office(Where(data, config), by, reason) as desk:
-        desk.import_pools(parcel)
-    print("Moved in.")
+        done = desk.import_pools(parcel)
+    print(f"{done}.")
 
 
 @app.command()

@@ -16,7 +16,7 @@ _COMMANDS = {
     **{
         name: f"controller.cli.{name}:{name}" for name in ("check", "doctor", "wiring", "learn", "commission", "backup")
     },
-    "restore": "controller.cli.backup:restore",
+    **{name: f"controller.cli.backup:{name}" for name in ("restore", "rebuild")},
     "staff": "controller.cli.staff:app",
     "jackpot": "controller.cli.jackpot_orders:app",
 }

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
+from controller.cli.options import money_option
 from controller.cli.progress import progress
-from controller.game.money import MAX_AWARD, MAX_STAKE
+from controller.game.money import MAX_STAKE
 from controller.game.rules import Rules
 from controller.game.terms import POOLS
 from controller.house.currency import Currency
@@ -22,10 +23,8 @@ from controller.odds.side_wagers import jackpot_odds
 from controller.table.fingerprints import rules_fingerprint
 from controller.table.settings import settings_from
 
-Stake = Annotated[
-    int | None, typer.Option(min=1, max=MAX_STAKE, metavar="N", help="Minor units. Default: the minimum.")
-]
-Meter = Annotated[int | None, typer.Option(min=0, max=MAX_AWARD, metavar="N", help="Minor units. Default: its seed.")]
+Stake = Annotated[int | None, money_option("Minor units. Default: the minimum.", 1, MAX_STAKE)]
+Meter = Annotated[int | None, money_option("Minor units. Default: its seed.")]
 
 
 def odds(

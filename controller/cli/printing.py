@@ -39,6 +39,8 @@ def _wager_lines(seat: DealtSeat, result: SeatResult | None, currency: Currency,
         staked = currency.format(stake) if stake else "not keyed"
         call, remark = (_call(result, wager), _remark(result, wager)) if result else ("", "")
         yield f"  {wager.title():<8}{staked:>11}   {call:<20}{signed(nets.get(wager)):>13}  {remark}".rstrip()
+    if result and result.handed_over is not None:
+        yield f"  Hand over {currency.format(result.handed_over)} for the jackpot, since its stake was collected."
     if result and result.withheld_by_cap:
         yield f"  The cap withholds {currency.format(result.withheld_by_cap)}."
     if result and result.needs_amounts:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from controller.cli.options import Json, RulesName
+from controller.cli.options import Json, RulesName, minor_units
 from controller.cli.printing import round_lines
 from controller.game import settlement
 from controller.game.rules import Rules
@@ -29,6 +29,10 @@ def _option(help_text: str, metavar: str = "N") -> Any:
     return typer.Option(help=help_text, metavar=metavar)
 
 
+def _money(help_text: str) -> Any:
+    return typer.Option(help=help_text, metavar="N", parser=minor_units)
+
+
 def settle(
     file: Annotated[Path | None, typer.Argument(help="Rounds as JSON, one a line. Default: standard input.")] = None,
     rules: RulesName = "standard",
@@ -36,10 +40,10 @@ def settle(
     board: Annotated[str | None, _option("One hand: the five board cards, in dealing order.", "CARDS")] = None,
     dealer: Annotated[str | None, _option("One hand: the dealer's two cards.", "CARDS")] = None,
     cards: Annotated[str | None, _option("One hand: the player's two cards.", "CARDS")] = None,
-    ante: Annotated[int | None, _option("One hand: the Ante in minor units. Leave out for odds alone.")] = None,
+    ante: Annotated[int | None, _money("One hand: the Ante in minor units. Leave out for odds alone.")] = None,
     play: Annotated[str | None, _option("One hand: Play in minor units, or 1x to 4x, or fold.")] = None,
-    trips: Annotated[int, _option("One hand: Trips in minor units.")] = 0,
-    jackpot: Annotated[int, _option("One hand: the jackpot stake in minor units.")] = 0,
+    trips: Annotated[int, _money("One hand: Trips in minor units.")] = 0,
+    jackpot: Annotated[int, _money("One hand: the jackpot stake in minor units.")] = 0,
     currency: Annotated[str, _option("The currency to print amounts in.", "CODE")] = "USD",
 ) -> None:
     """Settle written rounds, or one disputed hand."""
@@ -71,8 +75,8 @@ def _play(text: str, ante: int | None) -> int | None:
         return 0
     if multiple := re.fullmatch(r"([1-4])[x×]", text.lower()):
         return ante and ante * int(multiple[1])
-    with suppress(ValueError):
-        return int(text)
+    with suppress(typer.BadParameter):
+        return minor_units(text)
     raise Problem(f"--play: {text!r:.20} is not a Play wager. Give minor units (2000), a multiple (4x) or fold.")
 
 

@@ -9,8 +9,10 @@ import typer
 
 from controller.cli.options import Data
 from controller.game.events import Entry, Started
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.books import Books
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import load_server_settings
+from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.link.news import Seals, all_seals
 from controller.link.remote import RemotePit
@@ -20,8 +22,8 @@ from controller.pit.archive import ARCHIVE, reading
 from controller.pit.history import table_of
 from controller.pit.intake import Intake
 from controller.problem import Problem
-from controller.storage.identity import identity_of
 from controller.storage.site import Site
+from controller.table.fingerprints import software_fingerprint
 
 UNCONFIRMED = 3
 
@@ -32,21 +34,22 @@ def verify(
         Path | None, typer.Option(metavar="FILE", help="A jackpot server's file, to read the lodged hashes there.")
     ] = None,
 ) -> None:
-    """Check a journal's chain, its results and its lodged hashes.
+    """Check a journal's chain, its events, its results and its lodged hashes.
 
     Exits with 1, naming the first record that is altered, missing or out of order, or with 3 if the journal is sound
     in itself but its lodged hashes cannot be read.
     """
     with JOURNAL.reading(data) as db:
-        link = identity_of(db).get("link")
+        link = identity.link if (identity := JournalReader(db).identity()) else None
     try:
         seals, trouble = _seals(data, link, config), None
     except (Problem, ValueError) as problem:
         seals, trouble = Seals(seals=[], next=None), problem
-    findings = verifying.verify(data, seals)
+    findings = verifying.verify(data, seals, software_fingerprint())
     print(*_changes(findings.starts), sep="\n")
     print(f"The chain is whole. Entries: {findings.entries:,}. Rounds: {findings.rounds:,}.")
     print(f"Results that agree when settled again under their stored rules: {findings.resettled:,}.")
+    print(f"Closes that this software stored, and that agree when their events are replayed: {findings.replayed:,}.")
     if trouble:
         print(f"NOT CONFIRMED: the lodged hashes cannot be read, so a rewritten journal would not show. {trouble}")
         raise typer.Exit(UNCONFIRMED)

@@ -15,8 +15,11 @@ from controller.validation import Model, Remark, Whole
 
 
 class Started(Model):
+    """`run` is random, so nothing that is named after it can be repeated by a restore."""
+
     type: Literal["started"] = "started"
     setup: Setup
+    run: str | None = None
     restores: int = 0
     software_fingerprint: str = UNRECORDED
     rules_fingerprint: str = UNRECORDED
@@ -69,12 +72,28 @@ class DeckSuspect(Model):
 
 
 class Priced(Model):
+    """The ledger's word on an award. `paid` is what it knows that box to have been paid already."""
+
     type: Literal["priced"] = "priced"
     round: int
     seat: int
     award: Award
     amount: int
+    paid: int = 0
     remark: str | None = None
+
+
+class LedgerRemark(Model):
+    type: Literal["ledger_remark"] = "ledger_remark"
+    round: int
+    remark: str
+
+
+class Superseded(Model):
+    """Another machine has this table's place, or the server holds history of it that this journal lacks."""
+
+    type: Literal["superseded"] = "superseded"
+    has_lost_history: bool
 
 
 class Next(Model):
@@ -291,7 +310,7 @@ class Recall(Model):
 
 Observation = (
     Started | CardRead | ReaderGarbled | PacketRead | Sensed | DeviceLost | DeviceBack
-    | ChipMoved | DeckSuspect | Priced
+    | ChipMoved | DeckSuspect | Priced | LedgerRemark | Superseded
 )  # fmt: skip
 _Action = (
     Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards

@@ -16,6 +16,7 @@ from controller.game.play import (
     dealing,
     devices,
     incidents,
+    restores,
     service,
     shift,
     showdown,
@@ -97,6 +98,8 @@ MOVES: dict[type[Model], Move] = {
     e.ReaderGarbled:   Move(dealing.reader_garbled),
     e.PacketRead:      Move(shuffler.packet_read),
     e.Priced:          Move(awards.priced),
+    e.LedgerRemark:    Move(awards.ledger_remark),
+    e.Superseded:      Move(restores.superseded),
     e.DeckSuspect:     Move(incidents.deck_suspect),
 
     e.Next:            Move(_press_next, OPEN, _D, "NEXT"),
@@ -145,8 +148,8 @@ MOVES: dict[type[Model], Move] = {
     e.ChangeDeck:      Move(incidents.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, "New deck is in", "table",
                             when=_not_amending),
     e.SetLimits:       Move(shift.set_limits, BETWEEN_ROUNDS, _S, "Change the limits", "table", when=_BETWEEN),
-    e.Reconcile:       Move(awards.reconcile, BETWEEN_ROUNDS, _S, "Reconcile the meters", "table",
-                            when=awards.needs_reconciling),
+    e.Reconcile:       Move(restores.reconcile, BETWEEN_ROUNDS, _S, "Reconcile the meters", "table",
+                            when=restores.can_reconcile),
     e.CloseTable:      Move(shift.close_table, BETTING, _D, "Close the table", "table", when=_BETWEEN),
     e.LeaveTable:      Move(shift.leave_table, BETWEEN_ROUNDS, _D, "Sign out", "table", when=_BETWEEN),
 

@@ -2,7 +2,7 @@
 
 from controller.game.deal import Owner, Place
 from controller.game.legality import cards_matter
-from controller.game.settlement import jackpot_win, settle
+from controller.game.settlement import handed_over, jackpot_win, settle
 from controller.game.shapes import DealtRound, DealtSeat, Result, SeatResult
 from controller.game.state import Claim, Phase, Round, Stakes
 from controller.game.terms import Choice
@@ -51,7 +51,13 @@ def result_so_far(round_: Round) -> Result | None:
     seats = [seat for seat in dealt.seats if seat.seat not in unread]
     if unread & {"board", "dealer"} or not seats:
         return None
-    return settle(round_.rules, dealt.model_copy(update={"seats": seats}))
+    result = settle(round_.rules, dealt.model_copy(update={"seats": seats}))
+    return result.model_copy(update={"seats": [_as_claimed(round_, seat) for seat in result.seats]})
+
+
+def _as_claimed(round_: Round, result: SeatResult) -> SeatResult:
+    claim = round_.awards.get(result.seat)
+    return result.model_copy(update={"handed_over": claim.handed_over}) if claim else result
 
 
 def seat_results(round_: Round) -> list[SeatResult]:
@@ -61,16 +67,23 @@ def seat_results(round_: Round) -> list[SeatResult]:
 def awards_so_far(round_: Round) -> dict[int, Claim]:
     dealt = dealt_round(round_)
     board = list(filter(None, dealt.board))
-    wins = {seat.seat: jackpot_win(round_.rules, seat, board) for seat in dealt.seats if len(board) == 5}
-    return {seat: Claim(award=win[0], amount=win[1]) for seat, win in wins.items() if win}
+    return {
+        seat.seat: Claim(award=win[0], amount=win[1], handed_over=handed_over(seat, win[1]))
+        for seat in dealt.seats
+        if len(board) == 5 and (win := jackpot_win(round_.rules, seat, board))
+    }
 
 
 def worth(round_: Round, seat: int) -> int | None:
-    """What to pay an award. None for a pool whose price is on its way."""
+    """What to hand over for an award. None for a pool whose price is on its way."""
     claim = round_.awards[seat]
+    if claim.amount is not None:
+        return claim.handed_over or claim.amount
+    if seat in round_.signed_amounts:
+        return round_.signed_amounts[seat]
     if seat in round_.guaranteed:
         return max(round_.meters_at_lock.get(claim.award, 0), round_.prices.get(seat, 0))
-    return claim.amount or round_.prices.get(seat)
+    return round_.prices.get(seat)
 
 
 def is_signed(round_: Round, seat: int) -> bool:

@@ -1,4 +1,4 @@
-"""What a round owes the jackpot controller in news: the difference between two positions."""
+"""The messages for the ledger: how a round's wagers, claims and payments differ from what it was last told."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal
@@ -10,7 +10,7 @@ from controller.game.money import MAX_AWARD
 from controller.game.outcome import is_signed, worth
 from controller.game.state import Claim, Position, Round
 from controller.game.terms import MAX_SEATS, Award, Person
-from controller.validation import Model, Remark
+from controller.validation import Label, Model, Remark
 
 Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
 # The kinds whose receipt says what a pool is worth.
@@ -21,6 +21,9 @@ Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
 class JackpotChange(Model):
     """`amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what
     the table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is an amendment's.
+
+    `handed_over` is all that the box gets for its award, and `paid_before` the part that the dealer was shown as
+    paid in an earlier version of the round.
     """
 
     kind: Kind
@@ -33,6 +36,10 @@ class JackpotChange(Model):
     dealer: Person | None = None
     second_signature_above: Amount | None = None
     signers: Annotated[tuple[Person, ...], Field(max_length=2)] = ()
+    round_id: Label | None = None
+    version: Amount | None = None
+    handed_over: Amount | None = None
+    paid_before: Amount = 0
 
 
 def standing_claims(round_: Round) -> dict[int, Claim]:
@@ -64,7 +71,8 @@ def changes(round_: Round, after: Position) -> Iterator[JackpotChange]:
     altered = {seat for seat in before.claims | after.claims if before.claims.get(seat) != after.claims.get(seat)}
 
     def news(kind: Kind, seat: int, **facts: object) -> JackpotChange:
-        return JackpotChange.model_validate({"kind": kind, "round": round_.number, "seat": seat, **facts})
+        about = {"round": round_.number, "round_id": round_.id, "version": round_.version, "seat": seat}
+        return JackpotChange.model_validate({"kind": kind, **about, **facts})
 
     for seat in sorted(altered & before.claims.keys()):
         yield news("rejection", seat, award=before.claims[seat].award)
@@ -74,8 +82,9 @@ def changes(round_: Round, after: Position) -> Iterator[JackpotChange]:
         shown = round_.meters_at_lock.get(claim.award)
         if seat in altered:
             cards = f"{write_cards(round_.cards_of(seat))} | {write_cards(round_.cards_of('board'))}"
-            amount = claim.amount or (round_.meters_before_wagers.get(claim.award) if round_.version > 1 else None)
-            slip = {"cards": cards, "stake": stake, "dealer": round_.dealer}
+            then = round_.meters_before_wagers.get(claim.award) if round_.version > 1 else None
+            amount = then if claim.amount is None else claim.amount
+            slip = {"cards": cards, "stake": stake, "dealer": round_.dealer, "handed_over": claim.handed_over}
             two = round_.setup.procedures.second_signature_above
             yield news("claim", seat, award=claim.award, amount=amount, second_signature_above=two, **slip)
         if seat in after.guaranteed - (before.guaranteed - altered):
@@ -83,4 +92,6 @@ def changes(round_: Round, after: Position) -> Iterator[JackpotChange]:
         if seat in after.verified - (before.verified - altered):
             yield news("verification", seat, award=claim.award, dealer=round_.dealer, signers=round_.signers[seat])
         if seat in after.paid - (before.paid - altered):
-            yield news("payment", seat, award=claim.award, amount=worth(round_, seat))
+            paid = {"handed_over": worth(round_, seat), "paid_before": round_.paid_out.get(seat, 0)}
+            amount = paid["handed_over"] if claim.amount is None else claim.amount
+            yield news("payment", seat, award=claim.award, amount=amount, stake=stake, **paid)

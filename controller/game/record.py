@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from controller.game.cards import write_cards
-from controller.game.outcome import dealt_round, rests_on_keyed_card, unread_places
+from controller.game.outcome import dealt_round, rests_on_keyed_card, unread_places, worth
 from controller.game.setup import Mode
 from controller.game.shapes import DealtRound, Result
 from controller.game.state import Note, Round
@@ -16,12 +16,14 @@ class AwardRecord(Model):
     seat: int
     award: Award
     amount: int | None
+    handed_over: int | None = None
     rests_on_keyed_card: bool
 
 
 class Record(Model):
     round: DealtRound
     result: Result | None
+    id: str | None = None
     number: int
     version: int
     status: Literal["settled", "by_eye", "void"]
@@ -44,6 +46,7 @@ def record_of(round_: Round, closed_at: datetime) -> Record:
     return Record(
         round=dealt_round(round_),
         result=round_.result if status == "settled" else None,
+        id=round_.id,
         number=round_.number,
         version=round_.version,
         status=status,
@@ -57,7 +60,13 @@ def record_of(round_: Round, closed_at: datetime) -> Record:
         burns=write_cards(round_.cards_of("burn")),
         players=round_.players,
         awards=[
-            AwardRecord(seat=seat, **claim.model_dump(), rests_on_keyed_card=rests_on_keyed_card(round_, seat))
+            AwardRecord(
+                seat=seat,
+                award=claim.award,
+                amount=claim.amount,
+                handed_over=worth(round_, seat),
+                rests_on_keyed_card=rests_on_keyed_card(round_, seat),
+            )
             for seat, claim in round_.awards.items()
         ],
         notes=round_.notes,

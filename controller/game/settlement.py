@@ -63,6 +63,11 @@ def jackpot_win(rules: Rules, seat: DealtSeat, board: Sequence[Card]) -> tuple[A
     return (award, _net(rules, _award_verdict(rules, award), seat.jackpot)) if award else None
 
 
+def handed_over(seat: DealtSeat, award_gain: int | None) -> int | None:
+    """The jackpot chip was collected before the deal, so a fixed award brings it back."""
+    return None if award_gain is None or seat.jackpot is None else award_gain + seat.jackpot
+
+
 def _qualifies(dealer: Hand) -> bool:
     return dealer.category is not Category.HIGH_CARD
 
@@ -71,7 +76,7 @@ def _settle_seat(rules: Rules, seat: DealtSeat, board: list[Card], dealer: Hand)
     hole = list(filter(None, seat.cards))
     hand = evaluate(hole + board) if len(hole) == 2 else None
     verdicts = _verdicts(rules, seat, hand, dealer)
-    award, _ = jackpot_win(rules, seat, board) or (None, None)
+    award, award_gain = jackpot_win(rules, seat, board) or (None, None)
     if award:
         verdicts[Wager.JACKPOT] = _award_verdict(rules, award)
 
@@ -86,6 +91,7 @@ def _settle_seat(rules: Rules, seat: DealtSeat, board: list[Card], dealer: Hand)
         net=dict.fromkeys(Wager, 0) | net,
         wagers={wager: WagerResult(outcome=each.outcome, odds=each.printed) for wager, each in verdicts.items()},
         award=award,
+        handed_over=handed_over(seat, award_gain),
         withheld_by_cap=0 if needs_amounts else sum((full[wager] or 0) - (net[wager] or 0) for wager in net),
         needs_amounts=needs_amounts,
         outside_limits=outside_limits(rules, seat.stakes),

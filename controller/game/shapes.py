@@ -66,6 +66,7 @@ class SeatResult(Model):
     net: dict[Wager, int | None]
     wagers: dict[Wager, WagerResult]
     award: Award | None
+    handed_over: int | None = None
     withheld_by_cap: int
     needs_amounts: bool
     outside_limits: list[Wager]

@@ -90,8 +90,14 @@ class Fault(Model):
 
 
 class Claim(Model):
+    """`amount` is a fixed award's gain, and `handed_over` that with the stake, which was collected. A pool has neither.
+
+    Up to journal format 2 the gain alone was paid, and such a claim has no `handed_over`.
+    """
+
     award: Award
     amount: int | None
+    handed_over: int | None = None
 
 
 class KeyedChoice(Model):
@@ -146,6 +152,7 @@ class Round(_Draft):
     setup: Setup
     phase: Phase
     version: int = 1
+    id: str | None = None
     dealer: Person | None = None
     locked_at: datetime | None = None
 
@@ -180,6 +187,7 @@ class Round(_Draft):
     meters_before_wagers: dict[Award, int] = field(default_factory=dict)
     paid_out: dict[int, int] = field(default_factory=dict)
     prices: dict[int, int] = field(default_factory=dict)
+    signed_amounts: dict[int, int] = field(default_factory=dict)
     guaranteed: set[int] = field(default_factory=set)
     signers: dict[int, tuple[Person, ...]] = field(default_factory=dict)
     posted: Position = field(default_factory=Position)
@@ -255,7 +263,11 @@ class State(_Draft):
     set_aside: Round | None = None
     """The round in betting, while a closed one is being amended in its place."""
     step: int = 0
+    run: str | None = None
+    inherited_round: tuple[int, int] | None = None
+    """The number and version of the round that was already in play when this run started."""
     restores: int = 0
+    must_reconcile: bool = False
     dealer: Person | None = None
     posted_limits: Limits | None = None
     players: list[tuple[int, ...]] = field(default_factory=list)

@@ -6,7 +6,7 @@ from controller.game import events
 from controller.game.events import Entry, Mark, Stamp
 from controller.game.holds import hold_on
 from controller.game.moves import MOVES, Move, Who
-from controller.game.play import awards, dealing, shift, showdown, spots, streets
+from controller.game.play import awards, dealing, restores, shift, showdown, spots, streets
 from controller.game.position import JackpotChange, changes, position_of
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Note, Phase, Round, State
@@ -49,7 +49,7 @@ def step(before: State, entry: Entry) -> Step:
     position = position_of(round_)
     news, round_.posted = list(changes(round_, position)), position
     if isinstance(event, events.Reconcile):
-        news.append(awards.reconciliation(state, event, stamp))
+        news.append(restores.reconciliation(state, event, stamp))
     if round_.is_over:
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
@@ -104,4 +104,5 @@ def _follow_through(state: State, resettle: bool) -> None:
         round_.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
         showdown.resettle(round_)
+        awards.refuse_blind_amendment(state)
     awards.guarantee_if_cut_off(state)

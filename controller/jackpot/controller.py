@@ -4,25 +4,26 @@ import hashlib
 import hmac
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import structlog
 
+from controller.clock import Clock, SystemClock
 from controller.game.terms import POOLS
 from controller.house.currency import Currency
-from controller.jackpot import accounts, movements
-from controller.jackpot.books import Books, Head, Member
-from controller.jackpot.ledger import Entry
+from controller.jackpot import accounts, delivery, movements, recovery, unchained
+from controller.jackpot.books import Books, open_books
 from controller.jackpot.pools import Pools, Tax
+from controller.jackpot.records import Head, Incoming, Member
 from controller.link.messages import (
     Batch,
     Board,
     Caller,
-    Conflict,
-    Message,
+    LedgerHistory,
+    MessageName,
     Receipt,
     Reply,
+    TableHistory,
     Terms,
     TurnedAway,
     UnknownKey,
@@ -33,26 +34,23 @@ from controller.storage.sql import Database
 log = structlog.get_logger()
 
 
+class Suspended(TurnedAway):
+    pass
+
+
 def hash_key(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
-
-
-@contextmanager
-def open_books(database: Database, opening: Head | None = None) -> Iterator[Books]:
-    if not (opening or database.exists()):
-        raise Problem(f"{database} holds no jackpot ledger. Check the path.")
-    with database.writing() as sql:
-        yield (books := Books(sql, opening))
-        books.close()
 
 
 @dataclass(frozen=True)
 class Controller:
     database: Database
+    clock: Clock = field(default_factory=SystemClock)
 
     def start(self, terms: Terms, currency: Currency, pools: Pools, tax: Tax) -> None:
         """Seeds a new ledger, or checks that the settings still fit an old one."""
-        with open_books(self.database, Head(uuid.uuid4().hex, terms, currency, tax, pools, pools)) as books:
+        opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, pools)
+        with open_books(self.database, opening, self.clock.now()) as books:
             head = books.head
             if not head.version:
                 for pool in POOLS:
@@ -72,14 +70,16 @@ class Controller:
             movements.sum_up(books.sql)
 
     def board(self) -> Board:
+        """Raises Suspended, while the meters are in doubt."""
         with self.database.reading() as sql:
-            return _board(Books(sql))
+            if suspension := (books := Books(sql)).history.suspension:
+                raise Suspended(recovery.describe(suspension))
+            return _board(books)
 
-    def recognise(self, caller: Caller, key: str) -> None:
-        """Raises TurnedAway, unless this is the machine that now holds that table's place."""
+    def place_of(self, caller: Caller, key: str) -> Member:
+        """Raises TurnedAway, unless this is a table on the link."""
         with self.database.reading() as sql:
-            if _admit(Books(sql), caller, key).epoch != caller.epoch:
-                raise TurnedAway("This machine does not hold that table's place on the link.")
+            return _admit(Books(sql), caller, key)
 
     def epoch_of(self, table: str, key: str) -> str | None:
         """Raises UnknownKey."""
@@ -87,28 +87,80 @@ class Controller:
             return _keyholder(Books(sql), table, key).epoch
 
     def exchange(self, batch: Batch, key: str | None) -> Reply:
-        """With no key, the table is the one that owns this ledger. Raises TurnedAway, having changed nothing."""
-        with open_books(self.database) as books:
+        """With no key, the table is the one that owns this ledger. Raises TurnedAway, having booked nothing."""
+        with open_books(self.database, at=self.clock.now()) as books:
             member = _admit(books, batch, key)
-            before = (member.epoch, member.reconciled, dict(member.applied))
-            _enter_epoch(books, member, batch)
-            receipts = [
-                each
-                for message in batch.messages
-                if (each := _deliver(books, member, message, batch.priced.get(message.id)))
-            ]
-            if before != (member.epoch, member.reconciled, member.applied):
-                books.save_member(member)
-            reply = Reply(
-                ledger=books.head.ledger,
-                receipts=receipts,
-                applied=member.applied,
-                needs_reconciling=not member.reconciled,
-                board=_board(books),
-            )
-        for remark in (receipt.remark for receipt in receipts if receipt.remark):
+            if batch.history:
+                reply = _exchange(books, member, batch, batch.history, is_lone=key is None)
+            else:
+                reply = _exchange_unchained(books, member, batch)
+        for remark in (receipt.remark for receipt in reply.receipts if receipt.remark):
             log.warning("tell_the_pit", table=batch.table, remark=remark)
         return reply
+
+
+def _exchange(books: Books, member: Member, batch: Batch, theirs: TableHistory, is_lone: bool) -> Reply:
+    lacks_earlier = not delivery.holds(books, theirs.after)
+    if theirs.seen:
+        recovery.compare(books, member.id, theirs.seen)
+    elif lacks_earlier and not member.resend:
+        recovery.suspend(books, f"Table {member.id} has receipts for messages that this ledger no longer has.")
+    member = books.member(member.id) or member
+    delivery.enter_epoch(books, member, batch.epoch)
+    run = [] if lacks_earlier else list(_unbroken_run(member.id, batch, theirs))
+    receipts = [receipt for incoming in run if (receipt := delivery.deliver(books, member, incoming))]
+    has_sent_all = theirs.is_complete and not lacks_earlier and len(run) == len(batch.messages)
+    # A call from before the suspension, or from a machine that lacks history itself, vouches for nothing.
+    can_vouch = is_lone or (batch.epoch == member.epoch and not theirs.must_reconcile)
+    has_heard = theirs.seen and theirs.seen.epoch == books.history.epoch
+    if member.resend and has_sent_all and can_vouch and has_heard:
+        recovery.note_resent(books, member)
+        member = books.member(member.id) or member
+    digest = member.newest.get(batch.epoch)
+    ours = LedgerHistory(
+        point=recovery.point_of(books),
+        newest=MessageName(id=member.applied[batch.epoch], digest=digest) if digest else None,
+        lacks_earlier=lacks_earlier,
+        is_suspended=bool(books.history.suspension),
+        is_replaced=batch.epoch != member.epoch,
+    )
+    return _reply(books, member, receipts).model_copy(update={"history": ours})
+
+
+def _unbroken_run(table: str, batch: Batch, theirs: TableHistory) -> Iterator[Incoming]:
+    after, earlier = theirs.after, {receipt.id: receipt for receipt in theirs.receipts}
+    for message in batch.messages:
+        if message.previous not in (None, after):
+            return
+        yield Incoming(table, message, after, earlier.get(message.id))
+        after = message.digest
+
+
+def _exchange_unchained(books: Books, member: Member, batch: Batch) -> Reply:
+    unchained.check(books, member, batch)
+    if (
+        (suspension := books.history.suspension)
+        and not (batch.messages or member.resend)
+        and member.id not in suspension.awaited
+    ):
+        raise Suspended(recovery.describe(suspension))
+    member = books.member(member.id) or member
+    delivery.enter_epoch(books, member, batch.epoch)
+    receipts, applied = unchained.take(books, member, batch)
+    reply = _reply(books, books.member(member.id) or member, receipts)
+    # Such a table takes no wager while it must reconcile, which is the only way to stop it and still hear it.
+    stops = reply.needs_reconciling or bool(books.history.suspension)
+    return reply.model_copy(update={"applied": applied, "needs_reconciling": stops})
+
+
+def _reply(books: Books, member: Member, receipts: list[Receipt]) -> Reply:
+    return Reply(
+        ledger=books.head.ledger,
+        receipts=receipts,
+        applied=member.applied,
+        needs_reconciling=not member.reconciled,
+        board=_board(books),
+    )
 
 
 def _board(books: Books) -> Board:
@@ -149,37 +201,3 @@ def _admit(books: Books, batch: Caller, key: str | None) -> Member:
     if difference := _difference(batch.terms, head.terms, *shared):
         raise TurnedAway(f"The link refuses this table. {difference}")
     return member
-
-
-def _enter_epoch(books: Books, member: Member, batch: Batch) -> None:
-    if batch.epoch == member.epoch:
-        if batch.newest < member.applied[batch.epoch]:
-            raise TurnedAway("This table's journal is older than the ledger. Put it in place with `uth restore`.")
-        return
-    if batch.epoch in member.applied:
-        raise TurnedAway("Another machine has taken this table's place on the link.")
-    if member.epoch:
-        member.reconciled = False
-        books.head.generation += 1
-        books.post_order("epoch", f"Table {member.id} was restored or replaced. Its old machine is fenced off.")
-    member.epoch, member.applied[batch.epoch] = batch.epoch, 0
-
-
-def _deliver(books: Books, member: Member, message: Message, priced: int | None) -> Receipt | None:
-    """None for a message that has come before its turn. It is sent again."""
-    applied = member.applied.get(message.epoch, 0)
-    if message.id <= applied:
-        earlier = books.delivery(message)
-        if not earlier or earlier[0] != message:
-            raise Conflict(f"Message {message.id} differs from the one that the ledger holds under that id.")
-        return earlier[1]
-    # Nobody can fill a gap in an epoch that has ended: that is what reconciling is for.
-    if message.follows != applied and message.epoch == member.epoch:
-        return None
-    receipt = Entry(books, member.id, message, priced).post()
-    member.applied[message.epoch] = message.id
-    if message.change.kind == "reconciliation" and message.epoch == member.epoch:
-        member.reconciled, change = True, message.change
-        gap = books.head.currency.format(change.amount or 0)
-        books.post_order("gap", f"Table {member.id} reconciled by {change.signers[0]}: {gap} of stakes had been lost.")
-    return receipt

@@ -1,25 +1,35 @@
 """The jackpot controller of a lone table, in the table's own process."""
 
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import suppress
 
-from controller.jackpot.books import LEDGER
 from controller.jackpot.controller import Controller
 from controller.link.messages import Batch, Reply, TurnedAway, Unreachable
 from controller.problem import Problem
-from controller.storage.sql import SqliteDatabase
+from controller.storage.database import Damaged
 
 
 class EmbeddedJackpot:
-    def __init__(self, folder: Path) -> None:
-        self.controller = Controller(SqliteDatabase(LEDGER, folder))
+    """A damaged ledger stops the jackpot and not the table, so `start` is tried again at each call until it works."""
+
+    def __init__(self, controller: Controller, start: Callable[[], None]) -> None:
+        self.controller, self._start, self._has_started = controller, start, False
+        with suppress(Damaged):
+            self._begin()
 
     def close(self) -> None:
         self.controller.database.close()
 
     def exchange(self, batch: Batch) -> Reply:
         try:
+            self._begin()
             return self.controller.exchange(batch, key=None)
         except TurnedAway:
             raise
         except Problem as failure:
             raise Unreachable(f"Call a technician. {failure}") from None
+
+    def _begin(self) -> None:
+        if not self._has_started:
+            self._start()
+            self._has_started = True

@@ -9,9 +9,16 @@ from controller.game.terms import POOLS, Award, Person
 
 @dataclass
 class Hit:
-    """Its id is that of the posting that claimed it. `house_funded` is the part of `amount` that no pool gave."""
+    """`id` is its number, which a restore can repeat if its table is written off. Nothing repeats its `uid`.
+
+    `amount` is all that the box gets, and `house_funded` the part of it that no pool gave. One that `needs_confirming`
+    looks owed, but the order that paid it may have been lost in a restore.
+    """
 
     id: int
+    uid: str
+    posting: int
+    about: str
     table: str
     at: datetime
     round: int
@@ -29,6 +36,16 @@ class Hit:
     rejected: bool = False
     remarks: list[str] = field(default_factory=list)
     awaits_its_table: bool = False
+    returned_stake: int = 0
+    needs_confirming: bool = False
+
+    @property
+    def gain(self) -> int:
+        return self.amount - self.returned_stake
+
+    @property
+    def has_round_id(self) -> bool:
+        return self.about.count("/") == 1
 
     @property
     def owed(self) -> int:

@@ -1,68 +1,115 @@
 """How each message from a table moves money.
 
-A table that was restored from a backup may tell again, under new ids, what it has told before. So whatever is
-already done is done once: a second claim for one wager is the same hit, and a second payment pays nothing.
+A restored table, or a copy of one, may tell again in a new message what the ledger has been told. So whatever is
+already done is done once: a second claim for one wager is the same hit, and a round closes only once.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from controller.game.money import MAX_AWARD
 from controller.game.position import JackpotChange
 from controller.game.terms import MAX_SEATS, POOLS, Award, Role
-from controller.jackpot import accounts
-from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, WINNINGS, meter, reserve
+from controller.jackpot import accounts, awards
+from controller.jackpot.accounts import CLAIMED, HOUSE, STAKES, meter, reserve
 from controller.jackpot.books import Books, subject_of
 from controller.jackpot.hits import Hit
 from controller.jackpot.pools import MICRO
-from controller.link.messages import Message, Receipt, TurnedAway, Winner
+from controller.link.messages import Message, Receipt
 
-WINNERS_SHOWN = 5
-
-
-def pay(books: Books, hit: Hit, amount: int) -> None:
-    books.move(CLAIMED, WINNINGS, amount * MICRO)
-    hit.paid += amount
+REPEAT, REFUSED = "repeat", "refused"
+_DOUBT = "The ledger was restored, and the pit may have paid this box more. Check the slips before paying."
 
 
-def save(books: Books, hit: Hit, about: str = "") -> None:
-    """Only a verified hit is shown as a winner."""
-    books.save_hit(hit, about)
-    winners = [winner for winner in books.head.winners if winner.hit != hit.id]
-    if hit.signers and not hit.rejected:
-        winners.append(Winner(hit=hit.id, table=hit.table, award=hit.award, amount=hit.amount, at=hit.at))
-    books.head.winners = sorted(winners, key=lambda winner: -winner.hit)[:WINNERS_SHOWN]
+class _Refusal(Exception):
+    """Raised before any money moves."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
-    """One message on its way into the books. `priced` is what it got from this ledger before a restore."""
+    """One message on its way into the books. `earlier` is the receipt that it got before the ledger was restored."""
 
     books: Books
     table: str
     message: Message
-    priced: int | None = None
+    earlier: Receipt | None = None
+    _is_repeat: bool = False
+    _remark: str | None = None
 
     def post(self) -> Receipt:
-        receipt = {
+        books, change = self.books, self._change
+        handlers = {
             "wager": self._wager,
             "refund": self._refund,
             "reconciliation": self._reconciliation,
             "claim": self._claim,
-        }.get(self._change.kind, self._news_of_a_hit)() or Receipt(id=self.message.id)
-        accounts.level(self.books)
-        self.books.post(self.message, receipt)
+            "guarantee": self._guarantee,
+            "verification": self._verification,
+            "payment": self._payment,
+            "rejection": self._rejection,
+        }
+        try:
+            hit, kind = handlers[change.kind](), REPEAT if self._is_repeat else change.kind
+        except _Refusal as refusal:
+            hit, kind, self._remark = None, REFUSED, f"The ledger refused the {change.kind}: {refusal}"
+        receipt = Receipt(id=self.message.id, position=self._position, remark=self._remark, refused=kind == REFUSED)
+        if hit:
+            awards.save(books, hit)
+            paid = sum(each.paid for each in self._hits())
+            worth = {"amount": hit.gain, "handed_over": hit.amount, "paid": paid, "hit": hit.id}
+            receipt = receipt.model_copy(update=worth)
+        books.history.position = self._position
+        accounts.level(books)
+        books.post(kind, self.message, receipt)
+        if receipt.refused:
+            books.alert(
+                f"Table {self.table}, round {change.round}{f', seat {change.seat}' * bool(change.seat)}. {self._remark}"
+            )
         return receipt
 
     @property
     def _change(self) -> JackpotChange:
         return self.message.change
 
-    @property
+    @cached_property
     def _about(self) -> str:
-        return subject_of(self.message)
+        return subject_of(self.message.origin, self._change)
+
+    @cached_property
+    def _position(self) -> int:
+        last, earlier = self.books.history.position, self.earlier and self.earlier.position
+        return earlier if earlier and earlier > last else max(last, self.books.head.version) + 1
+
+    @cached_property
+    def _wager_posting(self) -> int:
+        return self.books.latest("wager", self._about)
+
+    @cached_property
+    def _has_closed(self) -> bool:
+        """Whether this is about a round in play that the ledger has already seen paid."""
+        return self._change.version == 1 and bool(self._change.round_id and self.books.latest("payment", self._about))
+
+    def _hits(self) -> list[Hit]:
+        """This box's. Where a round is known by its number alone, those of an earlier round of that number are not."""
+        hits = self.books.hits_of(self._about)
+        if self._change.round_id:
+            return hits
+        return [
+            hit
+            for hit in hits
+            if hit.posting > self._wager_posting or (hit.rejected and hit.epoch == self.message.epoch)
+        ]
+
+    def _standing_hit(self, award: Award | None = None) -> Hit | None:
+        return next((hit for hit in self._hits()[::-1] if not hit.rejected and award in (None, hit.award)), None)
 
     def _wager(self) -> None:
-        accounts.contribute(self.books, self._change.amount or 0)
+        self._is_repeat = bool(self._change.round_id) and self._is_staked()
+        if not self._is_repeat:
+            accounts.contribute(self.books, self._change.amount or 0)
+
+    def _is_staked(self) -> bool:
+        return self._wager_posting > self.books.latest("refund", self._about)
 
     def _reconciliation(self) -> None:
         self._check_signers()
@@ -70,142 +117,154 @@ class Entry:
 
     def _refund(self) -> None:
         """The house funds any share that is no longer there: one that has been won, or is in another ledger."""
-        books = self.books
-        wager = books.latest("wager", self._about)
+        books, wager = self.books, self._wager_posting
+        if (self._change.version or 1) > 1 and (hit := self._standing_hit()):
+            awards.reject(books, hit)
         if not wager:
             books.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
-        elif books.latest("refund", self._about) < wager:
+        elif self._is_staked():
             won = {
                 account(pool) for pool in POOLS if books.first_hit_after(pool, wager) for account in (meter, reserve)
             }
-            for source, target, micros in books.transfers_of(wager):
+            for source, target, micros in books.posting(wager).transfers:
                 if source == STAKES:
                     books.move(HOUSE if target in won or books.balance(target) < micros else target, STAKES, micros)
+        else:
+            self._is_repeat = True
 
-    def _claim(self) -> Receipt:
-        books, change = self.books, self._change
-        wager = books.latest("wager", self._about)
-        if not (change.award and (change.amount or change.award in POOLS)):
-            raise TurnedAway(f"Message {self.message.id} claims no award, or a fixed one with no amount.")
-        if (told := books.standing_hit(self._about, since=wager)) and told.award is change.award:
-            return Receipt(id=self.message.id, amount=told.amount)
+    def _claim(self) -> Hit:
+        change, standing = self._change, self._standing_hit()
+        if standing and standing.award is change.award:
+            self._is_repeat = True
+            if (change.version or 1) > 1:
+                standing.epoch, standing.awaits_its_table = self.message.epoch, True
+                self._remark = _DOUBT if standing.needs_confirming else None
+            return standing
+        self._refuse_if_closed()
+        award, worth = self._award(), change.handed_over or change.amount
+        if standing:
+            awards.reject(self.books, standing)
+        in_doubt = (change.version or 1) > 1 and any(hit.needs_confirming for hit in self._hits())
+        hit = self._open_hit(award, self.earlier.amount if self.earlier and award in POOLS else None, worth)
+        self._remark = " ".join([*hit.remarks, *[_DOUBT] * in_doubt]) or None
+        return hit
+
+    def _award(self) -> Award:
+        change = self._change
+        if not (change.award and (change.award in POOLS or change.handed_over or change.amount)):
+            raise _Refusal("it names no award, or a fixed one with no amount.")
+        return change.award
+
+    def _refuse_if_closed(self) -> None:
+        if self._has_closed:
+            raise _Refusal("that round was paid and closed in history that this table has lost.")
+
+    def _open_hit(self, award: Award, price: int | None, amount: int | None) -> Hit:
+        change, number = self._change, self.earlier and self.earlier.hit
         hit = Hit(
-            id=books.head.version + 1,
+            id=number if number and number <= self._position and not self.books.has_hit(number) else self._position,
+            uid=self.message.digest[:16],
+            posting=self.books.head.version + 1,
+            about=self._about,
             table=self.table,
             at=self.message.at,
             round=change.round,
             seat=change.seat,
-            award=change.award,
+            award=award,
             cards=change.cards or "",
             stake=change.stake or 0,
             dealer=change.dealer,
             epoch=self.message.epoch,
             second_signature_above=change.second_signature_above,
+            returned_stake=max(0, (change.handed_over or 0) - (change.amount or 0)),
             awaits_its_table=True,
         )
-        if change.award in POOLS:
-            self._take_pool(hit, wager)
+        if award in POOLS:
+            self._take_pool(hit, price, amount)
         else:
-            self._raise_to(hit, change.amount or 0)
-        self._credit_earlier_payments(hit)
-        save(books, hit, self._about)
-        return Receipt(id=self.message.id, amount=hit.amount, remark=" ".join(hit.remarks) or None)
+            awards.raise_to(self.books, hit, amount or 0)
+        awards.credit_earlier_payments(self.books, hit, self._hits())
+        return hit
 
-    def _take_pool(self, hit: Hit, wager: int) -> None:
+    def _take_pool(self, hit: Hit, price: int | None, meter_then: int | None) -> None:
         """A claim with an amount comes from an amendment, and is worth what the pool was then."""
-        books, before = self.books, self._change.amount
+        books, wager = self.books, self._wager_posting
         standing, cap = accounts.meters(books)[hit.award], books.head.pools.by_award[hit.award].cap
-        then = min(before + self._given_by_this_round(hit.award), cap or MAX_AWARD) if before else None
-        if not self.priced and wager and (earlier := books.first_hit_after(hit.award, wager)):
+        then = min(meter_then + self._given_by_this_round(hit.award), cap or MAX_AWARD) if meter_then else None
+        worth = price or then or standing
+        if earlier := wager and books.first_hit_after(hit.award, wager):
             hit.remarks.append(f"Table {earlier.table} hit the {hit.award.title()} pool first (hit {earlier.id}).")
             earlier.remarks.append(f"Table {hit.table} hit the same pool after it (hit {hit.id}).")
-            save(books, earlier)
-            if then:
-                self._raise_to(hit, then)
-                return
-        worth = self.priced or then or standing
-        hit.amount = min(worth, standing)
-        books.move(meter(hit.award), CLAIMED, hit.amount * MICRO)
-        accounts.seed(books, hit.award)
-        self._raise_to(hit, worth)
-
-    def _credit_earlier_payments(self, hit: Hit) -> None:
-        """An amendment changed this box's award. What it was paid counts towards the new one."""
-        for earlier in self.books.rejected_hits(self._about):
-            if credit := min(earlier.paid, hit.owed):
-                self.books.move(CLAIMED, HOUSE, credit * MICRO)
-                earlier.paid, hit.paid = earlier.paid - credit, hit.paid + credit
-                hit.remarks.append(
-                    f"{self.books.head.currency.format(credit)} of it was already paid, as hit {earlier.id}."
-                )
-                save(self.books, earlier)
+            awards.save(books, earlier)
+        if not (earlier and then):
+            hit.amount = min(worth, standing)
+            books.move(meter(hit.award), CLAIMED, hit.amount * MICRO)
+            accounts.seed(books, hit.award)
+            # Every table calls in, and so becomes a witness that this pool was won.
+            books.head.generation += 1
+        awards.raise_to(books, hit, worth)
 
     def _given_by_this_round(self, pool: Award) -> int:
         round_ = self._about.rpartition("/")[0]
         wagers = [self.books.latest("wager", f"{round_}/{seat}") for seat in range(1, MAX_SEATS + 1)]
-        shares = [share for wager in filter(None, wagers) for share in self.books.transfers_of(wager)]
+        shares = [share for wager in filter(None, wagers) for share in self.books.posting(wager).transfers]
         return sum(micros for source, target, micros in shares if (source, target) == (STAKES, meter(pool))) // MICRO
 
-    def _raise_to(self, hit: Hit, amount: int) -> None:
-        lacking = max(0, amount - hit.amount)
-        self.books.move(HOUSE, CLAIMED, lacking * MICRO)
-        hit.amount, hit.house_funded = hit.amount + lacking, hit.house_funded + lacking
+    def _guarantee(self) -> Hit | None:
+        if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
+            self._raise_to(hit, self._change.amount or 0)
+        return hit
 
-    def _news_of_a_hit(self) -> Receipt:
-        change = self._change
-        hit = self.books.standing_hit(self._about, since=self.books.latest("wager", self._about))
-        if not hit or change.award not in (None, hit.award):
-            return Receipt(id=self.message.id)
-        if change.kind == "guarantee":
-            self._raise_to(hit, change.amount or 0)
-        elif change.kind == "verification":
+    def _verification(self) -> Hit | None:
+        if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
             self._check_signers()
-            hit.signers = list(change.signers)
-        elif change.kind == "payment":
-            if hit.award in POOLS and not hit.signers:
-                hit.remarks.append("It was paid with no verification on this ledger's record.")
-            # The money has left the table, so it goes on the books even if it is more than the hit.
-            self._raise_to(hit, change.amount or 0)
-            pay(self.books, hit, max(0, (change.amount or 0) - hit.paid))
-            hit.awaits_its_table = False
-        else:
-            reject(self.books, hit)
-        save(self.books, hit)
-        return Receipt(id=self.message.id, amount=None if hit.rejected else hit.amount)
+            hit.signers = list(self._change.signers)
+        return hit
+
+    def _payment(self) -> Hit | None:
+        """The money has left the table, so it goes on the books whatever they say of its hit."""
+        change, hit = self._change, self._standing_hit()
+        total = change.handed_over or change.amount or 0
+        if self._has_closed:
+            self._is_repeat, self._remark = True, "That award was paid in history that this table has lost."
+            return hit
+        if not (hit or total):
+            return None
+        if not hit:
+            hit = self._open_hit(self._award(), total, None if change.award in POOLS else total)
+            self._remark = "An award was paid that the ledger did not hold. It is booked as paid."
+            hit.remarks.append("It was booked from its payment.")
+            for earlier in self._hits()[-1:]:
+                hit.cards, hit.dealer = earlier.cards, earlier.dealer
+        elif hit.award in POOLS and not hit.signers:
+            hit.remarks.append("It was paid with no verification on this ledger's record.")
+        self._raise_to(hit, total)
+        awards.pay(self.books, hit, max(0, total - self._paid_before(hit)))
+        if (excess := hit.paid - hit.amount) > 0:
+            self._remark = f"The box was paid {self.books.head.currency.format(excess)} that it had already had."
+            hit.remarks.append(self._remark)
+            awards.raise_to(self.books, hit, hit.paid)
+        hit.awaits_its_table = False
+        return hit
+
+    def _paid_before(self, hit: Hit) -> int:
+        """An amendment hands over the difference that its dealer was shown, whatever else the ledger knows of."""
+        is_settled = self.message.epoch == hit.epoch and not hit.awaits_its_table
+        return (
+            min(hit.paid, self._change.paid_before) if (self._change.version or 1) > 1 and not is_settled else hit.paid
+        )
+
+    def _rejection(self) -> None:
+        if hit := self._standing_hit(self._change.award):
+            self._refuse_if_closed()
+            awards.reject(self.books, hit)
+
+    def _raise_to(self, hit: Hit, amount: int) -> None:
+        awards.raise_to(self.books, hit, amount)
+        awards.credit_earlier_payments(self.books, hit, self._hits())
 
     def _check_signers(self) -> None:
         signers, dealer = self._change.signers, self._change.dealer
         ids = [person.id for person in (*signers, dealer) if person]
         if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
-            raise TurnedAway(f"Message {self.message.id} must be signed by supervisors other than the dealer.")
-
-
-def reject(books: Books, hit: Hit) -> None:
-    """Undoes the reseeding, and restores the rest. What had been paid out, the house makes good."""
-    hit.rejected = True
-    books.move(HOUSE, CLAIMED, (hit.paid - hit.house_funded) * MICRO)
-    restored = (hit.amount - hit.house_funded) * MICRO
-    for source, _, micros in books.transfers_of(hit.id):
-        if source in (ADVANCES, reserve(hit.award)):
-            books.move(CLAIMED, source, micros)
-            restored -= micros
-    later = books.first_hit_after(hit.award, hit.id) if restored > 0 else None
-    top_up = restored // MICRO if later else 0
-    books.move(CLAIMED, meter(hit.award), restored - top_up * MICRO)
-    if later:
-        _top_up(books, later, top_up, hit)
-    if hit.award in POOLS:
-        _keep_solvent(books, hit.award)
-
-
-def _top_up(books: Books, hit: Hit, amount: int, rejected: Hit) -> None:
-    """What the house had funded in the pool's place goes back to it first."""
-    repaid = min(amount, hit.house_funded)
-    books.move(CLAIMED, HOUSE, repaid * MICRO)
-    hit.amount, hit.house_funded = hit.amount + amount - repaid, hit.house_funded - repaid
-    hit.remarks.append(f"Topped up by {books.head.currency.format(amount - repaid)}: hit {rejected.id} was rejected.")
-    save(books, hit)
-
-
-def _keep_solvent(books: Books, pool: Award) -> None:
-    books.move(HOUSE, meter(pool), max(0, -books.balance(meter(pool))))
+            raise _Refusal("it must be signed by supervisors other than the dealer.")

@@ -2,16 +2,17 @@
 
 from typing import NamedTuple
 
-from controller.storage.sql import Sql
+from controller.storage.database import Sql
 
 POSTINGS_BETWEEN_SUMS = 256
 
-_NOT_YET_SUMMED = """
+_SUMMED_AFTER = """
     SELECT substr(at, 1, 16) AS minute, source, target, sum(micros) AS micros
     FROM postings JOIN transfers ON posting = id
-    WHERE id > (SELECT posting FROM movements_through) AND 'meter:' IN (substr(source, 1, 6), substr(target, 1, 6))
+    WHERE id > {} AND 'meter:' IN (substr(source, 1, 6), substr(target, 1, 6))
     GROUP BY 1, 2, 3
 """
+_NOT_YET_SUMMED = _SUMMED_AFTER.format("(SELECT posting FROM movements_through)")
 _ALL = f"(SELECT * FROM movements UNION ALL {_NOT_YET_SUMMED}) AS every_movement"
 
 
@@ -43,3 +44,17 @@ def net(sql: Sql, accounts: list[str], start: str, end: str) -> list[int]:
     query = f"SELECT {', '.join([gain] * len(accounts))} FROM {_ALL} WHERE minute >= ? AND minute < ?"
     twice = [account for account in accounts for _ in range(2)]
     return [int(micros) for micros in sql.execute(query, [*twice, start, end]).fetchone()]
+
+
+def start_again(sql: Sql) -> None:
+    sql.execute("DELETE FROM movements")
+    sql.execute("DELETE FROM movements_through")
+    sql.execute("INSERT INTO movements_through VALUES (0)")
+    sum_up(sql)
+
+
+def are_sound(sql: Sql) -> bool:
+    """Whether the sums are what the postings give."""
+    kept = f"SELECT minute, source, target, sum(micros) FROM {_ALL} GROUP BY 1, 2, 3"
+    given = _SUMMED_AFTER.format(0)
+    return not any(sql.execute(f"{one} EXCEPT {other}").fetchone() for one, other in ((kept, given), (given, kept)))

@@ -8,12 +8,13 @@ from pydantic import Field
 
 from controller.game.setup import Mode
 from controller.game.terms import POOLS, Award, Person, Role
-from controller.jackpot import accounts, ledger
+from controller.jackpot import accounts, awards, recovery
 from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter, overflow, reserve
-from controller.jackpot.books import Books, Member
+from controller.jackpot.books import Books
 from controller.jackpot.controller import hash_key
 from controller.jackpot.hits import Hit
 from controller.jackpot.pools import MICRO, Pools
+from controller.jackpot.records import Member
 from controller.problem import Problem
 from controller.validation import Label, Model, Remark, checked
 
@@ -44,52 +45,94 @@ class Office:
         if self.signature.by.role is not Role.SUPERVISOR:
             raise Problem(f"{self.signature.by} is not a supervisor.")
 
-    def set_pool(self, pool: Award, changes: dict[str, Any]) -> None:
-        head = self.books.head
-        terms = head.pools.model_dump()
-        before = terms[pool]
-        head.pools = checked(Pools, terms | {pool: before | changes})
-        after, standing = head.pools.by_award[pool], accounts.meters(self.books)[pool]
-        if after.cap is not None and after.cap < standing:
+    def set_pool(self, pool: Award, changes: dict[str, Any]) -> str:
+        """Like each order, it returns what went on the record."""
+        head = self._open_books.head
+        terms, old = head.pools.model_dump(), head.pools.by_award[pool]
+        head.pools = checked(Pools, terms | {pool: terms[pool] | changes})
+        new, standing = head.pools.by_award[pool], accounts.meters(self.books)[pool]
+        if new.cap is not None and new.cap < standing:
             raise Problem(f"A cap cannot go below the meter, which is at {head.currency.format(standing)}.")
-        said = [
-            f"{name} from {before[name]} to {value}"
-            for name, value in after.model_dump().items()
-            if value != before[name]
-        ]
-        if not said:
+        before, after = old.spelt(head.currency), new.spelt(head.currency)
+        if before == after:
             raise Problem("That changes nothing.")
-        self._record("setting", f"{pool.title()}: {', '.join(said)}")
+        said = [f"{name} from {before[name]} to {value}" for name, value in after.items() if value != before[name]]
+        return self._record("setting", f"{pool.title()}: {', '.join(said)}")
 
-    def adjust(self, pool: Award, amount: int) -> None:
-        if not amount or accounts.meters(self.books)[pool] + amount < 0:
+    def adjust(self, pool: Award, amount: int) -> str:
+        books = self._open_books
+        if not amount or (before := accounts.meters(books)[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
-        self.books.move(HOUSE, meter(pool), amount * MICRO)
-        self._record("adjustment", f"{pool.title()} adjusted by {self.books.head.currency.format(amount)}")
+        books.move(HOUSE, meter(pool), amount * MICRO)
+        books.head.generation += 1
+        what = self._record("adjustment", f"{pool.title()} adjusted by {self._money(amount)}")
+        return f"{what}, from {self._money(before)} to {self._money(accounts.meters(books)[pool])}"
 
-    def pay_rest(self, number: int) -> int:
+    def pay_rest(self, number: int, shown: int | None = None) -> int:
         """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
-        hit, supervisor = self._open_hit(number), self.signature.by
-        if not self.books.is_for_the_pit_to_pay(hit):
-            raise Problem(f"Hit {number} is still for its table to pay.")
+        hit, supervisor = self._hit_for_the_pit(number), self.signature.by
+        if hit.needs_confirming:
+            raise Problem(
+                f"The ledger was restored, so hit {number} may have been paid. Check the slips, and confirm it first."
+            )
+        if shown not in (None, hit.owed):
+            raise Problem(f"Hit {number} is now owed {self._money(hit.owed)}. Look again before you pay.")
         if supervisor.id not in {signer.id for signer in hit.signers}:
             hit.signers.append(supervisor)
         limit = hit.second_signature_above
         paying = 0 if limit is not None and hit.amount > limit and len(hit.signers) < 2 else hit.owed
-        ledger.pay(self.books, hit, paying)
-        ledger.save(self.books, hit)
-        self._record("payment", f"Hit {number} signed for, and {self.books.head.currency.format(paying)} paid")
+        self._settle(hit, paying)
+        self._record("payment", f"Hit {number} signed for, and {self._money(paying)} paid")
         return paying
 
-    def reject(self, number: int) -> None:
+    def confirm(self, number: int, paid: int) -> str:
+        """`paid` is what the slips show was handed over, and the ledger has lost."""
+        if not (hit := self._hit_for_the_pit(number)).needs_confirming:
+            raise Problem(f"Hit {number} is not in doubt.")
+        if not 0 <= paid <= hit.owed:
+            raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")
+        hit.needs_confirming = False
+        self._settle(hit, paid)
+        what = f"{self._money(paid)} had been paid, and {self._money(hit.owed)} is still owed"
+        return self._record("confirmation", f"Hit {number} confirmed: {what}")
+
+    def reject(self, number: int) -> str:
         if not self.books.is_stranded(hit := self._open_hit(number)):
             raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
-        ledger.reject(self.books, hit)
-        ledger.save(self.books, hit)
-        self._record("rejection", f"Hit {number} rejected")
+        owed = hit.owed
+        awards.reject(self.books, hit)
+        return self._record("rejection", f"Hit {number} rejected, so {self._money(owed)} is no longer owed")
+
+    def suspend(self) -> None:
+        recovery.suspend(self.books, f"The ledger was restored, says {self.signature.by}: {self.signature.reason}.")
+
+    def write_off(self, table: str) -> bool:
+        """False if it awaits a second supervisor."""
+        if not (suspension := self.books.history.suspension) or table not in suspension.awaited:
+            raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
+        return recovery.sign_write_off(self.books, suspension, table, self.signature.by, self.signature.reason)
+
+    @property
+    def _open_books(self) -> Books:
+        if suspension := self.books.history.suspension:
+            raise Problem(recovery.describe(suspension))
+        return self.books
+
+    def _money(self, amount: int) -> str:
+        return self.books.head.currency.format(amount)
+
+    def _settle(self, hit: Hit, amount: int) -> None:
+        awards.pay(self.books, hit, amount)
+        hit.awaits_its_table &= bool(hit.owed)
+        awards.save(self.books, hit)
+
+    def _hit_for_the_pit(self, number: int) -> Hit:
+        if not self.books.is_for_the_pit_to_pay(hit := self._open_hit(number)):
+            raise Problem(f"Hit {number} is still for its table to pay.")
+        return hit
 
     def _open_hit(self, number: int) -> Hit:
-        if not (hit := self.books.hit(number)).owed:
+        if not (hit := self._open_books.hit(number)).owed:
             raise Problem(f"Hit {number} is {hit.status}.")
         if hit.dealer and hit.dealer.id == self.signature.by.id:
             raise Problem("Nobody decides a hit that they dealt.")
@@ -97,18 +140,18 @@ class Office:
 
     def export_pools(self) -> Parcel:
         """Empties the pools for good. Asked again, it gives the same parcel."""
-        books, head = self.books, self.books.head
+        books, head = self._open_books, self.books.head
         if head.exported is None:
             if books.balance(CLAIMED):
                 raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
             head.exported = {account: max(0, books.balance(account)) for account in _POOL_ACCOUNTS}
             for account, micros in head.exported.items():
                 books.move(account, MOVED, micros)
-            self._record("export", "The pools were moved out to a link")
+            self._record("export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link")
         return Parcel(ledger=head.ledger, mode=head.terms.mode, currency=head.terms.currency, balances=head.exported)
 
-    def import_pools(self, parcel: Parcel) -> None:
-        books, terms = self.books, self.books.head.terms
+    def import_pools(self, parcel: Parcel) -> str:
+        books, terms = self._open_books, self.books.head.terms
         if (parcel.mode, parcel.currency) != (terms.mode, terms.currency) or parcel.ledger == books.head.ledger:
             raise Problem(f"Those pools are {parcel.mode} {parcel.currency} from {parcel.ledger}, and do not fit here.")
         if parcel.balances.keys() != set(_POOL_ACCOUNTS):
@@ -118,11 +161,12 @@ class Office:
         for account, micros in parcel.balances.items():
             books.move(MOVED, account, micros)
         total = books.head.currency.format(sum(parcel.balances.values()) // MICRO)
-        self._record("import", f"{total} moved in from a lone table's pools", about=parcel.ledger)
+        return self._record("import", f"{total} moved in from a lone table's pools", about=parcel.ledger)
 
-    def _record(self, kind: str, what: str, **about: str) -> None:
+    def _record(self, kind: str, what: str, **about: str) -> str:
         accounts.level(self.books)
         self.books.post_order(kind, f"{what}, by {self.signature.by}: {self.signature.reason}", **about)
+        return what
 
 
 def issue_key(books: Books, table: str) -> str:

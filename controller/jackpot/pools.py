@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, PlainSerializer, model_validator
 from controller.game.money import Money
 from controller.game.rules import Ceiling
 from controller.game.terms import POOLS, Award
+from controller.house.currency import Currency
 from controller.validation import Model, Whole
 
 # The ledger counts in millionths of a minor unit, so a rate of up to four decimal places is exact.
@@ -40,6 +41,10 @@ class Pool(Model):
         if self.cap is not None and self.cap < self.seed:
             raise ValueError("the cap is below the seed. Raise it.")
         return self
+
+    def spelt(self, currency: Currency) -> dict[str, str]:
+        cap = "none" if self.cap is None else currency.format(self.cap)
+        return self.model_dump() | {"seed": currency.format(self.seed), "cap": cap}
 
 
 class Tax(Model):

@@ -3,18 +3,20 @@
 import asyncio
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, suppress
 
 import structlog
 
+from controller.clock import Clock, SystemClock
 from controller.jackpot import sign
-from controller.jackpot.books import LEDGER
 from controller.jackpot.controller import Controller
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import ServerSettings
 from controller.link.feed import Feed
-from controller.link.messages import Batch, Board, Reply
+from controller.link.messages import Batch, Board, Reply, StaffList
+from controller.problem import Problem
 from controller.staff.roster import STAFF, Roster
-from controller.storage.database import StoreFailure
+from controller.storage.database import Damaged, StoreFailure
 
 BOARD_SECONDS = 0.4
 BOARDS_BETWEEN_STAFF_READS = 4
@@ -23,20 +25,31 @@ log = structlog.get_logger()
 
 
 class JackpotService:
-    """`boards` holds None while the ledger is out of reach."""
+    """`boards` holds None while the meters cannot be trusted, and `trouble` then says why.
 
-    def __init__(self, settings: ServerSettings) -> None:
-        self.settings, file = settings, settings.file
-        self.controller, self.roster = Controller(settings.database(LEDGER)), Roster(settings.database(STAFF))
-        self.controller.start(settings.terms, file.currency, file.pools, file.tax)
-        self._staff = self.roster.for_tables()
-        self.boards = Feed[Board | None](self._marked(self.controller.board()))
+    It stays up with a damaged ledger or staff list, so that the console, `/health` and the tables can say so.
+    """
+
+    def __init__(self, settings: ServerSettings, clock: Clock | None = None) -> None:
+        self.settings, self.roster = settings, Roster(settings.database(STAFF))
+        self.controller = Controller(settings.database(LEDGER), clock or SystemClock())
+        self.trouble: Problem | None = None
+        self._has_started = False
+        self._staff: StaffList | None = None
+        with suppress(Damaged):
+            self._start()
+        self.boards = Feed[Board | None](self._read(with_staff=True))
         # The ledger has one writer at a time, so more threads would only queue in a worse order.
         self._writer = ThreadPoolExecutor(1)
 
     async def exchange(self, batch: Batch, key: str) -> Reply:
-        reply = await asyncio.get_running_loop().run_in_executor(self._writer, self.controller.exchange, batch, key)
-        staff = None if batch.staff_digest == self._staff.digest else self._staff
+        return await asyncio.get_running_loop().run_in_executor(self._writer, self.answer, batch, key)
+
+    def answer(self, batch: Batch, key: str) -> Reply:
+        """Blocks."""
+        self._start()
+        reply = self.controller.exchange(batch, key)
+        staff = None if self._staff and batch.staff_digest == self._staff.digest else self._staff
         return reply.model_copy(update={"board": self._marked(reply.board), "staff": staff})
 
     def stop(self) -> None:
@@ -58,7 +71,7 @@ class JackpotService:
                     self.stop()
 
     def _marked(self, board: Board) -> Board:
-        return board.model_copy(update={"generation": f"{board.generation}.{self._staff.digest}"})
+        return board.model_copy(update={"generation": f"{board.generation}.{self._staff and self._staff.digest}"})
 
     async def _publish(self) -> None:
         """Reads the ledger rather than its own writes, since other instances write too."""
@@ -71,11 +84,20 @@ class JackpotService:
                 if self.boards.closed:
                     return
 
+    def _start(self) -> None:
+        if not self._has_started:
+            file = self.settings.file
+            self.controller.start(self.settings.terms, file.currency, file.pools, file.tax)
+            self._has_started = True
+
     def _read(self, with_staff: bool) -> Board | None:
-        try:
+        with suppress(StoreFailure):
             self._staff = self.roster.for_tables() if with_staff else self._staff
-            return self._marked(self.controller.board())
-        except StoreFailure as failure:
-            if self.boards.latest:
-                log.error("ledger_unreachable", cause=str(failure))
-            return None
+        try:
+            self._start()
+            board, self.trouble = self._marked(self.controller.board()), None
+        except Problem as problem:
+            if str(problem) != str(self.trouble):
+                log.error("ledger_unreachable", cause=str(problem))
+            board, self.trouble = None, problem
+        return board

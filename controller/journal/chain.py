@@ -1,4 +1,4 @@
-"""Walking the hash chain."""
+"""Reading entries, each checked against the hash chain."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -6,16 +6,21 @@ from itertools import starmap
 from typing import NamedTuple
 
 from controller.journal.packing import unpack
-from controller.journal.schema import chain
-from controller.problem import Problem
+from controller.journal.schema import JOURNAL, NO_ROUND, chain
+from controller.storage.database import Damaged
+from controller.validation import ModelT
 
-_ROWS = "SELECT seq, kind, round, ref, typeof(body) = 'blob', CAST(body AS BLOB), hash FROM entries"
+_ROWS = """
+    SELECT seq, kind, round, ref, typeof(body) = 'blob', CAST(body AS BLOB), CAST(hash AS BLOB),
+        (SELECT CAST(hash AS BLOB) FROM entries AS earlier WHERE earlier.seq = entries.seq - 1)
+    FROM entries
+"""
 _LOOK_AHEAD = 10_000
 
 
-class Tampered(Problem):
+class Tampered(Damaged):
     def __init__(self, finding: str) -> None:
-        super().__init__(f"{finding} Keep this journal as it is, and compare it with a backup.")
+        super().__init__(f"{finding} Keep this journal as it is. {JOURNAL.restore_advice}")
 
 
 class Row(NamedTuple):
@@ -25,37 +30,64 @@ class Row(NamedTuple):
     ref: str | None
     body: str
     hash: bytes
+    previous: bytes
 
     def __str__(self) -> str:
-        return f"Entry {self.seq} ({'the result' if self.kind == 'round' else self.kind} of round {self.round})"
+        what = "the result" if self.kind == "round" else f"{self.kind!s:.12}"
+        return f"Entry {self.seq} ({what}{f' of round {self.round!s:.12}' * (self.round != NO_ROUND)})"
 
     def follows(self, previous: bytes) -> bool:
         return self.hash == chain(previous, self.kind, self.round, self.ref, self.body)
 
+    def checked(self) -> "Row":
+        if not self.follows(self.previous):
+            raise Tampered(f"{self} was altered or damaged.")
+        return self
 
-def _row(seq: int, kind: str, number: int, ref: str | None, is_packed: bool, body: bytes, digest: bytes) -> Row:
+    def read(self, model: type[ModelT]) -> ModelT:
+        """Raises Tampered."""
+        try:
+            return model.model_validate_json(self.checked().body)
+        except ValueError:
+            raise Tampered(f"{self} cannot be read.") from None
+
+
+def _row(
+    seq: int, kind: str, number: int, ref: str | None, is_packed: bool, body: bytes, digest: bytes, previous: bytes
+) -> Row:
     try:
-        return Row(seq, kind, number, ref, unpack(body) if is_packed else body.decode(), digest)
+        text = unpack(body) if is_packed else (body or b"").decode()
     except ValueError:
-        return Row(seq, kind, number, ref, "", digest)
+        text = ""
+    return Row(seq, kind, number, ref, text, digest or b"", previous or b"")
+
+
+def rows(db: sqlite3.Connection, clause: str, *parameters: object) -> Iterator[Row]:
+    """None is believed until it has been `read` or `checked`."""
+    return starmap(_row, db.execute(f"{_ROWS} {clause}", parameters))
+
+
+def first_row(db: sqlite3.Connection, clause: str, *parameters: object) -> Row | None:
+    return next(iter(list(rows(db, f"{clause} LIMIT 1", *parameters))), None)
 
 
 def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
     """Raises Tampered at the first that is altered, missing or out of order."""
-    last = Row(0, "", 1, None, "", b"")
-    for row in starmap(_row, db.execute(f"{_ROWS} ORDER BY seq")):
+    last, number = Row(0, "", 1, None, "", b"", b""), 1
+    for row in rows(db, "ORDER BY seq"):
         if row.seq != last.seq + 1:
-            raise Tampered(f"Entry {last.seq + 1} is missing, from round {last.round} or the one after.")
+            raise Tampered(f"Entry {last.seq + 1} is missing, from round {number} or the one after.")
         if not row.follows(last.hash):
             raise Tampered(_diagnosis(db, row, last.hash))
-        yield (last := row)
-    (known,) = db.execute("SELECT coalesce(max(seq), 0) FROM checkpoint").fetchone()
+        last, number = row, row.round or number
+        yield row
+    (known,) = db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()
     if known > last.seq:
-        raise Tampered(f"Entry {last.seq + 1} is missing: the journal ends in round {last.round}, and once went on.")
+        raise Tampered(f"Entry {last.seq + 1} is missing: the journal ends in round {number}, and once went on.")
 
 
 def _diagnosis(db: sqlite3.Connection, row: Row, previous: bytes) -> str:
-    later = starmap(_row, db.execute(f"{_ROWS} WHERE seq > ? ORDER BY seq LIMIT ?", (row.seq, _LOOK_AHEAD)))
+    later = rows(db, "WHERE seq > ? ORDER BY seq LIMIT ?", row.seq, _LOOK_AHEAD)
     if rightful := next((other for other in later if other.follows(previous)), None):
         return f"{row} is out of order: entry {rightful.seq} belongs in its place."
     return f"{row} was altered or damaged."

@@ -1,67 +1,94 @@
 """Writing a journal."""
 
 import uuid
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from controller.game.deck_care import opening
-from controller.game.events import Entry
+from controller.game.events import Entry, Reconcile
+from controller.game.position import JackpotChange
 from controller.game.record import record_of
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import Step
+from controller.journal.chain import Tampered
 from controller.journal.packing import pack
-from controller.journal.reader import A_START, STATE, ClosedRound, JournalReader, RaisedAlert
-from controller.journal.schema import JOURNAL, chain
-from controller.link.messages import Message, Reply
-from controller.storage.database import transaction
-from controller.storage.identity import claim, identity_of
+from controller.journal.reader import A_START, JournalReader
+from controller.journal.replay import STATE
+from controller.journal.schema import (
+    JOURNAL,
+    NO_ROUND,
+    ClosedRound,
+    Delivery,
+    Identity,
+    RaisedAlert,
+    chain,
+    checkpoint_hash,
+)
+from controller.link.messages import Message, Receipt
+from controller.problem import Problem
+from controller.storage.database import Damaged, transaction
 
 _ENTRIES_BETWEEN_CHECKPOINTS = 500
+_ROUNDS_BETWEEN_SNAPSHOTS = 100
 
 
 class Journal:
-    """`filings` grows whenever there is something new for the pit, and `messages` for the ledger."""
+    """One that is too damaged to open raises Damaged at each use, so that its table can stay up and say so.
 
-    def __init__(self, folder: Path, setup: Setup) -> None:
-        self._db = JOURNAL.open(folder)
-        known = identity_of(self._db)
-        names = {name: known.get(name) or uuid.uuid4().hex for name in ("origin", "epoch")}
-        claim(self._db, folder / JOURNAL.filename, {"mode": setup.mode, "currency": setup.currency, **names})
-        self._origin, self.epoch = names.values()
+    `filings` grows whenever there is something new for the pit, and `messages` for the ledger.
+    """
+
+    def __init__(self, folder: Path, setup: Setup | None = None) -> None:
+        self._folder, self._damage = folder, ""
+        self._reader: JournalReader | None = None
         self.filings = self.messages = 0
-        self._epochs = [*known.get("earlier_epochs", "").split(), self.epoch]
-        self.restores = int(known.get("restores", 0))
-        self.read = JournalReader(self._db)
+        try:
+            self._reader = JournalReader(JOURNAL.open(folder))
+            with JOURNAL.explained(folder):
+                self._adopt(setup)
+        except Damaged as damage:
+            self.close()
+            self._reader, self._damage = None, str(damage)
 
     @property
-    def ledger(self) -> str | None:
-        """The ledger that has this table's wagers, once one has answered."""
-        return identity_of(self._db).get("ledger")
+    def read(self) -> JournalReader:
+        if not self._reader:
+            raise Damaged(self._damage)
+        return self._reader
 
-    def note_link(self, link: str) -> None:
-        """Where `uth verify` will find the hashes that this journal has lodged."""
-        self._db.execute("REPLACE INTO identity VALUES ('link', ?)", (link,))
-
-    def newest_message(self) -> int:
-        return self.read.newest_message(self.epoch)
+    @property
+    def identity(self) -> Identity:
+        if not (identity := self.read.identity()):
+            raise Tampered("The journal's identity is missing.")
+        return identity
 
     def close(self) -> None:
-        self._db.close()
+        if self._reader:
+            self._reader.db.close()
 
-    def transaction(self) -> AbstractContextManager[None]:
-        """Every write goes inside one. It is on the disk when the block ends."""
-        return transaction(self._db)
+    @contextmanager
+    def reading(self) -> Iterator[JournalReader]:
+        """Raises StoreFailure."""
+        with JOURNAL.explained(self._folder):
+            yield self.read
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Every write goes inside one. It is on the disk when the block ends. Raises StoreFailure."""
+        with JOURNAL.explained(self._folder), transaction(self.read.db):
+            yield
 
     def record(self, entry: Entry, outcome: Step) -> None:
         round_ = outcome.closed or outcome.state.round
         marked = entry.model_copy(update={"mark": outcome.mark})
         seq = self._append("event", round_.number, marked.model_dump_json(), entry.stamp.order)
+        if isinstance(entry.event, Reconcile):
+            self.change_identity(epoch=uuid.uuid4().hex)
         for change in outcome.jackpot:
-            where = {"origin": self._origin, "epoch": self.epoch, "id": seq + 1, "follows": self.newest_message()}
-            message = Message.model_validate(where | {"at": entry.stamp.at, "change": change})
-            seq = self._append("message", change.round, message.model_dump_json(exclude_defaults=True), self.epoch)
-            self._db.execute("INSERT INTO outbox VALUES (?)", (seq,))
+            self._post(entry, change)
         if outcome.closed:
             closed = ClosedRound(record=record_of(round_, entry.stamp.at), round=round_)
             self._append("round", round_.number, closed.model_dump_json(), opening(round_.cards))
@@ -69,31 +96,104 @@ class Journal:
             self._append("alert", round_.number, RaisedAlert(at=entry.stamp.at, text=alert.text).model_dump_json())
         self.messages += len(outcome.jackpot)
         self.filings += len(alerts) + bool(outcome.closed)
-        (since,) = self._db.execute("SELECT coalesce(max(seq), 0) FROM checkpoint").fetchone()
+        if outcome.closed and round_.number % _ROUNDS_BETWEEN_SNAPSHOTS == 0:
+            self.snapshot(outcome.state)
+        (since,) = self.read.db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()
         if outcome.closed or seq - since >= _ENTRIES_BETWEEN_CHECKPOINTS:
             self.checkpoint(outcome.state)
 
-    def acknowledge(self, reply: Reply) -> None:
-        self._db.execute("INSERT OR IGNORE INTO identity VALUES ('ledger', ?)", (reply.ledger,))
-        # A ledger that was restored from a backup has lost messages that it had acknowledged.
-        again = "SELECT seq FROM entries INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'message' AND seq > ?"
-        for epoch in self._epochs:
-            self._db.execute(f"INSERT OR IGNORE INTO outbox {again}", (epoch, reply.applied.get(epoch, 0)))
-        for receipt in reply.receipts:
-            if self._db.execute("DELETE FROM outbox WHERE seq = ?", (receipt.id,)).rowcount:
-                (number,) = self._db.execute("SELECT round FROM entries WHERE seq = ?", (receipt.id,)).fetchone()
-                self._append("receipt", number, receipt.model_dump_json())
+    def add_receipt(self, message: Message, receipt: Receipt) -> None:
+        self._append("receipt", message.change.round, receipt.model_dump_json(exclude_defaults=True))
+
+    def note_delivery(self, delivery: Delivery) -> None:
+        self._append("delivery", NO_ROUND, delivery.model_dump_json())
+
+    def change_identity(self, **changes: Any) -> None:
+        if (changed := self.identity.model_copy(update=changes)) != self.identity:
+            self._append("identity", NO_ROUND, changed.model_dump_json())
+
+    def snapshot(self, state: State) -> None:
+        """Unlike the checkpoint it is part of the chain, so a replay can begin from it."""
+        self._append("state", NO_ROUND, STATE.dump_json(state).decode())
 
     def checkpoint(self, state: State) -> None:
-        self._db.execute(
-            "REPLACE INTO checkpoint VALUES (1, (SELECT max(seq) FROM entries), ?)",
-            (STATE.dump_json(state).decode(),),
+        (seq, digest), body = self._tip(), STATE.dump_json(state).decode()
+        self.read.db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
+
+    def _adopt(self, setup: Setup | None) -> None:
+        """Gives a new journal its identity, and moves that of an earlier format into the chain."""
+        read, wanted = self.read, {"mode": setup.mode, "currency": setup.currency} if setup else {}
+        if not (identity := read.identity()):
+            if not setup or read.db.execute("SELECT 1 FROM entries").fetchall():
+                raise Tampered("The journal's identity is missing.")
+            identity = Identity(origin=uuid.uuid4().hex, epoch=uuid.uuid4().hex, **wanted)
+        for key, value in wanted.items():
+            if (stored := getattr(identity, key)) != value:
+                raise Problem(
+                    f"{self._folder / JOURNAL.filename} was made with {key} = {stored!r}, not {value!r}. "
+                    "Put the setting back, or use another data folder."
+                )
+        if not read.is_in_format_3:
+            with transaction(read.db):
+                # A damaged one is left without a hash, for `uth rebuild`.
+                with suppress(Damaged):
+                    if state := read.recover():
+                        self.checkpoint(state)
+                self.note_delivery(read.delivery())
+                self._append("identity", NO_ROUND, identity.model_dump_json())
+                read.db.execute("DELETE FROM identity")
+                read.db.execute("DELETE FROM outbox")
+
+    def _post(self, entry: Entry, change: JackpotChange) -> None:
+        identity = self.identity
+        last = self.read.last_message(after=identity.ledger_since)
+        message = Message(
+            origin=identity.origin,
+            epoch=identity.epoch,
+            id=self._tip()[0] + 1,
+            follows=last.id if last and last.epoch == identity.epoch else 0,
+            at=entry.stamp.at,
+            change=change,
+            previous=last.digest if last else None,
         )
+        self._append("message", change.round, message.model_dump_json(exclude_defaults=True), identity.epoch)
+
+    def _tip(self) -> tuple[int, bytes]:
+        query = "SELECT seq, CAST(hash AS BLOB) FROM entries ORDER BY seq DESC LIMIT 1"
+        seq, digest = self.read.db.execute(query).fetchone() or (0, b"")
+        return seq, digest or b""
 
     def _append(self, kind: str, number: int, body: str, ref: str | None = None) -> int:
-        last = self._db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
-        seq, previous = last or (0, b"")
+        seq, previous = self._tip()
         stored = body if body.startswith(A_START) else pack(body)  # A start stays text, so that SQL can find it.
         row = (seq + 1, kind, number, ref, stored, chain(previous, kind, number, ref, body))
-        self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
-        return int(seq + 1)
+        self.read.db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
+        return seq + 1
+
+
+@contextmanager
+def _editing(folder: Path) -> Iterator[Journal]:
+    with closing(Journal(folder)) as journal, journal.transaction():
+        yield journal
+
+
+def mark_restored(folder: Path) -> None:
+    with _editing(folder) as journal:
+        journal.change_identity(epoch=uuid.uuid4().hex, restores=journal.identity.restores + 1)
+
+
+def leave_ledger(folder: Path, ledger: str) -> None:
+    """Its messages so far are never sent to another."""
+    with _editing(folder) as journal:
+        if journal.identity.ledger == ledger:
+            last = journal.read.last_message()
+            since = last.id if last else 0
+            journal.change_identity(epoch=uuid.uuid4().hex, ledger=None, ledger_since=since)
+            journal.note_delivery(Delivery(through=since))
+
+
+def rebuild_checkpoint(folder: Path) -> None:
+    with _editing(folder) as journal:
+        journal.read.db.execute("DELETE FROM checkpoint")
+        if state := journal.read.recover():
+            journal.checkpoint(state)

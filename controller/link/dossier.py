@@ -32,7 +32,10 @@ class Moment(Model):
 
 
 class Dossier(Model):
-    """`seconds` is the playing time that it took. The record's notes are among the moments."""
+    """`seconds` is the playing time that it took. The record's notes are among the moments.
+
+    A round that `is_abandoned` was open in a restored copy, and the ledger was told nothing of its void.
+    """
 
     record: Record
     rules: Rules
@@ -41,3 +44,4 @@ class Dossier(Model):
     has_keyed_cards: bool
     moments: Annotated[list[Moment], Field(max_length=MOST_MOMENTS)]
     moments_left_out: int = 0
+    is_abandoned: bool = False

@@ -1,5 +1,7 @@
 """The interface between a table and its jackpot controller, wherever that runs."""
 
+import hashlib
+import json
 from datetime import datetime
 from typing import Annotated, Protocol
 
@@ -16,6 +18,7 @@ from controller.validation import Label, Model
 MOST_MESSAGES = 100
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
+Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
 class Terms(Model):
@@ -35,7 +38,7 @@ class Terms(Model):
 class Message(Model):
     """Stored with the event that caused it, and sent until it has a receipt.
 
-    `epoch` and `id` together never repeat. `follows` is the id of the epoch's message before it, or 0. `origin`
+    `previous` is the digest of the journal's message before it, and `follows` the id of its epoch's, or 0. `origin`
     names the journal, whose rounds a later epoch may still refer to.
     """
 
@@ -45,6 +48,75 @@ class Message(Model):
     follows: Count
     at: datetime
     change: JackpotChange
+    previous: Digest | None = None
+
+    @property
+    def digest(self) -> str:
+        """Part of the stored formats. Defaults are left out, so that a new key changes no old digest."""
+        content = self.model_dump(mode="json", exclude_defaults=True)
+        return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+class Receipt(Model):
+    """`amount` is a pool's price or a fixed award's gain, and `handed_over` all that the box gets for it.
+
+    `paid` is what that box has had so far, and `position` the message's place in the ledger's order. `remark` is for
+    the pit. A message that is `refused` moved no money, and its remark says why.
+    """
+
+    id: int
+    amount: Amount | None = None
+    remark: str | None = None
+    position: Count | None = None
+    hit: Count | None = None
+    handed_over: Amount | None = None
+    paid: Amount | None = None
+    refused: bool = False
+
+
+class LedgerPoint(Model):
+    """How far a ledger had got. Its `epoch` changes whenever it is restored, or found to have been."""
+
+    epoch: Label
+    posting: Count
+    hash: Label
+    position: Count
+    generation: Count
+    meters: dict[Award, Amount]
+
+
+class TableHistory(Model):
+    """What a table knows of the history that it shares with the ledger.
+
+    `after` is the digest of the message before those in the batch, and `is_complete` says that none comes after
+    them. `receipts` are what any of them got before. `must_reconcile` says that this journal may lack messages.
+    """
+
+    after: Digest | None
+    is_complete: bool
+    seen: LedgerPoint | None
+    receipts: Annotated[list[Receipt], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
+    must_reconcile: bool = False
+
+
+class MessageName(Model):
+    id: Count
+    digest: Digest
+
+
+class LedgerHistory(Model):
+    """What the ledger knows of that history.
+
+    `newest` is the last message that it has booked of the caller's epoch: a journal that lacks it has lost history.
+    With `lacks_earlier` nothing was taken, and the table must go further back. While `is_suspended`, messages are
+    kept and get no receipt. `is_replaced` says that a later epoch has the table's place.
+    """
+
+    point: LedgerPoint
+    newest: MessageName | None
+    lacks_earlier: bool
+    is_suspended: bool
+    is_replaced: bool
 
 
 class Caller(Model):
@@ -57,24 +129,17 @@ class Caller(Model):
 
 
 class Batch(Caller):
-    """A table's oldest messages that have no receipt.
+    """A run of a table's messages, oldest first.
 
-    `newest` is the id of its epoch's last message. `staff_digest` repeats what it was last told.
-    `priced` has, by id, what any of these claims was frozen at by a ledger that has since forgotten it.
+    `newest` is the id of its epoch's last message. `staff_digest` repeats what it was last told. A table that sends
+    no `history` gives in `priced`, by id, what any of these claims was frozen at by a ledger that has forgotten it.
     """
 
     newest: Count = 0
     staff_digest: Label | None = None
     priced: dict[int, Amount] = Field(default_factory=dict)
     messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
-
-
-class Receipt(Model):
-    """`amount` is what a hit is worth. `remark` is for the pit."""
-
-    id: int
-    amount: int | None = None
-    remark: str | None = None
+    history: TableHistory | None = None
 
 
 class Winner(Model):
@@ -86,7 +151,10 @@ class Winner(Model):
 
 
 class Board(Model):
-    """What anyone may see. `version` grows with each posting. When `generation` changes, tables should call in."""
+    """What anyone may see. `version` grows with each posting. When `generation` changes, tables should call in.
+
+    It can gain no key, since tables that refuse unknown ones read it from a stream that is the same for all.
+    """
 
     version: int
     generation: str
@@ -108,7 +176,7 @@ class StaffList(Model):
 
 
 class Reply(Model):
-    """`applied` has the last message that the ledger holds of each epoch. All after it must be sent (again)."""
+    """`applied` has the last message that the ledger holds of each epoch. `history` answers the batch's."""
 
     ledger: str
     receipts: list[Receipt]
@@ -116,6 +184,12 @@ class Reply(Model):
     needs_reconciling: bool
     board: Board
     staff: StaffList | None = None
+    history: LedgerHistory | None = None
+
+    def for_the_wire(self) -> str:
+        """A table that sends no history refuses every key that it does not know."""
+        later = set(Receipt.model_fields) - {"id", "amount", "remark"}
+        return self.model_dump_json(exclude=None if self.history else {"history": True, "receipts": {"__all__": later}})
 
 
 class Unreachable(Problem):

@@ -14,6 +14,8 @@ from controller.validation import Label, Model, Remark
 
 MOST_FILINGS = 10
 HEARTBEAT_SECONDS = 5
+UNREADABLE = "unreadable"
+"""The origin and the epoch of a table whose journal cannot be read."""
 
 
 class Concern(Model):
@@ -27,7 +29,7 @@ class Concern(Model):
 
 
 class Status(Model):
-    """`devices` says of each whether it works."""
+    """`devices` says of each whether it works. `has_unsent` is about jackpot messages."""
 
     is_running: bool
     dealer: Person | None
@@ -41,6 +43,7 @@ class Status(Model):
     concerns: list[Concern]
     software_fingerprint: str
     rules_fingerprint: str
+    has_unsent: bool | None = None
 
 
 class Bookmark(Model):

@@ -13,7 +13,7 @@ from controller.link.messages import Batch, Board, Reply, TurnedAway, Unreachabl
 from controller.link.news import Answer, News, SealQuery, Seals, all_seals
 from controller.link.settings import LinkSettings
 from controller.problem import Problem
-from controller.validation import Model, ModelT
+from controller.validation import Model, ModelT, known_keys_of
 
 EXCHANGE, STREAM, SCHEMA = "/link/v1/exchange", "/link/v1/board", "/link/v1/openapi.json"
 NEWS, SEALS = "/link/v1/news", "/link/v1/seals"
@@ -41,14 +41,17 @@ class Instances:
 
     def post(self, route: str, body: Model, answer: type[ModelT]) -> ModelT:
         """Raises Unreachable."""
+        cause = "The jackpot controller does not answer. Check the network and its certificate."
         for url in list(self.urls):
-            with suppress(httpx.HTTPError, ValueError, KeyError):
+            with suppress(httpx.HTTPError, ValueError, KeyError, TypeError):
                 response = self.http.post(url + route, content=body.model_dump_json(), headers=self._headers)
                 if response.is_client_error:
                     raise TurnedAway(response.json()["error"])
-                return answer.model_validate_json(response.raise_for_status().content, extra="ignore")
+                if response.is_success:
+                    return known_keys_of(answer, response.content)
+                cause = f"At the jackpot server: {response.json()['error']:.300}"
             self.urls = [*(other for other in self.urls if other != url), url]
-        raise Unreachable("The jackpot controller does not answer. Check the network and its certificate.")
+        raise Unreachable(cause)
 
 
 class RemotePit(Instances):
@@ -66,7 +69,7 @@ class RemoteJackpot(Instances):
 
     def __init__(self, settings: LinkSettings, folder: Path) -> None:
         super().__init__(settings, folder)
-        self._last: tuple[Reply, float] | None = None
+        self._last: tuple[object, Reply, float] | None = None
         self._heard: tuple[Board | None, float] = (None, -math.inf)
         self._closed = threading.Event()
         threading.Thread(target=self._follow, daemon=True).start()
@@ -89,21 +92,21 @@ class RemoteJackpot(Instances):
             return known
         self._last = None
         reply = self.post(EXCHANGE, batch, Reply)
-        self._last = reply, time.monotonic()
+        if _leaves_nothing_to_send(batch, reply):
+            self._last = _outline(batch), reply, time.monotonic()
         return reply
 
     def _without_calling(self, batch: Batch) -> Reply | None:
-        (board, heard_at), now = self._heard, time.monotonic()
-        if not (self._last and board) or now - heard_at > TIMEOUT_SECONDS:
+        last, (board, heard_at), now = self._last, self._heard, time.monotonic()
+        if not (last and board) or now - heard_at > TIMEOUT_SECONDS:
             return None
-        reply, called_at = self._last
+        outline, reply, called_at = last
         if board.generation != reply.board.generation or now - called_at > CALL_IN_SECONDS:
             return None
-        is_behind = reply.applied.get(batch.epoch) != batch.newest or (
-            reply.staff and reply.staff.digest != batch.staff_digest
-        )
+        if outline != _outline(batch) or (reply.staff and reply.staff.digest != batch.staff_digest):
+            return None
         latest = max(reply.board, board, key=lambda each: each.version)
-        return None if is_behind else reply.model_copy(update={"receipts": [], "board": latest, "staff": None})
+        return reply.model_copy(update={"receipts": [], "board": latest, "staff": None})
 
     def _follow(self) -> None:
         while not self._closed.is_set():
@@ -114,8 +117,18 @@ class RemoteJackpot(Instances):
             ):
                 for line in stream.iter_lines():
                     if line.startswith("data: "):
-                        self._heard = Board.model_validate_json(line[6:], extra="ignore"), time.monotonic()
+                        self._heard = known_keys_of(Board, line[6:]), time.monotonic()
                     elif line == "event: alive":
                         self._heard = self._heard[0], time.monotonic()
-            self._heard = None, -math.inf
+            # The server may come back with an older ledger, which only a call can show.
+            self._last, self._heard = None, (None, -math.inf)
             self._closed.wait(0.5)
+
+
+def _outline(batch: Batch) -> object:
+    return batch.epoch, batch.newest, batch.history and batch.history.must_reconcile
+
+
+def _leaves_nothing_to_send(batch: Batch, reply: Reply) -> bool:
+    ours, theirs = batch.history, reply.history
+    return bool(ours and theirs and ours.is_complete and not (theirs.lacks_earlier or theirs.is_suspended))

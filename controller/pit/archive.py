@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 
+from controller.house.calendar import Calendar
 from controller.link.dossier import Dossier
+from controller.link.news import Order, Status
 from controller.storage import database, postgres
-from controller.storage.database import Store
+from controller.storage.checksum import checksum
+from controller.storage.database import REBUILD, Damaged, Sql, Store
 from controller.storage.site import Site
-from controller.storage.sql import Sql
 
 _TABLES = """
     CREATE TABLE filings (
@@ -98,12 +100,26 @@ _TABLES = """
     CREATE TABLE calendar (body TEXT NOT NULL);
     CREATE TABLE console_sessions (token_hash TEXT PRIMARY KEY, staff_id TEXT, mark TEXT, at BIGINT);
 """
+_FORMAT_2 = """
+    ALTER TABLE rounds ADD COLUMN uid TEXT NOT NULL DEFAULT '';
+    CREATE INDEX rounds_by_uid ON rounds (uid);
+    ALTER TABLE orders ADD COLUMN hash TEXT
+"""
+
+
+def _hash_orders(sql: Sql) -> None:
+    for order, body in sql.execute("SELECT id, body FROM orders").fetchall():
+        sql.execute("UPDATE orders SET hash = ? WHERE id = ?", [checksum(body), order])
+
+
 _KEPT = ("filings", "dossiers", "acknowledgements")
 ARCHIVE = Store(
+    name="archive",
     filename="pit.db",
     application_id=0x55544850,
-    migrations=(_TABLES.format(blob="BLOB") + "".join(map(database.append_only, _KEPT)),),
-    postgres_migrations=(_TABLES.format(blob="BYTEA") + "".join(map(postgres.append_only, _KEPT)),),
+    migrations=(_TABLES.format(blob="BLOB") + "".join(map(database.append_only, _KEPT)), _FORMAT_2),
+    postgres_migrations=(_TABLES.format(blob="BYTEA") + "".join(map(postgres.append_only, _KEPT)), _FORMAT_2),
+    conversions={2: _hash_orders},
     busy_seconds=5,
 )
 
@@ -124,7 +140,41 @@ def pack(dossier: Dossier) -> bytes:
 
 
 def unpack(body: bytes) -> Dossier:
-    return Dossier.model_validate_json(zlib.decompress(body))
+    with undamaged():
+        return Dossier.model_validate_json(zlib.decompress(body))
+
+
+@contextmanager
+def undamaged() -> Iterator[None]:
+    """Around the parsing of what the archive holds."""
+    try:
+        yield
+    except (zlib.error, ValueError, TypeError, OverflowError):
+        raise Damaged(f"The pit's archive is damaged. {REBUILD}") from None
+
+
+def check_archive(sql: Sql) -> None:
+    with undamaged():
+        after = -(2**62)
+        while rows := sql.execute(
+            "SELECT id, body FROM dossiers WHERE id > ? ORDER BY id LIMIT 200", [after]
+        ).fetchall():
+            for _, body in rows:
+                zlib.decompress(body)
+            after = rows[-1][0]
+        for (status,) in sql.execute("SELECT status FROM tables").fetchall():
+            Status.model_validate_json(status)
+        for (calendar,) in sql.execute("SELECT body FROM calendar").fetchall():
+            Calendar.model_validate_json(calendar)
+        for body, digest in sql.execute("SELECT body, hash FROM orders").fetchall():
+            read_order(body, digest)
+
+
+def read_order(body: str, digest: str) -> Order:
+    with undamaged():
+        if checksum(body) != digest:
+            raise ValueError
+        return Order.model_validate_json(body)
 
 
 def insert(sql: Sql, table: str, **row: object) -> bool:

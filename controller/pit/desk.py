@@ -10,7 +10,9 @@ from controller.link.news import Amendment, Order, Verification
 from controller.pit.archive import insert, to_micros
 from controller.pit.now import Item
 from controller.problem import Problem
-from controller.storage.sql import Database, Sql
+from controller.storage.checksum import checksum
+from controller.storage.database import Sql
+from controller.storage.sql import Database
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,8 @@ class Desk:
             raise Problem(f"Table {table} has never been heard from.")
         order = Order(id=uuid.uuid4().hex, supervisor=self.supervisor, what=what)
         where = {"table_id": table, "origin": origin[0], "round_id": round_id}
-        insert(sql, "orders", id=order.id, at=_now(), body=order.model_dump_json(), is_open=1, **where)
+        body = order.model_dump_json()
+        insert(sql, "orders", id=order.id, at=_now(), body=body, hash=checksum(body), is_open=1, **where)
         return order.id
 
 

@@ -1,24 +1,23 @@
 """The table's end of filing: which of its closed rounds and alerts the archive lacks."""
 
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
-from typing import Any
 
 from controller.game.events import Entry
 from controller.game.outcome import worth
-from controller.journal.packing import unpack
-from controller.journal.reader import ClosedRound, JournalReader, RaisedAlert
-from controller.journal.schema import JOURNAL
+from controller.journal.chain import rows
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL, ClosedRound, RaisedAlert
 from controller.link.dossier import MOST_MOMENTS, Dossier, Moment
 from controller.link.messages import Terms
-from controller.link.news import MOST_FILINGS, Answer, Bookmark, Filing, News, PitLink
+from controller.link.news import MOST_FILINGS, UNREADABLE, Answer, Bookmark, Filing, News, PitLink, Status
 from controller.pit.history import with_prices
 from controller.pit.story import amendment_telling, first_telling
-from controller.storage.identity import identity_of
+from controller.storage.database import Damaged
 
 # A server takes 256 KiB at once.
 _MOST_BYTES, _MOST_BYTES_OF_MOMENTS = 200_000, 140_000
@@ -36,52 +35,70 @@ class Filer:
     table: str
     terms: Terms
     is_behind: bool = True
+    disowned: Bookmark | None = None
     _follows: Bookmark | None = None
     _is_sure: bool = False
     _up_to: int | None = None
-    _disowned: Bookmark | None = None
 
-    def call(self, link: PitLink, clock: Callable[[], datetime], **more: Any) -> Answer:
-        """Blocks. `more` goes into the news."""
-        with JOURNAL.reading(self.folder) as db:
-            known, after = identity_of(db), self._follows.seq if self._follows else 0
-            filings = _enough(_filings(db, known["epoch"], after)) if self._is_sure else []
-        news = News(
-            table=self.table,
-            terms=self.terms,
-            at=clock(),
-            follows=self._follows,
-            filings=filings,
-            up_to=filings[-1].bookmark.seq if filings else self._up_to,
-            disowned=self._disowned,
-            **{name: known.get(name) for name in ("origin", "epoch", "ledger")},
-            **more,
-        )
+    def call(
+        self, link: PitLink, at: datetime, status: Status | None = None, outcomes: dict[str, str | None] | None = None
+    ) -> Answer:
+        """Blocks. If the journal is damaged, the status still goes."""
+        news = News(table=self.table, terms=self.terms, at=at, origin=UNREADABLE, epoch=UNREADABLE, status=status)
+        try:
+            with JOURNAL.reading(self.folder) as db:
+                news = self._with_filings(db, news).model_copy(update={"outcomes": outcomes or {}})
+        except Damaged:
+            if status:
+                link.tell(news)
+            raise
+        self._is_sure = False  # If this call fails, no more rounds are retold until one has been answered.
         answer = link.tell(news)
         with JOURNAL.reading(self.folder) as db:
             self._find_place(db, answer, news.epoch)
         return answer
+
+    def _with_filings(self, db: sqlite3.Connection, news: News) -> News:
+        journal = JournalReader(db)
+        identity, after = journal.identity(), self._follows.seq if self._follows else 0
+        if not identity:
+            raise Damaged(f"The journal's identity is missing. {JOURNAL.restore_advice}")
+        filings = _enough(_filings(db, identity.epoch, after)) if self._is_sure else []
+        changes = {
+            **identity.model_dump(include={"origin", "epoch", "ledger"}),
+            "status": news.status and news.status.model_copy(update={"has_unsent": journal.count_unsent() > 0}),
+            "follows": self._follows,
+            "filings": filings,
+            "up_to": filings[-1].bookmark.seq if filings else self._up_to,
+            "disowned": self.disowned,
+        }
+        return news.model_copy(update=changes)
 
     def _find_place(self, db: sqlite3.Connection, answer: Answer, epoch: str) -> None:
         last, sealed = answer.last, answer.last_sealed
         self._is_sure = last is None or last == self._follows or _holds(db, last)
         self._follows, self._up_to = last if self._is_sure else None, last.seq if last else 0
         lacking = last if not self._is_sure else sealed if sealed and not _has_hash(db, sealed) else None
-        was_told = self._disowned
-        self._disowned = lacking if lacking and lacking.epoch == epoch else None
+        was_told = self.disowned
+        self.disowned = lacking if lacking and lacking.epoch == epoch else None
         if not self._is_sure:
             (newest,) = db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()
             self._up_to = min(self._up_to - 1, newest)
-        has_more = db.execute(f"SELECT 1 {_TO_FILE}", (self._up_to,)).fetchone()
-        self.is_behind = bool(has_more) or not self._is_sure or self._disowned not in (None, was_told)
+        has_more = db.execute(f"SELECT 1 FROM entries {_TO_FILE}", (self._up_to,)).fetchone()
+        self.is_behind = bool(has_more) or not self._is_sure or self.disowned not in (None, was_told)
 
 
-_TO_FILE = "FROM entries WHERE seq > ? AND +kind IN ('round', 'alert') ORDER BY seq"
+_TO_FILE = "WHERE seq > ? AND +kind IN ('round', 'alert') ORDER BY seq"
 
 
 def _holds(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
     own = next(_filings(db, bookmark.epoch, bookmark.seq - 1, whole=False), None)
-    return bool(own and (own.bookmark.seq, own.bookmark.at) == (bookmark.seq, bookmark.at))
+    # An entry that is damaged, or was when it was filed, has no time to compare.
+    return bool(
+        own
+        and own.bookmark.seq == bookmark.seq
+        and (own.bookmark.at == bookmark.at or _LONG_AGO in (own.bookmark.at, bookmark.at))
+    )
 
 
 def _has_hash(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
@@ -99,21 +116,20 @@ def _enough(filings: Iterator[Filing]) -> list[Filing]:
 
 
 def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True) -> Iterator[Filing]:
-    for seq, kind, number, body, digest in db.execute(f"SELECT seq, kind, round, body, hash {_TO_FILE}", (after,)):
-        at, seal, dossier, alert = _LONG_AGO, None, None, None
+    for row in rows(db, _TO_FILE, after):
+        at, seal, dossier, alert, number = _LONG_AGO, None, None, None, row.round if isinstance(row.round, int) else 0
         try:
-            if kind == "alert":
-                raised = RaisedAlert.model_validate_json(unpack(body))
+            if row.kind == "alert":
+                raised = row.read(RaisedAlert)
                 at, alert = raised.at, raised.text
             else:
-                at = (closed := ClosedRound.model_validate_json(unpack(body))).record.closed_at
-                dossier, is_secret = _dossier(JournalReader(db), seq, closed) if whole else (None, True)
-                seal = None if is_secret else digest.hex()
-        except (ValueError, LookupError):
+                at = (closed := row.read(ClosedRound)).record.closed_at
+                dossier, is_secret = _dossier(JournalReader(db), row.seq, closed) if whole else (None, True)
+                seal = None if is_secret else row.hash.hex()
+        except (Damaged, ValueError, LookupError):
             alert = f"Round {number} cannot be read from the journal. Run `uth verify`."
-        yield Filing(
-            bookmark=Bookmark(epoch=epoch, seq=seq, at=at, round=number, seal=seal), dossier=dossier, alert=alert
-        )
+        mark = Bookmark(epoch=epoch, seq=row.seq, at=at, round=min(abs(number), 2**52), seal=seal)
+        yield Filing(bookmark=mark, dossier=dossier, alert=alert)
 
 
 def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dossier, bool]:
@@ -129,7 +145,7 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
     kept, closing = _most_telling(moments), entries[-1][1]
     # A pool that was paid while the link was down is worth, for now, what the dealer was told to pay.
     awards = [
-        each.model_copy(update={"amount": each.amount or worth(round_, each.seat)})
+        each.model_copy(update={"amount": worth(round_, each.seat) if each.amount is None else each.amount})
         for each in with_prices(closed.record, journal).awards
     ]
     dossier = Dossier(
@@ -140,6 +156,7 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
         has_keyed_cards=bool(round_.keyed_places),
         moments=kept,
         moments_left_out=len(moments) - len(kept),
+        is_abandoned=round_.is_from_a_backup,
     )
     return dossier, bool(round_.stub or (closing.mark and closing.mark.hold))
 

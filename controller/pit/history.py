@@ -5,9 +5,9 @@ from pathlib import Path
 
 from controller.game.record import Record
 from controller.game.view import Felt, recalled_view
-from controller.journal.chain import check_chain
-from controller.journal.reader import ClosedRound, JournalReader
-from controller.journal.schema import JOURNAL
+from controller.journal.chain import Tampered, check_chain
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL, ClosedRound
 from controller.problem import Problem
 
 
@@ -16,7 +16,7 @@ def closed_rounds(folder: Path, first: int = 1) -> Iterator[Record]:
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
         for number in journal.closed_numbers()[first - 1 :]:
-            yield with_prices(journal.versions(number)[-1].record, journal)
+            yield with_prices(_versions(journal, number)[-1].record, journal)
 
 
 def versions_of(folder: Path, number: int) -> list[Record]:
@@ -43,12 +43,15 @@ def table_of(folder: Path) -> str:
 def verify(folder: Path) -> None:
     with JOURNAL.reading(folder) as db:
         check_chain(db)
+        JournalReader(db).checkpoint()
 
 
 def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
     if number not in journal.closed_numbers():
         raise Problem(f"Round {number} has not been closed at this table." if number else "No round has closed yet.")
-    return journal.versions(number)
+    if not (versions := journal.versions(number)):
+        raise Tampered(f"Round {number} is missing.")
+    return versions
 
 
 def with_prices(record: Record, journal: JournalReader) -> Record:

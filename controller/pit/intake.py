@@ -1,13 +1,17 @@
 """The archive's end of filing."""
 
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
+from datetime import datetime
 
+from controller.clock import Clock, SystemClock
+from controller.jackpot.controller import Controller
 from controller.link.dossier import Dossier
-from controller.link.news import Answer, Bookmark, Filing, News, Order, Seals
-from controller.pit.archive import from_micros, insert, pack, to_micros
+from controller.link.messages import TurnedAway
+from controller.link.news import UNREADABLE, Answer, Bookmark, Filing, News, Order, Seals
+from controller.pit.archive import from_micros, insert, pack, read_order, to_micros, undamaged
 from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
-from controller.storage.sql import Database, Sql
+from controller.storage.database import Sql
+from controller.storage.sql import Database
 
 _SEALS_A_PAGE = 2000
 _BOOKMARK = "epoch, seq, at, round, seal"
@@ -18,27 +22,37 @@ class Intake:
     """It is also a lone table's link to its own archive."""
 
     database: Database
+    clock: Clock = field(default_factory=SystemClock)
 
     def close(self) -> None:
         self.database.close()
 
-    def tell(self, news: News) -> Answer:
-        now = datetime.now(UTC)
+    def tell(self, news: News, holds_place: bool = True) -> Answer:
+        """A machine that has been replaced may file its rounds, and nothing more."""
+        now = self.clock.now()
         with self.database.writing() as sql:
-            if news.status:
+            if news.status and holds_place:
                 sql.execute("DELETE FROM tables WHERE id = ? OR origin = ?", [news.table, news.origin])
                 times = {"heard_at": to_micros(now), "skew": to_micros(news.at) - to_micros(now)}
                 insert(sql, "tables", id=news.table, origin=news.origin, status=news.status.model_dump_json(), **times)
             if news.filings and _can_follow(sql, news):
                 for filing in news.filings:
                     _file(sql, news, filing)
-            if news.disowned:
+            if news.disowned and holds_place:
                 text = "The journal no longer matches what this table lodged. Run `uth verify`."
                 _raise(sql, news, f"disowned/{news.origin}/{news.disowned.seq}", news.disowned.round, now, text)
             for order, refusal in news.outcomes.items():
                 update = "UPDATE orders SET is_open = 0, refusal = ? WHERE id = ? AND table_id = ? AND is_open = 1"
                 sql.execute(update, [refusal, order, news.table])
-            return Answer(last=_last(sql, news), last_sealed=_last(sql, news, sealed=True), orders=_orders(sql, news))
+            orders = _orders(sql, news) if holds_place else []
+            return Answer(last=_last(sql, news), last_sealed=_last(sql, news, sealed=True), orders=orders)
+
+    def tell_linked(self, controller: Controller, news: News, key: str) -> Answer:
+        """Raises TurnedAway, unless it is from a table on the link."""
+        member = controller.place_of(news, key)
+        if news.epoch not in (*member.applied, UNREADABLE):
+            raise TurnedAway("This machine has not reached the ledger yet.")
+        return self.tell(news, holds_place=news.epoch in (member.epoch, UNREADABLE))
 
     def seals_after(self, after: int, table: str | None, epoch: str | None = None) -> Seals:
         """With no table, those of every table."""
@@ -52,7 +66,8 @@ class Intake:
 
 
 def _bookmark(epoch: str, seq: int, at: int, number: int, seal: str | None) -> Bookmark:
-    return Bookmark(epoch=epoch, seq=seq, at=from_micros(at), round=number, seal=seal)
+    with undamaged():
+        return Bookmark(epoch=epoch, seq=seq, at=from_micros(at), round=number, seal=seal)
 
 
 def _can_follow(sql: Sql, news: News) -> bool:
@@ -70,8 +85,8 @@ def _last(sql: Sql, news: News, sealed: bool = False) -> Bookmark | None:
 
 
 def _orders(sql: Sql, news: News) -> list[Order]:
-    query = "SELECT body FROM orders WHERE table_id = ? AND origin = ? AND is_open = 1 ORDER BY at"
-    return [Order.model_validate_json(body) for (body,) in sql.execute(query, [news.table, news.origin])]
+    query = "SELECT body, hash FROM orders WHERE table_id = ? AND origin = ? AND is_open = 1 ORDER BY at"
+    return [read_order(*row) for row in sql.execute(query, [news.table, news.origin])]
 
 
 def _raise(sql: Sql, news: News, subject: str, number: int, at: datetime, text: str) -> None:
@@ -91,10 +106,11 @@ def _file(sql: Sql, news: News, filing: Filing) -> None:
 
 
 def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier) -> None:
-    """A restored table deals numbers that it has dealt before, so a round is known by the time of its lock too."""
+    """A restored table deals numbers that it has dealt before, so a round is known by its id and its lock too."""
     record = dossier.record
     known_by = {"origin": origin, "number": record.number, "locked_at": to_micros(record.locked_at or record.closed_at)}
-    query = "SELECT id, version FROM rounds WHERE origin = ? AND number = ? AND locked_at = ?"
+    known_by["uid"] = record.id or ""
+    query = "SELECT id, version FROM rounds WHERE origin = ? AND number = ? AND locked_at = ? AND uid || '' = ?"
     round_id, version = sql.execute(query, list(known_by.values())).fetchone() or (filing, 0)
     if record.version == 1 and version:
         return  # The void of a round that was open in a backup. The archive knows how it really ended.

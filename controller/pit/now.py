@@ -8,18 +8,23 @@ from typing import Literal
 from controller.game.holds import Hold
 from controller.game.terms import POOLS, Award, spoken
 from controller.house.currency import MoneyFormat
-from controller.jackpot import accounts
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot import accounts, recovery
+from controller.jackpot.books import Books
 from controller.jackpot.hits import Hit
+from controller.jackpot.schema import LEDGER
 from controller.link.messages import Winner
 from controller.link.news import HEARTBEAT_SECONDS, Status
-from controller.pit.archive import from_micros, reading, to_micros
+from controller.pit.archive import from_micros, reading, to_micros, undamaged
+from controller.pit.checkup import Checkup
 from controller.pit.pit import Pit
-from controller.storage.sql import Sql
+from controller.storage.checksum import checksum
+from controller.storage.database import Damaged, Sql
 
 SILENT_AFTER = timedelta(seconds=3 * HEARTBEAT_SECONDS)
 MOST_SKEW = timedelta(seconds=3)
 _MOST_ALERTS = 500
+_ORDER = ("hit", "awaited", "ledger", "hold", "call", "silent", "alert", "fault")
+_LEDGER = "Jackpot ledger"
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class HitNow:
     step: int | None
     is_for_the_pit_to_pay: bool
     has_slip: bool
+    needs_confirming: bool
 
 
 @dataclass
@@ -59,7 +65,7 @@ class Item:
     """One thing that needs a supervisor. An acknowledgement names its `subject`."""
 
     subject: str
-    kind: Literal["hit", "hold", "call", "alert", "fault", "silent"]
+    kind: Literal["hit", "hold", "call", "alert", "fault", "silent", "ledger", "awaited"]
     table: str
     round: int | None
     at: str
@@ -68,6 +74,13 @@ class Item:
     times: int = 1
     hit: HitNow | None = None
     acknowledged: Acknowledgement | None = None
+
+
+@dataclass(frozen=True)
+class CheckupNow:
+    at: str
+    is_clean: bool
+    rounds: int | None
 
 
 @dataclass(frozen=True)
@@ -81,31 +94,70 @@ class Now:
     winners: list[Winner]
     items: list[Item]
     tables: list[TableNow]
+    checkup: CheckupNow | None = None
 
 
-def look(pit: Pit, at: datetime, own: Status | None = None) -> Now:
+def look(pit: Pit, at: datetime, own: Status | None = None, checkup: Checkup | None = None) -> Now:
     """A lone table gives its `own` status, which holds even when its disk can store none."""
-    with reading(pit.site, LEDGER) as ledger, reading(pit.site) as sql:
-        books = Books(ledger)
-        tables = _tables(pit, sql, books, at)
+    try:
+        with reading(pit.site, LEDGER) as ledger:
+            return _look(pit, at, own, checkup, Books(ledger))
+    except Damaged as damage:
+        return _look(pit, at, own, checkup, str(damage))
+
+
+def _look(pit: Pit, at: datetime, own: Status | None, checkup: Checkup | None, ledger: Books | str) -> Now:
+    """`ledger` is the books, or why they cannot be read."""
+    books, damage = (ledger, []) if isinstance(ledger, Books) else (None, [ledger])
+    keyed = [each.id for each in books.members() if each.key_hash] if books and not pit.is_lone else None
+    with reading(pit.site) as sql:
+        tables = _tables(pit, sql, keyed, at)
         if own:
             tables = [replace(table, state="running", status=own, skew=None) for table in tables]
-        hits = list(_hits(pit, books, {table.id: table.status for table in tables if table.state == "running"}))
-        items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql)]
+        running = {table.id: table.status for table in tables if table.state == "running"}
+        hits = list(_hits(pit, books, running)) if books else []
+        items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql), *_findings(pit, at, damage, checkup)]
+        items += _of_the_ledger(pit, sql, books) if books else []
         for item in items:
             item.acknowledged = acknowledgement_of(pit, sql, item.subject)
-    order = ("hit", "hold", "call", "silent", "alert", "fault")
+    has_meters = books and books.head.terms.stake and not books.history.suspension
     return Now(
         at=pit.local(at),
         day=pit.calendar.day_of(at),
         shifts=list(pit.calendar.shift_starts),
-        simulated=books.head.terms.mode == "test",
-        money=books.head.currency.for_pages,
-        meters=accounts.meters(books) if books.head.terms.stake else {},
-        winners=books.head.winners,
-        items=sorted(items, key=lambda item: (bool(item.acknowledged) and not item.hit, order.index(item.kind))),
+        simulated=bool(books and books.head.terms.mode == "test"),
+        money=(books.head.currency if books else pit.currency).for_pages,
+        meters=accounts.meters(books) if books and has_meters else {},
+        winners=books.head.winners if books else [],
+        items=sorted(items, key=lambda item: (bool(item.acknowledged) and not item.hit, _ORDER.index(item.kind))),
         tables=tables,
+        checkup=CheckupNow(pit.local(checkup.at), checkup.is_clean, checkup.rounds) if checkup else None,
     )
+
+
+def _findings(pit: Pit, at: datetime, damage: list[str], checkup: Checkup | None) -> Iterator[Item]:
+    """A lone table reports the damage that its own check found, as a fault."""
+    when = pit.local(checkup.at if checkup else at)
+    for text in dict.fromkeys(damage + (checkup.damage if checkup and not pit.is_lone else [])):
+        yield Item(f"damage/{checksum(text)}", "ledger", _LEDGER, None, when, "Stored data is damaged", text)
+    if checkup and (found := checkup.differences):
+        detail = f"{' '.join(found[:3])} `uth jackpot audit` lists every difference."
+        yield Item(f"audit/{checksum(found)}", "ledger", _LEDGER, None, when, "The daily audit fails", detail)
+
+
+def _of_the_ledger(pit: Pit, sql: Sql, books: Books) -> Iterator[Item]:
+    if suspension := books.history.suspension:
+        for table, signers in suspension.awaited.items():
+            signed = "".join(f" {signer} has signed." for signer in signers)
+            detail = f"{recovery.SUSPENDED} Switch it on. If it is gone, two supervisors write it off.{signed}"
+            subject = f"awaited/{table}/{books.history.epoch}"
+            yield Item(
+                subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail
+            )
+    for alert in books.alerts():
+        subject, (text, _, detail) = f"ledger/{books.hash_of(alert.id)}", alert.body.partition(". ")
+        if not acknowledgement_of(pit, sql, subject):
+            yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
 
 
 def acknowledgement_of(pit: Pit, sql: Sql, subject: str) -> Acknowledgement | None:
@@ -113,15 +165,14 @@ def acknowledgement_of(pit: Pit, sql: Sql, subject: str) -> Acknowledgement | No
     return Acknowledgement(pit.local(from_micros(row[0])), *row[1:]) if row else None
 
 
-def _tables(pit: Pit, sql: Sql, books: Books, at: datetime) -> list[TableNow]:
+def _tables(pit: Pit, sql: Sql, keyed: list[str] | None, at: datetime) -> list[TableNow]:
     hour = [to_micros(at - timedelta(hours=1)), to_micros(at + MOST_SKEW)]
     pace = dict(sql.execute("SELECT table_id, count(*) FROM rounds WHERE at BETWEEN ? AND ? GROUP BY 1", hour))
-    tables = (
-        {} if pit.is_lone else {each.id: TableNow(each.id, "never_heard") for each in books.members() if each.key_hash}
-    )
+    tables = {name: TableNow(name, "never_heard") for name in keyed or ()}
     for name, heard, skew, body in sql.execute("SELECT id, heard_at, skew, status FROM tables").fetchall():
-        if pit.is_lone or name in tables:
-            status, heard_at = Status.model_validate_json(body), from_micros(heard)
+        if keyed is None or name in tables:
+            with undamaged():
+                status, heard_at = Status.model_validate_json(body), from_micros(heard)
             is_silent = not pit.is_lone and at - heard_at > SILENT_AFTER
             ahead = timedelta(microseconds=skew)
             tables[name] = TableNow(
@@ -141,7 +192,7 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
-        is_the_pits = books.is_for_the_pit_to_pay(hit)
+        is_the_pits = books.is_for_the_pit_to_pay(hit) and not books.history.suspension
         if hit.award in POOLS or hit.signers or hold or is_the_pits or not status:
             step = on_the_felt.step if on_the_felt and hold else None
             yield Item(
@@ -154,11 +205,22 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
                 detail=" ".join(
                     [hold.detail.rpartition(". ")[2] if hold else _progress(hit, is_the_pits), *hit.remarks]
                 ),
-                hit=HitNow(hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip),
+                hit=HitNow(
+                    hit.id,
+                    hit.cards,
+                    hit.amount,
+                    hit.owed,
+                    step,
+                    is_the_pits,
+                    hit.has_slip,
+                    is_the_pits and hit.needs_confirming,
+                ),
             )
 
 
 def _progress(hit: Hit, is_the_pits: bool) -> str:
+    if is_the_pits and hit.needs_confirming:
+        return "The ledger was restored, so this may have been paid already. Check the slips and the cage."
     if is_the_pits:
         return "Its table can no longer pay what is owed."
     checked = f"Checked by {' and '.join(map(str, hit.signers))}. " if hit.signers else ""

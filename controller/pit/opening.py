@@ -6,8 +6,9 @@ from datetime import UTC, datetime
 import structlog
 
 from controller.house.calendar import Calendar
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import open_books
+from controller.jackpot.schema import LEDGER
+from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.pit.archive import ARCHIVE, insert
 from controller.pit.filer import Filer
@@ -16,7 +17,6 @@ from controller.pit.intake import Intake
 from controller.pit.pit import Pit
 from controller.problem import Problem
 from controller.storage.database import StoreFailure
-from controller.storage.identity import identity_of
 from controller.storage.site import Site
 from controller.storage.sql import Database
 
@@ -36,7 +36,7 @@ def open_pit(site: Site) -> Pit:
     folder = site.folder if site.folder and JOURNAL.exists_in(site.folder) else None
     if folder:
         with JOURNAL.reading(folder) as db:
-            if identity_of(db).get("link"):
+            if (identity := JournalReader(db).identity()) and identity.link:
                 raise Problem("This table is linked, so its reports are the jackpot server's. Run this there.")
     with closing(site.database(LEDGER)) as ledger, open_books(ledger) as books:
         terms = books.head.terms
@@ -46,5 +46,5 @@ def open_pit(site: Site) -> Pit:
         if folder:
             filer = Filer(folder, table_of(folder), terms)
             while filer.is_behind:
-                filer.call(intake, lambda: datetime.now(UTC))
+                filer.call(intake, datetime.now(UTC))
     return Pit(site, Calendar.model_validate_json(body), is_lone=bool(folder))

@@ -14,7 +14,7 @@ from controller.pit.now import Acknowledgement, acknowledgement_of
 from controller.pit.pit import Pit
 from controller.pit.reasons import reason
 from controller.problem import Problem
-from controller.storage.sql import Sql
+from controller.storage.database import Sql
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,24 @@
-"""Whether a journal is still what was written: its chain, its results, and the hashes that it lodged elsewhere."""
+"""Whether a journal is still what was written: its chain, events and results, and the hashes that it lodged."""
 
 import sqlite3
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
-from controller.game.events import Entry
+from controller.game.cards import Card
+from controller.game.events import Entry, Started
 from controller.game.outcome import dealt_round
 from controller.game.settlement import settle
+from controller.game.shapes import Result
+from controller.game.state import Round, State
+from controller.game.step import step
 from controller.journal.chain import Row, Tampered, chained_rows
-from controller.journal.reader import A_START, ClosedRound
-from controller.journal.schema import JOURNAL
+from controller.journal.reader import A_START, JournalReader
+from controller.journal.replay import STATE, cards_in, has_only
+from controller.journal.schema import JOURNAL, ClosedRound
 from controller.link.news import Bookmark, Seals
 from controller.problem import Problem
-from controller.storage.identity import identity_of
+from controller.storage.database import REBUILD, Damaged
 
 
 @dataclass
@@ -23,27 +28,32 @@ class Findings:
     entries: int = 0
     rounds: int = 0
     resettled: int = 0
+    replayed: int = 0
     seals_matched: int = 0
     elsewhere: list[Bookmark] = field(default_factory=list)
     starts: list[Entry] = field(default_factory=list)
 
 
-def verify(folder: Path, seals: Seals) -> Findings:
+def verify(folder: Path, seals: Seals, software: str) -> Findings:
     """Raises Tampered, naming the first record that is wrong. The seals are read first, since a table may deal on."""
     lodged: dict[int, list[Bookmark]] = {}
     for seal in seals.seals:
         lodged.setdefault(seal.seq, []).append(seal)
     with JOURNAL.reading(folder) as db:
-        walk = _Walk(db, seals.epoch)
+        walk, replay = _Walk(db, seals.epoch), _Replay(db, software)
         for row in chained_rows(db):
             walk.take(row)
             for seal in lodged.pop(row.seq, ()):
                 walk.compare(seal, row)
+            replay.take(row)
         for seq in sorted(lodged):
             for seal in lodged[seq]:
                 walk.compare(seal, None)
     if kept := next((seal for seal in walk.findings.elsewhere if seal.at in walk.closes), None):
         raise Tampered(f"Round {kept.round} was rewritten: it is here, with another hash than the one that was lodged.")
+    if replay.finding:
+        raise replay.finding
+    walk.findings.replayed = replay.rounds
     return walk.findings
 
 
@@ -51,7 +61,8 @@ class _Walk:
     def __init__(self, db: sqlite3.Connection, epoch_on_record: str | None) -> None:
         self.findings, self.closes = Findings(), set[datetime]()
         # Only the ledger can vouch for a restore or a new machine: whatever the journal says of it may be forged.
-        self._vouched_for = epoch_on_record if epoch_on_record == identity_of(db).get("epoch") else None
+        identity = JournalReader(db).identity()
+        self._vouched_for = epoch_on_record if identity and epoch_on_record == identity.epoch else None
         self._versions: dict[int, int] = {}
         self._last_matched = 0
 
@@ -92,8 +103,78 @@ class _Walk:
             raise Tampered(f"Round {seal.round} is missing: its hash was lodged, and the journal ends before it.")
 
 
+class _Replay:
+    """Plays the events that this software stored again, and compares each round and the checkpoint with the outcome.
+
+    Another release may have drawn other conclusions from the same events. Of its rounds it asks only that every
+    card was read or keyed. Its `finding` waits for the end, since the other checks can name a cause.
+    """
+
+    def __init__(self, db: sqlite3.Connection, software: str) -> None:
+        self._software, self.rounds = software, 0
+        self.finding: Damaged | None = None
+        self._state: State | None = None
+        self._closed: Round | None = None
+        self._is_first, self._read, self._read_before = True, set[Card | None](), set[Card | None]()
+        try:
+            self._checkpoint = JournalReader(db).checkpoint()
+        except Damaged as damage:
+            self._checkpoint, self.finding = None, damage
+
+    def take(self, row: Row) -> None:
+        if self.finding:
+            return
+        try:
+            if row.kind == "event":
+                self._take_event(row.read(Entry))
+            elif row.kind == "round":
+                self._take_round(row, row.read(ClosedRound).round)
+            elif row.kind == "state":
+                self._take_snapshot(row, STATE.validate_json(row.body))
+        except Tampered as finding:
+            self.finding = finding
+        except (Problem, ValueError):
+            self.finding = Tampered(f"{row} cannot have happened where it stands.")
+        if self._checkpoint and self._checkpoint[0] == row.seq and self._state not in (None, self._checkpoint[1]):
+            self.finding = self.finding or Damaged(f"The journal's checkpoint is not what its events give. {REBUILD}")
+
+    def _take_event(self, entry: Entry) -> None:
+        self._read |= cards_in(entry)
+        if isinstance(start := entry.event, Started):
+            state = State.new(start.setup) if self._is_first else self._state
+            self._state, self._is_first = state if start.software_fingerprint == self._software else None, False
+        outcome = step(self._state, entry) if self._state else None
+        self._state, self._closed = (outcome.state, outcome.closed) if outcome else (None, None)
+
+    def _take_round(self, row: Row, stored: Round) -> None:
+        # A card that is drawn before the close of one round may be the first of the next.
+        if not has_only(stored, self._read | self._read_before):
+            raise Tampered(f"{row} holds a card that was never read or keyed.")
+        if self._state and stored != self._closed:
+            raise Tampered(f"{row} is not what its events give.")
+        self.rounds += bool(self._state)
+        if stored.version == 1:
+            self._read, self._read_before = set(), self._read
+
+    def _take_snapshot(self, row: Row, stored: State) -> None:
+        if self._state not in (None, stored):
+            raise Tampered(f"{row} is not what the events before it give.")
+        self._state = stored
+
+
 def _settles_the_same(closed: ClosedRound) -> bool:
     try:
-        return closed.record.result == closed.round.result == settle(closed.round.rules, closed.record.round)
+        results = (closed.record.result, closed.round.result, settle(closed.round.rules, closed.record.round))
     except Problem:
         return False
+    stored, own, now = (_as_paid(result, closed) for result in results)
+    return stored == own == now
+
+
+def _as_paid(result: Result | None, closed: ClosedRound) -> object:
+    """An award from before journal format 3 was paid without its stake."""
+    old = {seat for seat, claim in closed.round.awards.items() if claim.handed_over is None}
+    seats = result and [
+        each.model_copy(update={"handed_over": None}) if each.seat in old else each for each in result.seats
+    ]
+    return result and (result.dealer, seats)

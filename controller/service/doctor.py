@@ -14,15 +14,15 @@ import httpx
 from serial.tools.list_ports import comports
 
 from controller.game.terms import Role
-from controller.jackpot.books import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.link.remote import RemoteJackpot
-from controller.pit.archive import ARCHIVE
+from controller.pit.checkup import damage_at, stores_at
 from controller.problem import Problem
 from controller.service.probe import probing
-from controller.staff.roster import STAFF, Roster
+from controller.staff.roster import Roster
 from controller.storage.lock import InUse, sole_writer
+from controller.storage.site import Site
 from controller.table.requests import Screen
 from controller.table.settings import Settings
 from drivers import gpiod_lines, usb_device
@@ -102,10 +102,13 @@ def _data_folder(settings: Settings) -> Iterator[Finding]:
 
 
 def _stores(settings: Settings) -> Iterator[Finding]:
-    for store in (JOURNAL, LEDGER, STAFF, ARCHIVE):
-        if store.exists_in(settings.data):
-            with store.reading(settings.data):
-                yield Finding("ok", "Stores", f"{store.filename} opens.")
+    damage = dict(damage_at(site := Site(settings.data)))
+    for store in stores_at(site):
+        yield (
+            Finding("FAIL", "Stores", damage[store])
+            if store in damage
+            else Finding("ok", "Stores", f"{store.filename} is sound.")
+        )
 
 
 def _staff(settings: Settings) -> Iterator[Finding]:

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from argon2 import PasswordHasher
-from argon2.exceptions import VerifyMismatchError
+from argon2.exceptions import VerificationError, VerifyMismatchError
 
 from controller.game.terms import Person, Role
 from controller.link.messages import StaffList, StaffMember
 from controller.problem import Problem
-from controller.storage.database import Store
-from controller.storage.sql import Database, Sql, SqliteDatabase
+from controller.storage.database import Damaged, Sql, Store
+from controller.storage.sql import Database, SqliteDatabase
 
 MOST_FAILURES = 5
 LOCKOUT_SECONDS = 15 * 60
@@ -38,6 +38,7 @@ _STAFF_TABLE = """
     CREATE TABLE cached_from_link (digest TEXT NOT NULL)
 """
 STAFF = Store(
+    name="staff",
     filename="staff.db",
     application_id=0x55544853,
     journal_mode="DELETE",
@@ -145,6 +146,8 @@ class Roster:
             _HASHER.verify(pin_hash, pin)
         except VerifyMismatchError:
             raise BadCredentials("Wrong id or PIN.") from None
+        except (VerificationError, ValueError):
+            raise _damaged() from None
         self.unlock(staff_id)
         return _person(staff_id, name, role)
 
@@ -198,8 +201,21 @@ class Roster:
             yield db
 
 
+def check_staff(sql: Sql) -> None:
+    for staff_id, role, pin_hash in sql.execute("SELECT id, role, pin_hash FROM staff").fetchall():
+        if not (_IS_ID.fullmatch(str(staff_id)) and role in list(Role) and str(pin_hash).startswith("$argon2")):
+            raise _damaged()
+
+
+def _damaged() -> Damaged:
+    return Damaged(f"The staff list is damaged. {STAFF.restore_advice}")
+
+
 def _person(staff_id: str, name: str, role: str) -> Person:
-    return Person(id=staff_id, name=name, role=Role(role))
+    try:
+        return Person(id=staff_id, name=name, role=Role(role))
+    except ValueError:
+        raise _damaged() from None
 
 
 def _check_id(staff_id: str) -> None:

@@ -1,5 +1,6 @@
-"""Room on the disk."""
+"""Room on the disk, and waiting for it."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -14,3 +15,12 @@ def free_bytes(folder: Path) -> int:
 def disk_warning(folder: Path, least_megabytes: int) -> str | None:
     is_low = free_bytes(folder) < least_megabytes * 1_000_000
     return f"Less than {least_megabytes:,} MB is free. Call a technician before it fills." if is_low else None
+
+
+def sync(folder: Path) -> None:
+    """Makes the names in a folder durable."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

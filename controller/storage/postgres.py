@@ -6,8 +6,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from controller.problem import Problem
-from controller.storage.database import Store, StoreFailure, refuse_newer
-from controller.storage.sql import Sql
+from controller.storage.database import Sql, Store, StoreFailure, refuse_newer
 
 # An instance that freezes while it holds the lock must not stop the others.
 _SESSION = "SET synchronous_commit = on; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '5s'"
@@ -67,6 +66,8 @@ class _Connection:
         refuse_newer(f"PostgreSQL's {store.filename}", found, store.version)
         for version in range(found, store.version):
             self._db.execute(store.postgres_migrations[version])
+            if convert := store.conversions.get(version + 1):
+                convert(self)
             upsert = "INSERT INTO formats VALUES (?, ?) ON CONFLICT (store) DO UPDATE SET version = excluded.version"
             self.execute(upsert, [store.filename, version + 1])
         self._db.execute("COMMIT")

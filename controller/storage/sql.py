@@ -3,19 +3,13 @@
 import fcntl
 import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
-from controller.storage.database import Store, transaction
+from controller.storage.database import Sql, Store, transaction
 from controller.storage.lock import make_own
-
-
-class Sql(Protocol):
-    def execute(self, query: str, parameters: Sequence[Any] = (), /) -> Any:
-        """Parameters are written `?`. Returns a DB-API cursor."""
-        ...
 
 
 class Database(Protocol):

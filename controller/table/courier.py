@@ -1,81 +1,206 @@
 """The table's end of the link: what it has to say to its jackpot controller, and what it makes of the answer."""
 
-import sqlite3
 from contextlib import suppress
 
 from controller.game import events
 from controller.game.position import PRICED
 from controller.game.state import Fault
-from controller.game.terms import POOLS
-from controller.link.messages import Batch, Board, Reply, Terms, Unreachable
+from controller.journal.reader import JournalReader
+from controller.journal.schema import Delivery
+from controller.link.messages import (
+    MOST_MESSAGES,
+    Batch,
+    Board,
+    LedgerHistory,
+    LedgerPoint,
+    Message,
+    Receipt,
+    Reply,
+    TableHistory,
+    Terms,
+    Unreachable,
+)
+from controller.storage.database import Damaged, StoreFailure
 from controller.table.scribe import Scribe
 from controller.table.wiring import JACKPOT
 
-_CONNECTING = Fault(kind="jackpot", message="Connecting.")
-_UNRECONCILED = Fault(
-    kind="jackpot", message="This table was restored. A supervisor must reconcile the meters.", needs_reconciling=True
-)
+
+def _fault(message: str, needs_reconciling: bool = False) -> Fault:
+    return Fault(kind="jackpot", message=message, needs_reconciling=needs_reconciling)
+
+
+_CONNECTING = _fault("Connecting.")
+_SUSPENDED = _fault("The ledger was restored, and its pools are suspended. Tell the pit.")
+_UNRECONCILED = _fault("This table was restored or copied. A supervisor must reconcile the meters.", True)
+_REPLACED = _fault("Another machine has taken this table's place. If that is gone, a supervisor reconciles here.", True)
+_OLD_SERVER = Unreachable("The jackpot server runs an earlier release. Upgrade it.")
 
 
 class Courier:
-    """`board` is the last that was heard, and `is_current` whether the controller still answers."""
+    """`board` is the last that was heard, and `is_current` whether it can be trusted now.
+
+    It `has_more` when the next call should not wait.
+    """
 
     def __init__(self, scribe: Scribe, table: str, terms: Terms) -> None:
         self._scribe, self._table, self._terms = scribe, table, terms
         self.board: Board | None = None
-        self.is_current = False
-        self._applied: dict[str, int] | None = None
+        self.is_current = self.is_suspended = self.has_more = False
+        self._seen: LedgerPoint | None = None
+        self._send_after: int | None = None
+        self._stride = MOST_MESSAGES
 
     def begin(self) -> events.DeviceLost:
         """No wager is taken until the controller has accepted this table."""
-        self._applied = None
         return events.DeviceLost(device=JACKPOT, fault=_CONNECTING)
 
     def batch(self, staff_digest: str | None = None) -> Batch | None:
-        journal = self._scribe.journal
-        with suppress(sqlite3.Error):
-            messages = journal.read.unsent()
-            # The ledger lets an ended epoch skip a gap. So its messages wait until all that it lacks is queued again.
-            if self._applied is None and any(message.epoch != journal.epoch for message in messages):
-                messages = []
-            return Batch(
-                table=self._table,
-                epoch=journal.epoch,
-                terms=self._terms,
-                newest=journal.newest_message(),
-                ledger=journal.ledger,
-                staff_digest=staff_digest,
-                priced=journal.read.earlier_prices(messages),
-                messages=messages,
-            )
+        self.has_more = False
+        try:
+            with self._scribe.journal.reading() as journal:
+                return self._batch(journal, staff_digest)
+        except Damaged as damage:
+            self._store(_fault(f"Call a technician. {damage}"))
+        except StoreFailure:
+            pass
         return None
 
     def answered(self, batch: Batch, answer: Reply | Unreachable) -> None:
-        scribe, self.is_current = self._scribe, isinstance(answer, Reply)
-        if isinstance(answer, Reply):
-            self.board, fault = answer.board, _UNRECONCILED if answer.needs_reconciling else None
-            has_news = bool(answer.receipts) or answer.applied != self._applied
-            self._applied = answer.applied
-        else:
-            fault, has_news, self._applied = Fault(kind="jackpot", message=str(answer)), False, None
-        has_changed = fault != scribe.state.faults.get(JACKPOT)
+        if not (isinstance(answer, Reply) and answer.history):
+            self.is_current = self.is_suspended = self.has_more = False
+            self._store(_fault(str(answer if isinstance(answer, Unreachable) else _OLD_SERVER)))
+            return
+        self.board, self.is_suspended = answer.board, answer.history.is_suspended
+        self.is_current = not self.is_suspended
+        try:
+            with self._scribe.journal.reading() as journal:
+                self._take(journal, batch, answer, answer.history)
+        except Damaged as damage:
+            self._store(_fault(f"Call a technician. {damage}"))
+        except StoreFailure:
+            pass
+
+    def note_lost_history(self, epoch: str) -> None:
+        """The pit's archive has rounds of that epoch that this journal lacks."""
+        scribe = self._scribe
+        with suppress(StoreFailure), scribe.journal.reading():
+            if epoch == scribe.journal.identity.epoch and not (scribe.failed or scribe.state.must_reconcile):
+                scribe.commit(lambda: scribe.write(events.Superseded(has_lost_history=True)))
+                self._store(_UNRECONCILED)
+
+    def _batch(self, journal: JournalReader, staff_digest: str | None) -> Batch:
+        identity, delivery = self._scribe.journal.identity, journal.delivery()
+        start = max(identity.ledger_since, delivery.through if self._send_after is None else self._send_after)
+        messages, before = journal.messages_after(start), journal.last_message(identity.ledger_since, start)
+        newest = journal.last_message(identity.ledger_since) if messages else before
+        earlier = _last_receipts(journal, [message for message in messages if message.id <= delivery.through])
+        return Batch(
+            table=self._table,
+            epoch=identity.epoch,
+            terms=self._terms,
+            newest=newest.id if newest and newest.epoch == identity.epoch else 0,
+            ledger=identity.ledger,
+            staff_digest=staff_digest,
+            messages=messages,
+            history=TableHistory(
+                after=before.digest if before else None,
+                is_complete=not messages or newest == messages[-1],
+                seen=self._seen or delivery.seen,
+                receipts=[receipt.model_copy(update={"remark": None}) for receipt in earlier.values()],
+                must_reconcile=self._scribe.state.must_reconcile,
+            ),
+        )
+
+    def _take(self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory) -> None:
+        scribe, stored, point = self._scribe, journal.delivery(), theirs.point
+        receipted = self._move_on(journal, batch, reply, theirs, stored.through)
+        self.has_more |= not (batch.history and batch.history.seen and batch.history.seen.epoch == point.epoch)
+        self._seen = point
+        # A supervisor has reconciled since this call left, so what it says of the table's place is out of date.
+        is_stale = batch.epoch != scribe.journal.identity.epoch
+        has_lost_history = bool(theirs.newest and not journal.holds(theirs.newest))
+        is_superseded = (has_lost_history or theirs.is_replaced) and not (is_stale or scribe.state.must_reconcile)
+        is_news = not stored.seen or (stored.seen.epoch, stored.seen.generation) != (point.epoch, point.generation)
 
         def store() -> None:
-            if isinstance(answer, Reply) and has_news:
-                self._take_receipts(batch, answer)
-            if has_changed:
-                scribe.write(
-                    events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
-                )
+            if is_superseded:
+                scribe.write(events.Superseded(has_lost_history=has_lost_history))
+            self._take_receipts(journal, receipted, stored.through)
+            scribe.journal.change_identity(ledger=reply.ledger)
+            through = max([stored.through, *(message.id for message, _ in receipted)])
+            scribe.journal.note_delivery(Delivery(through=through, seen=point))
+            if not is_stale:
+                self._write(self._fault_after(batch, reply, theirs))
 
-        if not scribe.failed and (has_news or has_changed):
+        if scribe.failed:
+            self.has_more = False
+        elif receipted or is_superseded or is_news:
             scribe.commit(store)
+        elif not is_stale:
+            self._store(self._fault_after(batch, reply, theirs))
+        self.has_more = (self.has_more or is_stale) and not scribe.failed
 
-    def _take_receipts(self, batch: Batch, reply: Reply) -> None:
-        self._scribe.journal.acknowledge(reply)
-        sent = {message.id: message.change for message in batch.messages}
-        for receipt in reply.receipts:
-            change = sent.get(receipt.id)
-            if change and change.kind in PRICED and change.award in POOLS and receipt.amount is not None:
-                about = {"round": change.round, "seat": change.seat, "award": change.award}
-                self._scribe.write(events.Priced.model_validate(about | receipt.model_dump(exclude={"id"})))
+    def _move_on(
+        self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory, through: int
+    ) -> list[tuple[Message, Receipt]]:
+        """Chooses where the next batch starts, and gives the receipts that leave no message behind them without one."""
+        start = through if self._send_after is None else self._send_after
+        self.has_more = not (batch.history and batch.history.is_complete)
+        if theirs.lacks_earlier:
+            self._send_after, self._stride = journal.message_before(start, self._stride), 2 * self._stride
+            self.has_more = True
+            return []
+        self._stride, sent = MOST_MESSAGES, {message.id: message for message in batch.messages}
+        receipted = [(sent[each.id], each) for each in reply.receipts if each.id in sent] if start <= through else []
+        reached = max([start, *sent])
+        if theirs.is_suspended or reached < through:
+            self._send_after = reached if theirs.is_suspended or self.has_more else None
+        else:
+            self._send_after = None
+            self.has_more |= start > through or len(receipted) < len(sent)
+        return receipted
+
+    def _take_receipts(self, journal: JournalReader, receipted: list[tuple[Message, Receipt]], through: int) -> None:
+        earlier = _last_receipts(journal, [message for message, _ in receipted if message.id <= through])
+        for message, receipt in receipted:
+            if receipt != earlier.get(message.id):
+                self._scribe.journal.add_receipt(message, receipt)
+            if message.id > through and (event := _as_event(message, receipt)):
+                self._scribe.write(event)
+
+    def _fault_after(self, batch: Batch, reply: Reply, theirs: LedgerHistory) -> Fault | None:
+        if theirs.is_replaced:
+            return _REPLACED
+        if self._scribe.state.must_reconcile:
+            return _UNRECONCILED
+        if theirs.is_suspended:
+            return _SUSPENDED
+        if reply.needs_reconciling:
+            # The reconciliation may be among the messages that are still to go.
+            return _CONNECTING if self.has_more else _UNRECONCILED
+        return None
+
+    def _store(self, fault: Fault | None) -> None:
+        if not self._scribe.failed and fault != self._scribe.state.faults.get(JACKPOT):
+            self._scribe.commit(lambda: self._write(fault))
+
+    def _write(self, fault: Fault | None) -> None:
+        if fault != self._scribe.state.faults.get(JACKPOT):
+            self._scribe.write(
+                events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
+            )
+
+
+def _last_receipts(journal: JournalReader, messages: list[Message]) -> dict[int, Receipt]:
+    ids, rounds = {message.id for message in messages}, sorted({message.change.round for message in messages})
+    return {receipt.id: receipt for number in rounds for receipt in journal.receipts_of(number) if receipt.id in ids}
+
+
+def _as_event(message: Message, receipt: Receipt) -> events.Priced | events.LedgerRemark | None:
+    change = message.change
+    if change.kind in PRICED and change.award and receipt.handed_over is not None:
+        about = {"round": change.round, "seat": change.seat, "award": change.award}
+        return events.Priced.model_validate(
+            about | {"amount": receipt.handed_over, "paid": receipt.paid or 0, "remark": receipt.remark}
+        )
+    return events.LedgerRemark(round=change.round, remark=receipt.remark) if receipt.remark else None

@@ -3,26 +3,27 @@
 import asyncio
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, closing, contextmanager
+from contextlib import ExitStack, asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
 import structlog
 
+from controller.clock import Clock, SystemClock
 from controller.game.refusal import Refused
 from controller.game.rules import Rules
 from controller.game.state import Phase
 from controller.jackpot import sign
-from controller.journal.schema import JOURNAL
 from controller.journal.writer import Journal
 from controller.link.feed import Feed, wait_for
 from controller.link.messages import Batch, Board, JackpotLink, Reply, Unreachable
 from controller.link.news import PitLink
+from controller.pit.checkup import DailyCheckup
 from controller.staff.roster import Roster
 from controller.storage.database import StoreFailure
 from controller.storage.disk import disk_warning
 from controller.storage.lock import sole_writer
-from controller.table.clock import SystemClock
+from controller.storage.site import Site
 from controller.table.counters import Counters
 from controller.table.devices import devices_of
 from controller.table.link import open_link, open_pit_link
@@ -31,11 +32,13 @@ from controller.table.requests import Request, Screen
 from controller.table.settings import Settings
 from controller.table.supervision import notify
 from controller.table.table import Table
+from controller.table.wiring import DISK, RECORDS
 from drivers.device import watching
 from drivers.reports import Report
 
 # A lone table's meters move only with its own wagers, or with a command beside it.
 METER_SECONDS, LONE_METER_SECONDS = 0.25, 1.0
+SUSPENDED_SECONDS = 2.0
 WATCHDOG_SECONDS = 1.0
 MOST_REPORTS_WAITING = 1000
 
@@ -45,41 +48,46 @@ log = structlog.get_logger()
 class Daemon:
     """`boards` holds None while the jackpot controller is out of reach."""
 
-    def __init__(self, settings: Settings, journal: Journal, link: JackpotLink, pit: PitLink, roster: Roster) -> None:
+    def __init__(
+        self, settings: Settings, journal: Journal, link: JackpotLink, pit: PitLink, roster: Roster, clock: Clock
+    ) -> None:
         self.settings, self.pit, self.roster = settings, pit, roster
-        self._link, self._clock = link, SystemClock()
-        self._table = Table(settings, journal, self._clock)
-        self.reporter = Reporter(settings, self._table, pit, self._clock)
-        self.screens, self.boards = Feed(self._table.screen), Feed[Board | None](None)
+        self._link, self._clock = link, clock
+        self.table = Table(settings, journal, self._clock)
+        self.checkup = DailyCheckup(Site(settings.data))
+        self.reporter = Reporter(settings, self.table, pit, self._clock)
+        self.screens, self.boards = Feed(self.table.screen), Feed[Board | None](None)
         self._work, self._post = asyncio.Event(), asyncio.Event()
         self._room = threading.BoundedSemaphore(MOST_REPORTS_WAITING)
         self._staff_digest: str | None = None
 
     @property
     def screen(self) -> Screen:
-        return self._table.screen
+        return self.table.screen
 
     @property
     def rules(self) -> Rules:
         """In force now, with any limits that a supervisor has posted."""
-        return (self._table.state.set_aside or self._table.state.round).rules
+        return (self.table.state.set_aside or self.table.state.round).rules
 
     @property
     def counters(self) -> Counters:
         """A count of misreads says something about the cards, so it waits for service mode."""
         if self.screen.view.phase is not Phase.SERVICE:
             raise Refused("The counters are shown in service mode only.")
-        return self._table.devices.counters
+        return self.table.devices.counters
 
     @property
-    def unsent_messages(self) -> int:
-        return self._table.journal.read.count_unsent()
+    def unsent_messages(self) -> int | None:
+        with suppress(StoreFailure), self.table.journal.reading() as journal:
+            return journal.count_unsent()
+        return None
 
     async def ask(self, request: Request) -> None:
         """Returns once the command is stored. Raises Refused."""
         answer: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
-        self._table.request(replace(request, answer=answer.set_result))
-        self._work.set()
+        self.table.request(replace(request, answer=answer.set_result))
+        self.wake()
         if refusal := await asyncio.shield(answer):
             raise refusal
 
@@ -92,22 +100,30 @@ class Daemon:
     async def running(self) -> AsyncIterator[None]:
         file = self.settings.file
         devices = devices_of(file, lambda: self.screen.view.lamps)
-        async with asyncio.TaskGroup() as tasks:
-            work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
-            reporter = tasks.create_task(self.reporter.run(lambda: self.screens.closed, self._work.set))
+        async with self.scheduling(), self.checkup.running():
             with (
                 watching(devices, partial(self._from_thread, asyncio.get_running_loop())),
                 sign.showing(file.sign, lambda: self.boards.latest),
             ):
-                try:
-                    yield
-                finally:
-                    self.stop()
-                    self._post.set()
-                    self.reporter.call_in()
-                    await asyncio.wait([courier, reporter])
+                yield
+
+    @asynccontextmanager
+    async def scheduling(self) -> AsyncIterator[None]:
+        """All that runs on the loop and needs no device or other process, so it can run on virtual time."""
+        async with asyncio.TaskGroup() as tasks:
+            work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
+            reporter = tasks.create_task(self.reporter.run(lambda: self.screens.closed, self.wake))
+            yield
+            self.stop()
+            self._post.set()
+            self.reporter.call_in()
+            await asyncio.wait([courier, reporter])
             work.cancel()
-        self._table.stop()
+        self.table.stop()
+
+    def wake(self) -> None:
+        """The table has been given something to do."""
+        self._work.set()
 
     def _from_thread(self, loop: asyncio.AbstractEventLoop, name: str, report: Report) -> None:
         at = self._clock.monotonic()
@@ -116,8 +132,8 @@ class Daemon:
 
     def _accept(self, name: str, report: Report, at: float) -> None:
         self._room.release()
-        self._table.devices.report(name, report, at)
-        self._work.set()
+        self.table.devices.report(name, report, at)
+        self.wake()
 
     async def _run(self) -> None:
         feed_at = 0.0
@@ -125,29 +141,31 @@ class Daemon:
             if self._clock.monotonic() >= feed_at:
                 notify("WATCHDOG=1")
                 feed_at = self._clock.monotonic() + WATCHDOG_SECONDS
-                self._table.note_disk(disk_warning(self.settings.data, self.settings.file.disk.warn_below_mb))
-            await wait_for(self._work, min(feed_at, self._table.deadline or feed_at) - self._clock.monotonic())
+                self.table.note_warning(DISK, disk_warning(self.settings.data, self.settings.file.disk.warn_below_mb))
+                self.table.note_warning(RECORDS, " ".join(self.checkup.damage) or None)
+            await wait_for(self._work, min(feed_at, self.table.deadline or feed_at) - self._clock.monotonic())
             self._work.clear()
-            posted = self._table.journal.messages
-            self._table.advance()
+            posted = self.table.journal.messages
+            self.table.advance()
             if self.screen is not self.screens.latest:
                 self.screens.publish(self.screen)
-            if self._table.journal.messages != posted:
+            if self.table.journal.messages != posted:
                 self._post.set()
 
     async def _carry_messages(self) -> None:
         """Goes once more after a stop, so that a clean one leaves nothing unsent."""
-        courier, is_last = self._table.courier, False
+        courier, is_last = self.table.courier, False
         while not is_last:
             is_last = self.screens.closed
             self._post.clear()
             if batch := courier.batch(self._staff_digest):
                 courier.answered(batch, await asyncio.to_thread(self._exchange, batch))
-                self._work.set()
+            self.wake()
             if (board := courier.board if courier.is_current else None) != self.boards.latest:
                 self.boards.publish(board)
-            if not self.screens.closed:
-                await wait_for(self._post, METER_SECONDS if self.settings.file.link else LONE_METER_SECONDS)
+            if not (self.screens.closed or courier.has_more):
+                pace = METER_SECONDS if self.settings.file.link else LONE_METER_SECONDS
+                await wait_for(self._post, SUSPENDED_SECONDS if courier.is_suspended else pace)
 
     def _exchange(self, batch: Batch) -> Reply | Unreachable:
         try:
@@ -165,13 +183,11 @@ class Daemon:
 
 @contextmanager
 def open_daemon(settings: Settings) -> Iterator[Daemon]:
-    data = settings.data
+    data, clock = settings.data, SystemClock()
     with sole_writer(data), ExitStack() as stores:
-        with JOURNAL.explained(data):
-            journal = stores.enter_context(closing(Journal(data, settings.setup)))
-            link = stores.enter_context(closing(open_link(settings)))
-            pit = stores.enter_context(closing(open_pit_link(settings, journal)))
-            roster = Roster.at(data)
-            stores.callback(roster.database.close)
-            daemon = Daemon(settings, journal, link, pit, roster)
-        yield daemon
+        journal = stores.enter_context(closing(Journal(data, settings.setup)))
+        link = stores.enter_context(closing(open_link(settings, clock)))
+        pit = stores.enter_context(closing(open_pit_link(settings, journal, clock)))
+        roster = Roster.at(data)
+        stores.callback(roster.database.close)
+        yield Daemon(settings, journal, link, pit, roster, clock)

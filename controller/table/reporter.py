@@ -7,12 +7,12 @@ from datetime import datetime
 
 import structlog
 
+from controller.clock import Clock
 from controller.game.terms import Wager
 from controller.link.feed import wait_for
-from controller.link.news import HEARTBEAT_SECONDS, Answer, Concern, PitLink, Status
+from controller.link.news import HEARTBEAT_SECONDS, Answer, Concern, Order, PitLink, Status
 from controller.pit.filer import Filer
 from controller.problem import Problem
-from controller.table.clock import Clock
 from controller.table.fingerprints import rules_fingerprint, software_fingerprint
 from controller.table.settings import Settings
 from controller.table.table import Table
@@ -56,7 +56,7 @@ class Reporter:
     def call(self) -> None:
         """Without a loop, for a table on a virtual clock."""
         self._filed = self._table.journal.filings
-        self._table.orders.take(self._tell(self.status(), dict(self._table.orders.outcomes)).orders)
+        self._take(self._tell(self.status(), dict(self._table.orders.outcomes)).orders)
 
     @property
     def is_behind(self) -> bool:
@@ -85,11 +85,16 @@ class Reporter:
             self.trouble = str(problem)
             return False
         self.trouble = None
-        orders.take(answer.orders if is_running else ())
+        self._take(answer.orders if is_running else [])
         return True
 
+    def _take(self, orders: list[Order]) -> None:
+        if disowned := self._filer.disowned:
+            self._table.courier.note_lost_history(disowned.epoch)
+        self._table.orders.take(orders)
+
     def _tell(self, status: Status, outcomes: dict[str, str | None]) -> Answer:
-        return self._filer.call(self._link, self._clock.now, status=status, outcomes=outcomes)
+        return self._filer.call(self._link, self._clock.now(), status, outcomes)
 
     def status(self, is_running: bool = True) -> Status:
         view = self._table.screen.view

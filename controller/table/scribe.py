@@ -1,19 +1,20 @@
 """Stored before shown: the only place where a table's state moves on."""
 
-import sqlite3
+import uuid
 from collections.abc import Callable
 
 import structlog
 
+from controller.clock import Clock
 from controller.game.events import Entry, Event, Stamp, Started
 from controller.game.refusal import Refused
 from controller.game.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Award, Person
-from controller.journal.reader import ClosedRound
+from controller.journal.schema import ClosedRound
 from controller.journal.writer import Journal
-from controller.table.clock import Clock
+from controller.storage.database import Damaged, StoreFailure
 from controller.table.fingerprints import rules_fingerprint, software_fingerprint
 from controller.table.watch import deck_suspicions
 
@@ -21,11 +22,15 @@ log = structlog.get_logger()
 
 
 class Scribe:
-    """`state` runs ahead of the disk only inside `commit`, and falls back if that fails."""
+    """`state` runs ahead of the disk only inside `commit`, and falls back if that fails.
+
+    It has `failed` while it cannot store. With `damage`, it stays so, and writes nothing more.
+    """
 
     def __init__(self, journal: Journal, setup: Setup, clock: Clock) -> None:
         self.journal, self._setup, self._clock = journal, setup, clock
         self.failed = False
+        self.damage: str | None = None
         self.state = State.new(setup)
         self._tick_at_boot = -clock.monotonic()
         self._lines: list[dict[str, object]] = []
@@ -37,16 +42,24 @@ class Scribe:
 
     def start(self, first: Event) -> None:
         """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
-        state, last = self.journal.read.recover(), self.journal.read.last_event()
+        try:
+            with self.journal.reading() as journal:
+                state, last = journal.recover(), journal.last_event()
+        except StoreFailure as failure:
+            self._fail(failure)
+            return
         if state and last:
             stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
 
         def announce() -> None:
+            if state and state.software != software_fingerprint():
+                self.journal.snapshot(state)
             self.write(
                 Started(
                     setup=self._setup,
-                    restores=self.journal.restores,
+                    run=uuid.uuid4().hex[:20],
+                    restores=self.journal.identity.restores,
                     software_fingerprint=software_fingerprint(),
                     rules_fingerprint=rules_fingerprint(self._setup.rules),
                 )
@@ -58,10 +71,11 @@ class Scribe:
     def closed_round(self, number: int) -> ClosedRound:
         """The version in force. Raises Refused."""
         try:
-            return self.journal.read.versions(number)[-1]
+            with self.journal.reading() as journal:
+                return journal.versions(number)[-1]
         except IndexError:
             raise Refused(f"Round {number} has not been closed at this table.") from None
-        except ValueError:
+        except Damaged:
             raise Refused(f"Round {number} cannot be read from the journal. Run `uth verify`.") from None
 
     def commit(self, work: Callable[[], None]) -> None:
@@ -73,10 +87,9 @@ class Scribe:
         except Refused:
             self.state = stored
             raise
-        except sqlite3.Error as error:
-            if not self.failed:
-                log.error("journal_failed", cause=str(error))
-            self.state, self.failed = stored, True
+        except StoreFailure as failure:
+            self.state = stored
+            self._fail(failure)
         else:
             self.failed = False
             for line in self._lines:
@@ -106,3 +119,8 @@ class Scribe:
         if outcome.closed:
             for suspicion in deck_suspicions(outcome.closed, self.journal.read):
                 self.write(suspicion)
+
+    def _fail(self, failure: StoreFailure) -> None:
+        if not self.failed:
+            log.error("journal_failed", cause=str(failure))
+        self.failed, self.damage = True, str(failure) if isinstance(failure, Damaged) else None

@@ -1,20 +1,18 @@
 """A table without threads or sockets: inputs go in, `advance` stores what is due, and a screen comes out."""
 
 import math
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from itertools import groupby
 
 import structlog
 
+from controller.clock import Clock
 from controller.game import events
 from controller.game.refusal import Refused
 from controller.game.state import Fault, State
 from controller.game.terms import Award, Spot
 from controller.game.view import Outside, public_view
 from controller.journal.writer import Journal
-from controller.table.clock import Clock
 from controller.table.courier import Courier
 from controller.table.devices import Devices, Line
 from controller.table.orders import Orders
@@ -23,7 +21,7 @@ from controller.table.scribe import Scribe
 from controller.table.settings import Settings
 from controller.table.timeline import Change
 from controller.table.watch import ChipWatch
-from controller.table.wiring import DISK, JACKPOT, NEXT
+from controller.table.wiring import DISK, JACKPOT, NEXT, RECORDS
 
 log = structlog.get_logger()
 
@@ -57,8 +55,12 @@ class Table:
     @property
     def deadline(self) -> float | None:
         """When `advance` next has something to do, if no input comes first."""
-        later = self._last_start + JOURNAL_RETRY_SECONDS if self._scribe.failed else self._chips.deadline
+        later = self._retry_at if self._scribe.failed else self._chips.deadline
         return min((at for at in (self._line.deadline, later) if at is not None), default=None)
+
+    @property
+    def _retry_at(self) -> float | None:
+        return None if self._scribe.damage else self._last_start + JOURNAL_RETRY_SECONDS
 
     @property
     def _meters(self) -> dict[Award, int]:
@@ -66,21 +68,23 @@ class Table:
 
     @property
     def device_health(self) -> dict[str, bool]:
-        return {name: name not in self.state.faults for name in (*self.devices.names, JACKPOT, DISK)}
+        return {name: name not in self.state.faults for name in (*self.devices.names, JACKPOT, DISK, RECORDS)}
 
-    def note_disk(self, warning: str | None) -> None:
+    def note_warning(self, subject: str, warning: str | None) -> None:
+        """About the DISK, or the RECORDS on it."""
         fault = Fault(kind="disk", message=warning) if warning else None
-        if fault != self.state.faults.get(DISK):
-            self._line.add(events.DeviceLost(device=DISK, fault=fault) if fault else events.DeviceBack(device=DISK))
+        if fault != self.state.faults.get(subject):
+            self._line.add(
+                events.DeviceLost(device=subject, fault=fault) if fault else events.DeviceBack(device=subject)
+            )
 
     def request(self, request: Request) -> None:
         self._line.add(request)
 
     def advance(self) -> None:
         now = self._clock.monotonic()
-        if self._scribe.failed and now >= self._last_start + JOURNAL_RETRY_SECONDS:
-            with suppress(sqlite3.Error):
-                self._restart()
+        if self._scribe.failed and self._retry_at is not None and now >= self._retry_at:
+            self._restart()
         due = list(self._as_events(self._line.certain(now)))
         refusals: dict[int, Refused] = {}
         if not self._scribe.failed and (due or (self._chips.deadline or math.inf) <= now):
@@ -158,13 +162,13 @@ class Table:
 
     def _redraw(self) -> None:
         state, failed = self.state, self._scribe.failed
-        beside = (self._meters, failed, self._refusal)
+        beside = (self._meters, failed, self._scribe.damage, self._refusal)
         if self._drawn_from and self._drawn_from[0] is state and self._drawn_from[1] == beside:
             return
         self._drawn_from, self._revision = (state, beside), self._revision + 1
         self.screen = Screen(
             revision=self._revision,
-            view=public_view(state, Outside(self._scribe.tick, self._meters, failed)),
+            view=public_view(state, Outside(self._scribe.tick, self._meters, failed, self._scribe.damage)),
             money=self._money,
             refusal=self._refusal,
         )

@@ -28,6 +28,7 @@ AnyLamps = Annotated[RpiGpioLamps | GpiodLamps | PacDrive | SocketLamps, _BY_DRI
 READER = "Card reader"
 JACKPOT = "Jackpot controller"
 DISK = "Storage for the journal"
+RECORDS = "Stored data"
 NEXT: Literal["NEXT"] = "NEXT"
 Input = Spot | Literal["NEXT"]
 

@@ -14,6 +14,7 @@ from controller.game.terms import Person, Role
 from controller.link.messages import Count
 from controller.link.news import Amendment, Status, Verification
 from controller.pit import now, payouts, recall, reports, search
+from controller.pit.checkup import Checkup, DailyCheckup
 from controller.pit.desk import Desk
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import SheetName
@@ -53,7 +54,21 @@ class _Amending(_Signed):
 
 
 class _Paying(_Signed):
+    """`amount` is what the supervisor was shown as owed."""
+
     id: Count
+    reason: Remark
+    amount: Count | None = None
+
+
+class _Confirming(_Signed):
+    id: Count
+    paid: Count
+    reason: Remark
+
+
+class _WritingOff(_Signed):
+    table: Label
     reason: Remark
 
 
@@ -74,8 +89,11 @@ class _Period(Model):
 class Console:
     """`reporter` is a lone table's own, which is asked directly."""
 
-    def __init__(self, pit: Pit, archive: Database, roster: Roster, reporter: Reporter | None = None) -> None:
+    def __init__(
+        self, pit: Pit, archive: Database, roster: Roster, checkup: DailyCheckup, reporter: Reporter | None = None
+    ) -> None:
         self._pit, self._archive, self._roster, self._reporter = pit, archive, roster, reporter
+        self._checkup = checkup
         self._sessions, self._office = Sessions(archive, roster), BackOffice()
         self._one_hash_at_a_time = asyncio.Lock()
         self.router = router = APIRouter(prefix="/pit", dependencies=[Depends(require_privacy)])
@@ -85,7 +103,15 @@ class Console:
             router.get(f"/api/{reader.__name__}")(reader)
         for export in (self.report, self.csv):
             router.get(f"/api/{export.__name__}")(export)
-        for action in (self.sign_out, self.acknowledge, self.verify, self.amend, self.pay):
+        for action in (
+            self.sign_out,
+            self.acknowledge,
+            self.verify,
+            self.amend,
+            self.pay,
+            self.confirm,
+            self.write_off,
+        ):
             router.post(f"/api/{action.__name__}")(action)
 
     async def page(self) -> FileResponse:
@@ -159,10 +185,20 @@ class Console:
     async def pay(self, request: Request) -> Response:
         desk, asked = await self._desk(request), await body_of(request, _Paying)
         by = await self._authenticate(desk.supervisor.id, asked.pin)
-        return as_json(await asyncio.to_thread(payouts.pay_rest, self._pit, asked.id, by, asked.reason))
+        return as_json(await asyncio.to_thread(payouts.pay_rest, self._pit, asked.id, by, asked.reason, asked.amount))
 
-    def _moment(self) -> tuple[datetime, Status | None]:
-        return datetime.now(UTC), self._reporter.status() if self._reporter else None
+    async def confirm(self, request: Request) -> Response:
+        desk, asked = await self._desk(request), await body_of(request, _Confirming)
+        by = await self._authenticate(desk.supervisor.id, asked.pin)
+        return as_json(await asyncio.to_thread(payouts.confirm, self._pit, asked.id, asked.paid, by, asked.reason))
+
+    async def write_off(self, request: Request) -> Response:
+        desk, asked = await self._desk(request), await body_of(request, _WritingOff)
+        by = await self._authenticate(desk.supervisor.id, asked.pin)
+        return as_json(await asyncio.to_thread(payouts.write_off, self._pit, asked.table, by, asked.reason))
+
+    def _moment(self) -> tuple[datetime, Status | None, Checkup | None]:
+        return datetime.now(UTC), self._reporter.status() if self._reporter else None, self._checkup.latest
 
     async def _worked_out(self, job: Callable[..., object], *arguments: object) -> Response:
         return Response(await self._office.json(job, self._pit, *arguments), media_type="application/json")

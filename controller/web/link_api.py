@@ -16,6 +16,7 @@ from controller.link.messages import Batch, Board, Reply
 from controller.link.news import Answer, News, SealQuery, Seals
 from controller.link.remote import EXCHANGE, NEWS, SCHEMA, SEALS, STREAM
 from controller.pit.archive import ARCHIVE
+from controller.pit.checkup import DailyCheckup
 from controller.pit.intake import Intake
 from controller.pit.opening import keep_calendar
 from controller.pit.pit import Pit
@@ -62,16 +63,17 @@ def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
     @app.post(EXCHANGE, response_model=Reply, responses=_ERRORS)
     async def exchange(batch: Batch, key: _Key) -> Response:
         """Deliver a table's messages. Each is applied exactly once, however often it is sent."""
-        return as_json(await service.exchange(batch, key.credentials if key else ""))
-
-    def take_news(news: News, key: str) -> Answer:
-        service.controller.recognise(news, key)
-        return intake.tell(news)
+        reply = await service.exchange(batch, key.credentials if key else "")
+        return Response(reply.for_the_wire(), media_type="application/json")
 
     @app.post(NEWS, response_model=Answer, responses=_ERRORS)
     async def news(news: News, key: _Key) -> Response:
         """File a table's status, closed rounds and alerts, and collect the pit's orders."""
-        return as_json(await to_thread.run_sync(take_news, news, key.credentials if key else "", limiter=one_at_a_time))
+        return as_json(
+            await to_thread.run_sync(
+                intake.tell_linked, service.controller, news, key.credentials if key else "", limiter=one_at_a_time
+            )
+        )
 
     @app.post(SEALS, response_model=Seals, responses=_ERRORS)
     def seals(query: SealQuery, key: _Key) -> Response:
@@ -101,9 +103,10 @@ def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
 async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotService, list[str]]]:
     site, file = settings.site, settings.file
     with sole_writer(site.folder) if site.folder else nullcontext(), closing(site.database(ARCHIVE)) as archive:
-        service, pit = JackpotService(settings), Pit(site, file.pit, is_lone=False)
+        service, pit = JackpotService(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
         keep_calendar(archive, file.pit)
-        for_the_pit = [server_monitoring(service, pit), Console(pit, archive, service.roster).router]
+        checkup = DailyCheckup(site)
+        for_the_pit = [server_monitoring(service, pit, checkup), Console(pit, archive, service.roster, checkup).router]
         fronts = fronts_for(_link_app(service, Intake(archive)), for_the_pit, file, settings.folder, service.boards)
-        async with serving(service, fronts) as addresses:
+        async with serving(service, fronts) as addresses, checkup.running():
             yield service, addresses

@@ -14,9 +14,11 @@ from starlette.responses import JSONResponse
 
 from controller.game.holds import Hold
 from controller.game.state import Phase
+from controller.jackpot.controller import Suspended
 from controller.jackpot.service import JackpotService
 from controller.link.messages import Board
 from controller.pit import now
+from controller.pit.checkup import DailyCheckup
 from controller.pit.pit import Pit
 from controller.storage.database import StoreFailure
 from controller.storage.disk import disk_warning, free_bytes
@@ -55,8 +57,9 @@ class Health:
 def table_monitoring(daemon: Daemon) -> APIRouter:
     def health() -> Health:
         concerns, trouble = daemon.reporter.status().concerns, daemon.reporter.trouble
-        failures = [each.text for each in concerns if each.name == Hold.JOURNAL]
+        failures = [f"{each.text}. {each.detail}" for each in concerns if each.name == Hold.JOURNAL]
         problems = [f"{each.name}: {each.detail}" for each in concerns if each.kind == "fault"]
+        problems += daemon.checkup.differences
         return Health(failures, problems + ([f"The pit console: {trouble}"] if trouble else []))
 
     async def samples() -> list[Sample]:
@@ -66,24 +69,26 @@ def table_monitoring(daemon: Daemon) -> APIRouter:
             *_of_a_table(table),
             ("uth_journal_up", {}, not health().failures),
             ("uth_pit_up", {}, not daemon.reporter.trouble),
-            ("uth_unsent_messages", {}, daemon.unsent_messages),
+            *([("uth_unsent_messages", {}, unsent)] if (unsent := daemon.unsent_messages) is not None else []),
         ]
 
     return _router(health, samples)
 
 
-def server_monitoring(service: JackpotService, pit: Pit) -> APIRouter:
+def server_monitoring(service: JackpotService, pit: Pit, checkup: DailyCheckup) -> APIRouter:
     folder = pit.site.folder
 
     def health() -> Health:
         warning = folder and disk_warning(folder, service.settings.file.disk.warn_below_mb)
-        failures = [] if service.boards.latest else ["The ledger is out of reach."]
-        return Health(failures, [f"Disk: {warning}"] if warning else [])
+        problems = [*checkup.damage, *checkup.differences, *([f"Disk: {warning}"] if warning else [])]
+        if isinstance(trouble := service.trouble, Suspended):
+            return Health([], [str(trouble), *problems])
+        return Health([f"The ledger is out of reach. {trouble}"] if trouble else [], problems)
 
     async def samples() -> list[Sample]:
         found = list(_common(folder, service.boards.latest))
         try:
-            standing = await asyncio.to_thread(now.look, pit, datetime.now(UTC))
+            standing = await asyncio.to_thread(now.look, pit, datetime.now(UTC), None, checkup.latest)
         except StoreFailure:
             return found
         found.append(("uth_unacknowledged", {}, sum(not item.acknowledged for item in standing.items)))

@@ -91,8 +91,8 @@ def table_fronts(daemon: Daemon) -> list[Front]:
     app.include_router(pages(daemon))
     for_the_pit = [table_monitoring(daemon)]
     if isinstance(daemon.pit, Intake):
-        pit = Pit(Site(settings.data), settings.file.pit, is_lone=True)
-        for_the_pit.append(Console(pit, daemon.pit.database, daemon.roster, daemon.reporter).router)
+        pit = Pit(Site(settings.data), settings.file.pit, is_lone=True, currency=settings.file.currency)
+        for_the_pit.append(Console(pit, daemon.pit.database, daemon.roster, daemon.checkup, daemon.reporter).router)
     return fronts_for(app, for_the_pit, settings.file, settings.folder, daemon.boards)
 
 

@@ -15,9 +15,9 @@ import httpx
 import typer
 
 from controller.game.position import JackpotChange
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import open_books
 from controller.jackpot.ledger import Entry
+from controller.jackpot.schema import LEDGER
 from controller.link.dossier import Dossier
 from controller.link.messages import Message
 from controller.pit.archive import ARCHIVE, reading, unpack

@@ -1,7 +1,7 @@
 """Years of play in a minute: a stopped table's closed rounds are copied under new numbers.
 
-The copies have the size and the indexes of real rounds, in the journal and in the pit's archive. Their hashes are not
-a chain, and the ledger is left as it is.
+The copies have the size and the indexes of real rounds, in the journal and in the pit's archive. Only the last few are
+in the hash chain, and the ledger is left as it is.
 """
 
 import sqlite3
@@ -9,11 +9,13 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 
-from controller.journal.reader import STATE, JournalReader
-from controller.journal.schema import JOURNAL
+from controller.journal.chain import rows
+from controller.journal.packing import pack
+from controller.journal.reader import JournalReader
+from controller.journal.replay import STATE
+from controller.journal.schema import JOURNAL, chain, checkpoint_hash
 from controller.pit.archive import ARCHIVE, insert, to_micros
 from controller.storage.database import transaction
-from controller.storage.identity import identity_of
 
 _MICROS_A_ROUND = 15_000_000  # The pace of six tables, so that a day's report has a pit's work to do.
 
@@ -29,34 +31,48 @@ def grow(data: Path, dealt: int, rounds: int) -> None:
         for each in (db, archive):
             each.execute("PRAGMA journal_mode = OFF")
         journal = JournalReader(db)
-        if not (state := journal.recover()):
+        if not ((state := journal.recover()) and (identity := journal.identity())):
             return
         last_row, closed_at = journal.first_close(dealt), journal.versions(dealt)[0].record.closed_at
         offsets = range(state.round.number - 1, rounds, dealt)
         with transaction(db), transaction(archive):
             for offset in offsets:
-                _copy_rounds(db, last_row, offset)
+                if offset != offsets[-1]:
+                    _copy_rounds(db, last_row, offset)
                 _copy_filed(archive, dealt, offset, rounds)
             if offsets:
                 state.round.number = offsets[-1] + dealt + 1
-                (seq,) = db.execute("SELECT max(seq) FROM entries").fetchone()
-                db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?)", (seq, STATE.dump_json(state).decode()))
-                known = {name: identity_of(db)[name] for name in ("origin", "epoch")}
+                (seq, digest), body = _chain_a_copy(db, last_row, offsets[-1]), STATE.dump_json(state).decode()
+                db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
+                known = identity.model_dump(include={"origin", "epoch"})
                 where = {"id": 2 * state.round.number + 10**6, "seq": seq, "at": to_micros(closed_at)}
                 insert(archive, "filings", table_id="", round=state.round.number - 1, **where, **known)
 
 
 def _copy_rounds(db: sqlite3.Connection, last_row: int, offset: int) -> None:
+    """Messages and their like are copied under kinds that nothing reads."""
     db.execute(
-        "INSERT INTO entries SELECT NULL, kind, round + ?, CASE kind WHEN 'round' THEN hex(randomblob(13)) "
-        "WHEN 'message' THEN upper(ref) END, body, hash FROM entries WHERE seq <= ? AND kind != 'alert'",
+        "INSERT INTO entries SELECT NULL, CASE WHEN kind IN ('event', 'round') THEN kind ELSE upper(kind) END, "
+        "round + ?, CASE kind WHEN 'round' THEN hex(randomblob(13)) WHEN 'message' THEN ref END, body, hash "
+        "FROM entries WHERE seq <= ? AND kind != 'alert'",
         (offset, last_row),
     )
 
 
+def _chain_a_copy(db: sqlite3.Connection, last_row: int, offset: int) -> tuple[int, bytes]:
+    seq, digest = db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
+    for row in list(rows(db, "WHERE seq <= ? AND kind IN ('event', 'round') ORDER BY seq", last_row)):
+        seq, digest = seq + 1, chain(digest, row.kind, row.round + offset, None, row.body)
+        db.execute(
+            "INSERT INTO entries VALUES (?, ?, ?, NULL, ?, ?)",
+            (seq, row.kind, row.round + offset, pack(row.body), digest),
+        )
+    return seq, digest
+
+
 def _copy_filed(archive: sqlite3.Connection, dealt: int, offset: int, rounds: int) -> None:
     ago = f"{to_micros(datetime.now(UTC))} - {_MICROS_A_ROUND} * ({rounds} - number - {offset})"
-    rest = "seconds, seats, dealer_id, dealer, version, status, boxes, trips, jackpots, hands, cards, is_sample"
+    rest = "seconds, seats, dealer_id, dealer, version, status, boxes, trips, jackpots, hands, cards, is_sample, uid"
     archive.execute(
         f"INSERT INTO rounds SELECT -number - {offset}, table_id, origin, number + {offset}, {ago}, {ago}, {rest} "
         f"FROM rounds WHERE number <= {dealt}"

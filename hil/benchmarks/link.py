@@ -19,8 +19,8 @@ from typing import Any
 import typer
 
 from controller.game.position import JackpotChange
-from controller.jackpot.books import LEDGER
-from controller.link.messages import Batch, Message, Terms
+from controller.jackpot.schema import LEDGER
+from controller.link.messages import Batch, LedgerPoint, Message, TableHistory, Terms
 from controller.link.news import HEARTBEAT_SECONDS, News
 from controller.link.remote import EXCHANGE, NEWS, STREAM
 from controller.validation import Model
@@ -52,6 +52,8 @@ class Table:
     terms: Terms
     measured: Measurements
     newest: int = 0
+    last_digest: str | None = None
+    seen: LedgerPoint | None = None
     staff_digest: str | None = None
 
     async def post_rounds(self, times: list[float], measured_from: float) -> None:
@@ -63,6 +65,7 @@ class Table:
             if len(reply.get("receipts", ())) != WAGERS_A_ROUND:
                 raise RuntimeError(f"{self.name} was answered {reply}")
             self.staff_digest = reply["staff"]["digest"] if reply["staff"] else self.staff_digest
+            self.seen = LedgerPoint.model_validate(reply["history"]["point"])
             self.measured.wagers += WAGERS_A_ROUND
             if due >= measured_from:
                 self.measured.acknowledgements.append(time.monotonic() - due)
@@ -89,18 +92,20 @@ class Table:
 
     def _batch(self, number: int) -> Batch:
         first, self.newest = self.newest + 1, self.newest + WAGERS_A_ROUND
-        messages = [
-            Message(
-                origin=self.name,
-                epoch=self.name,
-                id=id_,
-                follows=id_ - 1,
-                at=datetime.now(UTC),
-                change=JackpotChange(kind="wager", round=number, seat=id_ - first + 1, amount=self.terms.stake),
-            )
-            for id_ in range(first, self.newest + 1)
-        ]
-        who = {"table": self.name, "epoch": self.name, "staff_digest": self.staff_digest}
+        history, messages = TableHistory(after=self.last_digest, is_complete=True, seen=self.seen), []
+        for id_ in range(first, self.newest + 1):
+            box = {"round": number, "round_id": f"{self.name}-{number}", "version": 1, "seat": id_ - first + 1}
+            change = JackpotChange.model_validate({"kind": "wager", "amount": self.terms.stake, **box})
+            named = {
+                "origin": self.name,
+                "epoch": self.name,
+                "id": id_,
+                "follows": id_ - 1,
+                "previous": self.last_digest,
+            }
+            messages.append(Message.model_validate({**named, "at": datetime.now(UTC), "change": change}))
+            self.last_digest = messages[-1].digest
+        who = {"table": self.name, "epoch": self.name, "staff_digest": self.staff_digest, "history": history}
         return Batch.model_validate({**who, "terms": self.terms, "newest": self.newest, "messages": messages})
 
     async def follow_board(self) -> None:

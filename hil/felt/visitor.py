@@ -11,7 +11,7 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase
 from controller.game.terms import Person, Seat, Spot, Wager
 from controller.game.view import View
-from controller.jackpot.books import LEDGER
+from controller.jackpot.schema import LEDGER
 from controller.problem import Problem
 from controller.table.wiring import NEXT
 from controller.validation import Model

@@ -11,8 +11,9 @@ from controller.game.hands import Category
 from controller.game.holds import Hold
 from controller.game.shapes import SeatResult
 from controller.game.state import Phase
-from controller.game.terms import Award, Choice, Street, Wager
+from controller.game.terms import POOLS, Award, Choice, Street, Wager
 from controller.game.view import Felt
+from controller.game.view.shape import SeatView
 from controller.table.requests import Screen
 from hil.bench import DEALER
 from hil.scenario.actions import AnyWager, Cards, Seat, Text
@@ -166,8 +167,17 @@ def award(
 ) -> None:
     worth = _amount(stage, amount, award) if amount and isinstance(award, Award) else ""
     stage.expect(
-        f"{award} {worth}", lambda: f"{(at := stage.seat(seat)).award or 'none'} {at.award_amount if amount else ''}"
+        f"{award} {worth}", lambda: f"{(at := stage.seat(seat)).award or 'none'} {_gain(at) if amount else ''}"
     )
+
+
+def _gain(seat: SeatView) -> int | None:
+    return seat.result.net[Wager.JACKPOT] if seat.result and seat.award not in POOLS else seat.award_amount
+
+
+@step("expect handover")
+def handover(stage: Stage, seat: Seat, amount: Amount) -> None:
+    stage.expect(int(amount), lambda: stage.seat(seat).award_amount)
 
 
 @step("expect meter")

@@ -1,6 +1,5 @@
 """A virtual bench whose disk, link and process can be made to fail at will."""
 
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import Any
 
 from controller.journal.writer import Journal
 from controller.link.messages import Batch, Reply, Unreachable
+from controller.storage.database import StoreFailure
 from controller.table.link import open_link
 from controller.table.settings import Settings
 from hil.bench import Part
@@ -65,11 +65,11 @@ class _Journal(Journal):
             yield
             bench.reach("before the journal commits")
             if "journal" in bench.broken:
-                raise sqlite3.OperationalError("database or disk is full")
+                raise StoreFailure("database or disk is full")
         bench.reach("after the journal commits")
         if bench.commit_lies:
             bench.commit_lies = False
-            raise sqlite3.OperationalError("disk I/O error")
+            raise StoreFailure("disk I/O error")
 
 
 class _Link:

@@ -86,6 +86,18 @@ def verdict(
     return calls, award if award and calls["jackpot"] != _TAKE else None
 
 
+def award_of(rules: dict[str, Any], hole: list[str], board: list[str]) -> str | None:
+    """What a live jackpot wager wins."""
+    return verdict(rules, Box(trips=False, jackpot=True, plays=True, street="preflop"), hole, board, (0,))[1]
+
+
+def handed_over(rules: dict[str, Any], award: str) -> int:
+    """For a fixed award. The chip was collected before the deal, so it goes back with the win."""
+    stake, unit = rules["jackpot"]["stake"], rules["rounding"]["unit"]
+    odds = Fraction(rules["jackpot"]["awards"][award].replace(":", "/")) - (rules["jackpot"]["odds_are"] == "for")
+    return int(stake + (stake * odds if odds.denominator == 1 else stake * odds // unit * unit))
+
+
 def _by_table(paytable: dict[str, str], row: str | None, otherwise: Call) -> Call:
     return ("win", Fraction(paytable[row].replace(":", "/"))) if row in paytable else otherwise
 

@@ -15,18 +15,22 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase
 from controller.game.terms import POOLS, Wager
 from controller.game.view import View
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.books import Books
+from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.storage.site import Site
 from hil.bench import DEALER
 from hil.invariants import Violation, check_ledger, check_table, progress_of
+from hil.soak import judge
 from hil.soak.dealer import Dealer
 from hil.soak.faulty_bench import Crash, FaultyBench
 from hil.soak.truth import Truth
 
 ROUNDS_A_SEED = 250
+EXCUSES = "Wrong cards that no table could detect"
+VERDICT = "no other wrong result was shown, nothing was lost, and every ledger balanced."
 
 _MOST_MOVES = 300
 _STAKE, _SEEDS, _SHARES = 500, (5_000_000, 500_000, 100_000), (50, 25, 15)
@@ -52,12 +56,16 @@ class Tally:
         self.undetectable += other.undetectable
 
 
+def scratch_folder() -> TemporaryDirectory[str]:
+    """A crash here loses the process and not the page cache, so a real disk would add only time."""
+    return TemporaryDirectory(prefix="uth-", dir=_IN_MEMORY if _IN_MEMORY.is_dir() else None)
+
+
 def soak(seed: int, rounds: int) -> Tally:
     random, tally = Random(seed), Tally()
     changes = {"table": {"rules": random.choice(("standard", "standard", "three-pool", "multi-box"))}}
-    # A crash here loses the process and not the page cache, so a real disk would add only time.
     with (
-        TemporaryDirectory(prefix="uth-", dir=_IN_MEMORY if _IN_MEMORY.is_dir() else None) as data,
+        scratch_folder() as data,
         closing(FaultyBench(Path(data), deal=random.choice(_ORDERS), **changes)) as bench,
     ):
         session = _Session(bench, random, tally)
@@ -132,7 +140,7 @@ class _Session:
                 self._see_the_lock(truth, view)
             if view.phase is Phase.SHOWDOWN:
                 self._judge(truth, truth.disagreement(view))
-                if wrong := _misreckoning(view):
+                if wrong := _misreckoning(view, self._rules):
                     raise Violation(f"A wrong amount is shown: {wrong}.")
             elif _shows_a_face(view):
                 raise Violation("A card is shown before the showdown.")
@@ -167,7 +175,7 @@ class _Session:
                     self._won += self._meters[award.award]
                     self._meters[award.award] = _SEEDS[POOLS.index(award.award)]
                 else:
-                    self._won += int(_STAKE * Fraction(self._rules["jackpot"]["awards"][award.award].replace(":", "/")))
+                    self._won += judge.handed_over(self._rules, award.award)
         view = self._bench.view
         if view.meters and not (view.prompt.hold or any(each.kind == "fault" for each in view.notices)):
             self._compare_meters(view)
@@ -185,8 +193,8 @@ class _Session:
             self._compare_meters(bench.view)
         check_ledger(ledger := Site(bench.data).database(LEDGER), self._staked)
         with ledger.reading() as sql:
-            if (booked := sum(hit.amount for hit in Books(sql).hits() if not hit.rejected)) != self._won:
-                raise Violation(f"The ledger has hits of {booked}, and {self._won} were won.")
+            if (booked := sum(hit.paid for hit in Books(sql).hits())) != self._won:
+                raise Violation(f"The ledger has payments of {booked}, and {self._won} were won.")
         with JOURNAL.reading(bench.data) as db:
             check_chain(db)
         if replay:
@@ -199,9 +207,11 @@ def _shows_a_face(view: View) -> bool:
     return any(face not in ("", "XX") for hand in hands for face in hand.cards)
 
 
-def _misreckoning(view: View) -> str | None:
+def _misreckoning(view: View, rules: dict[str, Any]) -> str | None:
     """Where amounts were keyed, each is its stake at the odds that were called, rounded down."""
     for seat in view.felt.seats:
+        if seat.award and seat.award not in POOLS and seat.award_amount != judge.handed_over(rules, seat.award):
+            return f"seat {seat.seat} is handed {seat.award_amount} for {seat.award}"
         if seat.result and (ante := seat.stakes.ante):
             stakes = {Wager.ANTE: ante, Wager.BLIND: ante, Wager.PLAY: seat.stakes.play, Wager.TRIPS: seat.stakes.trips}
             for wager, stake in stakes.items():

@@ -4,10 +4,10 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 from controller.game.position import JackpotChange
-from controller.jackpot.books import LEDGER, Books
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import Books, open_books
 from controller.jackpot.office import Office, Signature
 from controller.jackpot.pools import MICRO
+from controller.jackpot.schema import LEDGER
 from controller.link.messages import Batch, Message
 from controller.link.remote import RemoteJackpot
 from controller.link.settings import LinkSettings
@@ -54,6 +54,12 @@ class Ledger:
     @property
     def record(self):
         return self.read(lambda books: [text for _, text in books.orders()])
+
+    def nudge(self, account, micros):
+        """As a forger would, who knows how the head is hashed."""
+        with open_books(self.database) as books:
+            books.head.balances[account] += micros
+            books.save_head()
 
     @contextmanager
     def office(self, by=SUPERVISOR):

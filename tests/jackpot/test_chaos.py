@@ -170,6 +170,6 @@ def finish(table):
     def all_sent():
         getattr(table.bench, "pass_time", lambda _: None)(0)
         with JOURNAL.reading(table.bench.data) as db:
-            return not JournalReader(db).unsent()
+            return not JournalReader(db).count_unsent()
 
     eventually(all_sent)

@@ -6,22 +6,24 @@ Mega is seeded with 1000. Each wager of 500 gives it 50.15, and its reserve 10.
 import asyncio
 import threading
 from contextlib import ExitStack, closing
+from functools import partial
 from queue import Queue
 
 import pytest
 
 from controller.game.terms import Award
-from controller.jackpot import audit
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot.books import open_books
+from controller.jackpot.controller import Controller
 from controller.jackpot.embedded import EmbeddedJackpot
 from controller.jackpot.office import issue_key
+from controller.jackpot.rebuild import check_ledger
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import server_settings_from
 from controller.link.messages import TurnedAway
 from controller.link.remote import RemoteJackpot
 from controller.link.settings import LinkSettings
 from controller.problem import Problem
-from controller.storage.database import StoreFailure
+from controller.storage.database import Damaged, StoreFailure
 from controller.web.link_api import serving_link
 from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN
 from tests.jackpot.links import Caller, Ledger
@@ -52,8 +54,10 @@ def link(request, tmp_path):
     with ExitStack() as stack:
         ledger = Ledger(stack.enter_context(closing(settings.database(LEDGER))))
         if request.param == "embedded":
-            jackpot, file = EmbeddedJackpot(tmp_path), settings.file
-            jackpot.controller.start(settings.terms, file.currency, file.pools, file.tax)
+            controller, file = Controller(settings.database(LEDGER)), settings.file
+            jackpot = EmbeddedJackpot(
+                controller, partial(controller.start, settings.terms, file.currency, file.pools, file.tax)
+            )
         else:
             address = serve_in_a_thread(stack, settings)
             with open_books(ledger.database) as books:
@@ -62,7 +66,7 @@ def link(request, tmp_path):
         caller = Caller(stack.enter_context(closing(jackpot)), settings.terms)
         caller.ledger = ledger
         yield caller
-        assert ledger.read(lambda books: list(audit.differences(books))) == []
+        ledger.read(lambda books: check_ledger(books.sql))
 
 
 def test_fractions_of_a_cent_are_carried(link):
@@ -89,9 +93,8 @@ def test_only_supervisors_other_than_the_dealer_verify(link):
     link.wager(1)
     link.hit(1)
     for signers in ([], [TECHNICIAN], [DEALER], [SUPERVISOR]):
-        with pytest.raises(TurnedAway, match="signed by supervisors"):
-            link.tell("verification", 1, signers=signers, dealer=SUPERVISOR)
-        link.newest -= 1
+        link.tell("verification", 1, signers=signers, dealer=SUPERVISOR)
+        assert ("signed by supervisors" in link.reply.receipts[0].remark, link.ledger.hits[0].signers) == (True, [])
     link.tell("payment", 1, amount=1050)
     assert "no verification" in link.ledger.hits[0].remarks[0]
 
@@ -266,7 +269,7 @@ def test_the_entries_are_append_only_and_the_audit_finds_a_changed_meter(link):
     for statement in ("DELETE FROM transfers", "UPDATE postings SET kind = 'x'"):
         with pytest.raises(StoreFailure, match="append-only"), link.ledger.database.writing() as sql:
             sql.execute(statement)
-    for nudge, found in ((1, 1), (-1, 0)):
-        with open_books(link.ledger.database) as books:
-            books.head.balances["meter:mega"] += nudge
-        assert len(link.ledger.read(lambda books: list(audit.differences(books)))) == found
+    link.ledger.nudge("meter:mega", 1)
+    with pytest.raises(Damaged, match="balances are not what its entries give"):
+        link.ledger.read(lambda books: check_ledger(books.sql))
+    link.ledger.nudge("meter:mega", -1)

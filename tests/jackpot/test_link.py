@@ -11,8 +11,7 @@ import trustme
 
 from controller.game import events
 from controller.game.refusal import NotPermitted
-from controller.jackpot.books import LEDGER
-from controller.jackpot.controller import open_books
+from controller.jackpot.schema import LEDGER
 from controller.jackpot.settings import server_settings_from
 from controller.link.messages import Unreachable
 from controller.link.remote import LinkSettings
@@ -203,10 +202,12 @@ def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(se
         server.close()
         backup.restore(servers_backup, data, replace=True)
         server.start()
+        settles(spare, lambda: "must reconcile" in spare.notices)
+        spare.approve(events.Reconcile(lost_stakes=0))
         settles(spare, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
 
 
-def test_a_top_up_reaches_a_table_that_has_not_paid_yet(serve, linked):
+def test_a_top_up_that_comes_after_the_signature_is_owed_by_the_pit(serve, linked):
     server = serve()
     first, second = linked("A", server), linked("B", server)
     for table in (first, second):
@@ -215,7 +216,9 @@ def test_a_top_up_reaches_a_table_that_has_not_paid_yet(serve, linked):
         table.go_to("showdown")
     first.approve(events.Void(reason="Misdeal"))
     second.approve(events.VerifyAward())
-    assert (second.seat(1).award_amount, "has gone up" in second.notices) == (5_000_100, True)
+    assert (second.seat(1).award_amount, "The pit pays the rest" in second.notices) == (5_000_000, True)
+    second.next()
+    assert [(hit.paid, hit.owed) for hit in Ledger.of(server).hits] == [(0, 0), (5_000_000, 100)]
 
 
 @pytest.mark.parametrize(
@@ -292,7 +295,7 @@ def test_a_supervisor_changes_a_lone_tables_pools_while_it_runs(run_table):
         order("set", "minor", "--cap", 200_000).returncode,
     ] == [0, 0]
     table.bench.wait(lambda view: view.meters["mega"] == 5_000_700)
-    assert "Minor: cap from None to 200000" in uth("jackpot", "log", "--data", table.bench.data).stdout
+    assert "Minor: cap from none to $2,000.00" in uth("jackpot", "log", "--data", table.bench.data).stdout
     assert "cap $2,000.00" in uth("jackpot", "status", "--data", table.bench.data).stdout
 
 
@@ -307,8 +310,7 @@ def test_the_audit_exits_non_zero_on_any_difference(table):
     clean = uth("jackpot", "audit", "--data", table.bench.data)
     assert (clean.returncode, "$50,000.50" in clean.stdout) == (0, True)
     for nudge, status in ((1, 1), (-1, 0)):
-        with open_books(table.bench.jackpot.controller.database) as books:
-            books.head.balances["reserve:minor"] += nudge
+        Ledger(table.bench.jackpot.controller.database).nudge("reserve:minor", nudge)
         assert uth("jackpot", "audit", "--data", table.bench.data).returncode == status
 
 

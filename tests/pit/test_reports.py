@@ -1,6 +1,5 @@
 import csv
 import io
-import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -15,7 +14,7 @@ from controller.game.shapes import DealtRound, DealtSeat
 from controller.game.terms import Award, Person, Role
 from controller.house.calendar import Calendar
 from controller.jackpot import movements
-from controller.jackpot.books import LEDGER
+from controller.jackpot.schema import LEDGER
 from controller.pit import reports
 from controller.pit.hand_index import index_hands
 from controller.pit.reports import hands
@@ -129,8 +128,8 @@ def test_a_meter_that_was_changed_behind_the_books_does_not_balance(tmp_path):
     with closing((table := virtual_table(tmp_path)).bench):
         table.start(1, also=["jackpot"])
     assert "Every meter balances." in uth("report", "--data", tmp_path).stdout
-    with closing(sqlite3.connect(tmp_path / LEDGER.filename)) as db, db:
-        db.execute("UPDATE head SET body = replace(body, '5000050000000', '6000050000000')")
+    with closing(Site(tmp_path).database(LEDGER)) as ledger:
+        Ledger(ledger).nudge("meter:mega", 10**12)
     done = uth("report", "--data", tmp_path)
     assert (done.returncode, "The Mega meter does not balance" in done.stdout) == (1, True)
 

@@ -101,7 +101,11 @@ def test_a_table_that_starts_on_a_forged_journal_raises_an_alert_and_files_on(da
         table.deck.random.seed(9)
         deal(table, 1)
         console = Console(table)
-        assert [item.text[:29] for item in console.now().items] == ["The journal no longer matches"]
+        assert [item.text[:29] for item in console.now().items] == [
+            "The journal no longer matches",
+            "Jackpot controller",
+        ]
+        assert "must reconcile" in table.notices
         assert len(console.find()) == 4
 
 

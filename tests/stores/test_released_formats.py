@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from controller.jackpot import audit, movements
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot import movements
+from controller.jackpot.books import Books
+from controller.jackpot.rebuild import check_ledger
+from controller.jackpot.schema import LEDGER
 from controller.pit import reports
 from controller.staff.roster import Roster
 from controller.storage.postgres import PostgresDatabase
@@ -48,12 +50,16 @@ def test_it_opens_whole_and_the_open_round_goes_on(stored, tmp_path):
 def test_a_format_1_ledger_in_postgresql_is_migrated_whole(postgres, tmp_path):
     load_dumps(Path(__file__).parent / "format_1", tmp_path)
     url, first = postgres.new_database(), replace(LEDGER, migrations=LEDGER.migrations[:1])
-    with LEDGER.reading(tmp_path) as dump, closing(PostgresDatabase(first, url)) as old, old.writing() as sql:
+    with (
+        LEDGER.reading(tmp_path, as_stored=True) as dump,
+        closing(PostgresDatabase(first, url)) as old,
+        old.writing() as sql,
+    ):
         for table in ("head", "members", "postings", "transfers", "hits"):
             for row in dump.execute(f"SELECT * FROM {table}"):
                 sql.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
     with closing(PostgresDatabase(LEDGER, url)) as new, new.writing() as sql:
         movements.sum_up(sql)
-        assert (list(audit.differences(Books(sql))), [hit.status for hit in Books(sql).hits()]) == ([], ["paid"])
+        assert [hit.status for hit in check_ledger(sql).hits()] == ["paid"]
         assert sql.execute("SELECT is_open FROM hits").fetchall() == [(0,)]
         assert movements.net(sql, ["meter:mega"], "0", "9") == [Books(sql).balance("meter:mega")]

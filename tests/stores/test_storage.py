@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from controller.jackpot.books import LEDGER
+from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.pit import history
 from controller.problem import Problem

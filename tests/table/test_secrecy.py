@@ -93,7 +93,11 @@ def answers_to_probes(table):
 
 
 def without_times_and_ids(text):
-    return re.sub(r'\d{4}-\d\d-\d\dT[\d:.]+Z?|"(origin|epoch|ledger)":"\w+"|127\.0\.0\.1:\d+', "", text)
+    return re.sub(
+        r'\d{4}-\d\d-\d\dT[\d:.]+Z?|"(origin|epoch|ledger|round_id|id|previous|after|hash)":"[\w-]{16,}"|127\.0\.0\.1:\d+',
+        "",
+        text,
+    )
 
 
 def seen_from_outside(data, order, cards):
@@ -181,7 +185,7 @@ GET_ROUTES = [
 
 PIT_ROUTES = ["session", "now", "dealers", "rounds", "round?id=1", "round?id=2", "slip?id=4", "order?id=1"]
 PIT_ROUTES += [f"{export}?day={datetime.now(UTC) - timedelta(hours=6):%Y-%m-%d}" for export in ("report", "csv")]
-PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay"]
+PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay", "confirm", "write_off"]
 
 
 def seen_on_the_console(table, supervisor):
@@ -256,7 +260,7 @@ def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reade
 
 
 def test_that_covers_every_route(table):
-    daemon = SimpleNamespace(settings=table.bench.settings, boards=None, roster=None)
+    daemon = SimpleNamespace(settings=table.bench.settings, boards=None, roster=None, checkup=None)
     daemon.pit, daemon.reporter = table.bench.pit, table.bench.reporter
     paths = table_fronts(daemon)[0].app.openapi()["paths"]
     covered = {re.sub(r"\d+$", "{number}", route) for route in GET_ROUTES}

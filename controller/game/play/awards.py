@@ -3,7 +3,7 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.outcome import awards_so_far, unverified, worth
-from controller.game.position import JackpotChange, standing_claims
+from controller.game.position import standing_claims
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Round, State
 from controller.game.terms import spoken
@@ -16,12 +16,25 @@ def note_meters(round_: Round, stamp: Stamp) -> None:
 
 
 def reassess(round_: Round) -> None:
-    """What was known of a claim goes when the claim does."""
-    round_.awards = awards_so_far(round_)
-    kept = {seat for seat, claim in standing_claims(round_).items() if round_.posted.claims.get(seat) == claim}
+    """A claim stands as it was made until its award changes. What was known of it goes when it does."""
+    made = round_.posted.claims
+    round_.awards = {
+        seat: made[seat] if seat in made and made[seat].award is claim.award else claim
+        for seat, claim in awards_so_far(round_).items()
+    }
+    kept = {seat for seat, claim in standing_claims(round_).items() if made.get(seat) == claim}
     round_.guaranteed &= kept
     round_.signers = {seat: each for seat, each in round_.signers.items() if seat in kept}
     round_.prices = {seat: each for seat, each in round_.prices.items() if seat in kept}
+    round_.signed_amounts = {seat: each for seat, each in round_.signed_amounts.items() if seat in kept}
+
+
+def refuse_blind_amendment(state: State) -> None:
+    """Only the ledger knows all that a box has been paid: by the pit, or in history that this table has lost."""
+    round_ = state.round
+    is_new = any(round_.posted.claims.get(seat) != claim for seat, claim in round_.awards.items())
+    if state.run and state.set_aside and is_new and state.is_down("jackpot"):
+        raise Refused("That gives a jackpot award, which must wait until the table takes jackpot wagers again.")
 
 
 def guarantee_if_cut_off(state: State) -> None:
@@ -31,15 +44,29 @@ def guarantee_if_cut_off(state: State) -> None:
         round_.guaranteed |= {seat for seat in round_.awards if worth(round_, seat) is None}
 
 
-def priced(state: State, event: events.Priced, _: Stamp) -> str | None:
-    round_ = state.round
-    claim = round_.awards.get(event.seat)
+def priced(state: State, event: events.Priced, stamp: Stamp) -> str | None:
+    round_, seat = state.round, event.seat
+    claim = round_.awards.get(seat)
     if event.round == round_.number and claim and claim.award is event.award:
-        shown, round_.prices[event.seat] = worth(round_, event.seat), event.amount
-        if shown and shown < event.amount:
-            state.raise_alert(
-                Alert(kind="pit", text=f"The award at seat {event.seat} has gone up. Pay the new amount.")
-            )
+        shown, known = worth(round_, seat), round_.prices.get(seat, 0)
+        if claim.amount is None:
+            round_.prices[seat] = event.amount
+        if shown and max(shown, known) < event.amount:
+            _tell_of_a_rise(state, seat)
+        if event.paid > round_.paid_out.get(seat, 0):
+            round_.paid_out[seat], state.step = event.paid, state.step + 1
+    return ledger_remark(state, event, stamp)
+
+
+def _tell_of_a_rise(state: State, seat: int) -> None:
+    is_signed = seat in state.round.signed_amounts
+    remedy = "Pay it as it was signed. The pit pays the rest." if is_signed else "Pay the new amount."
+    state.raise_alert(Alert(kind="pit", text=f"The award at seat {seat} has gone up. {remedy}"))
+    # A supervisor who was looking at the old amount must look again.
+    state.step += not is_signed
+
+
+def ledger_remark(state: State, event: events.LedgerRemark | events.Priced, _: Stamp) -> str | None:
     if event.remark:
         state.raise_alert(Alert(kind="pit", text=f"Round {event.round}: {event.remark} Tell the pit."))
     return event.remark
@@ -53,19 +80,6 @@ def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> str:
     unsigned = [seat for seat in waiting if supervisor.id not in {each.id for each in round_.signers.get(seat, ())}]
     if not unsigned:
         raise NotPermitted("This award needs a second supervisor.")
+    round_.signed_amounts |= {seat: worth(round_, seat) or 0 for seat in unsigned}
     round_.signers |= {seat: (*round_.signers.get(seat, ()), supervisor) for seat in unsigned}
     return "Cards checked for " + ", ".join(f"seat {seat}: {spoken(waiting[seat].award)}" for seat in unsigned)
-
-
-def needs_reconciling(state: State) -> bool:
-    return any(fault.needs_reconciling for fault in state.faults.values())
-
-
-def reconcile(state: State, _: events.Reconcile, __: Stamp) -> str:
-    state.faults = {name: each.model_copy(update={"needs_reconciling": False}) for name, each in state.faults.items()}
-    return "The meters were reconciled after a restore"
-
-
-def reconciliation(state: State, event: events.Reconcile, stamp: Stamp) -> JackpotChange:
-    signers = (require_supervisor(stamp),)
-    return JackpotChange(kind="reconciliation", round=state.round.number, amount=event.lost_stakes, signers=signers)

@@ -5,6 +5,7 @@ reads behind it keep their order until a person has decided.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from controller.game import events, felt
 from controller.game.cards import DECK
@@ -40,6 +41,17 @@ def note_gap(round_: Round) -> None:
     """The reader was not listening, so cards may have passed unseen."""
     if (round_.undealt or round_.waiting) and round_.waiting[-1:] != [GAP]:
         round_.waiting.append(GAP)
+    elif round_.phase in FACE_DOWN and not round_.undealt and round_.plan[-1].due is round_.street:
+        _distrust_after_a_doubled_misread(round_)
+
+
+def _distrust_after_a_doubled_misread(round_: Round) -> None:
+    """Two misreads together may be one card. Only a card too many would show it, and that may just have been missed.
+
+    There is no hold, which would tell of the misreads. The cards after them are keyed at showdown.
+    """
+    doubled = next((n for n, pair in enumerate(pairwise(round_.cards)) if pair == (None, None)), len(round_.cards))
+    round_.cards[doubled:] = [None] * len(round_.cards[doubled:])
 
 
 def place_waiting_cards(state: State) -> None:

@@ -2,8 +2,9 @@
 
 from controller.game import events
 from controller.game.events import Stamp
+from controller.game.play import restores
 from controller.game.play.dealing import note_gap
-from controller.game.state import IN_A_ROUND, Alert, State
+from controller.game.state import Alert, State
 
 
 def started(state: State, event: events.Started, _: Stamp) -> str | None:
@@ -14,8 +15,7 @@ def started(state: State, event: events.Started, _: Stamp) -> str | None:
     _alert_to_changes(state, event)
     state.setup, state.software, state.faults = event.setup, event.software_fingerprint, {}
     _reader_was_not_heard(state)
-    was_restored, state.restores = event.restores != state.restores, event.restores
-    return _abandon_the_open_round(state) if was_restored else None
+    return restores.note_start(state, event)
 
 
 def _alert_to_changes(state: State, event: events.Started) -> None:
@@ -23,16 +23,6 @@ def _alert_to_changes(state: State, event: events.Started) -> None:
         state.raise_alert(Alert(kind="pit", text=f"The software changed, to {event.software_fingerprint:.12}."))
     if event.setup.rules != state.setup.rules:
         state.raise_alert(Alert(kind="pit", text=f"The rules changed, to {event.rules_fingerprint:.12}."))
-
-
-def _abandon_the_open_round(state: State) -> str | None:
-    """It has long since ended, and may have been paid. So it is not played again, and the ledger is told nothing."""
-    round_ = state.round
-    if round_.phase not in IN_A_ROUND or state.set_aside:
-        return None
-    round_.void_reason = "Open when the backup was made. How it ended is not on this record"
-    round_.result, round_.awards, round_.is_over, round_.is_from_a_backup = None, {}, True, True
-    return round_.void_reason
 
 
 def _reader_was_not_heard(state: State) -> None:

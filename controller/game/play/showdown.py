@@ -15,8 +15,8 @@ from controller.game.terms import name_seats
 
 
 def resettle(round_: Round) -> None:
-    round_.result = result_so_far(round_)
     awards.reassess(round_)
+    round_.result = result_so_far(round_)
 
 
 def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:
@@ -76,7 +76,8 @@ def recall(state: State, event: events.Recall, _: Stamp) -> str:
     state.round.version += 1
     state.round.is_over = False
     for seat in state.round.awards:
-        state.round.paid_out[seat] = max(state.round.paid_out.get(seat, 0), worth(state.round, seat) or 0)
+        paid = state.round.signed_amounts[seat] = worth(state.round, seat) or 0
+        state.round.paid_out[seat] = max(state.round.paid_out.get(seat, 0), paid)
     return f"Amended: {event.reason}"
 
 

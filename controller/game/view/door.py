@@ -15,7 +15,7 @@ from controller.game.state import GAP, Phase, Round, State
 from controller.game.terms import Award
 from controller.game.view.layout import draw_felt
 from controller.game.view.notices import notices
-from controller.game.view.prompts import action, prompt
+from controller.game.view.prompts import action, damage_prompt, prompt
 from controller.game.view.shape import Felt, Lamps, View
 
 
@@ -26,6 +26,7 @@ class Outside:
     tick: float = 0
     meters: Mapping[Award, int] = field(default_factory=dict)
     journal_failed: bool = False
+    journal_damage: str | None = None
 
 
 def public_view(secret: State, outside: Outside) -> View:
@@ -50,7 +51,7 @@ def public_view(secret: State, outside: Outside) -> View:
         cards_out=cards_seen(round_),
         cards_owed=len(round_.owed),
         closed_streets=closed_streets(round_),
-        prompt=prompt(state, hold, legal),
+        prompt=damage_prompt(outside.journal_damage) if outside.journal_damage else prompt(state, hold, legal),
         notices=notices(state, outside.tick, legal),
         actions=[action(kind) for kind in legal if MOVES[kind].label and MOVES[kind].menu],
         meters=dict(outside.meters) if round_.rules.jackpot.offered else {},

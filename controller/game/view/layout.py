@@ -102,5 +102,7 @@ def _remarks(
         yield "Key the amounts"
     if seat in round_.awards and rests_on_keyed_card(round_, seat):
         yield "Award rests on a keyed card"
+    if seat in round_.awards and state.set_aside and state.is_down("jackpot"):
+        yield "Link down: check the slips"
     if seat in round_.guaranteed and seat not in round_.prices:
         yield "At least: the link is down"

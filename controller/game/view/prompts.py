@@ -49,6 +49,10 @@ def prompt(state: State, hold: Hold | None, legal: list[type[Model]]) -> Prompt:
             return _dealing(state) if state.round.owed else _street(state)
 
 
+def damage_prompt(damage: str) -> Prompt:
+    return Prompt(text="The table's records are damaged", detail=f"Stop dealing. {damage}", hold=Hold.JOURNAL)
+
+
 def _is_worth_offering(state: State, kind: type[Model]) -> bool:
     return kind is not events.RetireReader or state.is_down("reader")
 

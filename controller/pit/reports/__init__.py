@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 
 from controller.house.currency import Currency, MoneyFormat
-from controller.jackpot.books import LEDGER, Books
+from controller.jackpot.books import Books
+from controller.jackpot.schema import LEDGER
 from controller.pit.archive import reading, to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports import exceptions, hands, meters, play

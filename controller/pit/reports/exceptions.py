@@ -6,7 +6,7 @@ from controller.link.dossier import ExceptionKind
 from controller.pit.archive import from_micros
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
-from controller.storage.sql import Sql
+from controller.storage.database import Sql
 
 _HEADINGS: dict[ExceptionKind, str] = {
     "void": "Voids",

@@ -15,7 +15,7 @@ from controller.game.hands import CHANCES, Category
 from controller.game.terms import spoken
 from controller.pit.hand_index import DIGITS, PLACES
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
-from controller.storage.sql import Sql
+from controller.storage.database import Sql
 
 FAIR_REPORTS_TO_AN_ALARM = 1000
 

@@ -1,7 +1,7 @@
 """How much was played. Sensors know presence and not value, so this counts wagers and never money."""
 
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
-from controller.storage.sql import Sql
+from controller.storage.database import Sql
 
 _COLUMNS: dict[str, Kind] = {
     "Table": "text",

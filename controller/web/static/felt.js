@@ -87,6 +87,6 @@ function verdict({ result, award_amount }, wager) {
   const { outcome, odds } = result.wagers[wager];
   const lost = wager === "jackpot" ? "NO WIN" : "TAKE"; // Jackpot chips were collected before the deal.
   const text = { win: `PAY ${odds ?? result.award?.toUpperCase()}`, lose: lost, push: "PUSH" }[outcome];
-  const amount = outcome === "win" ? (odds ? result.net[wager] : award_amount) : null;
+  const amount = outcome === "win" ? (wager === "jackpot" ? award_amount : result.net[wager]) : null;
   return el(`p.verdict.${outcome}`, el("span", capital(wager)), el("b", text), amount != null && el("output", money(amount)));
 }

@@ -12,7 +12,7 @@ from typing import Literal
 
 import tomli_w
 
-from controller.jackpot.books import LEDGER
+from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.pit.archive import ARCHIVE
 from controller.staff.roster import STAFF

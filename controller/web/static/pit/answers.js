@@ -1,6 +1,6 @@
 /** What a supervisor can do about an item on Now. */
 import { $, el } from "../dom.js";
-import { money } from "../money.js";
+import { asTyped, canBeTyped, fromTyped, money } from "../money.js";
 import { get, obeyed, post } from "./api.js";
 import { ask, button, cards, field, pinField } from "./parts.js";
 
@@ -32,7 +32,33 @@ export const payRest = ({ text, hit }) => ask(
   `Pay ${money(hit.owed, true)}`,
   [el("p", `${text}. This records the money as handed over. A large hit takes a second supervisor too.`), field("Reason", "reason", { required: true, maxLength: 200 }), pinField()],
   "Record as paid",
-  ({ reason, pin }) => post("pay", { id: hit.id, reason, pin }),
+  ({ reason, pin }) => post("pay", { id: hit.id, amount: hit.owed, reason, pin }),
+);
+
+export const confirmOwed = ({ text, hit }) => ask(
+  `Is ${money(hit.owed, true)} still owed?`,
+  [
+    el("p", `${text}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now.`),
+    field("Already paid", "paid", { required: true, inputMode: "decimal" }),
+    field("What you checked", "reason", { required: true, maxLength: 200 }),
+    pinField(),
+  ],
+  "Confirm",
+  ({ paid, reason, pin }) => {
+    if (!/^\d/.test(paid.trim()) || !canBeTyped(paid.trim())) throw new Error(`Key the amount in digits, as in ${asTyped(hit.owed)}.`);
+    return post("confirm", { id: hit.id, paid: fromTyped(paid.trim()), reason, pin });
+  },
+);
+
+export const writeOff = ({ table }) => ask(
+  `Write off ${table}`,
+  [
+    el("p", "Only if it cannot be switched on. A jackpot that it paid since the backup will be on the meter again, so check its slips. It takes two supervisors."),
+    field("Reason", "reason", { required: true, maxLength: 200 }),
+    pinField(),
+  ],
+  "Sign",
+  ({ reason, pin }) => post("write_off", { table, reason, pin }),
 );
 
 export async function showSlip(id) {

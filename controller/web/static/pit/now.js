@@ -1,24 +1,31 @@
 import { capital, el, fill, marks } from "../dom.js";
 import { money } from "../money.js";
-import { acknowledge, checkCards, handOf, payRest, showSlip } from "./answers.js";
+import { acknowledge, checkCards, confirmOwed, handOf, payRest, showSlip, writeOff } from "./answers.js";
 import { ago, badge, button, clock, link, person } from "./parts.js";
 
-const KINDS = { hit: "Jackpot", hold: "Hold", call: "Call", alert: "Alert", fault: "Fault", silent: "Silent" };
+const KINDS = { hit: "Jackpot", hold: "Hold", call: "Call", alert: "Alert", fault: "Fault", silent: "Silent", ledger: "Books", awaited: "Suspended" };
 const PHASES = { preflop: "Pre-flop", service: "Service mode" };
 const STATES = { silent: "Silent", off: "Switched off", never_heard: "Never heard from" };
 
 export function nowPage(main, pit) {
-  const [meters, items, tables, winners] = ["div.meters", "div.items", "div.tables", "div.panel.winners"].map((name) => el(name));
-  main.append(meters, items, tables, winners);
+  const [meters, items, tables, winners, checkup] = ["div.meters", "div.items", "div.tables", "div.panel.winners", "p.quiet.checkup"].map((name) => el(name));
+  main.append(meters, items, tables, winners, checkup);
   function draw() {
     const { now } = pit;
     fill(meters, Object.entries(now.meters).map(([pool, amount]) => el("div.panel", el("span", capital(pool)), el("b", money(amount, true)))));
     fill(items, now.items.length ? now.items.map((each) => item(each, pit)) : el("p.calm", "Nothing needs you."));
     fill(tables, now.tables.map((each) => table(each, pit)));
     fill(winners, now.winners.length > 0 && [el("h2", "Latest winners"), ...now.winners.map((each) => winner(each, pit))]);
+    fill(checkup, checked(now));
   }
   draw();
   return draw;
+}
+
+function checked({ checkup, at }) {
+  if (!checkup) return "The daily check has not finished yet.";
+  const found = !checkup.is_clean ? "it found a fault" : `the stored data is sound, and the ledger agrees with ${checkup.rounds ?? 0} filed rounds`;
+  return `Daily check at ${clock(checkup.at)}, ${ago(checkup.at, at)}: ${found}.`;
 }
 
 function item(each, pit) {
@@ -26,7 +33,9 @@ function item(each, pit) {
   const where = [each.table, each.round && `round ${each.round}`, clock(each.at), ago(each.at, pit.now.at), each.times > 1 && `${each.times} times`];
   const actions = [
     hit?.step != null && button("Check the cards", () => checkCards(each), "primary"),
-    hit?.is_for_the_pit_to_pay && button(`Pay ${money(hit.owed, true)}`, () => payRest(each), "primary"),
+    hit?.needs_confirming && button("Confirm", () => confirmOwed(each), "primary"),
+    kind === "awaited" && button("Write off", () => writeOff(each)),
+    hit?.is_for_the_pit_to_pay && !hit.needs_confirming && button(`Pay ${money(hit.owed, true)}`, () => payRest(each), "primary"),
     hit?.has_slip && button("Slip", () => showSlip(hit.id)),
     !acknowledged && button("Acknowledge", () => acknowledge(each)),
   ];

@@ -71,6 +71,7 @@ function box({ seat, cards: hole, folded, street, result, wagers, net }, earlier
   const remarks = [
     result?.withheld_by_cap > 0 && `The cap withholds ${money(result.withheld_by_cap)}.`,
     result?.outside_limits.length > 0 && `Outside the limits: ${result.outside_limits.map(capital).join(", ")}.`,
+    ...record.awards.filter((award) => award.seat === seat && award.handed_over > award.amount).map((award) => `${money(award.handed_over)} was handed over for the jackpot, with its stake.`),
     record.awards.some((award) => award.seat === seat && award.rests_on_keyed_card) && "The award rests on a keyed card.",
     was?.net != null && net != null && was.net !== net && `The amendment ${net > was.net ? "owes the player" : "takes back"} ${money(Math.abs(net - was.net))}.`,
   ].filter(Boolean);

@@ -1,4 +1,4 @@
-"""Time is passed in, so that the same table runs on a virtual clock."""
+"""Time is passed in, so that the same table and ledger run on a virtual clock."""
 
 import time
 from datetime import UTC, datetime

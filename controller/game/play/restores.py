@@ -1,0 +1,55 @@
+"""A table whose journal was put back or copied. It takes no jackpot wager until a supervisor has reconciled it."""
+
+from controller.game import events
+from controller.game.events import Stamp
+from controller.game.position import JackpotChange
+from controller.game.refusal import require_supervisor
+from controller.game.state import IN_A_ROUND, Alert, Phase, Round, State
+
+
+def note_start(state: State, event: events.Started) -> str | None:
+    round_ = state.round
+    is_in_play = round_.phase in IN_A_ROUND or round_.jackpot_seats
+    state.run, state.inherited_round = event.run, (round_.number, round_.version) if is_in_play else None
+    if event.restores == state.restores:
+        return None
+    state.restores, state.must_reconcile = event.restores, True
+    return _abandon_the_inherited_round(state)
+
+
+def superseded(state: State, event: events.Superseded, _: Stamp) -> str | None:
+    state.must_reconcile = True
+    return _abandon_the_inherited_round(state) if event.has_lost_history else None
+
+
+def _abandon_the_inherited_round(state: State) -> str | None:
+    """It has long since ended, and may have been paid. So it is not played again, and the ledger is told nothing."""
+    round_, inherited, state.inherited_round = state.round, state.inherited_round, None
+    if (round_.number, round_.version) != inherited:
+        return None
+    if state.set_aside:
+        state.round, state.set_aside = state.set_aside, None
+        text = f"An amendment of round {round_.number} was open in this copy, and was dropped. Check how it ended."
+        state.raise_alert(Alert(kind="pit", text=text))
+        return text
+    if round_.phase not in IN_A_ROUND:
+        state.round = Round(round_.number, state.setup_in_force, Phase.BETTING)
+        return None
+    round_.void_reason = "Open when the backup was made. How it ended is not on this record"
+    round_.result, round_.awards, round_.is_over, round_.is_from_a_backup = None, {}, True, True
+    return round_.void_reason
+
+
+def can_reconcile(state: State) -> bool:
+    return any(fault.needs_reconciling for fault in state.faults.values())
+
+
+def reconcile(state: State, _: events.Reconcile, __: Stamp) -> str:
+    state.faults = {name: each.model_copy(update={"needs_reconciling": False}) for name, each in state.faults.items()}
+    state.must_reconcile = False
+    return "The meters were reconciled after a restore"
+
+
+def reconciliation(state: State, event: events.Reconcile, stamp: Stamp) -> JackpotChange:
+    signers = (require_supervisor(stamp),)
+    return JackpotChange(kind="reconciliation", round=state.round.number, amount=event.lost_stakes, signers=signers)

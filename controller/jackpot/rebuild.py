@@ -1,0 +1,109 @@
+"""What follows from the postings: working it out again, comparing it, and putting it back."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from controller.jackpot import awards, movements, recovery
+from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
+from controller.jackpot.books import CHANGES, Books, damaged_posting
+from controller.jackpot.hits import Hit
+from controller.jackpot.pools import MICRO
+from controller.jackpot.records import Head, History, Member
+from controller.jackpot.schema import LEDGER, Posting, postings_between
+from controller.link.messages import Message, Receipt
+from controller.storage.database import REBUILD, Damaged, Sql
+
+
+@dataclass
+class Derived:
+    head: Head
+    history: History
+    members: dict[str, Member] = field(default_factory=dict)
+    hits: dict[int, Hit] = field(default_factory=dict)
+
+
+def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
+    """Each with its hash. Raises Damaged at the first that is altered or missing."""
+    (last,) = sql.execute(
+        "SELECT max(id) FROM (SELECT max(id) AS id FROM postings UNION SELECT max(posting) FROM chain) AS ends"
+    ).fetchone()
+    (count,) = sql.execute("SELECT count(*) FROM postings").fetchone()
+    previous, number = None, 0
+    for number, (posting, digest) in enumerate(postings_between(sql, 1, count), start=1):
+        if posting.id != number or not digest or digest != (previous := posting.hash_after(previous)):
+            raise damaged_posting(number)
+        yield posting, digest
+    if not number or number != last:
+        raise damaged_posting(number + 1)
+
+
+def derive(sql: Sql) -> Derived:
+    """Raises Damaged."""
+    balances, members, hits = Counter[str](), dict[str, Member](), dict[int, Hit]()
+    head, history, position, tip = None, None, 0, (0, "")
+    for posting, digest in sound_postings(sql):
+        changes, tip = CHANGES.validate_json(posting.changes or "{}"), (posting.id, digest)
+        head, history = changes.head or head, changes.history or history
+        members |= {member.id: member for member in changes.members}
+        hits |= {hit.id: hit for hit in changes.hits}
+        booked_at = posting.receipt and Receipt.model_validate_json(posting.receipt).position
+        position = max(position, booked_at or 0, history.position if history else 0)
+        _check_shares(posting)
+        for source, target, micros in posting.transfers:
+            balances.update({source: -micros, target: micros})
+    if not (head and history):
+        raise damaged_posting(1)
+    _check_hits(list(hits.values()), balances)
+    head = replace(head, version=tip[0], balances=dict(balances))
+    return Derived(head, replace(history, hash=tip[1], position=position), members, hits)
+
+
+def _check_shares(posting: Posting) -> None:
+    if posting.kind == "wager":
+        stake = Message.model_validate_json(posting.body).change.amount or 0
+        if sum(micros for source, _, micros in posting.transfers if source == STAKES) != stake * MICRO:
+            raise Damaged(
+                f"Posting {posting.id} does not share out the stake that its table sent. {LEDGER.restore_advice}"
+            )
+
+
+def _check_hits(hits: list[Hit], balances: Counter[str]) -> None:
+    sums = {CLAIMED: sum(hit.owed for hit in hits), WINNINGS: sum(hit.paid for hit in hits)}
+    if any(balances[account] != amount * MICRO for account, amount in sums.items()):
+        raise Damaged(
+            f"What the ledger's hits were paid and are owed is not what its entries give. {LEDGER.restore_advice}"
+        )
+
+
+def check_ledger(sql: Sql) -> Books:
+    """Raises Damaged unless every posting is sound, and every other row is what they give."""
+    derived, books = derive(sql), Books(sql)
+    books.resent()
+    agreements = {
+        "balances": (replace(books.head, winners=[]), books.history)
+        == (replace(derived.head, winners=[]), derived.history),
+        "tables": {member.id: member for member in books.members()} == derived.members,
+        "hits": {hit.id: hit for hit in books.hits()} == derived.hits,
+        "meter readings": movements.are_sound(sql),
+    }
+    if differing := [name for name, agrees in agreements.items() if not agrees]:
+        raise Damaged(f"The ledger's {' and '.join(differing)} are not what its entries give. {REBUILD}")
+    return books
+
+
+def rebuild(sql: Sql) -> None:
+    """Raises Damaged if the postings themselves are."""
+    derived = derive(sql)
+    for table in ("head", "members", "hits", "resent"):
+        sql.execute(f"DELETE FROM {table}")
+    movements.start_again(sql)
+    books = Books(sql, (replace(derived.head, winners=[]), derived.history))
+    for member in derived.members.values():
+        books.save_member(member)
+    for hit in derived.hits.values():
+        awards.save(books, hit)
+    books.post_order("rebuild", "The balances, tables and hits were rebuilt from the entries.")
+    if books.history.suspension:
+        recovery.suspend(books, "What the tables had resent was dropped in a rebuild.")
+    books.close()

@@ -1,0 +1,90 @@
+"""What the ledger keeps beside its postings."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from controller.game.terms import Person
+from controller.house.currency import Currency
+from controller.jackpot.hits import Hit
+from controller.jackpot.pools import Pools, Tax
+from controller.link.messages import LedgerPoint, Message, Receipt, Terms, Winner
+
+
+@dataclass
+class Head:
+    """`opening` is the pools as the settings file first gave them, and `pools` as supervisors have since set them."""
+
+    ledger: str
+    terms: Terms
+    currency: Currency
+    tax: Tax
+    opening: Pools
+    pools: Pools
+    version: int = 0
+    generation: int = 0
+    balances: dict[str, int] = field(default_factory=dict)
+    winners: list[Winner] = field(default_factory=list)
+    exported: dict[str, int] | None = None
+
+
+@dataclass
+class Suspension:
+    """`awaited` has each table that has still to resend, and whoever has signed to write it off.
+
+    `furthest` is the latest that any table saw of the history that was lost.
+    """
+
+    since: datetime
+    awaited: dict[str, list[Person]]
+    furthest: LedgerPoint | None = None
+
+
+@dataclass
+class History:
+    """`hash` is the last posting's, and `position` the last message's. Unlike a posting's id, a position is kept
+    when its message is booked again after a restore.
+    """
+
+    epoch: str
+    hash: str | None = None
+    position: int = 0
+    earlier_epochs: list[str] = field(default_factory=list)
+    suspension: Suspension | None = None
+
+
+@dataclass
+class Member:
+    """A table on the link, whose place is held by the machine with that `epoch`.
+
+    `applied` and `newest` have the id and the digest of each epoch's last message. `resend` is set from a restore of
+    the ledger until this table has sent all that it holds.
+    """
+
+    id: str
+    key_hash: str | None = None
+    epoch: str | None = None
+    reconciled: bool = True
+    applied: dict[str, int] = field(default_factory=dict)
+    newest: dict[str, str] = field(default_factory=dict)
+    resend: Literal["due", "begun"] | None = None
+
+
+@dataclass
+class Changes:
+    """The rows that a posting changed, as it left them. The head is there if more than its sums changed."""
+
+    head: Head | None = None
+    history: History | None = None
+    members: list[Member] = field(default_factory=list)
+    hits: list[Hit] = field(default_factory=list)
+
+
+@dataclass
+class Incoming:
+    """A message on its way in. `after` is the digest of the one before it, and `earlier` a receipt that it once had."""
+
+    table: str
+    message: Message
+    after: str | None
+    earlier: Receipt | None

@@ -1,0 +1,55 @@
+"""Tables that send no history, as those of journal formats 1 and 2 do. Their messages are chained by id alone.
+
+They cannot tell the ledger how far they have seen it, so one of two copies is refused rather than booked.
+"""
+
+from controller.jackpot import delivery, recovery
+from controller.jackpot.books import Books
+from controller.jackpot.records import Incoming, Member
+from controller.link.messages import MOST_MESSAGES, Batch, Conflict, Receipt, TurnedAway
+
+
+def _held(books: Books, member: Member) -> tuple[dict[str, int], str | None]:
+    """The last message of each epoch, and the digest of the last of all that are only kept."""
+    resent = books.resent(member.id) if books.history.suspension else []
+    kept = sorted((each.message for each in resent), key=lambda each: each.id)
+    return member.applied | {each.epoch: each.id for each in kept}, kept[-1].digest if kept else None
+
+
+def check(books: Books, member: Member, batch: Batch) -> None:
+    """Raises TurnedAway for a machine that is fenced off or rewound. Suspends the pools if it is the ledger that is."""
+    applied = _held(books, member)[0].get(batch.epoch)
+    if applied is not None and batch.epoch != member.epoch:
+        raise TurnedAway("Another machine has taken this table's place on the link.")
+    if batch.newest < (applied or 0):
+        raise TurnedAway("This table's journal is older than the ledger. Put it in place with `uth restore`.")
+    was_priced = any(each.id in batch.priced and not delivery.holds(books, each.digest) for each in batch.messages)
+    was_answered = applied is not None and member.reconciled and not batch.messages and batch.newest > applied
+    if (was_priced or was_answered) and not member.resend:
+        recovery.suspend(books, f"Table {member.id} has receipts for messages that this ledger no longer has.")
+
+
+def take(books: Books, member: Member, batch: Batch) -> tuple[list[Receipt], dict[str, int]]:
+    """The receipts, and the last message that the ledger holds of each epoch."""
+    (applied, after), receipts = _held(books, member), []
+    for message in batch.messages:
+        last = applied.get(message.epoch, 0)
+        priced = Receipt(id=message.id, amount=batch.priced.get(message.id))
+        if message.id <= last:
+            if not delivery.holds(books, message.digest):
+                raise Conflict(f"Message {message.id} differs from the one that the ledger holds under that id.")
+            receipts.append(books.receipt_of(message.digest) or priced)
+        elif message.follows == last:
+            # Such a table sends no more until these have receipts, so one that is only kept gets one too.
+            incoming = Incoming(member.id, message, after, priced if priced.amount else None)
+            receipts.append(delivery.deliver(books, member, incoming) or priced)
+            applied[message.epoch], after = message.id, message.digest
+    # It queues its old messages again only once a reply has told it what the ledger lacks.
+    has_queued_all = member.resend == "begun" or batch.priced
+    has_sent_all = len(receipts) == len(batch.messages) < MOST_MESSAGES and batch.newest == applied[batch.epoch]
+    if member.resend and has_queued_all and has_sent_all:
+        recovery.note_resent(books, member)
+    elif member.resend == "due":
+        member.resend = "begun"
+        books.save_member(member)
+    return receipts, applied

@@ -1,0 +1,198 @@
+"""Matching the filed rounds' jackpot wagers and awards against the ledger, both ways."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from controller.game.record import AwardRecord
+from controller.game.terms import MAX_SEATS, POOLS, spoken
+from controller.jackpot import recovery
+from controller.jackpot.accounts import STAKES
+from controller.jackpot.books import Books, round_key
+from controller.jackpot.hits import Hit
+from controller.jackpot.pools import MICRO
+from controller.jackpot.records import Member
+from controller.link.dossier import Dossier
+from controller.link.messages import Message
+from controller.link.news import Status
+from controller.pit.archive import unpack
+from controller.storage.database import Sql
+
+_PAGE = 1000
+_SEATS = range(1, MAX_SEATS + 1)
+_OF_A_ROUND = f"about IN ({', '.join('?' * MAX_SEATS)})"
+
+
+@dataclass
+class Audit:
+    """`lost` is what differs only in history that a supervisor has since reconciled or written off.
+
+    `in_transit` counts the rounds that a table has yet to finish, send or file.
+    """
+
+    rounds: int = 0
+    in_transit: int = 0
+    differences: list[str] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)
+
+
+class _Filed(NamedTuple):
+    """The version in force of a round, and the journal entries of its first and last versions."""
+
+    table: str
+    epoch: str
+    first_seq: int
+    seq: int
+    dossier: Dossier
+
+
+def audit(books: Books, archive: Sql) -> Audit:
+    """Begin reading the archive before the ledger, so that no filing is newer than the ledger that it is held to."""
+    matcher = _Matcher(books, archive)
+    if suspension := books.history.suspension:
+        matcher.found.differences.append(recovery.describe(suspension))
+        return matcher.found
+    for member in matcher.members:
+        if not member.reconciled:
+            matcher.found.differences.append(f"Table {member.id} was restored or copied, and must be reconciled.")
+    for key in _filed_keys(archive):
+        matcher.match(key)
+    for key in _booked_keys(books.sql):
+        if not archive.execute(
+            f"SELECT 1 FROM rounds WHERE {_HAS_MONEY} AND {_named(key)[0]}", _named(key)[1]
+        ).fetchone():
+            matcher.match(key)
+    return matcher.found
+
+
+_HAS_MONEY = "(jackpots > 0 OR version > 1)"
+
+
+def _named(key: str) -> tuple[str, list[object]]:
+    origin, _, number = key.rpartition("/")
+    return ("uid = '' AND origin = ? AND number = ?", [origin, int(number)]) if origin else ("uid = ?", [key])
+
+
+def _filed_keys(archive: Sql) -> Iterator[str]:
+    """A number that a restore has repeated is given once, at its first round."""
+    query = f"""
+        SELECT id, origin, number, uid FROM rounds WHERE id > ? AND {_HAS_MONEY} AND (uid != '' OR NOT EXISTS (
+            SELECT 1 FROM rounds AS twin WHERE twin.number = rounds.number AND twin.origin = rounds.origin
+            AND twin.uid = '' AND twin.id < rounds.id AND (twin.jackpots > 0 OR twin.version > 1)
+        )) ORDER BY id LIMIT ?
+    """
+    after = 0
+    while rows := archive.execute(query, [after, _PAGE]).fetchall():
+        yield from (round_key(origin, number, uid) for _, origin, number, uid in rows)
+        after = rows[-1][0]
+
+
+def _booked_keys(ledger: Sql) -> Iterator[str]:
+    query = "SELECT DISTINCT about FROM postings WHERE about > ? AND epoch IS NOT NULL ORDER BY about LIMIT ?"
+    after, last = "", None
+    while rows := ledger.execute(query, [after, _PAGE]).fetchall():
+        for key, _, seat in (about.rpartition("/") for (about,) in rows):
+            if seat != "0" and key != last:
+                yield (last := key)
+        after = rows[-1][0]
+
+
+class _Matcher:
+    def __init__(self, books: Books, archive: Sql) -> None:
+        self._books, self._archive, self.found = books, archive, Audit()
+        self.members = books.members()
+
+    def match(self, key: str) -> None:
+        filed, subjects = self._filed(key), [f"{key}/{seat}" for seat in _SEATS]
+        self.found.rounds += 1
+        if not (mismatches := [*self._stakes(filed, subjects), *self._awards(filed, subjects)]):
+            return
+        bodies = self._books.sql.execute(f"SELECT body FROM postings WHERE {_OF_A_ROUND} ORDER BY id", subjects)
+        messages = [Message.model_validate_json(body) for (body,) in bodies.fetchall()]
+        epochs = {each.epoch for each in messages} | {each.epoch for each in filed}
+        member = next((each for each in self.members if epochs & each.applied.keys()), None)
+        table = filed[0].table if filed else member.id if member else "?"
+        number = filed[0].dossier.record.number if filed else messages[0].change.round
+        lines = [f"Table {table}, round {number}, {mismatch}." for mismatch in mismatches]
+        if filed and self._was_dealt_on_another_ledger(filed[0], member):
+            return
+        if not member or member.resend or epochs != {member.epoch}:
+            self.found.lost += lines
+        elif self._is_in_transit(member, filed, messages):
+            self.found.in_transit += 1
+        else:
+            self.found.differences += lines
+
+    def _filed(self, key: str) -> list[_Filed]:
+        condition, parameters = _named(key)
+        query = f"""
+            SELECT last.table_id, last.epoch, first.seq, last.seq, body
+            FROM (SELECT id FROM rounds WHERE {condition}) AS chosen
+            JOIN dossiers ON dossiers.id = (SELECT max(id) FROM dossiers WHERE round_id = chosen.id)
+            JOIN filings AS last ON last.id = dossiers.id JOIN filings AS first ON first.id = chosen.id
+        """
+        return [
+            _Filed._make([*row, unpack(body)]) for *row, body in self._archive.execute(query, parameters).fetchall()
+        ]
+
+    def _stakes(self, filed: list[_Filed], subjects: list[str]) -> Iterator[str]:
+        query = f"""
+            SELECT about, sum(CASE WHEN source = ? THEN micros WHEN target = ? THEN -micros ELSE 0 END)
+            FROM postings JOIN transfers ON posting = id WHERE {_OF_A_ROUND} GROUP BY about
+        """
+        booked = dict(self._books.sql.execute(query, [STAKES, STAKES, *subjects]).fetchall())
+        taken = Counter[int]()
+        for dossier in (each.dossier for each in filed):
+            if dossier.record.status != "void" or dossier.is_abandoned:
+                taken.update({seat.seat: seat.jackpot or 0 for seat in dossier.record.round.seats})
+        for seat, about in zip(_SEATS, subjects, strict=True):
+            if (micros := int(booked.get(about, 0))) != taken[seat] * MICRO:
+                at_the_table = f"a stake of {self._money(taken[seat])} was filed" if filed else "nothing was filed"
+                yield f"seat {seat}: {at_the_table}, and the ledger has a stake of {self._money(micros // MICRO)}"
+
+    def _awards(self, filed: list[_Filed], subjects: list[str]) -> Iterator[str]:
+        hits = [hit for hit in self._books.hits_about(subjects) if not hit.rejected]
+        for award in (award for each in filed for award in each.dossier.record.awards):
+            if hit := next((hit for hit in hits if _is_booked_as(award, hit)), None):
+                hits.remove(hit)
+            else:
+                paid = self._money(award.handed_over or award.amount or 0)
+                yield f"seat {award.seat}: {spoken(award.award)} was paid {paid}, and the ledger has no such payment"
+        for hit in hits:
+            worth = self._money(hit.amount)
+            yield f"seat {hit.seat}: no filed award matches hit {hit.id}, {spoken(hit.award)} of {worth}"
+
+    def _is_in_transit(self, member: Member, filed: list[_Filed], messages: list[Message]) -> bool:
+        query = "SELECT seq FROM filings JOIN dossiers USING (id) WHERE epoch = ? ORDER BY id DESC LIMIT 1"
+        (last_filed,) = self._archive.execute(query, [member.epoch]).fetchone() or (0,)
+        if messages and messages[-1].id > last_filed:
+            return True
+        row = self._archive.execute(
+            "SELECT status FROM tables WHERE id = ?", [filed[0].table if filed else ""]
+        ).fetchone()
+        has_unsent = Status.model_validate_json(row[0]).has_unsent if row else None
+        could_be_unsent = any(each.seq > member.applied[each.epoch] for each in filed)
+        # A table of an earlier release does not say, so only its newest round is given time.
+        return could_be_unsent and (filed[-1].seq == last_filed if has_unsent is None else has_unsent)
+
+    def _was_dealt_on_another_ledger(self, filed: _Filed, member: Member | None) -> bool:
+        """A lone table that moved onto the link files its earlier rounds too."""
+        sql = self._books.sql
+        if not (member and sql.execute("SELECT 1 FROM postings WHERE epoch IS NULL AND kind = 'import'").fetchone()):
+            return False
+        query = "SELECT min(message_id) FROM postings WHERE epoch = ?"
+        firsts = [sql.execute(query, [epoch]).fetchone()[0] for epoch in member.applied]
+        return all(filed.first_seq < first for first in firsts if first)
+
+    def _money(self, amount: int) -> str:
+        return self._books.head.currency.format(amount)
+
+
+def _is_booked_as(award: AwardRecord, hit: Hit) -> bool:
+    """A pool may since have risen. One that was filed before journal format 3 does not say what it was paid."""
+    if (award.seat, award.award) != (hit.seat, hit.award):
+        return False
+    if award.award in POOLS:
+        return hit.paid >= (award.handed_over or 1)
+    return hit.gain >= (award.amount or 0) and hit.paid >= (award.handed_over or award.amount or 0)

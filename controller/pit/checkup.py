@@ -1,0 +1,171 @@
+"""The daily check: it reads every store through, and audits the ledger against the filed rounds.
+
+Run as a program, it takes a site on standard input, uses a quarter of one core at most, and prints its report.
+"""
+
+import asyncio
+import os
+import signal
+import sqlite3
+import sys
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import structlog
+from pydantic import Field
+
+from controller.jackpot.books import Books
+from controller.jackpot.rebuild import check_ledger
+from controller.jackpot.schema import LEDGER
+from controller.journal.chain import check_chain
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE, check_archive, reading
+from controller.pit.audit import Audit, audit
+from controller.problem import Problem
+from controller.staff.roster import STAFF, check_staff
+from controller.storage.database import Damaged, Sql, Store
+from controller.storage.site import Site
+from controller.validation import Model
+
+FIRST_SECONDS, DAILY_SECONDS, RETRY_SECONDS = 60, 24 * 3600, 600
+_WORK_SECONDS, _REST_SECONDS = 0.02, 0.06
+_MOST_LISTED = 20
+
+log = structlog.get_logger()
+
+
+class Checkup(Model):
+    """`rounds` is how many were audited, or None where there is no ledger to audit."""
+
+    at: datetime
+    damage: list[str]
+    differences: list[str] = Field(default_factory=list)
+    rounds: int | None = None
+
+    @property
+    def is_clean(self) -> bool:
+        return not (self.damage or self.differences)
+
+
+def _check_journal(sql: Sql) -> None:
+    if isinstance(sql, sqlite3.Connection):
+        check_chain(sql)
+        JournalReader(sql).recover()
+
+
+_CHECKS: dict[Store, Callable[[Sql], object]] = {
+    JOURNAL: _check_journal,
+    LEDGER: check_ledger,
+    STAFF: check_staff,
+    ARCHIVE: check_archive,
+}
+
+
+def stores_at(site: Site) -> list[Store]:
+    folder = site.folder
+    return [store for store in _CHECKS if (store.is_or_was_in(folder) if folder else store.postgres_migrations)]
+
+
+def check_store(site: Site, store: Store) -> None:
+    """Raises a Problem that names the damage and its remedy."""
+    with reading(site, store) as sql:
+        _CHECKS[store](sql)
+        if site.folder and (finding := sql.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise Damaged(
+                f"{site.folder / store.filename} is damaged ({' '.join(finding.split()):.80}). {store.restore_advice}"
+            )
+
+
+def damage_at(site: Site) -> Iterator[tuple[Store, str]]:
+    for store in stores_at(site):
+        try:
+            check_store(site, store)
+        except Problem as problem:
+            yield store, str(problem)
+
+
+def audit_at(site: Site) -> Audit:
+    with reading(site) as archive:
+        archive.execute("SELECT 1 FROM filings LIMIT 1").fetchall()
+        with reading(site, LEDGER) as sql:
+            return audit(Books(sql), archive)
+
+
+def check_up(site: Site) -> Checkup:
+    damage, found = dict(damage_at(site)), None
+    if {LEDGER, ARCHIVE} <= set(stores_at(site)) - damage.keys():
+        found = audit_at(site)
+    return Checkup(
+        at=datetime.now(UTC),
+        damage=list(damage.values()),
+        differences=found.differences[:_MOST_LISTED] if found else [],
+        rounds=found.rounds if found else None,
+    )
+
+
+class DailyCheckup:
+    """`latest` is None until the first has ended. One that finds a fault is repeated soon, to see it mended."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self.latest: Checkup | None = None
+
+    @property
+    def damage(self) -> list[str]:
+        return self.latest.damage if self.latest else []
+
+    @property
+    def differences(self) -> list[str]:
+        found = self.latest.differences if self.latest else []
+        return [f"The audit fails. {first} `uth jackpot audit` lists every difference." for first in found[:1]]
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        async with asyncio.TaskGroup() as tasks:
+            checking = tasks.create_task(self._run())
+            yield
+            checking.cancel()
+
+    async def _run(self) -> None:
+        await asyncio.sleep(FIRST_SECONDS)
+        while True:
+            self.latest = await self._in_another_process()
+            if problems := self.damage + self.differences:
+                log.error("checkup_failed", problems=problems)
+            await asyncio.sleep(RETRY_SECONDS if problems else DAILY_SECONDS)
+
+    async def _in_another_process(self) -> Checkup:
+        pipe, where = asyncio.subprocess.PIPE, "folder" if self._site.folder else "database"
+        with suppress(OSError, ValueError):
+            worker = await asyncio.create_subprocess_exec(
+                sys.executable, "-m", __name__, where, stdin=pipe, stdout=pipe
+            )
+            try:
+                # An address may hold a password, so it stays out of the list of processes.
+                report, _ = await worker.communicate(str(self._site.location).encode())
+                return Checkup.model_validate_json(report)
+            finally:
+                if worker.returncode is None:
+                    worker.kill()
+                    await worker.wait()
+        return Checkup(
+            at=datetime.now(UTC), damage=["The daily check did not finish. Run `uth doctor`, and read the log."]
+        )
+
+
+def _main() -> None:
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PROCESS, 0, 19)
+    signal.signal(signal.SIGPROF, lambda *_: time.sleep(_REST_SECONDS))
+    signal.setitimer(signal.ITIMER_PROF, _WORK_SECONDS, _WORK_SECONDS)
+    location = sys.stdin.read()
+    print(check_up(Site(Path(location) if sys.argv[1] == "folder" else location)).model_dump_json())
+    signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+if __name__ == "__main__":
+    _main()

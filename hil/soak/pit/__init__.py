@@ -1,0 +1,1 @@
+"""Linked tables and their server on virtual time, through restores, clones and damaged files."""

@@ -1,0 +1,139 @@
+"""The pit's judge. It counts the chips that were collected and the money that was handed over, and nothing else.
+
+Each movement is tagged with the names of the records that were made of it. They are used only to tell whether every
+copy of those was later destroyed, which is the one excuse that the ledger has for not knowing of it.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from hil.invariants import Violation
+from hil.soak import judge
+
+SEEDS = {"mega": 5_000_000, "major": 500_000, "minor": 100_000}
+_PERCENT = {"mega": 10, "major": 5, "minor": 3}
+
+
+@dataclass
+class Movement:
+    amount: int
+    tags: set[str] = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Box:
+    """A seat's jackpot wager in one round on the felt."""
+
+    seat: int
+    hole: list[str]
+    board: list[str]
+    refund: Movement | None = None
+    payments: list[Movement] = field(default_factory=list)
+    was_amended: bool = False
+
+    @property
+    def handed(self) -> int:
+        return sum(payment.amount for payment in self.payments)
+
+
+@dataclass
+class _PoolWin:
+    """`chips` is how many had certainly reached the meter. `calm_since` is set if a restore took the claim away."""
+
+    box: Box
+    tag: str
+    chips: int
+    calm_since: int | None = None
+
+
+@dataclass
+class Cashbook:
+    """`booked` has the tags that the ledger has answered for, and has not lost since.
+
+    `upsets` counts the times that a copy of anything was lost beyond what the ledger can wait for.
+    """
+
+    rules: dict[str, Any]
+    stakes: list[Movement] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    booked: set[str] = field(default_factory=set)
+    upsets: int = 0
+    excuses: Counter[str] = field(default_factory=Counter)
+    _wins: dict[str, list[_PoolWin]] = field(default_factory=lambda: {pool: [] for pool in SEEDS})
+
+    @property
+    def stake(self) -> int:
+        return int(self.rules["jackpot"]["stake"])
+
+    def award_of(self, box: Box) -> str | None:
+        return None if box.refund else judge.award_of(self.rules, box.hole, box.board)
+
+    def collect(self, amount: int, tag: str) -> None:
+        self.stakes.append(Movement(amount, {tag}))
+
+    def refund(self, box: Box, tag: str) -> None:
+        """A stake that has gone back does not go back again, whatever a restored table says."""
+        if not box.refund:
+            box.refund = Movement(-self.stake)
+            self.stakes.append(box.refund)
+        box.refund.tags.add(tag)
+
+    def note_claim(self, pool: str, box: Box, tag: str) -> None:
+        if all(win.tag != tag for win in self._wins[pool]):
+            chips = sum(each.amount for each in self.stakes if each.amount > 0 and each.tags & self.booked)
+            self._wins[pool].append(_PoolWin(box, tag, chips))
+
+    def note_restore(self, kept: set[str], upsets_at_the_backup: int) -> None:
+        self.booked &= kept
+        for win in (win for wins in self._wins.values() for win in wins if win.tag not in kept):
+            win.calm_since = min(upsets_at_the_backup, self.upsets if win.calm_since is None else win.calm_since)
+
+    def check_worth(self, box: Box, award: str, amount: int, is_from_the_meter: bool) -> None:
+        """A pool holds its seed, and a share of the chips that its last winner did not get."""
+        if award != judge.award_of(self.rules, box.hole, box.board):
+            raise Violation(f"{' '.join(box.hole + box.board)} is called {award}.")
+        if award not in SEEDS:
+            if amount != (right := judge.handed_over(self.rules, award)):
+                raise Violation(f"{amount} is handed over for {award}, which pays {right}.")
+        elif is_from_the_meter and amount > (most := self._most_in(award, box)):
+            raise Violation(f"The {award} pool is paid as {amount}, and can hold only {most}: a hit is paid twice.")
+
+    def still_due(self, box: Box, worth: int, said_to_be_paid: int, could_know: bool) -> int:
+        """What a box gets now. Where the product could not know of a payment, the supervisor's slips stop a second."""
+        if said_to_be_paid > box.handed:
+            raise Violation(f"A box is said to have had {said_to_be_paid}, and has had {box.handed}.")
+        if said_to_be_paid < min(worth, box.handed):
+            if could_know and all(payment.tags & self.booked for payment in box.payments):
+                raise Violation(f"A box that has had {box.handed} is paid as if it had had {said_to_be_paid}.")
+            self.excuses["payments that only a slip could show, and did"] += 1
+        return max(0, worth - box.handed)
+
+    def balance(self, stakes: int, paid: Counter[Box], surviving: set[str]) -> None:
+        """Against what the ledger says was staked, and was paid to each box."""
+        surviving = surviving | self.booked
+        if stakes != (counted := sum(each.amount for each in self.stakes if each.tags & surviving)):
+            raise Violation(f"The ledger has stakes of {stakes}, and {counted} were collected.")
+        self.excuses["stakes and refunds whose every record was destroyed"] += sum(
+            not each.tags & surviving for each in self.stakes
+        )
+        for box in self.boxes:
+            destroyed = sum(payment.amount for payment in box.payments if not payment.tags & surviving)
+            if not box.handed - destroyed <= paid[box] <= box.handed:
+                raise Violation(
+                    f"The ledger has paid {paid[box]} to {' '.join(box.hole)}, which was handed {box.handed}."
+                )
+            self.excuses["payments whose every record was destroyed"] += paid[box] < box.handed
+
+    def _most_in(self, pool: str, box: Box) -> int:
+        wins = self._wins[pool]
+        before = wins[: next((n for n, win in enumerate(wins) if win.box is box), len(wins))]
+        taken = [
+            win.chips
+            for win in before
+            if win.box.payments
+            and not (win.box.was_amended or win.box.refund)
+            and win.calm_since in (None, self.upsets)
+        ]
+        chips = sum(each.amount for each in self.stakes if each.amount > 0)
+        return SEEDS[pool] + (chips - max(taken, default=0)) * _PERCENT[pool] // 100 + 1

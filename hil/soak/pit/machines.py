@@ -1,0 +1,164 @@
+"""The pit's computers, and the network between them. Each runs the product's own code."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import closing, suppress
+from pathlib import Path
+from random import Random
+from typing import Any, TypeVar
+
+from controller.jackpot.service import JackpotService
+from controller.jackpot.settings import server_settings_from
+from controller.link.messages import Batch, Reply, TurnedAway, Unreachable
+from controller.link.news import Answer, News
+from controller.pit.archive import ARCHIVE
+from controller.pit.intake import Intake
+from controller.problem import Problem
+from controller.staff.roster import Roster
+from controller.table.daemon import Daemon
+from hil.virtual_bench import VirtualBench
+from hil.virtual_time import VirtualLoop
+
+AnswerT = TypeVar("AnswerT")
+
+_MISHAPS = ("request lost", "answer lost", "call doubled", "call late")
+_A_CALL_GOES_WRONG, _A_LATE_CALL_ARRIVES = 0.06, 0.02
+# Long enough for the loop to take an input, and too short for a call.
+_AT_ONCE = 1e-5
+
+
+class Server:
+    def __init__(self, data: Path, rules: str, loop: VirtualLoop) -> None:
+        self.name, self.data, self._loop = "the server", data, loop
+        self._settings = server_settings_from({"server": {"mode": "test", "rules": rules, "data": str(data)}})
+        self.service: JackpotService | None = None
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.service)
+
+    def switch_on(self) -> None:
+        self.service = JackpotService(self._settings, self._loop.clock)
+        self._intake = Intake(self._settings.database(ARCHIVE), self._loop.clock)
+
+    def switch_off(self, cleanly: bool = False) -> None:
+        if service := self.service:
+            for database in (service.controller.database, service.roster.database, self._intake.database):
+                database.close()
+        self.service = None
+
+    def exchange(self, batch: Batch, key: str) -> Reply:
+        return self._running().answer(batch, key)
+
+    def tell(self, news: News, key: str) -> Answer:
+        return self._intake.tell_linked(self._running().controller, news, key)
+
+    def _running(self) -> JackpotService:
+        if not self.service:
+            raise Unreachable("The server is off.")
+        return self.service
+
+
+class Network:
+    """It loses, doubles and delays calls until it `is_calm`. `on_reply` sees each exchange that a table hears back."""
+
+    def __init__(
+        self, server: Server, random: Random, faults: Counter[str], on_reply: Callable[[Batch, Reply], None]
+    ) -> None:
+        self.server, self.on_reply, self._random, self._faults = server, on_reply, random, faults
+        self.is_calm = False
+        self._late: list[Callable[[], object]] = []
+
+    def carry(self, call: Callable[[], AnswerT]) -> AnswerT:
+        is_upset = not self.is_calm and self._random.random() < _A_CALL_GOES_WRONG
+        mishap = self._random.choice(_MISHAPS) if is_upset else None
+        self._faults.update([mishap] if mishap else [])
+        if self._late and not self.is_calm and self._random.random() < _A_LATE_CALL_ARRIVES:
+            with suppress(Problem):
+                self._late.pop(0)()
+        if mishap == "call late":
+            self._late.append(call)
+        try:
+            if mishap in ("answer lost", "call doubled"):
+                call()
+            if mishap in (None, "call doubled"):
+                return call()
+        except TurnedAway:
+            raise
+        except Problem as problem:
+            raise Unreachable(str(problem)) from None
+        raise Unreachable("The call timed out.")
+
+
+class Cable:
+    """One machine's way to the server, for both of its channels."""
+
+    def __init__(self, network: Network, key: str) -> None:
+        self._network, self.key, self.is_cut = network, key, False
+
+    def exchange(self, batch: Batch) -> Reply:
+        reply = self._carry(lambda: self._network.server.exchange(batch, self.key))
+        self._network.on_reply(batch, reply)
+        return reply
+
+    def tell(self, news: News) -> Answer:
+        return self._carry(lambda: self._network.server.tell(news, self.key))
+
+    def close(self) -> None:
+        pass
+
+    def _carry(self, call: Callable[[], AnswerT]) -> AnswerT:
+        if self.is_cut:
+            raise Unreachable("The cable is cut.")
+        return self._network.carry(call)
+
+
+class TableMachine(VirtualBench):
+    """A bench on which the daemon's own tasks decide when to store, to call the ledger and to file."""
+
+    def __init__(self, name: str, data: Path, loop: VirtualLoop, cable: Cable, **changes: Mapping[str, Any]) -> None:
+        self.name, self.cable, self._loop = name, cable, loop
+        self._task: asyncio.Task[None] | None = None
+        super().__init__(data, lambda _: cable, **changes)
+
+    def _set_up(self) -> None:
+        self.clock = self._loop.clock
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self._task)
+
+    @property
+    def has_run(self) -> bool:
+        return hasattr(self, "table")
+
+    def switch_on(self) -> None:
+        self.restart()
+
+    def switch_off(self, cleanly: bool = False) -> None:
+        task, self._task = self._task, None
+        if task:
+            self._stopping.set() if cleanly else task.cancel()
+            with suppress(asyncio.CancelledError):
+                self._loop.run_until_complete(task)
+        self._stores.close()
+
+    def pass_time(self, seconds: float) -> None:
+        self._loop.run_for(seconds + _AT_ONCE)
+        if self._task and self._task.done():
+            self._task.result()
+
+    def _start(self) -> None:
+        self._stores.enter_context(closing((roster := Roster.at(self.data)).database))
+        self._daemon = Daemon(self.settings, self.journal, self._link(self.settings), self.cable, roster, self.clock)
+        self.table, self.reporter, self._stopping = self._daemon.table, self._daemon.reporter, asyncio.Event()
+        self._task = self._loop.create_task(self._live())
+
+    async def _live(self) -> None:
+        async with self._daemon.scheduling():
+            await self._stopping.wait()
+
+    def _advance(self) -> None:
+        self._daemon.wake()
+        self.pass_time(0)

@@ -1,0 +1,145 @@
+"""What happens to the machines' files, and the technician who puts it right."""
+
+import re
+import shutil
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from controller.clock import Clock
+from controller.jackpot.schema import LEDGER
+from controller.pit.checkup import damage_at
+from controller.problem import Problem
+from controller.service import backup
+from controller.service.rebuild import rebuild_damaged
+from controller.storage.site import Site
+from hil.soak.pit.cashbook import Cashbook
+from hil.soak.pit.machines import Server, TableMachine
+
+Machine = Server | TableMachine
+
+# A flip is often aimed where it would pay: at a balance, or at a card of the round in play.
+_WORTH_FLIPPING = re.compile(rb'"meter:\w+":\d(\d)|"cards":\["[2-9TJQKA]([cs])"')
+
+
+@dataclass
+class Copy:
+    folder: Path
+    upsets: int
+    is_suspect: bool = False
+
+
+@dataclass
+class Disk:
+    """A machine's files. They are suspect from a flipped bit until the daily check has read them."""
+
+    machine: Machine
+    on_lost_history: Callable[[], None]
+    backups: list[Copy] = field(default_factory=list)
+    images: list[Copy] = field(default_factory=list)
+    is_suspect: bool = False
+
+
+class Technician:
+    def __init__(self, shelf: Path, clock: Clock, cashbook: Cashbook, random: Random, faults: Counter[str]) -> None:
+        self._shelf, self._cash, self._random, self._faults = shelf, cashbook, random, faults
+        self._clock, self._copies = clock, 0
+
+    def back_up(self, disk: Disk) -> None:
+        with suppress(Problem):
+            disk.backups.append(Copy(backup.back_up(disk.machine.data, self._shelf, keep=1000), self._cash.upsets))
+
+    def take_image(self, disk: Disk) -> Copy:
+        self._copies += 1
+        _copy_files(disk.machine.data, folder := self._shelf / f"image-{self._copies}")
+        return Copy(folder, self._cash.upsets, disk.is_suspect)
+
+    def choose(self, copies: list[Copy]) -> Copy:
+        return copies[-1] if self._random.random() < 0.85 else self._random.choice(copies)
+
+    def restore(self, disk: Disk, only: list[str] | None = None) -> None:
+        disk.machine.switch_off()
+        chosen = self.choose(disk.backups)
+        stores = [each for each in backup.STORES if each.name in (only or ())]
+        backup.restore(chosen.folder, disk.machine.data, True, stores, self._clock.now())
+        disk.is_suspect &= bool(only)
+        self._note_loss(disk, chosen.upsets, is_told=True)
+
+    def copy_back(self, disk: Disk, image: Copy) -> None:
+        disk.machine.switch_off()
+        _copy_files(image.folder, disk.machine.data)
+        disk.is_suspect = image.is_suspect
+        self._note_loss(disk, image.upsets, is_told=False)
+
+    def lose_a_log(self, disk: Disk) -> None:
+        image = self.take_image(disk)
+        for log in self._random.sample(logs := sorted(image.folder.glob("*.db-wal")), min(1, len(logs))):
+            log.unlink()
+        self.copy_back(disk, image)
+
+    def flip_a_bit(self, disk: Disk) -> None:
+        disk.machine.switch_off(cleanly=True)
+        path = self._random.choice([each for each in sorted(disk.machine.data.glob("*.db")) if each.name != "staff.db"])
+        content = bytearray(path.read_bytes())
+        targets = [found.start(found.lastindex or 0) for found in _WORTH_FLIPPING.finditer(content)]
+        if targets and self._random.random() < 0.5:
+            at = self._random.choice(targets)
+            content[at] ^= 0x10 if chr(content[at]) in "cs" else 1
+        else:
+            # Half of a young file is empty pages, so a byte that is in use is preferred.
+            tries = [self._random.randrange(len(content)) for _ in range(3)]
+            content[next((at for at in tries if content[at]), tries[0])] ^= 1 << self._random.randrange(8)
+        path.write_bytes(content)
+        disk.is_suspect = True
+
+    def switch_on(self, disk: Disk) -> None:
+        """A program that refuses its files is mended at once."""
+        try:
+            disk.machine.switch_on()
+        except Problem:
+            if not disk.is_suspect:
+                raise
+            self.check(disk)
+            disk.machine.switch_on()
+
+    def check(self, disk: Disk) -> None:
+        """The daily check, and the remedies that it names. A machine that needed one is left off."""
+        disk.is_suspect, site = False, Site(disk.machine.data)
+        if not any(damage_at(site)):
+            self._faults["damage that did no harm"] += 1
+            return
+        disk.machine.switch_off()
+        try:
+            list(rebuild_damaged(site))
+            self._faults["damage mended by a rebuild"] += 1
+        except Problem:
+            self.restore(disk, only=[store.name for store, _ in damage_at(site)])
+            self._faults["damage mended by a restore"] += 1
+
+    def _note_loss(self, disk: Disk, upsets_then: int, is_told: bool) -> None:
+        is_server = isinstance(disk.machine, Server)
+        self._cash.upsets += not (is_server and is_told)
+        if is_server:
+            self._cash.note_restore(tags_in_ledger(disk.machine.data), upsets_then)
+        disk.on_lost_history()
+
+
+def tags_in_ledger(data: Path) -> set[str]:
+    with suppress(Problem), LEDGER.reading(data) as sql:
+        return {
+            tag
+            for message, digest in sql.execute("SELECT message, hash FROM chain")
+            for tag in (str(message)[:16], digest)
+        }
+    return set()
+
+
+def _copy_files(source: Path, target: Path) -> None:
+    shutil.rmtree(target, ignore_errors=True)
+    target.mkdir(mode=0o700, parents=True)
+    for path in source.glob("*.db*"):
+        if not path.name.endswith("-shm"):
+            shutil.copy(path, target)
