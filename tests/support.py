@@ -108,10 +108,11 @@ class Table(Crew):
         return {wager: each.odds or each.outcome for wager, each in self.seat(seat).result.wagers.items()}
 
 
-def virtual_table(data, **changes):
+def virtual_table(data, opens=True, **changes):
     bench = VirtualBench(data, **{"timing": {"hold_off_ms": 0}, **changes})
     table = Table(bench, bench.settings.file.deal, seed=1)
-    table.open()
+    if opens:
+        table.open()
     return table
 
 
@@ -146,6 +147,10 @@ class RunningTable(Table):
         self.bench.connect(self.address)
         if wait:
             self.bench.wait_for_devices()
+
+    def stop(self):
+        self.process.terminate()
+        assert self.process.wait() == 0
 
     def kill(self):
         self.process.kill()

@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from pydantic import Field, PlainSerializer, PlainValidator
@@ -24,7 +25,13 @@ _ODDS = re.compile(rf"{_NUMBER}(?:\s*(?::|/|-|to|-to-)\s*{_NUMBER})?", re.IGNORE
 
 def parse_odds(written: object) -> Fraction:
     """Read `3:2`, `3 to 2`, `3/2` or `7`."""
-    match = _ODDS.fullmatch(str(written).strip())
+    return _parse_odds(str(written))
+
+
+@lru_cache(maxsize=256)
+def _parse_odds(written: str) -> Fraction:
+    """Every stored round holds its paytables, so the same few are read again and again."""
+    match = _ODDS.fullmatch(written.strip())
     if not match:
         raise ValueError(f'{written!r:.40} is not odds. Write them as "3:2", "3 to 2", "3/2" or 7.')
     win, stake = (Fraction(number.replace(",", "")) for number in match.groups("1"))

@@ -6,7 +6,7 @@ They cannot tell the ledger how far they have seen it, so one of two copies is r
 from controller.jackpot import delivery, recovery
 from controller.jackpot.books import Books
 from controller.jackpot.records import Incoming, Member
-from controller.link.messages import MOST_MESSAGES, Batch, Conflict, Receipt, TurnedAway
+from controller.link.messages import MOST_MESSAGES, Batch, Conflict, Message, Receipt, TurnedAway
 
 
 def _held(books: Books, member: Member) -> tuple[dict[str, int], str | None]:
@@ -31,25 +31,27 @@ def check(books: Books, member: Member, batch: Batch) -> None:
 
 def take(books: Books, member: Member, batch: Batch) -> tuple[list[Receipt], dict[str, int]]:
     """The receipts, and the last message that the ledger holds of each epoch."""
-    (applied, after), receipts = _held(books, member), []
+    (applied, after), taken = _held(books, member), []
     for message in batch.messages:
         last = applied.get(message.epoch, 0)
-        priced = Receipt(id=message.id, amount=batch.priced.get(message.id))
-        if message.id <= last:
-            if not delivery.holds(books, message.digest):
-                raise Conflict(f"Message {message.id} differs from the one that the ledger holds under that id.")
-            receipts.append(books.receipt_of(message.digest) or priced)
-        elif message.follows == last:
-            # Such a table sends no more until these have receipts, so one that is only kept gets one too.
-            incoming = Incoming(member.id, message, after, priced if priced.amount else None)
-            receipts.append(delivery.deliver(books, member, incoming) or priced)
+        if message.id <= last and not delivery.holds(books, message.digest):
+            raise Conflict(f"Message {message.id} differs from the one that the ledger holds under that id.")
+        if message.id > last and message.follows == last:
+            earlier = _as_priced(batch, message) if message.id in batch.priced else None
+            delivery.deliver(books, member, Incoming(member.id, message, after, earlier))
             applied[message.epoch], after = message.id, message.digest
+        taken += [message] * (message.id <= applied.get(message.epoch, 0))
     # It queues its old messages again only once a reply has told it what the ledger lacks.
     has_queued_all = member.resend == "begun" or batch.priced
-    has_sent_all = len(receipts) == len(batch.messages) < MOST_MESSAGES and batch.newest == applied[batch.epoch]
+    has_sent_all = len(taken) == len(batch.messages) < MOST_MESSAGES and batch.newest == applied[batch.epoch]
     if member.resend and has_queued_all and has_sent_all:
         recovery.note_resent(books, member)
     elif member.resend == "due":
         member.resend = "begun"
         books.save_member(member)
-    return receipts, applied
+    # It sends no more until these have receipts, so one that is only kept gets one too.
+    return [books.receipt_of(message.digest) or _as_priced(batch, message) for message in taken], applied
+
+
+def _as_priced(batch: Batch, message: Message) -> Receipt:
+    return Receipt(id=message.id, amount=batch.priced.get(message.id))

@@ -142,7 +142,7 @@ class DailyCheckup:
         pipe, where = asyncio.subprocess.PIPE, "folder" if self._site.folder else "database"
         with suppress(OSError, ValueError):
             worker = await asyncio.create_subprocess_exec(
-                sys.executable, "-m", __name__, where, stdin=pipe, stdout=pipe
+                sys.executable, "-Pm", __name__, where, stdin=pipe, stdout=pipe
             )
             try:
                 # An address may hold a password, so it stays out of the list of processes.

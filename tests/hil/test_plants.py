@@ -51,8 +51,53 @@ PLANTS = {
 }
 
 
+# The same for the pit's soak, with the seed to begin from, and what its judge then says.
+PIT_PLANTS = {
+    "a fixed award without its stake": (
+        "game/settlement.py", "award_gain + seat.jackpot", "award_gain", 1, "is handed over for",
+    ),
+    "a flipped balance believed": (
+        "jackpot/books.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 1, "",
+    ),
+    "a flipped checkpoint believed": (
+        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body.decode())]", "", 1, "",
+    ),
+    "a restored ledger that stays open": (
+        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}", 1, "",
+    ),
+    "a clone's wagers left out": (
+        "jackpot/delivery.py",
+        "Entry(books, member.id, message, incoming.earlier).post()",
+        "Receipt(id=message.id) if is_fork else Entry(books, member.id, message, incoming.earlier).post()",
+        1, "",
+    ),
+    "a gap in the messages skipped": (
+        "jackpot/controller.py", "not delivery.holds(books, theirs.after)", "False", 1, "",
+    ),
+    "a copy's messages refused for good": (
+        "jackpot/delivery.py",
+        "    if not is_fork:",
+        "    if is_fork:\n        from controller.problem import Problem\n        raise Problem('It differs.')\n    else:",
+        1, "",
+    ),
+    "a round known by its number": (
+        "game/play/betting.py", "{state.run}-", "{state.setup.table}-", 1, "",
+    ),
+    "a rise booked as paid": (
+        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed", 1, "",
+    ),
+    "a message that jams the outbox": (
+        "jackpot/ledger.py",
+        "        change, standing = self._change, self._standing_hit()",
+        "        from controller.problem import Problem\n"
+        "        if self._change.amount == 0:\n            raise Problem('No amount.')\n"
+        "        change, standing = self._change, self._standing_hit()", 1, "",
+    ),
+}  # fmt: skip
+
+
 def planted(folder, name):
-    path, said, plant, _ = PLANTS[name]
+    path, said, plant, *_ = (PLANTS | PIT_PLANTS)[name]
     shutil.copytree(ROOT / "controller", folder / "controller")
     source = folder / "controller" / path
     assert source.read_text().count(said) == 1
@@ -91,3 +136,18 @@ def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
     assert soak(7, 40) == soak(7, 40) != soak(8, 40)
     done = uth("hil", "soak", "--rounds", 400, "--jobs", 1)
     assert (done.returncode, "crash after the journal commits" in done.stdout) == (0, True), done.stderr
+
+
+@pytest.mark.parametrize("name", PIT_PLANTS)
+def test_the_pits_soak_catches_it(tmp_path, name):
+    *_, seed, finding = PIT_PLANTS[name]
+    command = [*UTH, "hil", "soak", "--pit", "--seed", str(seed), "--rounds", "10000", "--jobs", "1"]
+    done = subprocess.run(
+        command, env=os.environ | planted(tmp_path, name), capture_output=True, text=True, cwd=tmp_path
+    )
+    assert (done.returncode, finding in done.stderr.partition("\n")[0]) == (1, True), done.stderr
+
+
+def test_the_product_as_it_is_passes_the_pits_soak_the_same_way_each_time():
+    one, other = (uth("hil", "soak", "--pit", "--rounds", 250) for _ in range(2))
+    assert (one.returncode, "restored" in one.stdout, one.stdout) == (0, True, other.stdout), one.stderr

@@ -26,7 +26,7 @@ from tests.support import eventually, refused
 
 ANYONE = {("GET", "/pit"), ("POST", "/pit/api/session")}
 SIGNED_IN = {("GET", "/pit/api/session"), ("GET", "/pit/api/now"), ("POST", "/pit/api/sign_out")}
-ROUTES = [(method, route.path) for route in Console(None, None, None).router.routes for method in route.methods]
+ROUTES = [(method, route.path) for route in Console(None, None, None, None).router.routes for method in route.methods]
 
 
 @pytest.fixture(params=["lone", "linked"])
@@ -53,7 +53,7 @@ def test_every_route_with_every_role_and_none(pit):
         "a technician": (console_headers(http, TECHNICIAN), ANYONE | SIGNED_IN),
         "a supervisor": (console_headers(http), set(ROUTES)),
     }
-    assert len(ROUTES) == 16
+    assert len(ROUTES) == 18
     for who, (headers, allowed) in callers.items():
         for method, path in sorted(ROUTES, key=lambda route: "sign_out" in route[1]):
             status = http.request(method, path, headers=headers, json={} if method == "POST" else None).status_code

@@ -112,8 +112,6 @@ class Dealer:
         elif not self._deal:
             self._floor.tally["voided: not the round on the felt"] += 1
             self._void()
-        elif view.prompt.hold == Hold.COUNT:
-            self._key(events.ConfirmCount(count=0))
         elif view.phase is Phase.SHOWDOWN:
             self._show_down(view, self._deal)
         else:

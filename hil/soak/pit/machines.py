@@ -2,12 +2,13 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
+from controller.clock import Clock
 from controller.jackpot.service import JackpotService
 from controller.jackpot.settings import server_settings_from
 from controller.link.messages import Batch, Reply, TurnedAway, Unreachable
@@ -17,6 +18,8 @@ from controller.pit.intake import Intake
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.table.daemon import Daemon
+from controller.table.wiring import READER
+from drivers.reports import Packet
 from hil.virtual_bench import VirtualBench
 from hil.virtual_time import VirtualLoop
 
@@ -29,22 +32,22 @@ _AT_ONCE = 1e-5
 
 
 class Server:
-    def __init__(self, data: Path, rules: str, loop: VirtualLoop) -> None:
-        self.name, self.data, self._loop = "the server", data, loop
+    def __init__(self, data: Path, rules: str, clock: Clock) -> None:
+        self.name, self.data, self._clock = "the server", data, clock
         self._settings = server_settings_from({"server": {"mode": "test", "rules": rules, "data": str(data)}})
         self.service: JackpotService | None = None
+        self.archive = self._settings.database(ARCHIVE)
 
     @property
     def is_on(self) -> bool:
         return bool(self.service)
 
     def switch_on(self) -> None:
-        self.service = JackpotService(self._settings, self._loop.clock)
-        self._intake = Intake(self._settings.database(ARCHIVE), self._loop.clock)
+        self.service = JackpotService(self._settings, self._clock)
 
     def switch_off(self, cleanly: bool = False) -> None:
         if service := self.service:
-            for database in (service.controller.database, service.roster.database, self._intake.database):
+            for database in (service.controller.database, service.roster.database, self.archive):
                 database.close()
         self.service = None
 
@@ -52,7 +55,7 @@ class Server:
         return self._running().answer(batch, key)
 
     def tell(self, news: News, key: str) -> Answer:
-        return self._intake.tell_linked(self._running().controller, news, key)
+        return Intake(self.archive, self._clock).tell_linked(self._running().controller, news, key)
 
     def _running(self) -> JackpotService:
         if not self.service:
@@ -143,6 +146,11 @@ class TableMachine(VirtualBench):
             with suppress(asyncio.CancelledError):
                 self._loop.run_until_complete(task)
         self._stores.close()
+
+    def draw(self, cards: Iterable[str | None]) -> None:
+        """As one packet from a shuffler, which has no faults here."""
+        session, number = self.table.state.last_packet or ("", 0)
+        self.report(READER, Packet(session, number + 1, tuple(cards)))
 
     def pass_time(self, seconds: float) -> None:
         self._loop.run_for(seconds + _AT_ONCE)

@@ -76,7 +76,7 @@ class _Pit:
             Cashbook(load_rules(str(rules)).model_dump(mode="json"), excuses=tally.undetectable),
         )
         self._floor = Floor(self._cash, random, tally.rounds)
-        self._server = Disk(server := Server(folder / "server", self._rules, self._loop), lambda: None)
+        self._server = Disk(server := Server(folder / "server", self._rules, self._loop.clock), lambda: None)
         self._network = Network(server, random, tally.faults, self._overhear)
         self._boss, self._technician = (
             PitBoss(server, self._floor),
@@ -174,6 +174,7 @@ class _Pit:
         name = table if len(self._tables) < len(_TABLES) else f"{table}, copy {len(self.account)}"
         changes: dict[str, Any] = {
             "table": {"id": table, "seats": SEATS, "rules": self._rules},
+            "reader": {"driver": "shuffler"},
             "link": {"urls": ["http://127.0.0.1"], "key_file": "key"},
             "timing": {"dwell_ms": 0, "hold_off_ms": 0},
             "procedures": {"count_stub_every": 0, "second_signature_above": 1_000_000},
@@ -188,8 +189,8 @@ class _Pit:
         disk = self._server if random.random() < 0.4 else random.choice(self._tables)[1]
         machine = disk.machine
         faults: dict[str, tuple[int, Callable[[], object]]] = {
-            "backed up": (6, lambda: technician.back_up(disk)),
-            "imaged": (6, lambda: disk.images.append(technician.take_image(disk))),
+            "backed up": (8, lambda: technician.back_up(disk)),
+            "imaged": (10, lambda: disk.images.append(technician.take_image(disk))),
             "lost power": (4, machine.switch_off),
             "restored": (2, lambda: technician.restore(disk)),
             "put back from an image": (1, lambda: technician.copy_back(disk, technician.choose(disk.images))),

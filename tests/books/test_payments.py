@@ -1,0 +1,166 @@
+"""The books hold what was shown, signed and handed over."""
+
+import json
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from controller.game import events
+from controller.game.terms import Award
+from controller.problem import Problem
+from controller.staff.roster import Roster
+from controller.table.requests import Stale
+from hil.bench import DEALER, SUPERVISOR, hire_demo_staff
+from hil.soak.session import soak
+from tests.books.support import FULL_HOUSE, MEGA, QUADS, call, close, deal, show
+from tests.jackpot.links import Caller, Ledger
+from tests.pit.support import Console
+from tests.support import load_dumps, refused, rule_file, uth, virtual_table
+
+HAND = ["--board", "Qs Js Ts 2h 2d", "--dealer", "7c 4d", "--cards", FULL_HOUSE, "--play", "4x"]
+SIGNED = ["--by", SUPERVISOR.id, "--reason", "Ordered"]
+
+
+def ledger_of(table):
+    return Ledger(table.bench.jackpot.controller.database)
+
+
+@pytest.mark.parametrize(
+    ("odds_are", "gain", "handed", "printed"), [("to", 5000, 5500, "$55.00"), ("for", 4500, 5000, "$50.00")]
+)
+def test_a_fixed_award_brings_back_the_chip_that_was_collected(open_table, tmp_path, odds_are, gain, handed, printed):
+    table = open_table(table={"rules": (rules := rule_file(tmp_path, jackpot={"odds_are": odds_are}))})
+    show(table, FULL_HOUSE)
+    assert (table.seat(1).award_amount, table.seat(1).result.net["jackpot"]) == (handed, gain)
+    close(table)
+    (award,), (hit,) = table.history[0].awards, ledger_of(table).hits
+    assert (award.amount, award.handed_over, ledger_of(table).balance("players:winnings")) == (gain, handed, handed)
+    assert f"Amount     {printed}" in uth("jackpot", "slip", hit.id, "--data", table.bench.data).stdout
+    (seat,) = json.loads(uth("settle", "--rules", rules, *HAND, "--jackpot", 500, "--json").stdout)["seats"]
+    assert (seat["net"]["jackpot"], seat["handed_over"]) == (gain, handed)
+
+
+def test_an_award_that_an_earlier_release_paid_stays_as_it_was_paid(tmp_path):
+    load_dumps(Path(__file__).parent / "paid_without_its_stake", tmp_path)
+    with closing((table := virtual_table(tmp_path, table={"seats": 2})).bench):
+        table.approve(events.Amend(round=1, reason="Amounts"))
+        table.approve(events.KeyStakes(seat=1, ante=500, play=2000))
+        assert (table.seat(1).award_amount, table.seat(1).paid_before) == (5000, 5000)
+        table.next()
+        assert [(hit.amount, hit.paid) for hit in ledger_of(table).hits] == [(5000, 5000)]
+        table.approve(events.Amend(round=1, reason="It was quads"))
+        table.approve(events.KeyCards(seats={1: QUADS}))
+        assert (table.seat(1).award_amount, table.seat(1).paid_before) == (25_500, 5000)
+        table.next()
+        assert ledger_of(table).balance("players:winnings") == 25_500
+        table.bench.tell_the_pit()
+    assert [uth(*command, "--data", tmp_path).returncode for command in (["verify"], ["jackpot", "audit"])] == [0, 0]
+
+
+def test_a_rise_after_the_signature_is_owed_and_stays_in_sight_until_it_is_paid(pit):
+    table = pit.table("A")
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 2d", seats={1: MEGA})
+    table.cable.is_cut = True
+    table.go_to("showdown")
+    table.approve(events.VerifyAward())
+    with pit.ledger.office() as office:
+        office.adjust(Award.MEGA, 100_000)
+    table.cable.is_cut = False
+    call(table)
+    assert (table.seat(1).award_amount, "The pit pays the rest" in table.notices) == (5_000_000, True)
+    close(table)
+    (hit,) = pit.ledger.hits
+    assert (hit.paid, hit.owed, table.history[0].awards[0].handed_over) == (5_000_000, 100_050, 5_000_000)
+    item = Console(table, site=pit.site).now().items[0]
+    assert (item.hit.owed, item.hit.is_for_the_pit_to_pay) == (100_050, True)
+    with refused("is now owed", Problem), pit.ledger.office() as office:
+        office.pay_rest(hit.id, shown=100_000)
+    with pit.ledger.office() as office:
+        assert office.pay_rest(hit.id, shown=100_050) == 100_050
+
+
+def test_nobody_signs_for_an_amount_that_has_changed_since_they_looked(pit):
+    table = pit.table("A")
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 2d", seats={1: MEGA})
+    table.cable.is_cut = True
+    table.go_to("showdown")
+    looked_at, table.cable.is_cut = table.view.step, False
+    call(table)
+    with refused("moved on", Stale):
+        table.bench.command(events.VerifyAward(), DEALER, SUPERVISOR, looked_at)
+    close(table)
+    assert [(hit.paid, hit.owed) for hit in pit.ledger.hits] == [(5_000_050, 0)]
+
+
+def test_an_amendment_counts_what_the_pit_has_paid_and_waits_for_the_link(pit):
+    table = pit.table("A")
+    table.start(1, also=["jackpot"], board="Qs Js 2h 2d Ts", dealer="7c 4d", seats={1: MEGA})
+    table.cable.is_cut = True
+    table.go_to("showdown")
+    close(table)
+    table.approve(events.Amend(round=1, reason="The turn was the ten"))
+    with refused("must wait until"):
+        table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
+    table.cable.is_cut = False
+    call(table)
+    with pit.ledger.office() as office:
+        assert office.pay_rest(pit.ledger.hits[0].id) == 15
+    table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
+    assert (table.seat(1).award_amount, table.seat(1).paid_before) == (500_025, 100_015)
+    close(table)
+    assert pit.ledger.balance("players:winnings") == 500_025
+
+
+def test_a_win_that_rounds_to_nothing_returns_the_stake_and_jams_nothing(open_table, tmp_path):
+    jackpot = {"stake": 100, "awards": {"full_house": "9:2"}}
+    table = open_table(table={"rules": rule_file(tmp_path, rounding={"unit": 500}, jackpot=jackpot)})
+    deal(table, FULL_HOUSE, QUADS)
+    assert ([hit.paid for hit in ledger_of(table).hits], table.notices) == ([100, 5100], "")
+
+
+def test_a_message_that_cannot_be_booked_is_refused_with_an_alert_and_the_rest_go_on(table):
+    deal(table)
+    caller = Caller(table.bench.jackpot, table.bench.settings.terms)
+    reply = caller.send(caller.message("claim", 9, award="full_house"), caller.message("wager", 10, amount=500))
+    assert ([each.refused for each in reply.receipts], reply.board.meters["mega"]) == ([True, False], 5_000_100)
+    assert "refused the claim: it names no award, or a fixed one with no amount" in Console(table).now().items[0].detail
+    caller.tell("refund", 10, amount=500)
+
+
+@pytest.mark.parametrize("amount", ["50.00", "50.", "5,000", "5_000", "5e3", "$50"])
+def test_an_amount_that_could_be_misread_is_refused_by_every_command(tmp_path, amount):
+    commands = [
+        ["jackpot", "adjust", "mega", "--amount", amount, "--data", tmp_path, *SIGNED],
+        ["jackpot", "confirm", 1, "--paid", amount, "--data", tmp_path, *SIGNED],
+        ["odds", "--mega", amount],
+        *(["settle", *HAND, flag, amount] for flag in ("--ante", "--play")),
+    ]
+    for command in commands if amount == "50.00" else commands[:1]:
+        done = uth(*command)
+        assert (bool(done.returncode), "minor units" in done.stderr) == (True, True), command
+
+
+def test_each_order_says_in_money_what_it_did(table):
+    hire_demo_staff(Roster.at(table.bench.data))
+
+    def order(*arguments):
+        done = uth("jackpot", *arguments, "--data", table.bench.data, *SIGNED, stdin="2121")
+        return (done.stdout + done.stderr).strip()
+
+    assert order("adjust", "mega", "--amount", 5000) == "Mega adjusted by $50.00, from $50,000.00 to $50,050.00."
+    assert order("set", "minor", "--seed", 150_000) == "Minor: seed from $1,000.00 to $1,500.00."
+    assert "not a whole number" in order("set", "minor", "--seed", "1500.00")
+
+
+def test_cards_after_a_doubled_misread_are_not_trusted_when_the_last_record_is_damaged(table):
+    table.start(1)
+    table.deal("As 7c Ks 4d Qs Js ?? ?? 2h")
+    table.bench.send_from_shoe(b"[Game]<Card:2[>\r\n")
+    assert table.hold is None
+    table.go_to("showdown")
+    assert (table.hold, table.view.felt.board.cards) == ("H9", ["Qs", "Js", "??", "??", "??"])
+
+
+def test_the_seed_that_found_that_passes():
+    assert soak(777037, 23).failure is None
