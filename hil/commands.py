@@ -148,14 +148,13 @@ def soak(
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    from controller.table.logs import configure_logs
     from hil.soak import session
     from hil.soak.pit import session as pit_session
 
     chosen = pit_session if pit else session
     sizes = [min(session.ROUNDS_A_SEED, rounds - done) for done in range(0, rounds, session.ROUNDS_A_SEED)]
     os.environ["PYTHONHASHSEED"] = "0"  # Sets are stored in their order, and a replay needs the same bytes.
-    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, get_context("spawn"), configure_logs, ("critical",))
+    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, get_context("spawn"), session.prepare_worker)
     try:
         tallies = workers.map(chosen.soak, range(seed, seed + len(sizes)), sizes)
         with progress("Rounds", rounds) as advance:

@@ -1,5 +1,6 @@
 """One table's life under faults, from one seed."""
 
+import gc
 from collections import Counter
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -21,6 +22,7 @@ from controller.journal.chain import check_chain
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.storage.site import Site
+from controller.table.logs import configure_logs
 from hil.bench import DEALER
 from hil.invariants import Violation, check_ledger, check_table, progress_of
 from hil.soak import judge
@@ -54,6 +56,11 @@ class Tally:
         self.rounds += other.rounds
         self.faults += other.faults
         self.undetectable += other.undetectable
+
+
+def prepare_worker() -> None:
+    configure_logs("critical")
+    gc.set_threshold(50_000)  # A tenth of a soak's time went on collecting garbage.
 
 
 def scratch_folder() -> TemporaryDirectory[str]:

@@ -77,7 +77,7 @@ PIT_PLANTS = {
     "a copy's messages refused for good": (
         "jackpot/delivery.py",
         "    if not is_fork:",
-        "    if is_fork:\n        from controller.problem import Problem\n        raise Problem('It differs.')\n    else:",
+        "    from controller.problem import Problem\n    if is_fork:\n        raise Problem('Differs.')\n    else:",
         1, "",
     ),
     "a round known by its number": (

@@ -206,7 +206,7 @@ class Dealer:
     def _show_down(self, view: View, deal: _Deal) -> None:
         shown = {seat.seat: seat.hand.cards for seat in view.felt.seats if seat.hand}
         if (shown, view.felt.board.cards) != (deal.hands, deal.cards[-5:]):
-            raise Violation(f"The display has {shown} and {view.felt.board.cards}, and {deal.cards} were dealt.")
+            raise Violation(f"The display shows cards other than those dealt, {' '.join(deal.cards)}.")
         awards = {seat.seat: seat.award for seat in view.felt.seats if seat.award}
         if awards != {
             seat: award

@@ -11,18 +11,24 @@ from random import Random
 
 from controller.clock import Clock
 from controller.jackpot.schema import LEDGER
+from controller.journal.schema import JOURNAL
+from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import damage_at
 from controller.problem import Problem
 from controller.service import backup
 from controller.service.rebuild import rebuild_damaged
+from controller.storage.database import Store
 from controller.storage.site import Site
 from hil.soak.pit.cashbook import Cashbook
 from hil.soak.pit.machines import Server, TableMachine
 
 Machine = Server | TableMachine
 
-# A flip is often aimed where it would pay: at a balance, or at a card of the round in play.
-_WORTH_FLIPPING = re.compile(rb'"meter:\w+":\d(\d)|"cards":\["[2-9TJQKA]([cs])"')
+# A flip is often aimed where it would pay: at a meter's second digit, or at the suit of a card in play.
+_AIMS = {
+    LEDGER: ("SELECT body FROM head", re.compile(rb'.{60}"meter:\w+":\d\d'), 1),
+    JOURNAL: ("SELECT state FROM checkpoint", re.compile(rb'.{60}"cards":\["[2-9TJQKA][cs]'), 0x10),
+}
 
 
 @dataclass
@@ -82,16 +88,16 @@ class Technician:
 
     def flip_a_bit(self, disk: Disk) -> None:
         disk.machine.switch_off(cleanly=True)
-        path = self._random.choice([each for each in sorted(disk.machine.data.glob("*.db")) if each.name != "staff.db"])
-        content = bytearray(path.read_bytes())
-        targets = [found.start(found.lastindex or 0) for found in _WORTH_FLIPPING.finditer(content)]
-        if targets and self._random.random() < 0.5:
-            at = self._random.choice(targets)
-            content[at] ^= 0x10 if chr(content[at]) in "cs" else 1
+        data, random = disk.machine.data, self._random
+        stores = [LEDGER, LEDGER, ARCHIVE] if isinstance(disk.machine, Server) else [JOURNAL]
+        content = bytearray((path := data / (store := random.choice(stores)).filename).read_bytes())
+        if (aims := _aims_in(store, data, content)) and random.random() < 0.6:
+            at, bit = random.choice(aims)
         else:
             # Half of a young file is empty pages, so a byte that is in use is preferred.
-            tries = [self._random.randrange(len(content)) for _ in range(3)]
-            content[next((at for at in tries if content[at]), tries[0])] ^= 1 << self._random.randrange(8)
+            tries = [random.randrange(len(content)) for _ in range(3)]
+            at, bit = next((at for at in tries if content[at]), tries[0]), 1 << random.randrange(8)
+        content[at] ^= bit
         path.write_bytes(content)
         disk.is_suspect = True
 
@@ -125,6 +131,15 @@ class Technician:
         if is_server:
             self._cash.note_restore(tags_in_ledger(disk.machine.data), upsets_then)
         disk.on_lost_history()
+
+
+def _aims_in(store: Store, data: Path, content: bytearray) -> list[tuple[int, int]]:
+    """Each a place in the file, and the bit to flip there."""
+    with suppress(Problem, KeyError), store.reading(data) as sql:
+        query, pattern, bit = _AIMS[store]
+        texts = [found[0] for (row,) in sql.execute(query) for found in pattern.finditer(str(row).encode())]
+        return [(content.index(text) + len(text) - 1, bit) for text in texts if text in content]
+    return []
 
 
 def tags_in_ledger(data: Path) -> set[str]:
