@@ -72,15 +72,20 @@ class DeckSuspect(Model):
 
 
 class Priced(Model):
-    """The ledger's word on an award. `paid` is what it knows that box to have been paid already."""
-
     type: Literal["priced"] = "priced"
     round: int
     seat: int
     award: Award
     amount: int
-    paid: int = 0
     remark: str | None = None
+
+
+class PaidBefore(Model):
+    """All that a box of the round in play has had, as the ledger knows it."""
+
+    type: Literal["paid_before"] = "paid_before"
+    seat: int
+    amount: int
 
 
 class LedgerRemark(Model):
@@ -310,7 +315,7 @@ class Recall(Model):
 
 Observation = (
     Started | CardRead | ReaderGarbled | PacketRead | Sensed | DeviceLost | DeviceBack
-    | ChipMoved | DeckSuspect | Priced | LedgerRemark | Superseded
+    | ChipMoved | DeckSuspect | Priced | PaidBefore | LedgerRemark | Superseded
 )  # fmt: skip
 _Action = (
     Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards

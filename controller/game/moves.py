@@ -98,6 +98,7 @@ MOVES: dict[type[Model], Move] = {
     e.ReaderGarbled:   Move(dealing.reader_garbled),
     e.PacketRead:      Move(shuffler.packet_read),
     e.Priced:          Move(awards.priced),
+    e.PaidBefore:      Move(awards.paid_before),
     e.LedgerRemark:    Move(awards.ledger_remark),
     e.Superseded:      Move(restores.superseded),
     e.DeckSuspect:     Move(incidents.deck_suspect),

@@ -103,6 +103,6 @@ def _follow_through(state: State, resettle: bool) -> None:
     if round_.asking_to_fold and not streets.still_to_act(state):
         round_.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
-        showdown.resettle(round_)
+        showdown.resettle(state)
         awards.refuse_blind_amendment(state)
     awards.guarantee_if_cut_off(state)

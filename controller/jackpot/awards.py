@@ -31,9 +31,9 @@ def raise_to(books: Books, hit: Hit, amount: int) -> None:
     hit.amount, hit.house_funded = hit.amount + lacking, hit.house_funded + lacking
 
 
-def credit_earlier_payments(books: Books, hit: Hit, of_its_box: list[Hit]) -> None:
+def credit_earlier_payments(books: Books, hit: Hit) -> None:
     """An amendment changed this box's award. What it was paid counts towards the new one."""
-    for earlier in of_its_box:
+    for earlier in books.hits_of(hit.about, hit.epoch):
         if earlier.rejected and (credit := min(earlier.paid, hit.owed)) > 0:
             books.move(CLAIMED, HOUSE, credit * MICRO)
             earlier.paid, hit.paid = earlier.paid - credit, hit.paid + credit
@@ -66,6 +66,5 @@ def _top_up(books: Books, hit: Hit, amount: int, rejected: Hit) -> None:
     books.move(CLAIMED, HOUSE, repaid * MICRO)
     hit.amount, hit.house_funded = hit.amount + amount - repaid, hit.house_funded - repaid
     hit.remarks.append(f"Topped up by {books.head.currency.format(amount - repaid)}: hit {rejected.id} was rejected.")
-    if hit.has_round_id:
-        credit_earlier_payments(books, hit, books.hits_of(hit.about))
+    credit_earlier_payments(books, hit)
     save(books, hit)

@@ -177,11 +177,15 @@ class Books:
             raise Problem(f"There is no hit {number}. `uth jackpot hits` lists them.")
         return found[0]
 
-    def hits_of(self, about: str) -> list[Hit]:
+    def hits_of(self, about: str, epoch: str) -> list[Hit]:
+        """One box's. Where a round is known by its number alone, those of an earlier round of that number are not."""
         hits = self.hits_about([about])
         if not hits and self.latest("claim", about):
             raise Damaged(f"The ledger's list of hits is damaged. {REBUILD}")
-        return hits
+        if not hits or hits[0].has_round_id:
+            return hits
+        wager = self.latest("wager", about)
+        return [hit for hit in hits if hit.posting > wager or (hit.rejected and hit.epoch == epoch)]
 
     def hits_about(self, subjects: list[str]) -> list[Hit]:
         return self._select_hits(f"about IN ({', '.join('?' * len(subjects))})", *subjects)

@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 import structlog
 
 from controller.clock import Clock, SystemClock
-from controller.game.terms import POOLS
+from controller.game.terms import MAX_SEATS, POOLS
 from controller.house.currency import Currency
 from controller.jackpot import accounts, delivery, movements, recovery, unchained
-from controller.jackpot.books import Books, open_books
+from controller.jackpot.books import Books, open_books, round_key
 from controller.jackpot.pools import Pools, Tax
 from controller.jackpot.records import Head, Incoming, Member
 from controller.link.messages import (
@@ -23,6 +23,7 @@ from controller.link.messages import (
     MessageName,
     Receipt,
     Reply,
+    RoundName,
     TableHistory,
     Terms,
     TurnedAway,
@@ -123,8 +124,15 @@ def _exchange(books: Books, member: Member, batch: Batch, theirs: TableHistory, 
         lacks_earlier=lacks_earlier,
         is_suspended=bool(books.history.suspension),
         is_replaced=batch.epoch != member.epoch,
+        paid=_paid_so_far(books, theirs.paying, batch.epoch) if theirs.paying else {},
     )
     return _reply(books, member, receipts).model_copy(update={"history": ours})
+
+
+def _paid_so_far(books: Books, round_: RoundName, epoch: str) -> dict[int, int]:
+    key = round_key(round_.origin, round_.number, round_.id)
+    hits = {seat: books.hits_of(f"{key}/{seat}", epoch) for seat in range(1, MAX_SEATS + 1)}
+    return {seat: paid for seat, own in hits.items() if (paid := sum(hit.paid for hit in own))}
 
 
 def _unbroken_run(table: str, batch: Batch, theirs: TableHistory) -> Iterator[Incoming]:

@@ -12,7 +12,8 @@ class Hit:
     """`id` is its number, which a restore can repeat if its table is written off. Nothing repeats its `uid`.
 
     `amount` is all that the box gets, and `house_funded` the part of it that no pool gave. One that `needs_confirming`
-    looks owed, but the order that paid it may have been lost in a restore.
+    looks owed, but the order that paid it may have been lost in a restore. `paid_in_its_place` is what the pit handed
+    over while its table had still to.
     """
 
     id: int
@@ -36,6 +37,7 @@ class Hit:
     rejected: bool = False
     remarks: list[str] = field(default_factory=list)
     awaits_its_table: bool = False
+    paid_in_its_place: int = 0
     returned_stake: int = 0
     needs_confirming: bool = False
 

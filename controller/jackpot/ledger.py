@@ -55,8 +55,7 @@ class Entry:
         receipt = Receipt(id=self.message.id, position=self._position, remark=self._remark, refused=kind == REFUSED)
         if hit:
             awards.save(books, hit)
-            paid = sum(each.paid for each in self._hits())
-            worth = {"amount": hit.gain, "handed_over": hit.amount, "paid": paid, "hit": hit.id}
+            worth = {"amount": hit.gain, "handed_over": hit.amount, "hit": hit.id}
             receipt = receipt.model_copy(update=worth)
         books.history.position = self._position
         accounts.level(books)
@@ -90,15 +89,7 @@ class Entry:
         return self._change.version == 1 and bool(self._change.round_id and self.books.latest("payment", self._about))
 
     def _hits(self) -> list[Hit]:
-        """This box's. Where a round is known by its number alone, those of an earlier round of that number are not."""
-        hits = self.books.hits_of(self._about)
-        if self._change.round_id:
-            return hits
-        return [
-            hit
-            for hit in hits
-            if hit.posting > self._wager_posting or (hit.rejected and hit.epoch == self.message.epoch)
-        ]
+        return self.books.hits_of(self._about, self.message.epoch)
 
     def _standing_hit(self, award: Award | None = None) -> Hit | None:
         return next((hit for hit in self._hits()[::-1] if not hit.rejected and award in (None, hit.award)), None)
@@ -183,7 +174,7 @@ class Entry:
             self._take_pool(hit, price, amount)
         else:
             awards.raise_to(self.books, hit, amount or 0)
-        awards.credit_earlier_payments(self.books, hit, self._hits())
+        awards.credit_earlier_payments(self.books, hit)
         return hit
 
     def _take_pool(self, hit: Hit, price: int | None, meter_then: int | None) -> None:
@@ -244,15 +235,15 @@ class Entry:
             self._remark = f"The box was paid {self.books.head.currency.format(excess)} that it had already had."
             hit.remarks.append(self._remark)
             awards.raise_to(self.books, hit, hit.paid)
-        hit.awaits_its_table = False
+        hit.awaits_its_table, hit.paid_in_its_place = False, 0
         return hit
 
     def _paid_before(self, hit: Hit) -> int:
-        """An amendment hands over the difference that its dealer was shown, whatever else the ledger knows of."""
-        is_settled = self.message.epoch == hit.epoch and not hit.awaits_its_table
-        return (
-            min(hit.paid, self._change.paid_before) if (self._change.version or 1) > 1 and not is_settled else hit.paid
-        )
+        """A dealer hands over the difference that they were shown, whatever else the ledger knows of."""
+        shown, is_settled = self._change.paid_before, self.message.epoch == hit.epoch and not hit.awaits_its_table
+        if (self._change.version or 1) > 1 and not is_settled:
+            return min(hit.paid, shown)
+        return hit.paid - max(0, hit.paid_in_its_place - shown)
 
     def _rejection(self) -> None:
         if hit := self._standing_hit(self._change.award):
@@ -261,7 +252,7 @@ class Entry:
 
     def _raise_to(self, hit: Hit, amount: int) -> None:
         awards.raise_to(self.books, hit, amount)
-        awards.credit_earlier_payments(self.books, hit, self._hits())
+        awards.credit_earlier_payments(self.books, hit)
 
     def _check_signers(self) -> None:
         signers, dealer = self._change.signers, self._change.dealer

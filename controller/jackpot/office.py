@@ -81,13 +81,15 @@ class Office:
             hit.signers.append(supervisor)
         limit = hit.second_signature_above
         paying = 0 if limit is not None and hit.amount > limit and len(hit.signers) < 2 else hit.owed
+        hit.paid_in_its_place += paying * hit.awaits_its_table
+        self.books.head.generation += 1  # If its table still shows it, that must hear of this.
         self._settle(hit, paying)
         self._record("payment", f"Hit {number} signed for, and {self._money(paying)} paid")
         return paying
 
     def confirm(self, number: int, paid: int) -> str:
-        """`paid` is what the slips show was handed over, and the ledger has lost."""
-        if not (hit := self._hit_for_the_pit(number)).needs_confirming:
+        """`paid` is what the slips show was handed over, and the ledger has lost or was never told."""
+        if not ((hit := self._hit_for_the_pit(number)).needs_confirming or hit.awaits_its_table):
             raise Problem(f"Hit {number} is not in doubt.")
         if not 0 <= paid <= hit.owed:
             raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")

@@ -24,7 +24,9 @@ def check(books: Books, member: Member, batch: Batch) -> None:
     if batch.newest < (applied or 0):
         raise TurnedAway("This table's journal is older than the ledger. Put it in place with `uth restore`.")
     was_priced = any(each.id in batch.priced and not delivery.holds(books, each.digest) for each in batch.messages)
-    was_answered = applied is not None and member.reconciled and not batch.messages and batch.newest > applied
+    # It sends its oldest unanswered messages, so all before those were once answered.
+    answered = min((each.follows for each in batch.messages if each.epoch == batch.epoch), default=batch.newest)
+    was_answered = applied is not None and member.reconciled and answered > applied
     if (was_priced or was_answered) and not member.resend:
         recovery.suspend(books, f"Table {member.id} has receipts for messages that this ledger no longer has.")
 

@@ -6,7 +6,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from controller.journal.packing import unpack
-from controller.journal.schema import JOURNAL, NO_ROUND, chain
+from controller.journal.schema import JOURNAL, NO_ROUND, chain, checkpoint_hash
 from controller.storage.database import Damaged
 from controller.validation import ModelT
 
@@ -82,8 +82,16 @@ def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
         last, number = row, row.round or number
         yield row
     (known,) = db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()
-    if known > last.seq:
+    if known > last.seq and not _checkpoint_fits_an_entry(db):
         raise Tampered(f"Entry {last.seq + 1} is missing: the journal ends in round {number}, and once went on.")
+
+
+def _checkpoint_fits_an_entry(db: sqlite3.Connection) -> bool:
+    """Then it is the checkpoint's number that is wrong, and no entry is missing."""
+    _, _, state, *digest = db.execute("SELECT * FROM checkpoint").fetchone()
+    return any(
+        digest == [checkpoint_hash(row.hash, state)] for row in rows(db, "ORDER BY seq DESC LIMIT ?", _LOOK_AHEAD)
+    )
 
 
 def _diagnosis(db: sqlite3.Connection, row: Row, previous: bytes) -> str:

@@ -37,12 +37,12 @@ class JournalReader:
 
     def checkpoint(self) -> tuple[int, State] | None:
         """The entry that it was made at, and the state then."""
-        if not (stored := self.db.execute("SELECT seq, CAST(state AS BLOB), * FROM checkpoint").fetchall()):
+        if not (stored := self.db.execute("SELECT * FROM checkpoint").fetchall()):
             return None
-        seq, body, _, _, _, *digest = stored[0]
-        with suppress(ValueError, AttributeError):
+        _, seq, body, *digest = stored[0]
+        with suppress(ValueError):
             state, made_at = STATE.validate_json(body), first_row(self.db, "WHERE seq = ?", seq)
-            if made_at and digest == [checkpoint_hash(made_at.hash, body.decode())]:
+            if made_at and digest == [checkpoint_hash(made_at.hash, body)]:
                 return seq, state
             if made_at and not (any(digest) or self.is_in_format_3) and self._has_read_the_cards_of(state, seq):
                 return seq, state

@@ -60,8 +60,8 @@ class Message(Model):
 class Receipt(Model):
     """`amount` is a pool's price or a fixed award's gain, and `handed_over` all that the box gets for it.
 
-    `paid` is what that box has had so far, and `position` the message's place in the ledger's order. `remark` is for
-    the pit. A message that is `refused` moved no money, and its remark says why.
+    `position` is the message's place in the ledger's order, and `remark` is for the pit. A message that is `refused`
+    moved no money, and its remark says why.
     """
 
     id: int
@@ -70,7 +70,6 @@ class Receipt(Model):
     position: Count | None = None
     hit: Count | None = None
     handed_over: Amount | None = None
-    paid: Amount | None = None
     refused: bool = False
 
 
@@ -85,11 +84,18 @@ class LedgerPoint(Model):
     meters: dict[Award, Amount]
 
 
+class RoundName(Model):
+    origin: Label
+    number: Count
+    id: Label | None
+
+
 class TableHistory(Model):
     """What a table knows of the history that it shares with the ledger.
 
     `after` is the digest of the message before those in the batch, and `is_complete` says that none comes after
     them. `receipts` are what any of them got before. `must_reconcile` says that this journal may lack messages.
+    `paying` is the round whose awards are on the display.
     """
 
     after: Digest | None
@@ -97,6 +103,7 @@ class TableHistory(Model):
     seen: LedgerPoint | None
     receipts: Annotated[list[Receipt], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
     must_reconcile: bool = False
+    paying: RoundName | None = None
 
 
 class MessageName(Model):
@@ -109,7 +116,8 @@ class LedgerHistory(Model):
 
     `newest` is the last message that it has booked of the caller's epoch: a journal that lacks it has lost history.
     With `lacks_earlier` nothing was taken, and the table must go further back. While `is_suspended`, messages are
-    kept and get no receipt. `is_replaced` says that a later epoch has the table's place.
+    kept and get no receipt. `is_replaced` says that a later epoch has the table's place. `paid` has, by seat, all
+    that the boxes of the round that it is `paying` have had so far, from anyone.
     """
 
     point: LedgerPoint
@@ -117,6 +125,7 @@ class LedgerHistory(Model):
     lacks_earlier: bool
     is_suspended: bool
     is_replaced: bool
+    paid: dict[int, Amount] = Field(default_factory=dict)
 
 
 class Caller(Model):

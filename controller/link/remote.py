@@ -126,7 +126,7 @@ class RemoteJackpot(Instances):
 
 
 def _outline(batch: Batch) -> object:
-    return batch.epoch, batch.newest, batch.history and batch.history.must_reconcile
+    return batch.epoch, batch.newest, batch.history and (batch.history.must_reconcile, batch.history.paying)
 
 
 def _leaves_nothing_to_send(batch: Batch, reply: Reply) -> bool:

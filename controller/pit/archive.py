@@ -4,10 +4,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from controller.house.calendar import Calendar
 from controller.link.dossier import Dossier
-from controller.link.news import Order, Status
+from controller.link.news import Bookmark, Order, Status
 from controller.storage import database, postgres
 from controller.storage.checksum import checksum
 from controller.storage.database import REBUILD, Damaged, Sql, Store
@@ -103,7 +104,8 @@ _TABLES = """
 _FORMAT_2 = """
     ALTER TABLE rounds ADD COLUMN uid TEXT NOT NULL DEFAULT '';
     CREATE INDEX rounds_by_uid ON rounds (uid);
-    ALTER TABLE orders ADD COLUMN hash TEXT
+    ALTER TABLE orders ADD COLUMN hash TEXT;
+    ALTER TABLE filings ADD COLUMN hash TEXT
 """
 
 
@@ -123,6 +125,8 @@ ARCHIVE = Store(
     busy_seconds=5,
 )
 
+BOOKMARK = "epoch, seq, at, round, seal, hash"
+
 _EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
@@ -132,7 +136,8 @@ def to_micros(instant: datetime) -> int:
 
 
 def from_micros(micros: int) -> datetime:
-    return _EPOCH + micros * _MICROSECOND
+    with undamaged():
+        return _EPOCH + micros * _MICROSECOND
 
 
 def pack(dossier: Dossier) -> bytes:
@@ -155,19 +160,39 @@ def undamaged() -> Iterator[None]:
 
 def check_archive(sql: Sql) -> None:
     with undamaged():
-        after = -(2**62)
-        while rows := sql.execute(
-            "SELECT id, body FROM dossiers WHERE id > ? ORDER BY id LIMIT 200", [after]
-        ).fetchall():
-            for _, body in rows:
-                zlib.decompress(body)
-            after = rows[-1][0]
+        for _, body in _in_pages(sql, "body FROM dossiers"):
+            zlib.decompress(body)
+        for _, *columns in _in_pages(sql, f"{BOOKMARK} FROM filings"):
+            read_bookmark(*columns)
+        for table in ("rounds", "exceptions", "alerts", "acknowledgements"):
+            for instant in sql.execute(f"SELECT coalesce(min(at), 0), coalesce(max(at), 0) FROM {table}").fetchone():
+                from_micros(instant)
         for (status,) in sql.execute("SELECT status FROM tables").fetchall():
             Status.model_validate_json(status)
-        for (calendar,) in sql.execute("SELECT body FROM calendar").fetchall():
-            Calendar.model_validate_json(calendar)
         for body, digest in sql.execute("SELECT body, hash FROM orders").fetchall():
             read_order(body, digest)
+        read_calendar(sql)
+
+
+def _in_pages(sql: Sql, what: str) -> Iterator[Any]:
+    after = -(2**62)
+    while rows := sql.execute(f"SELECT id, {what} WHERE id > ? ORDER BY id LIMIT 200", [after]).fetchall():
+        yield from rows
+        after = rows[-1][0]
+
+
+def read_calendar(sql: Sql) -> Calendar:
+    (body,) = sql.execute("SELECT body FROM calendar").fetchone() or ("{}",)
+    with undamaged():
+        return Calendar.model_validate_json(body)
+
+
+def read_bookmark(epoch: str, seq: int, at: int, number: int, seal: str | None, digest: str | None) -> Bookmark:
+    """From the columns of BOOKMARK. One that was filed in format 1 has no hash."""
+    with undamaged():
+        if digest not in (None, checksum(epoch, seq, at, number, seal)):
+            raise ValueError
+        return Bookmark(epoch=epoch, seq=seq, at=from_micros(at), round=number, seal=seal)
 
 
 def read_order(body: str, digest: str) -> Order:

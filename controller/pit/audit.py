@@ -156,7 +156,7 @@ class _Matcher:
         for award in (award for each in filed for award in each.dossier.record.awards):
             if hit := next((hit for hit in hits if _is_booked_as(award, hit)), None):
                 hits.remove(hit)
-            else:
+            elif award.handed_over or award.amount != 0:
                 paid = self._money(award.handed_over or award.amount or 0)
                 yield f"seat {award.seat}: {spoken(award.award)} was paid {paid}, and the ledger has no such payment"
         for hit in hits:

@@ -1,6 +1,6 @@
 """The daily check: it reads every store through, and audits the ledger against the filed rounds.
 
-Run as a program, it takes a site on standard input, uses a quarter of one core at most, and prints its report.
+Run as a program, it takes a site on standard input, rests three quarters of the time, and prints its report.
 """
 
 import asyncio
@@ -39,12 +39,16 @@ log = structlog.get_logger()
 
 
 class Checkup(Model):
-    """`rounds` is how many were audited, or None where there is no ledger to audit."""
+    """`rounds` is how many were audited, or None where there is no ledger to audit.
+
+    One that `was_hindered` could not read something, for a cause that may pass.
+    """
 
     at: datetime
     damage: list[str]
     differences: list[str] = Field(default_factory=list)
     rounds: int | None = None
+    was_hindered: bool = False
 
     @property
     def is_clean(self) -> bool:
@@ -80,12 +84,12 @@ def check_store(site: Site, store: Store) -> None:
             )
 
 
-def damage_at(site: Site) -> Iterator[tuple[Store, str]]:
+def damage_at(site: Site) -> Iterator[tuple[Store, Problem]]:
     for store in stores_at(site):
         try:
             check_store(site, store)
         except Problem as problem:
-            yield store, str(problem)
+            yield store, problem
 
 
 def audit_at(site: Site) -> Audit:
@@ -101,9 +105,10 @@ def check_up(site: Site) -> Checkup:
         found = audit_at(site)
     return Checkup(
         at=datetime.now(UTC),
-        damage=list(damage.values()),
+        damage=list(map(str, damage.values())),
         differences=found.differences[:_MOST_LISTED] if found else [],
         rounds=found.rounds if found else None,
+        was_hindered=not all(isinstance(each, Damaged) for each in damage.values()),
     )
 
 
@@ -132,11 +137,15 @@ class DailyCheckup:
 
     async def _run(self) -> None:
         await asyncio.sleep(FIRST_SECONDS)
+        was_hindered = False
         while True:
-            self.latest = await self._in_another_process()
-            if problems := self.damage + self.differences:
-                log.error("checkup_failed", problems=problems)
-            await asyncio.sleep(RETRY_SECONDS if problems else DAILY_SECONDS)
+            found = await self._in_another_process()
+            if was_hindered or not found.was_hindered:
+                self.latest = found
+            if not found.is_clean:
+                log.error("checkup_failed", problems=found.damage + found.differences)
+            was_hindered = found.was_hindered
+            await asyncio.sleep(DAILY_SECONDS if found.is_clean else RETRY_SECONDS)
 
     async def _in_another_process(self) -> Checkup:
         pipe, where = asyncio.subprocess.PIPE, "folder" if self._site.folder else "database"
@@ -145,6 +154,7 @@ class DailyCheckup:
                 sys.executable, "-Pm", __name__, where, stdin=pipe, stdout=pipe
             )
             try:
+                os.setpriority(os.PRIO_PROCESS, worker.pid, 19)
                 # An address may hold a password, so it stays out of the list of processes.
                 report, _ = await worker.communicate(str(self._site.location).encode())
                 return Checkup.model_validate_json(report)
@@ -152,14 +162,11 @@ class DailyCheckup:
                 if worker.returncode is None:
                     worker.kill()
                     await worker.wait()
-        return Checkup(
-            at=datetime.now(UTC), damage=["The daily check did not finish. Run `uth doctor`, and read the log."]
-        )
+        unfinished = "The daily check did not finish. Run `uth doctor`, and read the log."
+        return Checkup(at=datetime.now(UTC), damage=[unfinished], was_hindered=True)
 
 
 def _main() -> None:
-    with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, 0, 19)
     signal.signal(signal.SIGPROF, lambda *_: time.sleep(_REST_SECONDS))
     signal.setitimer(signal.ITIMER_PROF, _WORK_SECONDS, _WORK_SECONDS)
     location = sys.stdin.read()

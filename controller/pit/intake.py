@@ -8,13 +8,13 @@ from controller.jackpot.controller import Controller
 from controller.link.dossier import Dossier
 from controller.link.messages import TurnedAway
 from controller.link.news import UNREADABLE, Answer, Bookmark, Filing, News, Order, Seals
-from controller.pit.archive import from_micros, insert, pack, read_order, to_micros, undamaged
+from controller.pit.archive import BOOKMARK, insert, pack, read_bookmark, read_order, to_micros
 from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.storage.checksum import checksum
 from controller.storage.database import Sql
 from controller.storage.sql import Database
 
 _SEALS_A_PAGE = 2000
-_BOOKMARK = "epoch, seq, at, round, seal"
 
 
 @dataclass(frozen=True)
@@ -57,17 +57,12 @@ class Intake:
     def seals_after(self, after: int, table: str | None, epoch: str | None = None) -> Seals:
         """With no table, those of every table."""
         query = (
-            f"SELECT id, {_BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
+            f"SELECT id, {BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
             "AND table_id = coalesce(?, table_id) ORDER BY id LIMIT ?"
         )
         with self.database.reading() as sql:
             rows = sql.execute(query, [after, table, _SEALS_A_PAGE]).fetchall()
-        return Seals(seals=[_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None, epoch=epoch)
-
-
-def _bookmark(epoch: str, seq: int, at: int, number: int, seal: str | None) -> Bookmark:
-    with undamaged():
-        return Bookmark(epoch=epoch, seq=seq, at=from_micros(at), round=number, seal=seal)
+        return Seals(seals=[read_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None, epoch=epoch)
 
 
 def _can_follow(sql: Sql, news: News) -> bool:
@@ -77,11 +72,11 @@ def _can_follow(sql: Sql, news: News) -> bool:
 
 def _last(sql: Sql, news: News, sealed: bool = False) -> Bookmark | None:
     query = (
-        f"SELECT {_BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
+        f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
         "ORDER BY seq DESC, id DESC LIMIT 1"
     )
     row = sql.execute(query, [news.origin, 2**53 if news.up_to is None else news.up_to]).fetchone()
-    return _bookmark(*row) if row else None
+    return read_bookmark(*row) if row else None
 
 
 def _orders(sql: Sql, news: News) -> list[Order]:
@@ -97,6 +92,7 @@ def _raise(sql: Sql, news: News, subject: str, number: int, at: datetime, text: 
 def _file(sql: Sql, news: News, filing: Filing) -> None:
     (last,), mark = sql.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone(), filing.bookmark
     row = mark.model_dump() | {"id": last + 1, "table_id": news.table, "origin": news.origin, "at": to_micros(mark.at)}
+    row["hash"] = checksum(mark.epoch, mark.seq, row["at"], mark.round, mark.seal)
     if not insert(sql, "filings", **row):
         return
     if filing.alert:

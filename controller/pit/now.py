@@ -58,6 +58,7 @@ class HitNow:
     is_for_the_pit_to_pay: bool
     has_slip: bool
     needs_confirming: bool
+    can_be_confirmed: bool
 
 
 @dataclass
@@ -195,6 +196,10 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
         is_the_pits = books.is_for_the_pit_to_pay(hit) and not books.history.suspension
         if hit.award in POOLS or hit.signers or hold or is_the_pits or not status:
             step = on_the_felt.step if on_the_felt and hold else None
+            doubts = {
+                "needs_confirming": is_the_pits and hit.needs_confirming,
+                "can_be_confirmed": is_the_pits and (hit.needs_confirming or hit.awaits_its_table),
+            }
             yield Item(
                 subject=f"hit/{hit.id}",
                 kind="hit",
@@ -203,26 +208,23 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
                 at=pit.local(hit.at),
                 text=f"{spoken(hit.award)} at seat {hit.seat}",
                 detail=" ".join(
-                    [hold.detail.rpartition(". ")[2] if hold else _progress(hit, is_the_pits), *hit.remarks]
+                    [
+                        hold.detail.rpartition(". ")[2]
+                        if hold
+                        else _progress(hit, is_the_pits, books.head.currency.format(hit.owed)),
+                        *hit.remarks,
+                    ]
                 ),
-                hit=HitNow(
-                    hit.id,
-                    hit.cards,
-                    hit.amount,
-                    hit.owed,
-                    step,
-                    is_the_pits,
-                    hit.has_slip,
-                    is_the_pits and hit.needs_confirming,
-                ),
+                hit=HitNow(hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip, **doubts),
             )
 
 
-def _progress(hit: Hit, is_the_pits: bool) -> str:
+def _progress(hit: Hit, is_the_pits: bool, owed: str) -> str:
     if is_the_pits and hit.needs_confirming:
-        return "The ledger was restored, so this may have been paid already. Check the slips and the cage."
+        return f"It looks owed {owed}. The ledger was restored, so this may have been paid already. Check the slips."
     if is_the_pits:
-        return "Its table can no longer pay what is owed."
+        slips = " Check the slips first: if it did pay, confirm that instead." * hit.awaits_its_table
+        return f"Its table can no longer pay what is owed.{slips}"
     checked = f"Checked by {' and '.join(map(str, hit.signers))}. " if hit.signers else ""
     return f"{checked}It counts as paid when the dealer closes the round."
 

@@ -10,7 +10,7 @@ from controller.jackpot.books import open_books
 from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE, insert
+from controller.pit.archive import ARCHIVE, insert, read_calendar
 from controller.pit.filer import Filer
 from controller.pit.history import table_of
 from controller.pit.intake import Intake
@@ -42,9 +42,9 @@ def open_pit(site: Site) -> Pit:
         terms = books.head.terms
     with closing(Intake(site.database(ARCHIVE))) as intake:
         with intake.database.writing() as sql:
-            (body,) = sql.execute("SELECT body FROM calendar").fetchone() or ("{}",)
+            calendar = read_calendar(sql)
         if folder:
             filer = Filer(folder, table_of(folder), terms)
             while filer.is_behind:
                 filer.call(intake, datetime.now(UTC))
-    return Pit(site, Calendar.model_validate_json(body), is_lone=bool(folder))
+    return Pit(site, calendar, is_lone=bool(folder))

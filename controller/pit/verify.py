@@ -114,6 +114,7 @@ class _Replay:
         self._software, self.rounds = software, 0
         self.finding: Damaged | None = None
         self._state: State | None = None
+        self._snapshot: State | None = None
         self._closed: Round | None = None
         self._is_first, self._read, self._read_before = True, set[Card | None](), set[Card | None]()
         try:
@@ -141,9 +142,9 @@ class _Replay:
     def _take_event(self, entry: Entry) -> None:
         self._read |= cards_in(entry)
         if isinstance(start := entry.event, Started):
-            state = State.new(start.setup) if self._is_first else self._state
+            state = self._state or self._snapshot or (State.new(start.setup) if self._is_first else None)
             self._state, self._is_first = state if start.software_fingerprint == self._software else None, False
-        outcome = step(self._state, entry) if self._state else None
+        outcome, self._snapshot = step(self._state, entry) if self._state else None, None
         self._state, self._closed = (outcome.state, outcome.closed) if outcome else (None, None)
 
     def _take_round(self, row: Row, stored: Round) -> None:
@@ -159,7 +160,7 @@ class _Replay:
     def _take_snapshot(self, row: Row, stored: State) -> None:
         if self._state not in (None, stored):
             raise Tampered(f"{row} is not what the events before it give.")
-        self._state = stored
+        self._snapshot = stored
 
 
 def _settles_the_same(closed: ClosedRound) -> bool:

@@ -54,7 +54,7 @@ def back_up(data: Path, folder: Path, keep: int) -> Path:
         for store in stores:
             _copy(store, data, draft)
         for _, damage in damage_at(Site(draft)):
-            raise Damaged(f"No backup was made. {damage.replace(str(draft), str(data))}")
+            raise Damaged(f"No backup was made. {str(damage).replace(str(draft), str(data))}")
         (draft / _CONTENTS).touch(mode=0o600)
         (draft / _CONTENTS).write_text("\n".join(store.filename for store in stores))
         draft.rename(backup)

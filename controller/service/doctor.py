@@ -105,7 +105,7 @@ def _stores(settings: Settings) -> Iterator[Finding]:
     damage = dict(damage_at(site := Site(settings.data)))
     for store in stores_at(site):
         yield (
-            Finding("FAIL", "Stores", damage[store])
+            Finding("FAIL", "Stores", str(damage[store]))
             if store in damage
             else Finding("ok", "Stores", f"{store.filename} is sound.")
         )

@@ -16,7 +16,7 @@ from controller.pit.archive import ARCHIVE, reading
 from controller.pit.checkup import check_store, damage_at, stores_at
 from controller.problem import Problem
 from controller.service.backup import stamp
-from controller.storage.database import Store
+from controller.storage.database import Damaged, Store
 from controller.storage.lock import sole_writer
 from controller.storage.site import Site
 
@@ -27,8 +27,10 @@ def rebuild_damaged(site: Site) -> Iterator[str]:
         raise Problem(f"{site.folder} holds no journal or ledger. Check the path.")
     with sole_writer(site.folder) if site.folder else nullcontext():
         damaged, failures = dict(damage_at(site)), []
-        for store in damaged:
+        for store, finding in damaged.items():
             try:
+                if not isinstance(finding, Damaged):
+                    raise finding
                 yield _mend(site, store)
             except Problem as problem:
                 failures.append(f"The {store.name} cannot be rebuilt. {problem}")

@@ -169,12 +169,17 @@ class Store:
 
     def _connect(self, path: Path, options: str) -> sqlite3.Connection:
         uri, patience = f"{path.absolute().as_uri()}?{options}", self.busy_seconds if options == "mode=rw" else 5
-        return sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
+        db = sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
+        # Damaged text then fails its hash, and is never quoted in an error.
+        db.text_factory = lambda text: text.decode(errors="replace")
+        return db
 
     def _format_of(self, db: sqlite3.Connection, path: Path) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
-        is_empty = not db.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != self.application_id:
+        first = db.execute("SELECT name FROM sqlite_master").fetchone()
+        if first and db.execute("PRAGMA application_id").fetchone()[0] != self.application_id:
+            if f"CREATE TABLE {first[0]} (" in self.migrations[0]:
+                raise Damaged(f"{path} is damaged (its header has changed). {self.restore_advice}")
             raise Problem(f"{path} is some other program's database. Give the table a data folder of its own.")
         refuse_newer(path, version, self.version)
         return version
@@ -185,7 +190,6 @@ def _log_of(path: Path) -> Path:
 
 
 def _code_of(error: Exception) -> int:
-    """Python's own OperationalError, for text that cannot be decoded, has none."""
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
 
 

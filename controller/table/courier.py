@@ -16,6 +16,7 @@ from controller.link.messages import (
     Message,
     Receipt,
     Reply,
+    RoundName,
     TableHistory,
     Terms,
     Unreachable,
@@ -70,8 +71,9 @@ class Courier:
             self.is_current = self.is_suspended = self.has_more = False
             self._store(_fault(str(answer if isinstance(answer, Unreachable) else _OLD_SERVER)))
             return
-        self.board, self.is_suspended = answer.board, answer.history.is_suspended
-        self.is_current = not self.is_suspended
+        self.is_suspended, self.is_current = answer.history.is_suspended, not answer.history.is_suspended
+        if self.is_current:
+            self.board = answer.board
         try:
             with self._scribe.journal.reading() as journal:
                 self._take(journal, batch, answer, answer.history)
@@ -108,8 +110,19 @@ class Courier:
                 seen=self._seen or delivery.seen,
                 receipts=[receipt.model_copy(update={"remark": None}) for receipt in earlier.values()],
                 must_reconcile=self._scribe.state.must_reconcile,
+                paying=self._paying(identity.origin),
             ),
         )
+
+    def _paying(self, origin: str) -> RoundName | None:
+        round_ = self._scribe.state.round
+        return RoundName(origin=origin, number=round_.number, id=round_.id) if round_.awards else None
+
+    def _unknown_payments(self, batch: Batch, theirs: LedgerHistory) -> list[events.PaidBefore]:
+        asked, known = batch.history and batch.history.paying, self._scribe.state.round.paid_out
+        is_current = asked and asked == self._paying(asked.origin)
+        paid = theirs.paid if is_current else {}
+        return [events.PaidBefore(seat=seat, amount=paid[seat]) for seat in paid if paid[seat] > known.get(seat, 0)]
 
     def _take(self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory) -> None:
         scribe, stored, point = self._scribe, journal.delivery(), theirs.point
@@ -125,6 +138,8 @@ class Courier:
         def store() -> None:
             if is_superseded:
                 scribe.write(events.Superseded(has_lost_history=has_lost_history))
+            for payment in self._unknown_payments(batch, theirs):
+                scribe.write(payment)
             self._take_receipts(journal, receipted, stored.through)
             scribe.journal.change_identity(ledger=reply.ledger)
             through = max([stored.through, *(message.id for message, _ in receipted)])
@@ -134,7 +149,7 @@ class Courier:
 
         if scribe.failed:
             self.has_more = False
-        elif receipted or is_superseded or is_news:
+        elif receipted or is_superseded or is_news or self._unknown_payments(batch, theirs):
             scribe.commit(store)
         elif not is_stale:
             self._store(self._fault_after(batch, reply, theirs))
@@ -200,7 +215,5 @@ def _as_event(message: Message, receipt: Receipt) -> events.Priced | events.Ledg
     change = message.change
     if change.kind in PRICED and change.award and receipt.handed_over is not None:
         about = {"round": change.round, "seat": change.seat, "award": change.award}
-        return events.Priced.model_validate(
-            about | {"amount": receipt.handed_over, "paid": receipt.paid or 0, "remark": receipt.remark}
-        )
+        return events.Priced.model_validate(about | {"amount": receipt.handed_over, "remark": receipt.remark})
     return events.LedgerRemark(round=change.round, remark=receipt.remark) if receipt.remark else None

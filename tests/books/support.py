@@ -2,7 +2,6 @@
 
 import shutil
 from contextlib import closing
-from types import SimpleNamespace
 
 from controller.game import events
 from controller.jackpot.books import open_books
@@ -104,7 +103,13 @@ class LinkedPit:
         cable.is_cut = is_cut
         table = virtual_table(data or self.folder / name, open_link=lambda _: cable, table={"id": name}, link=link)
         self._stack.callback(table.bench.close)
-        table.cable, table.bench.reporter._link = cable, SimpleNamespace(tell=cable.tell)
+        table.cable, start = cable, table.bench._start
+
+        def start_on_the_cable():
+            start()
+            table.bench.reporter._link = cable
+
+        table.bench.reporter._link, table.bench._start = cable, start_on_the_cable
         return table
 
     def back_up(self):

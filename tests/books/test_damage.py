@@ -13,6 +13,8 @@ from controller.game.cards import DECK
 from controller.journal.reader import JournalReader
 from controller.journal.replay import STATE, cards_in
 from controller.journal.schema import checkpoint_hash
+from controller.link.news import Seals
+from controller.pit.verify import verify
 from controller.service import backup
 from tests.books.support import MEGA, NOTHING, QUADS, close, copy_files, deal, files_in, flip, show, zero_a_page_of
 from tests.jackpot.links import Ledger, link_section, staffed
@@ -88,6 +90,7 @@ def test_a_flipped_balance_stops_the_jackpot_and_nothing_else_until_it_is_rebuil
         ("DELETE FROM hits", "hits are not what its entries give"),
         ("UPDATE members SET body = '{'", "list of members is damaged"),
         ("UPDATE head SET body = x'ff'", "balances are damaged"),
+        ("UPDATE head SET body = CAST(x'fb' AS TEXT) || substr(body, 2)", "balances are damaged"),
         ("DELETE FROM head", "balances are damaged"),
         ("UPDATE movements SET micros = micros + 1", "meter readings are not"),
     ],
@@ -102,8 +105,46 @@ def test_whatever_follows_from_the_postings_is_checked_and_rebuilt(tmp_path, cha
     assert (uth("jackpot", "status", "--data", data).stdout, uth("jackpot", "hits", "--data", data).stdout) == before
 
 
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("journal.db", "UPDATE checkpoint SET seq = seq + 256"),
+        ("journal.db", "UPDATE checkpoint SET state = CAST(x'fb' AS TEXT) || substr(state, 2)"),
+        ("pit.db", "DROP TRIGGER filings_no_update; UPDATE filings SET seal = substr(seal, 2) || '0'"),
+        ("pit.db", "UPDATE calendar SET body = '{'"),
+        ("pit.db", "UPDATE rounds SET at = 1 << 62"),
+        ("pit.db", "PRAGMA application_id = 1"),
+    ],
+)
+def test_other_damage_is_not_blamed_on_sound_entries_and_a_rebuild_mends_it(tmp_path, name, change):
+    with closing(sqlite3.connect(stopped(tmp_path, QUADS) / name)) as db:
+        db.executescript(change)
+    assert "`--only journal`" not in uth("verify", "--data", tmp_path).stderr
+    assert "kept in" in uth("rebuild", "--data", tmp_path).stdout
+    stopped(tmp_path, MEGA)
+    assert "controller: 2." in uth("verify", "--data", tmp_path).stdout
+
+
+def test_a_rebuild_leaves_a_newer_format_untouched(tmp_path):
+    with closing(sqlite3.connect(stopped(tmp_path) / "pit.db")) as db:
+        db.execute("PRAGMA user_version = 9")
+    before = files_in(tmp_path)["pit.db"]
+    assert ("left untouched" in uth("rebuild", "--data", tmp_path).stderr, files_in(tmp_path)["pit.db"]) == (
+        True,
+        before,
+    )
+
+
+def test_verify_replays_only_what_this_software_stored(tmp_path, monkeypatch):
+    monkeypatch.setattr("controller.journal.writer._ROUNDS_BETWEEN_SNAPSHOTS", 2)
+    for software, rounds in (("old", 3), ("new", 5)):
+        monkeypatch.setattr("controller.table.scribe.software_fingerprint", lambda name=software: name)
+        stopped(tmp_path, *[NOTHING] * rounds)
+    assert [verify(tmp_path, Seals(seals=[], next=None), name).replayed for name in ("old", "new", "next")] == [3, 5, 0]
+
+
 def test_a_damaged_posting_cannot_be_rebuilt_and_says_what_can_be_done(tmp_path):
-    flip(stopped(tmp_path, QUADS) / "jackpot.db", b'"handed_over":25500,"paid":0', b'"handed_over":27500,"paid":0')
+    flip(stopped(tmp_path, QUADS) / "jackpot.db", b'"handed_over":25500}', b'"handed_over":27500}')
     before = files_in(tmp_path)["jackpot.db"]
     done = uth("rebuild", "--data", tmp_path)
     assert (done.returncode, "`--only ledger`" in done.stderr, files_in(tmp_path)["jackpot.db"]) == (1, True, before)

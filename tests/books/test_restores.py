@@ -12,8 +12,8 @@ from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.service import backup
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR
-from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, call, close, copy_files, deal, show
-from tests.jackpot.links import Ledger
+from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, Cable, call, close, copy_files, deal, show
+from tests.jackpot.links import Caller, Ledger
 from tests.pit.support import Console
 from tests.support import load_dumps, refused, uth, virtual_table
 
@@ -120,6 +120,38 @@ def test_a_hit_that_looks_owed_after_a_restore_is_confirmed_before_it_is_paid(pi
         assert "$0.30 had been paid, and $0.20 is still owed" in office.confirm(hit.id, 30)
         assert office.pay_rest(hit.id) == 20
     assert pit.ledger.balance("players:winnings") == 5_000_050
+
+
+@pytest.mark.parametrize("hears", [True, False], ids=["told in time", "paid twice, and booked so"])
+def test_a_written_off_table_that_still_shows_a_hit_which_the_pit_has_paid(pit, hears):
+    a, b = pit.table("A"), pit.table("B")
+    show(a, MEGA)
+    a.approve(events.VerifyAward())
+    a.cable.is_cut = True
+    pit.restore(pit.back_up())
+    call(b)
+    write_off(pit, "A")
+    with pit.ledger.office() as office:
+        office.confirm(number := office.books.hits()[0].id, 0)
+        assert office.pay_rest(number) == 5_000_050
+    a.cable.is_cut = not hears
+    call(a)
+    assert (a.seat(1).paid_before, "Pay only what is left" in a.notices) == (5_000_050 if hears else None, hears)
+    close(a)
+    a.cable.is_cut = False
+    call(a)
+    assert pit.ledger.balance("players:winnings") == (1 if hears else 2) * 5_000_050
+    assert ("$50,000.50 that it had already had" in a.notices) != hears
+
+
+def test_a_table_that_sends_no_history_shows_a_rewound_ledger_by_the_gap_in_its_messages(pit):
+    old = Caller(Cable(pit.server, pit.keys["A"]), pit.server.service.settings.terms)
+    old.wager(1)
+    made = pit.back_up()
+    old.wager(2)
+    pit.restore(made, tell=False)
+    assert old.send(old.message("wager", 3, amount=500)).needs_reconciling
+    assert list(pit.ledger.read(lambda books: books.history.suspension.awaited)) == ["A", "B"]
 
 
 def test_the_wagers_of_both_of_two_clones_are_booked_and_both_stop_until_one_is_reconciled(pit):

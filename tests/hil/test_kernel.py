@@ -58,8 +58,10 @@ def guest(rig):
 
 
 def processes_of_the_table(guest, field):
+    """All but the daily check, which comes and goes."""
     listing = guest.shell(
-        "for pid in $(cat /sys/fs/cgroup/system.slice/uth-table.service/cgroup.procs); do cat /proc/$pid/stat; done"
+        "for pid in $(cat /sys/fs/cgroup/system.slice/uth-table.service/cgroup.procs); do "
+        "grep -q checkup /proc/$pid/cmdline || cat /proc/$pid/stat || true; done"
     )
     return [line.split()[field - 1] for line in listing.splitlines()]
 

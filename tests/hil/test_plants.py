@@ -60,7 +60,7 @@ PIT_PLANTS = {
         "jackpot/books.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 1, "",
     ),
     "a flipped checkpoint believed": (
-        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body.decode())]", "", 1, "",
+        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "", 1, "",
     ),
     "a restored ledger that stays open": (
         "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}", 1, "",

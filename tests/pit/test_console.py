@@ -3,15 +3,18 @@
 import csv
 import re
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
 from controller.game import events
 from controller.game.terms import Person, Role
+from controller.service import backup
 from controller.staff.roster import Roster
-from hil.bench import SUPERVISOR, TECHNICIAN, demo_pin
+from hil.bench import SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN, demo_pin
 from tests.jackpot.links import Ledger, link_section, staffed
 from tests.pit.support import MAJOR, sign_in
+from tests.support import uth
 
 KICKER = {"board": "Qd 8d 3d 5s Jc", "dealer": "Qs 9c", "seats": {3: "Qh 7c"}}
 
@@ -165,3 +168,48 @@ def test_the_pit_pays_a_hit_whose_table_was_replaced(page, run_table, serve, sho
     press(page, "Record as paid")
     expect(page.locator(".winners")).to_contain_text("Major $5,000.25")
     assert [hit.status for hit in Ledger.of(server).hits] == ["paid"]
+
+
+def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, run_table, serve, short_path):
+    server = staffed(serve())
+    server.keys_for("Dead")
+    table, data = run_table(link=link_section(short_path, "Demo", server)), server.settings.site.folder
+    table.open()
+    table.start(2, also=["jackpot"], **MAJOR)
+    table.bench.wait(lambda view: view.meters["major"] == 500_025)
+    made = backup.back_up(data, short_path / "backups", keep=1)
+    server.close()
+    table.go_to("showdown")
+    table.bench.wait(lambda view: view.felt.seats[1].award_amount)
+    table.approve(events.VerifyAward())
+    table.next()
+    backup.restore(made, data, replace=True)
+    server.start()
+    table.bench.wait(lambda view: "pools are suspended" in table.notices)
+    assert httpx.get(f"{server.address}/health", trust_env=False).json()["status"] == "degraded"
+
+    sign_in(page, server.address)
+    expect(page.locator(".item.awaited")).to_have_count(1)
+    press(page, "Write off")
+    page.get_by_label("Reason").fill("Its card is dead")
+    page.get_by_label("Your PIN").fill(demo_pin(SUPERVISOR))
+    page.locator("dialog").get_by_role("button", name="Sign").click()
+    expect(page.locator(".item.awaited")).to_contain_text(f"{SUPERVISOR} has signed")
+    signed = ["--by", SECOND_SUPERVISOR.id, "--reason", "Agreed", "--config", server.config]
+    assert "The pools are open, at Mega $50,000.50" in uth("jackpot", "write-off", "Dead", *signed, stdin="2222").stdout
+    table.bench.wait(lambda view: "No new jackpot wagers" not in table.notices)
+
+    expect(page.locator(".item.ledger")).to_contain_text("The pools reopened")
+    expect(page.locator(".item.hit")).to_contain_text("may have been paid already")
+    assert page.get_by_role("button", name="Pay").count() == 0
+    press(page, "Confirm")
+    page.get_by_label("What you checked").fill("The cage's slips")
+    for typed in ("0,10", "0.10"):
+        page.get_by_label("Already paid").fill(typed)
+        page.get_by_label("Your PIN").fill(demo_pin(SUPERVISOR))
+        press(page, "Confirm")
+        expect(page.get_by_text("Key the amount in digits")).to_have_count(int("," in typed))
+    expect(page.get_by_role("button", name="Pay $0.15")).to_be_visible()
+    expect(page.locator(".checkup")).to_have_text(
+        re.compile(r"^(The daily check has not finished yet|Daily check [^.]*)\.$")
+    )

@@ -15,11 +15,13 @@ def note_meters(round_: Round, stamp: Stamp) -> None:
     round_.meters_before_wagers = round_.meters_before_wagers or round_.meters_at_lock
 
 
-def reassess(round_: Round) -> None:
+def reassess(state: State) -> None:
     """A claim stands as it was made until its award changes. What was known of it goes when it does."""
-    made = round_.posted.claims
+    round_, made = state.round, state.round.posted.claims
+    # An event with no run was stored by an earlier release, which showed the gain alone.
+    shown = {} if state.run else {"handed_over": None}
     round_.awards = {
-        seat: made[seat] if seat in made and made[seat].award is claim.award else claim
+        seat: made[seat] if seat in made and made[seat].award is claim.award else claim.model_copy(update=shown)
         for seat, claim in awards_so_far(round_).items()
     }
     kept = {seat for seat, claim in standing_claims(round_).items() if made.get(seat) == claim}
@@ -51,10 +53,8 @@ def priced(state: State, event: events.Priced, stamp: Stamp) -> str | None:
         shown, known = worth(round_, seat), round_.prices.get(seat, 0)
         if claim.amount is None:
             round_.prices[seat] = event.amount
-        if shown and max(shown, known) < event.amount:
+        if shown and max(shown, known, round_.paid_out.get(seat, 0)) < event.amount:
             _tell_of_a_rise(state, seat)
-        if event.paid > round_.paid_out.get(seat, 0):
-            round_.paid_out[seat], state.step = event.paid, state.step + 1
     return ledger_remark(state, event, stamp)
 
 
@@ -64,6 +64,12 @@ def _tell_of_a_rise(state: State, seat: int) -> None:
     state.raise_alert(Alert(kind="pit", text=f"The award at seat {seat} has gone up. {remedy}"))
     # A supervisor who was looking at the old amount must look again.
     state.step += not is_signed
+
+
+def paid_before(state: State, event: events.PaidBefore, _: Stamp) -> None:
+    state.round.paid_out[event.seat], state.step = event.amount, state.step + 1
+    text = f"Seat {event.seat} has been paid more than this table knew. Pay only what is left."
+    state.raise_alert(Alert(kind="pit", text=text))
 
 
 def ledger_remark(state: State, event: events.LedgerRemark | events.Priced, _: Stamp) -> str | None:
@@ -80,6 +86,6 @@ def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> str:
     unsigned = [seat for seat in waiting if supervisor.id not in {each.id for each in round_.signers.get(seat, ())}]
     if not unsigned:
         raise NotPermitted("This award needs a second supervisor.")
-    round_.signed_amounts |= {seat: worth(round_, seat) or 0 for seat in unsigned}
+    round_.signed_amounts |= {seat: worth(round_, seat) or 0 for seat in unsigned if state.run}
     round_.signers |= {seat: (*round_.signers.get(seat, ()), supervisor) for seat in unsigned}
     return "Cards checked for " + ", ".join(f"seat {seat}: {spoken(waiting[seat].award)}" for seat in unsigned)

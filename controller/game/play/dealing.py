@@ -41,7 +41,7 @@ def note_gap(round_: Round) -> None:
     """The reader was not listening, so cards may have passed unseen."""
     if (round_.undealt or round_.waiting) and round_.waiting[-1:] != [GAP]:
         round_.waiting.append(GAP)
-    elif round_.phase in FACE_DOWN and not round_.undealt and round_.plan[-1].due is round_.street:
+    elif round_.id and round_.phase in FACE_DOWN and not round_.undealt and round_.plan[-1].due is round_.street:
         _distrust_after_a_doubled_misread(round_)
 
 

@@ -14,9 +14,9 @@ from controller.game.state import Phase, Round, State
 from controller.game.terms import name_seats
 
 
-def resettle(round_: Round) -> None:
-    awards.reassess(round_)
-    round_.result = result_so_far(round_)
+def resettle(state: State) -> None:
+    awards.reassess(state)
+    state.round.result = result_so_far(state.round)
 
 
 def key_cards(state: State, event: events.KeyCards, _: Stamp) -> str:

@@ -61,13 +61,11 @@ class PitBoss:
             if is_stranded and not unbooked and self._cash.award_of(box) != hit.award:
                 office.reject(hit.id)
                 done = "hits rejected by the pit"
-            elif hit.needs_confirming:
+            elif hit.needs_confirming or (unbooked and hit.awaits_its_table):
                 office.confirm(hit.id, unbooked)
-                done = "hits confirmed after a restore"
+                done = "hits confirmed from the slips"
             else:
-                # A hit whose table is gone is checked against the slips, and a plain rise is not.
-                said_to_be_paid = on_the_books + unbooked * is_stranded
-                cash = self._cash.still_due(box, on_the_books + hit.owed, said_to_be_paid, could_know=True)
+                cash = self._cash.still_due(box, on_the_books + hit.owed, on_the_books, could_know=True)
                 if not office.pay_rest(hit.id, hit.owed):
                     _office(books, SECOND_SUPERVISOR).pay_rest(hit.id, hit.owed)
                 done = "hits paid by the pit"

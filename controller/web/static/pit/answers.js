@@ -39,7 +39,7 @@ export const confirmOwed = ({ text, hit }) => ask(
   `Is ${money(hit.owed, true)} still owed?`,
   [
     el("p", `${text}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now.`),
-    field("Already paid", "paid", { required: true, inputMode: "decimal" }),
+    field("Already paid of that", "paid", { required: true, inputMode: "decimal" }),
     field("What you checked", "reason", { required: true, maxLength: 200 }),
     pinField(),
   ],

@@ -16,7 +16,7 @@ export function nowPage(main, pit) {
     fill(items, now.items.length ? now.items.map((each) => item(each, pit)) : el("p.calm", "Nothing needs you."));
     fill(tables, now.tables.map((each) => table(each, pit)));
     fill(winners, now.winners.length > 0 && [el("h2", "Latest winners"), ...now.winners.map((each) => winner(each, pit))]);
-    fill(checkup, checked(now));
+    checkup.textContent = checked(now);
   }
   draw();
   return draw;
@@ -33,7 +33,7 @@ function item(each, pit) {
   const where = [each.table, each.round && `round ${each.round}`, clock(each.at), ago(each.at, pit.now.at), each.times > 1 && `${each.times} times`];
   const actions = [
     hit?.step != null && button("Check the cards", () => checkCards(each), "primary"),
-    hit?.needs_confirming && button("Confirm", () => confirmOwed(each), "primary"),
+    hit?.can_be_confirmed && button("Confirm", () => confirmOwed(each), hit.needs_confirming ? "primary" : undefined),
     kind === "awaited" && button("Write off", () => writeOff(each)),
     hit?.is_for_the_pit_to_pay && !hit.needs_confirming && button(`Pay ${money(hit.owed, true)}`, () => payRest(each), "primary"),
     hit?.has_slip && button("Slip", () => showSlip(hit.id)),
