@@ -44,6 +44,8 @@ def _lines(record: Record) -> Iterator[str]:
         filter(None, (title, record.table, when, f"{record.rules} rules", f"dealt by {record.dealt_by}", *marks))
     )
     yield from round_lines(record.round, record.result, money, {each.seat: each.amount for each in record.awards})
+    if record.id:
+        yield f"Id       {record.id}"
     if record.burns:
         yield f"Burns    {record.burns}"
     for award in record.awards:

@@ -20,6 +20,7 @@ from controller.pit.archive import unpack
 from controller.storage.database import Sql
 
 _PAGE = 1000
+_HAS_MONEY = "(jackpots > 0 OR version > 1)"
 _SEATS = range(1, MAX_SEATS + 1)
 _OF_A_ROUND = f"about IN ({', '.join('?' * MAX_SEATS)})"
 
@@ -58,20 +59,19 @@ def audit(books: Books, archive: Sql) -> Audit:
             matcher.found.differences.append(f"Table {member.id} was restored or copied, and must be reconciled.")
     for key in _filed_keys(archive):
         matcher.match(key)
-    for key in _booked_keys(books.sql):
-        if not archive.execute(
-            f"SELECT 1 FROM rounds WHERE {_HAS_MONEY} AND {_named(key)[0]}", _named(key)[1]
-        ).fetchone():
-            matcher.match(key)
+    for key in dict.fromkeys(key for key in _booked_keys(books.sql) if not _is_filed(archive, key)):
+        matcher.match(key)
     return matcher.found
-
-
-_HAS_MONEY = "(jackpots > 0 OR version > 1)"
 
 
 def _named(key: str) -> tuple[str, list[object]]:
     origin, _, number = key.rpartition("/")
     return ("uid = '' AND origin = ? AND number = ?", [origin, int(number)]) if origin else ("uid = ?", [key])
+
+
+def _is_filed(archive: Sql, key: str) -> bool:
+    condition, parameters = _named(key)
+    return bool(archive.execute(f"SELECT 1 FROM rounds WHERE {_HAS_MONEY} AND {condition}", parameters).fetchone())
 
 
 def _filed_keys(archive: Sql) -> Iterator[str]:
@@ -90,11 +90,9 @@ def _filed_keys(archive: Sql) -> Iterator[str]:
 
 def _booked_keys(ledger: Sql) -> Iterator[str]:
     query = "SELECT DISTINCT about FROM postings WHERE about > ? AND epoch IS NOT NULL ORDER BY about LIMIT ?"
-    after, last = "", None
+    after = ""
     while rows := ledger.execute(query, [after, _PAGE]).fetchall():
-        for key, _, seat in (about.rpartition("/") for (about,) in rows):
-            if seat != "0" and key != last:
-                yield (last := key)
+        yield from (key for key, _, seat in (about.rpartition("/") for (about,) in rows) if seat != "0")
         after = rows[-1][0]
 
 

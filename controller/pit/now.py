@@ -59,6 +59,7 @@ class HitNow:
     has_slip: bool
     needs_confirming: bool
     can_be_confirmed: bool
+    uid: str
 
 
 @dataclass
@@ -215,7 +216,9 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
                         *hit.remarks,
                     ]
                 ),
-                hit=HitNow(hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip, **doubts),
+                hit=HitNow(
+                    hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip, uid=hit.uid, **doubts
+                ),
             )
 
 

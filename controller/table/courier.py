@@ -1,6 +1,7 @@
 """The table's end of the link: what it has to say to its jackpot controller, and what it makes of the answer."""
 
 from contextlib import suppress
+from itertools import pairwise
 
 from controller.game import events
 from controller.game.position import PRICED
@@ -21,7 +22,7 @@ from controller.link.messages import (
     Terms,
     Unreachable,
 )
-from controller.storage.database import Damaged, StoreFailure
+from controller.storage.database import REBUILD, Damaged, StoreFailure
 from controller.table.scribe import Scribe
 from controller.table.wiring import JACKPOT
 
@@ -94,6 +95,8 @@ class Courier:
         identity, delivery = self._scribe.journal.identity, journal.delivery()
         start = max(identity.ledger_since, delivery.through if self._send_after is None else self._send_after)
         messages, before = journal.messages_after(start), journal.last_message(identity.ledger_since, start)
+        if any(later.previous not in (None, one.digest) for one, later in pairwise(filter(None, [before, *messages]))):
+            raise Damaged(f"The journal's list of messages is damaged. {REBUILD}")
         newest = journal.last_message(identity.ledger_since) if messages else before
         earlier = _last_receipts(journal, [message for message in messages if message.id <= delivery.through])
         return Batch(
@@ -172,7 +175,7 @@ class Courier:
             self._send_after = reached if theirs.is_suspended or self.has_more else None
         else:
             self._send_after = None
-            self.has_more |= start > through or len(receipted) < len(sent)
+            self.has_more |= start > through
         return receipted
 
     def _take_receipts(self, journal: JournalReader, receipted: list[tuple[Message, Receipt]], through: int) -> None:

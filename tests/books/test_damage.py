@@ -282,6 +282,10 @@ def test_a_server_with_a_damaged_ledger_stays_up_and_tells_its_tables_and_its_co
     assert uth("rebuild", "--config", server.config).returncode == 0
     server.start()
     table.bench.wait(lambda view: not view.notices and view.meters["mega"] == 5_000_000)
+    table.open()
+    deal(table, QUADS)
+    show(table)
+    eventually(lambda: "both ways: 2. 1 of them" in uth("jackpot", "audit", "--config", server.config).stdout)
 
 
 @pytest.mark.parametrize("has_a_log", [True, False])

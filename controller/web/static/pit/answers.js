@@ -38,7 +38,7 @@ export const payRest = ({ text, hit }) => ask(
 export const confirmOwed = ({ text, hit }) => ask(
   `Is ${money(hit.owed, true)} still owed?`,
   [
-    el("p", `${text}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now.`),
+    el("p", `${text}, hit id ${hit.uid}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now.`),
     field("Already paid of that", "paid", { required: true, inputMode: "decimal" }),
     field("What you checked", "reason", { required: true, maxLength: 200 }),
     pinField(),
