@@ -72,7 +72,7 @@ def run(
     # A bar would draw over what a bench asks of its technician.
     with progress("Scenarios", len(scenarios), shown=rig in ("sim", "kernel")) as advance:
 
-        def tell(result: runner.Result) -> None:
+        def tell(result: runner.ScenarioResult) -> None:
             print(reporting.headline(result), flush=True)
             advance(1)
 
@@ -118,7 +118,7 @@ def crash(
     from hil import crashes
     from hil.invariants import Violation
     from hil.rigs.rig import BrokenRig, Need
-    from hil.scenario.stage import Mismatch
+    from hil.scenario.crew import Mismatch
 
     how: crashes.How = Need.POWER_CUT if power else Need.KILL
     phases: list[str] = []

@@ -20,10 +20,10 @@ from controller.game.view import Felt, View
 from controller.table.requests import Screen
 from hil.bench import DEALER
 from hil.invariants import Violation, progress_of
-from hil.rigs.rig import BrokenRig, Furnishing, Need, Rig
+from hil.rigs.rig import BrokenRig, Need, Rig, TableSpec
 from hil.rigs.rig_bench import RigBench
 from hil.scenario import actions
-from hil.scenario.stage import Mismatch, Stage
+from hil.scenario.crew import Mismatch, ScenarioCrew
 
 How = Literal[Need.KILL, Need.POWER_CUT]
 
@@ -41,25 +41,25 @@ _STAKE_TO_MEGA, _STAKE_TO_MAJOR, _STAKE_TO_MINOR, _MINOR_SEED = 50, 25, 15, 100_
 def crash_repeatedly(rig: Rig, how: How, count: int, seed: int) -> Iterator[str]:
     """Gives the phase that each crash landed in. Raises Violation. Every round has two jackpot wagers and a Minor."""
     random = Random(seed)
-    if reason := rig.why_not(Furnishing()):
+    if reason := rig.why_not(TableSpec()):
         raise BrokenRig(reason)
-    rig.furnish(Furnishing())
+    rig.set_up(TableSpec())
     with closing(RigBench(rig)) as bench:
         bench.attend()
-        (stage := Stage(bench)).tidy()
+        (crew := ScenarioCrew(bench)).tidy()
         for number in range(count):
-            yield _crash_one_round(stage, how, list(AIMS.values())[number % len(AIMS)], random)
+            yield _crash_one_round(crew, how, list(AIMS.values())[number % len(AIMS)], random)
         if finding := rig.audit():
             raise Violation(finding)
 
 
-def _crash_one_round(stage: Stage, how: How, aim: Callable[[View], object], random: Random) -> str:
-    bench, opening, number = stage.bench, stage.view.meters, stage.view.felt.number
-    stage.deck.random.seed(random.random())
-    stage.stack(board="Qs 2h Js 7d Ts", seats={1: "As Ks", 2: "3c 8c"})
+def _crash_one_round(crew: ScenarioCrew, how: How, aim: Callable[[View], object], random: Random) -> str:
+    bench, opening, number = crew.bench, crew.view.meters, crew.view.felt.number
+    crew.deck.random.seed(random.random())
+    crew.stack(board="Qs 2h Js 7d Ts", seats={1: "As Ks", 2: "3c 8c"})
     bench.frames.clear()
     crashed = threading.Event()
-    dealer = threading.Thread(target=_work_until, args=(stage, number, crashed))
+    dealer = threading.Thread(target=_work_until, args=(crew, number, crashed))
     dealer.start()
     try:
         bench.wait(lambda view: aim(view) or view.felt.number > number)
@@ -72,59 +72,59 @@ def _crash_one_round(stage: Stage, how: How, aim: Callable[[View], object], rand
         bench.wait_until_gone()
     shown = Screen.model_validate_json(bench.frames[-1]).view
     bench.attend()
-    _compare(shown, stage.view)
-    _finish(stage, number)
-    _check_the_record(stage, number, opening)
+    _compare(shown, crew.view)
+    _finish(crew, number)
+    _check_the_record(crew, number, opening)
     return shown.phase.value
 
 
-def _work_until(stage: Stage, number: int, crashed: threading.Event) -> None:
+def _work_until(crew: ScenarioCrew, number: int, crashed: threading.Event) -> None:
     with suppress(Refused, TimeoutError, Mismatch, httpx.HTTPError, OSError):
-        while stage.view.felt.number == number and not crashed.is_set():
-            _move(stage)
+        while crew.view.felt.number == number and not crashed.is_set():
+            _move(crew)
 
 
-def _finish(stage: Stage, number: int) -> None:
-    while stage.view.felt.number == number:
-        _move(stage)
+def _finish(crew: ScenarioCrew, number: int) -> None:
+    while crew.view.felt.number == number:
+        _move(crew)
 
 
-def _move(stage: Stage) -> None:
-    view, deck = stage.view, stage.deck
+def _move(crew: ScenarioCrew) -> None:
+    view, deck = crew.view, crew.deck
     if view.prompt.hold == Hold.COUNT:
-        stage.do(events.ConfirmCount(count=len(deck.drawn) if deck.is_in_play(view) else 0))
+        crew.do(events.ConfirmCount(count=len(deck.drawn) if deck.is_in_play(view) else 0))
     elif view.prompt.hold == Hold.UNREAD:
         hands = {"board": tuple(deck.hand("board")), "dealer": tuple(deck.hand("dealer"))}
-        stage.approve(events.KeyCards.model_validate(hands | {"seats": {n: tuple(deck.hand(n)) for n in (1, 2)}}))
+        crew.approve(events.KeyCards.model_validate(hands | {"seats": {n: tuple(deck.hand(n)) for n in (1, 2)}}))
     elif view.prompt.hold == Hold.AWARD:
-        actions.verify(stage)
+        actions.verify(crew)
     elif view.phase is Phase.BETTING:
-        stage.clear(Wager.PLAY)
+        crew.clear(Wager.PLAY)
         for seat in (1, 2):
-            stage.bet(seat, Wager.JACKPOT)
-        stage.next()
+            crew.bet(seat, Wager.JACKPOT)
+        crew.next()
     elif view.cards_owed:
-        actions.draw(stage)
+        actions.draw(crew)
     elif view.phase is Phase.SHOWDOWN:
-        stage.next()
+        crew.next()
     else:
-        stage.play(1)
-        stage.play(2)
-        stage.next()
+        crew.play(1)
+        crew.play(2)
+        crew.next()
 
 
-def _check_the_record(stage: Stage, number: int, opening: dict[Award, int]) -> None:
+def _check_the_record(crew: ScenarioCrew, number: int, opening: dict[Award, int]) -> None:
     """The round must have closed on the cards that were dealt, and have moved each meter exactly once."""
-    answer = stage.bench.http.get(f"/api/rounds/{number}", headers=stage.bench.authorization(DEALER))
+    answer = crew.bench.http.get(f"/api/rounds/{number}", headers=crew.bench.authorization(DEALER))
     felt, owners = TypeAdapter(Felt).validate_json(answer.content), list[Owner](("board", "dealer", 1, 2))
     hands = [felt.board, felt.dealer, *(seat.hand for seat in felt.seats if seat.hand)]
-    if [hand.cards for hand in hands] != [stage.deck.hand(owner) for owner in owners]:
+    if [hand.cards for hand in hands] != [crew.deck.hand(owner) for owner in owners]:
         raise Violation(f"Round {number} closed on cards that were not dealt.")
     if felt.seats[0].award_amount != opening[Award.MINOR] + 2 * _STAKE_TO_MINOR:
         raise Violation(f"Round {number} paid {felt.seats[0].award_amount} for the Minor.")
     wanted = [opening[Award.MEGA] + 2 * _STAKE_TO_MEGA, opening[Award.MAJOR] + 2 * _STAKE_TO_MAJOR, _MINOR_SEED]
     try:
-        stage.expect(wanted, lambda: [stage.view.meters[pool] for pool in POOLS])
+        crew.expect(wanted, lambda: [crew.view.meters[pool] for pool in POOLS])
     except Mismatch as mismatch:
         raise Violation(f"After round {number}, the meters are {mismatch.seen}, not {mismatch.expected}.") from None
 

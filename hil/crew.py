@@ -12,14 +12,14 @@ from controller.game.view import View
 from controller.game.view.shape import SeatView
 from controller.table.wiring import NEXT
 from hil.bench import DEALER, SUPERVISOR, Bench
-from hil.deck import Deck, stack_of
+from hil.deck import SimulatedDeck, stack_of
 
 
 class Crew:
     """Each action returns once the table has taken it in."""
 
     def __init__(self, bench: Bench, order: DealOrder, seed: int | None = None) -> None:
-        self.bench, self.deck = bench, Deck(order, Random(seed))
+        self.bench, self.deck = bench, SimulatedDeck(order, Random(seed))
 
     @property
     def view(self) -> View:

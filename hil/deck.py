@@ -27,7 +27,7 @@ def stack_of(hands: Mapping[Owner, str]) -> Stack:
 
 
 @dataclass
-class Deck:
+class SimulatedDeck:
     """`stack` and `unshuffled` apply to the next deal, and to that one only."""
 
     order: DealOrder

@@ -9,7 +9,7 @@ import typer
 
 from controller.cli.history import print_records
 from controller.cli.options import Json, RulesName
-from controller.pit.history import closed_rounds
+from controller.journal.history import closed_rounds
 from controller.problem import Problem
 from controller.table.logs import configure_logs
 from hil import demo_table

@@ -12,11 +12,11 @@ from typing import Any
 from controller.game import events
 from controller.game.holds import Hold
 from controller.game.state import IN_A_ROUND
-from controller.jackpot.books import open_books
-from controller.jackpot.office import issue_key
-from controller.jackpot.settings import server_settings_from
+from controller.jackpot.keys import issue_key
+from controller.jackpot.ledger_store import open_ledger
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
+from controller.server.settings import server_settings_from
 from controller.staff.roster import STAFF
 from controller.table.daemon import Daemon, open_daemon
 from controller.table.settings import settings_from
@@ -62,8 +62,8 @@ async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
         hire_demo_staff(service.roster)
         tables = []
         for number in range(1, plan.tables + 1):
-            with open_books(service.controller.database) as books:
-                (key_file := plan.scratch / f"key-{number}").write_text(issue_key(books, f"Demo {number}"))
+            with open_ledger(service.controller.database) as ledger:
+                (key_file := plan.scratch / f"key-{number}").write_text(issue_key(ledger, f"Demo {number}"))
             link = {"urls": [address], "key_file": str(key_file)}
             own = {"table": {**plan.changes["table"], "id": f"Demo {number}"}, "link": link}
             tables.append(_table(stack, plan, number, plan.data / f"table-{number}", own))

@@ -91,5 +91,5 @@ def check_step(before: State, entry: events.Entry, after: State) -> None:
 
 def check_ledger(database: Database, staked: int) -> None:
     with database.reading() as sql:
-        books = rebuild.check_ledger(sql)
-        _require(-books.balance(STAKES) == staked * MICRO, "the ledger's stakes differ from the tables'")
+        ledger = rebuild.check_ledger(sql)
+        _require(-ledger.balance(STAKES) == staked * MICRO, "the ledger's stakes differ from the tables'")

@@ -9,11 +9,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-from controller.jackpot.books import open_books
-from controller.jackpot.office import issue_key
+from controller.jackpot.keys import issue_key
+from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
+from controller.server.settings import load_server_settings
 
 
 class ServerProcess:
@@ -51,5 +51,5 @@ class ServerProcess:
         self.process.wait()
 
     def keys_for(self, *tables: str) -> list[str]:
-        with closing(self.settings.database(LEDGER)) as database, open_books(database) as books:
-            return [issue_key(books, table) for table in tables]
+        with closing(self.settings.database(LEDGER)) as database, open_ledger(database) as ledger:
+            return [issue_key(ledger, table) for table in tables]

@@ -10,9 +10,9 @@ from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import View
 from controller.journal.writer import Journal
-from controller.link.messages import JackpotLink, Unreachable
-from controller.table.link import open_link, open_pit_link
-from controller.table.reporter import Reporter
+from controller.protocol.jackpot import JackpotLink, Unreachable
+from controller.table.link.opening import open_link, open_pit_link
+from controller.table.link.pit_uplink import PitUplink
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings, settings_from
 from controller.table.table import Table
@@ -60,7 +60,7 @@ class VirtualBench(Bench):
         self.jackpot = self._stores.enter_context(closing(self._link(self.settings)))
         self.table = Table(self.settings, self.journal, self.clock)
         self.pit = self._stores.enter_context(closing(open_pit_link(self.settings, self.journal)))
-        self.reporter = Reporter(self.settings, self.table, self.pit, self.clock)
+        self.pit_uplink = PitUplink(self.settings, self.table, self.pit, self.clock)
 
     def _open_journal(self) -> Journal:
         return Journal(self.data, self.settings.setup)
@@ -83,10 +83,10 @@ class VirtualBench(Bench):
 
     def tell_the_pit(self) -> None:
         """Until there is nothing left to file, and every order that can be obeyed has been."""
-        self.reporter.call()
+        self.pit_uplink.call()
         self._advance()
-        while self.reporter.is_behind:
-            self.reporter.call()
+        while self.pit_uplink.is_behind:
+            self.pit_uplink.call()
             self._advance()
 
     def wait(self, until: Callable[[View], object]) -> None:
@@ -141,13 +141,13 @@ class VirtualBench(Bench):
 
     def _advance(self) -> None:
         self._draw()
-        courier, is_due = self.table.courier, self._is_time_to_call()
-        while is_due and (batch := courier.batch()):
+        jackpot_client, is_due = self.table.jackpot_client, self._is_time_to_call()
+        while is_due and (batch := jackpot_client.batch()):
             try:
-                courier.answered(batch, self.jackpot.exchange(batch))
+                jackpot_client.answered(batch, self.jackpot.exchange(batch))
             except Unreachable as error:
-                courier.answered(batch, error)
-            is_due = courier.has_more
+                jackpot_client.answered(batch, error)
+            is_due = jackpot_client.has_more
         self._draw()
 
     def _is_time_to_call(self) -> bool:

@@ -12,7 +12,7 @@ import tomli_w
 
 from controller.game.deal import DealOrder
 from controller.game.refusal import Refused
-from controller.pit.history import closed_rounds
+from controller.journal.history import closed_rounds
 from controller.staff.roster import Roster
 from hil.bench import hire_demo_staff, simulated_table
 from hil.crew import Crew

@@ -10,8 +10,8 @@ from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.cli.options import Data
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.service import backup as backups
-from controller.service.rebuild import rebuild_damaged
+from controller.tools import backup as backups
+from controller.tools.rebuild import rebuild_damaged
 
 
 class StoreName(StrEnum):

@@ -9,12 +9,12 @@ import typer
 
 from controller.game.terms import Wager
 from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
-from controller.house.service_file import is_loopback
+from controller.house.sections import is_loopback
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools
-from controller.jackpot.settings import server_settings_from
 from controller.odds.figures import percent, worries
 from controller.odds.side_wagers import JackpotOdds, jackpot_odds, trips_edge
+from controller.server.settings import server_settings_from
 from controller.table.settings import Settings, load_settings
 from controller.table.wiring import unwired
 

@@ -11,10 +11,10 @@ from controller.game.play.shift import is_between_rounds
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
-from controller.service.commissioning import Certificate, Check, Commissioning, DeviceMissing
-from controller.service.probe import probing
 from controller.storage.lock import sole_writer
 from controller.table.settings import Settings, load_settings
+from controller.tools.commissioning import Certificate, Check, Commissioning, DeviceMissing
+from controller.tools.probe import probing
 
 
 class _Terminal:

@@ -9,7 +9,7 @@ from controller.table.settings import load_settings
 
 def doctor(config: Config) -> None:
     """Check libraries, permissions, disk, clock and devices, and list what is attached."""
-    from controller.service.doctor import Finding, attached, examine
+    from controller.tools.doctor import Finding, attached, examine
 
     try:
         findings = list(examine(load_settings(config)))

@@ -10,7 +10,7 @@ from controller.cli.printing import round_lines
 from controller.game.record import Record
 from controller.game.terms import spoken
 from controller.house.currency import Currency
-from controller.pit import history as closed
+from controller.journal import history as closed
 
 
 def history(

@@ -10,17 +10,17 @@ import typer
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.cli.options import Config
+from controller.feed import wait_for
 from controller.game.terms import spoken
 from controller.jackpot import accounts, recovery
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.pools import MICRO
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.settings import ServerSettings, load_server_settings
 from controller.jackpot.slip import slip as slip_of
-from controller.link.feed import wait_for
 from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import audit_at, stores_at
+from controller.server.settings import ServerSettings, load_server_settings
 from controller.table.logs import configure_logs
 from controller.table.supervision import notify
 
@@ -31,9 +31,9 @@ HitNumber = Annotated[int, typer.Argument(metavar="HIT", min=1, max=2**53, help=
 
 
 @contextmanager
-def _reading(where: Where) -> Iterator[Books]:
+def _reading(where: Where) -> Iterator[LedgerStore]:
     with where.database(LEDGER).reading() as sql:
-        yield Books(sql)
+        yield LedgerStore(sql)
 
 
 @app.command()
@@ -61,35 +61,34 @@ async def _serve(settings: ServerSettings) -> None:
 @app.command()
 def status(data: AnyData = None, config: AnyConfig = None) -> None:
     """Show the pools' terms, every account, the tables, and the hits that are still open."""
-    with _reading(Where(data, config)) as books:
-        money = books.head.currency.format
-        for award, pool in books.head.pools.by_award.items():
-            print(f"{award.title()}: {', '.join(map(' '.join, pool.spelt(books.head.currency).items()))}")
+    with _reading(Where(data, config)) as ledger:
+        money = ledger.head.currency.format
+        for award, pool in ledger.head.pools.by_award.items():
+            print(f"{award.title()}: {', '.join(map(' '.join, pool.spelt(ledger.head.currency).items()))}")
         print("\nAccounts, to the minor unit below:")
-        for account, micros in sorted(books.head.balances.items()):
+        for account, micros in sorted(ledger.head.balances.items()):
             print(f"  {account:<18}{money(micros // MICRO):>18}")
         print("\nTables:")
-        for member in books.members():
+        for member in ledger.members():
             print(f"  {member.id}{', to be reconciled' * (not member.reconciled)}{', no key' * (not member.key_hash)}")
-        for hit in books.open_hits():
+        for hit in ledger.open_hits():
             doubt = " It may have been paid: confirm it first." * (
-                hit.needs_confirming and books.is_for_the_pit_to_pay(hit)
+                hit.needs_confirming and ledger.is_for_the_pit_to_pay(hit)
             )
             print(f"\nHit {hit.id} at table {hit.table} is {hit.status}, and is owed {money(hit.owed)}.{doubt}")
-        if suspension := books.history.suspension:
+        if suspension := ledger.history.suspension:
             print(f"\n{recovery.describe(suspension)}")
 
 
 @app.command()
 def hits(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every hit, oldest first."""
-    with _reading(Where(data, config)) as books:
-        for hit in books.hits():
+    with _reading(Where(data, config)) as ledger:
+        for hit in ledger.hits():
             where = f"{hit.at.astimezone():%Y-%m-%d %H:%M}  {hit.table}, round {hit.round}, seat {hit.seat}"
-            tax = ", tax" * books.head.tax.applies(hit.gain, hit.stake)
-            print(
-                f"{hit.id:>7}  {where}  {spoken(hit.award)} {books.head.currency.format(hit.amount)}  {hit.status}{tax}"
-            )
+            tax = ", tax" * ledger.head.tax.applies(hit.gain, hit.stake)
+            amount = ledger.head.currency.format(hit.amount)
+            print(f"{hit.id:>7}  {where}  {spoken(hit.award)} {amount}  {hit.status}{tax}")
             for remark in (f"Id {hit.uid}", *hit.remarks):
                 print(f"{'':9}{remark}")
 
@@ -97,15 +96,15 @@ def hits(data: AnyData = None, config: AnyConfig = None) -> None:
 @app.command()
 def slip(hit: HitNumber, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a payout slip. Pipe it to lp for paper."""
-    with _reading(Where(data, config)) as books:
-        print(*slip_of(books.hit(hit), books.head), sep="\n")
+    with _reading(Where(data, config)) as ledger:
+        print(*slip_of(ledger.hit(hit), ledger.head), sep="\n")
 
 
 @app.command("log")
 def record(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every change that was made by a person, with who and why."""
-    with _reading(Where(data, config)) as books:
-        for at, text in books.orders():
+    with _reading(Where(data, config)) as ledger:
+        for at, text in ledger.orders():
             print(f"{at}  {text}")
 
 
@@ -113,10 +112,10 @@ def record(data: AnyData = None, config: AnyConfig = None) -> None:
 def audit(data: AnyData = None, config: AnyConfig = None) -> None:
     """Check the ledger against its own entries, and against every filed round. Exits with 1 on any difference."""
     with (where := Where(data, config)).database(LEDGER).reading() as sql:
-        books = check_ledger(sql)
-    for pool, amount in accounts.meters(books).items():
-        print(f"{pool.title():<6}{books.head.currency.format(amount):>18}")
-    print(f"All {books.head.version} postings agree with the books.")
+        ledger = check_ledger(sql)
+    for pool, amount in accounts.meters(ledger).items():
+        print(f"{pool.title():<6}{ledger.head.currency.format(amount):>18}")
+    print(f"All {ledger.head.version} postings agree with the books.")
     if ARCHIVE not in stores_at(where.site):
         print("No round has been filed here, so there is none to match them against.")
         return

@@ -15,9 +15,9 @@ from controller.cli.ledgers import AnyConfig, AnyData, Where, ask_pin
 from controller.cli.options import Data, money_option
 from controller.game.money import MAX_STAKE
 from controller.game.terms import Award
-from controller.jackpot import accounts, office, recovery
-from controller.jackpot.books import Books, open_books
-from controller.jackpot.office import Office, Parcel, Signature
+from controller.jackpot import accounts, keys, recovery
+from controller.jackpot.admin import LedgerAdmin, PoolExport, Signature
+from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.pools import MICRO
 from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
@@ -29,7 +29,7 @@ from controller.validation import Label, Model, checked, explain
 
 __all__ = ["app"]
 
-MAX_PARCEL_BYTES = 16 * 1024
+MAX_EXPORT_BYTES = 16 * 1024
 _SIGNED = "Signed. A second supervisor must run this too."
 
 By = Annotated[str, typer.Option(metavar="ID", help="The supervisor's staff id.")]
@@ -48,10 +48,10 @@ class _Named(Model):
 
 
 @contextmanager
-def _office(where: Where, by: str, reason: str) -> Iterator[Office]:
+def _admin(where: Where, by: str, reason: str) -> Iterator[LedgerAdmin]:
     signature = checked(Signature, {"by": where.roster.authenticate(by, ask_pin()), "reason": reason})
-    with closing(where.database(LEDGER)) as database, open_books(database) as books:
-        yield Office(books, signature)
+    with closing(where.database(LEDGER)) as database, open_ledger(database) as ledger:
+        yield LedgerAdmin(ledger, signature)
 
 
 @app.command("set")
@@ -68,8 +68,8 @@ def set_(
 ) -> None:
     """Change a pool's seed, rates or cap."""
     asked = {"seed": seed, "contribution": contribution, "reserve": reserve, "cap": cap}
-    with _office(Where(data, config), by, reason) as desk:
-        done = desk.set_pool(Award(pool), {name: value for name, value in asked.items() if value is not None})
+    with _admin(Where(data, config), by, reason) as actions:
+        done = actions.set_pool(Award(pool), {name: value for name, value in asked.items() if value is not None})
     print(f"{done}.")
 
 
@@ -83,24 +83,24 @@ def adjust(
     config: AnyConfig = None,
 ) -> None:
     """Add the house's money to a meter, or take a negative amount back."""
-    with _office(Where(data, config), by, reason) as desk:
-        done = desk.adjust(Award(pool), amount)
+    with _admin(Where(data, config), by, reason) as actions:
+        done = actions.adjust(Award(pool), amount)
     print(f"{done}.")
 
 
 @app.command()
 def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
-    with _office(Where(data, config), by, reason) as desk:
-        paid, money = desk.pay_rest(hit), desk.books.head.currency
+    with _admin(Where(data, config), by, reason) as actions:
+        paid, money = actions.pay_rest(hit), actions.ledger.head.currency
     print(f"{money.format(paid)} is recorded as paid." if paid else _SIGNED)
 
 
 @app.command()
 def reject(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Reject a hit whose table was restored or replaced before it was paid."""
-    with _office(Where(data, config), by, reason) as desk:
-        done = desk.reject(hit)
+    with _admin(Where(data, config), by, reason) as actions:
+        done = actions.reject(hit)
     print(f"{done}.")
 
 
@@ -114,31 +114,31 @@ def confirm(
     config: AnyConfig = None,
 ) -> None:
     """After a restore of the ledger, say how much of what a hit looks owed has been paid."""
-    with _office(Where(data, config), by, reason) as desk:
-        done = desk.confirm(hit, paid)
+    with _admin(Where(data, config), by, reason) as actions:
+        done = actions.confirm(hit, paid)
     print(f"{done}.")
 
 
 @app.command()
 def suspend(by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Tell a ledger that it was restored by other means than `uth restore`, before any table calls it."""
-    with _office(Where(data, config), by, reason) as desk:
-        desk.suspend()
-    print(_standing_of(desk.books))
+    with _admin(Where(data, config), by, reason) as actions:
+        actions.suspend()
+    print(_standing_of(actions.ledger))
 
 
 @app.command("write-off")
 def write_off(table: TableId, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Stop waiting for a table that cannot resend after a restore. Two supervisors each run it."""
-    with _office(Where(data, config), by, reason) as desk:
-        is_done = desk.write_off(table)
-    print(f"Table {table} is written off. {_standing_of(desk.books)}" if is_done else _SIGNED)
+    with _admin(Where(data, config), by, reason) as actions:
+        is_done = actions.write_off(table)
+    print(f"Table {table} is written off. {_standing_of(actions.ledger)}" if is_done else _SIGNED)
 
 
-def _standing_of(books: Books) -> str:
-    if suspension := books.history.suspension:
+def _standing_of(ledger: LedgerStore) -> str:
+    if suspension := ledger.history.suspension:
         return recovery.describe(suspension)
-    return f"The pools are open, at {recovery.spell_meters(books, accounts.meters(books))}."
+    return f"The pools are open, at {recovery.spell_meters(ledger, accounts.meters(ledger))}."
 
 
 @app.command()
@@ -150,11 +150,11 @@ def export(data: Data, by: By, reason: Reason) -> None:
         if journal.count_unsent() or (last_message and last_message.change.round not in journal.closed_numbers()):
             raise Problem("The table has a jackpot wager in play. Start it, finish the round, and stop it again.")
     with sole_writer(data):
-        with _office(Where(data, None), by, reason) as desk:
-            parcel = desk.export_pools()
-        leave_ledger(data, parcel.ledger)
-    print(parcel.model_dump_json(indent=2))
-    total = desk.books.head.currency.format(sum(parcel.balances.values()) // MICRO)
+        with _admin(Where(data, None), by, reason) as actions:
+            exported = actions.export_pools()
+        leave_ledger(data, exported.ledger)
+    print(exported.model_dump_json(indent=2))
+    total = actions.ledger.head.currency.format(sum(exported.balances.values()) // MICRO)
     print(f"{total} has left this table's pools.", file=sys.stderr)
 
 
@@ -163,27 +163,27 @@ def import_(file: Path, by: By, reason: Reason, data: AnyData = None, config: An
     """Add a lone table's exported pools to a link's. One file counts once."""
     try:
         with file.open(encoding="utf-8-sig", errors="replace") as source:
-            parcel = Parcel.model_validate_json(source.read(MAX_PARCEL_BYTES))
+            exported = PoolExport.model_validate_json(source.read(MAX_EXPORT_BYTES))
     except OSError as error:
         raise Problem(f"{file}: {error.strerror}. Check the path.") from None
     except ValidationError as error:
         raise Problem(f"{file} is not what `uth jackpot export` prints: {explain(error)[0]}") from None
-    with _office(Where(data, config), by, reason) as desk:
-        done = desk.import_pools(parcel)
+    with _admin(Where(data, config), by, reason) as actions:
+        done = actions.import_pools(exported)
     print(f"{done}.")
 
 
 @app.command()
 def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a new key for a table, for its link.key_file. Its old one stops working."""
-    with open_books(Where(data, config).database(LEDGER)) as books:
-        issued = office.issue_key(books, checked(_Named, {"table": table}).table)
+    with open_ledger(Where(data, config).database(LEDGER)) as ledger:
+        issued = keys.issue_key(ledger, checked(_Named, {"table": table}).table)
     print(issued)
 
 
 @app.command()
 def revoke(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Stop a table's key working."""
-    with open_books(Where(data, config).database(LEDGER)) as books:
-        office.revoke_key(books, checked(_Named, {"table": table}).table)
+    with open_ledger(Where(data, config).database(LEDGER)) as ledger:
+        keys.revoke_key(ledger, checked(_Named, {"table": table}).table)
     print("Revoked.")

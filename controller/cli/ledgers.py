@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from controller.jackpot.settings import load_server_settings
 from controller.problem import Problem
+from controller.server.settings import load_server_settings
 from controller.staff.roster import STAFF, Roster
 from controller.storage.database import Store
 from controller.storage.site import Site

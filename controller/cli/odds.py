@@ -16,10 +16,10 @@ from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools
-from controller.jackpot.settings import server_settings_from
 from controller.odds.figures import main_game
 from controller.odds.sheet import OddsSheet
 from controller.odds.side_wagers import jackpot_odds
+from controller.server.settings import server_settings_from
 from controller.table.fingerprints import rules_fingerprint
 from controller.table.settings import settings_from
 

@@ -13,11 +13,11 @@ from rich.text import Text
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.house.currency import Currency
 from controller.pit import reports
-from controller.pit.opening import open_pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.pit.reports.spreadsheet import as_csv
 from controller.problem import Problem
-from controller.service.backup import working_copy
+from controller.tools.backup import working_copy
+from controller.tools.local_pit import open_pit
 
 
 def report(

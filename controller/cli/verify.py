@@ -9,21 +9,21 @@ import typer
 
 from controller.cli.options import Data
 from controller.game.events import Entry, Started
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.settings import load_server_settings
+from controller.journal import verify as verifying
+from controller.journal.history import table_of
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.link.news import Seals, all_seals
-from controller.link.remote import RemotePit
-from controller.link.settings import Membership
-from controller.pit import verify as verifying
 from controller.pit.archive import ARCHIVE, reading
-from controller.pit.history import table_of
-from controller.pit.intake import Intake
 from controller.problem import Problem
+from controller.protocol.pit import RoundHashes, all_round_hashes
+from controller.server.pit_endpoint import PitEndpoint
+from controller.server.settings import load_server_settings
 from controller.storage.site import Site
 from controller.table.fingerprints import software_fingerprint
+from controller.table.link.remote import RemotePit
+from controller.table.link.settings import Membership
 
 UNCONFIRMED = 3
 
@@ -42,10 +42,10 @@ def verify(
     with JOURNAL.reading(data) as db:
         link = identity.link if (identity := JournalReader(db).identity()) else None
     try:
-        seals, trouble = _seals(data, link, config), None
+        hashes, trouble = _lodged_hashes(data, link, config), None
     except (Problem, ValueError) as problem:
-        seals, trouble = Seals(seals=[], next=None), problem
-    findings = verifying.verify(data, seals, software_fingerprint())
+        hashes, trouble = RoundHashes(seals=[], next=None), problem
+    findings = verifying.verify(data, hashes, software_fingerprint())
     print(*_changes(findings.starts), sep="\n")
     print(f"The chain is whole. Entries: {findings.entries:,}. Rounds: {findings.rounds:,}.")
     print(f"Results that agree when settled again under their stored rules: {findings.resettled:,}.")
@@ -53,15 +53,15 @@ def verify(
     if trouble:
         print(f"NOT CONFIRMED: the lodged hashes cannot be read, so a rewritten journal would not show. {trouble}")
         raise typer.Exit(UNCONFIRMED)
-    print(f"Hashes that agree with those lodged with the jackpot controller: {findings.seals_matched:,}.")
-    if numbers := [seal.round for seal in findings.elsewhere]:
+    print(f"Hashes that agree with those lodged with the jackpot controller: {findings.hashes_matched:,}.")
+    if numbers := [bookmark.round for bookmark in findings.elsewhere]:
         print(
             f"{len(numbers):,} closes, of rounds {min(numbers)} to {max(numbers)}, were lodged before this table was "
             "restored or replaced, and are not in this journal. The pit console still has them."
         )
 
 
-def _seals(data: Path, link: str | None, config: Path | None) -> Seals:
+def _lodged_hashes(data: Path, link: str | None, config: Path | None) -> RoundHashes:
     if link and not config:
         membership = Membership.model_validate_json(link)
         with closing(RemotePit(membership.link, Path(membership.folder))) as pit:
@@ -70,11 +70,11 @@ def _seals(data: Path, link: str | None, config: Path | None) -> Seals:
     if config:
         site, table = load_server_settings(config).site, table_of(data)
         with reading(site, LEDGER) as sql:
-            if not (member := Books(sql).member(table)):
+            if not (member := LedgerStore(sql).member(table)):
                 raise Problem(f"That server knows no table {table}.")
         epoch = member.epoch
-    with closing(Intake(site.database(ARCHIVE))) as intake:
-        return all_seals(lambda after: intake.seals_after(after, table, epoch))
+    with closing(PitEndpoint(site.database(ARCHIVE))) as endpoint:
+        return all_round_hashes(lambda after: endpoint.hashes_after(after, table, epoch))
 
 
 def _changes(starts: list[Entry]) -> Iterator[str]:

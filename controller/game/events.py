@@ -343,7 +343,7 @@ class Stamp(Model):
 
 
 class Mark(NamedTuple):
-    """Where an event left the table. It lets a round be retold without replaying it under a later release."""
+    """Where an event left the table. It gives a round's timeline without a replay under a later release."""
 
     phase: Phase | None
     hold: str | None

@@ -107,7 +107,7 @@ class KeyedChoice(Model):
     overruled: Choice
 
 
-class Position(Model):
+class JackpotStanding(Model):
     """Where a round stands with the jackpot controller, seat by seat."""
 
     wagers: frozenset[int] = frozenset()
@@ -190,7 +190,7 @@ class Round(_Draft):
     signed_amounts: dict[int, int] = field(default_factory=dict)
     guaranteed: set[int] = field(default_factory=set)
     signers: dict[int, tuple[Person, ...]] = field(default_factory=dict)
-    posted: Position = field(default_factory=Position)
+    posted: JackpotStanding = field(default_factory=JackpotStanding)
     void_reason: str | None = None
     is_over: bool = False
     is_from_a_backup: bool = False
@@ -250,7 +250,7 @@ class Deck(_Draft):
 
 
 @dataclass
-class Service(_Draft):
+class ServiceMode(_Draft):
     cards: list[Card | None] = field(default_factory=list)
     jackpot_lamps: list[int] = field(default_factory=list)
     alert_lamp: bool = False
@@ -275,7 +275,7 @@ class State(_Draft):
     faults: dict[str, Fault] = field(default_factory=dict)
     reader_out_of_service: bool = False
     last_packet: tuple[str, int] | None = None
-    service: Service = field(default_factory=Service)
+    service: ServiceMode = field(default_factory=ServiceMode)
     deck: Deck = field(default_factory=Deck)
     alerts: list[Alert] = field(default_factory=list)
     last_void: str | None = None

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from controller.game import events
 from controller.game.events import Entry, Mark, Stamp
 from controller.game.holds import hold_on
+from controller.game.jackpot_changes import JackpotChange, changes, standing_of
 from controller.game.moves import MOVES, Move, Who
 from controller.game.play import awards, dealing, restores, shift, showdown, spots, streets
-from controller.game.position import JackpotChange, changes, position_of
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Note, Phase, Round, State
 from controller.game.terms import Choice, Role, as_bits
@@ -46,10 +46,10 @@ def step(before: State, entry: Entry) -> Step:
     round_ = state.round
     if round_.phase is not before.round.phase:
         spots.lock_stakes(round_)
-    position = position_of(round_)
-    news, round_.posted = list(changes(round_, position)), position
+    position = standing_of(round_)
+    messages, round_.posted = list(changes(round_, position)), position
     if isinstance(event, events.Reconcile):
-        news.append(restores.reconciliation(state, event, stamp))
+        messages.append(restores.reconciliation(state, event, stamp))
     if round_.is_over:
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
@@ -61,7 +61,7 @@ def step(before: State, entry: Entry) -> Step:
     counts = (as_bits(state.sensors.chips), len(round_.cards), len(round_.notes))
     mark = Mark(state.round.phase, new_hold, *counts, decided or None)
     raised = [alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)]
-    return Step(state, round_ if round_.is_over else None, news, mark, raised)
+    return Step(state, round_ if round_.is_over else None, messages, mark, raised)
 
 
 def _check_dealer(state: State, move: Move, stamp: Stamp) -> None:

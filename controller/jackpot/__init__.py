@@ -1,1 +1,1 @@
-"""The jackpot controller: pools and their ledger."""
+"""The jackpot's pools and their ledger."""

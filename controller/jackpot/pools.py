@@ -1,4 +1,4 @@
-"""The terms of each pool."""
+"""Each pool's seed, rates and cap."""
 
 import re
 from decimal import Decimal

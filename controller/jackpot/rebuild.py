@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from controller.jackpot import awards, movements, recovery
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
-from controller.jackpot.books import CHANGES, Books, damaged_posting
 from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import CHANGES, LedgerStore, damaged_posting
 from controller.jackpot.pools import MICRO
-from controller.jackpot.records import Head, History, Member
+from controller.jackpot.records import Head, History, LinkedTable
 from controller.jackpot.schema import LEDGER, Posting, postings_between
-from controller.link.messages import Message, Receipt
+from controller.protocol.jackpot import Message, Receipt
 from controller.storage.database import REBUILD, Damaged, Sql
 
 
@@ -19,7 +19,7 @@ from controller.storage.database import REBUILD, Damaged, Sql
 class Derived:
     head: Head
     history: History
-    members: dict[str, Member] = field(default_factory=dict)
+    members: dict[str, LinkedTable] = field(default_factory=dict)
     hits: dict[int, Hit] = field(default_factory=dict)
 
 
@@ -40,7 +40,7 @@ def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
 
 def derive(sql: Sql) -> Derived:
     """Raises Damaged."""
-    balances, members, hits = Counter[str](), dict[str, Member](), dict[int, Hit]()
+    balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
     head, history, position, tip = None, None, 0, (0, "")
     for posting, digest in sound_postings(sql):
         changes, tip = CHANGES.validate_json(posting.changes or "{}"), (posting.id, digest)
@@ -76,20 +76,20 @@ def _check_hits(hits: list[Hit], balances: Counter[str]) -> None:
         )
 
 
-def check_ledger(sql: Sql) -> Books:
+def check_ledger(sql: Sql) -> LedgerStore:
     """Raises Damaged unless every posting is sound, and every other row is what they give."""
-    derived, books = derive(sql), Books(sql)
-    books.resent()
+    derived, ledger = derive(sql), LedgerStore(sql)
+    ledger.resent()
     agreements = {
-        "balances": (replace(books.head, winners=[]), books.history)
+        "balances": (replace(ledger.head, winners=[]), ledger.history)
         == (replace(derived.head, winners=[]), derived.history),
-        "tables": {member.id: member for member in books.members()} == derived.members,
-        "hits": {hit.id: hit for hit in books.hits()} == derived.hits,
+        "tables": {member.id: member for member in ledger.members()} == derived.members,
+        "hits": {hit.id: hit for hit in ledger.hits()} == derived.hits,
         "meter readings": movements.are_sound(sql),
     }
     if differing := [name for name, agrees in agreements.items() if not agrees]:
         raise Damaged(f"The ledger's {' and '.join(differing)} are not what its entries give. {REBUILD}")
-    return books
+    return ledger
 
 
 def rebuild(sql: Sql) -> None:
@@ -98,12 +98,12 @@ def rebuild(sql: Sql) -> None:
     for table in ("head", "members", "hits", "resent"):
         sql.execute(f"DELETE FROM {table}")
     movements.start_again(sql)
-    books = Books(sql, (replace(derived.head, winners=[]), derived.history))
+    ledger = LedgerStore(sql, (replace(derived.head, winners=[]), derived.history))
     for member in derived.members.values():
-        books.save_member(member)
+        ledger.save_member(member)
     for hit in derived.hits.values():
-        awards.save(books, hit)
-    books.post_order("rebuild", "The balances, tables and hits were rebuilt from the entries.")
-    if books.history.suspension:
-        recovery.suspend(books, "What the tables had resent was dropped in a rebuild.")
-    books.close()
+        awards.save(ledger, hit)
+    ledger.post_order("rebuild", "The balances, tables and hits were rebuilt from the entries.")
+    if ledger.history.suspension:
+        recovery.suspend(ledger, "What the tables had resent was dropped in a rebuild.")
+    ledger.close()

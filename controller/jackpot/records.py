@@ -8,7 +8,7 @@ from controller.game.terms import Person
 from controller.house.currency import Currency
 from controller.jackpot.hits import Hit
 from controller.jackpot.pools import Pools, Tax
-from controller.link.messages import LedgerPoint, Message, Receipt, Terms, Winner
+from controller.protocol.jackpot import LedgerPoint, Message, Receipt, SharedRules, Winner
 
 
 @dataclass
@@ -16,7 +16,7 @@ class Head:
     """`opening` is the pools as the settings file first gave them, and `pools` as supervisors have since set them."""
 
     ledger: str
-    terms: Terms
+    terms: SharedRules
     currency: Currency
     tax: Tax
     opening: Pools
@@ -54,7 +54,7 @@ class History:
 
 
 @dataclass
-class Member:
+class LinkedTable:
     """A table on the link, whose place is held by the machine with that `epoch`.
 
     `applied` and `newest` have the id and the digest of each epoch's last message. `resend` is set from a restore of
@@ -76,7 +76,7 @@ class Changes:
 
     head: Head | None = None
     history: History | None = None
-    members: list[Member] = field(default_factory=list)
+    members: list[LinkedTable] = field(default_factory=list)
     hits: list[Hit] = field(default_factory=list)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from controller.link.messages import Message
+from controller.protocol.jackpot import Message
 from controller.storage import database, postgres
 from controller.storage.checksum import checksum
 from controller.storage.database import Damaged, Sql, Store

@@ -9,7 +9,7 @@ import structlog
 
 from controller.game.terms import POOLS, spoken
 from controller.house.currency import Currency
-from controller.link.messages import Board
+from controller.protocol.jackpot import MeterBoard
 from drivers.alpha_sign import AlphaSign
 from drivers.device import watching
 from drivers.reports import Offline, Report
@@ -24,7 +24,7 @@ log = structlog.get_logger()
 class Signwriter:
     """`board` gives None while the meters are stale."""
 
-    board: Callable[[], Board | None]
+    board: Callable[[], MeterBoard | None]
     clock: Callable[[], float] = time.monotonic
     _known: set[int] | None = None
     _celebrating: tuple[int, float] = (0, 0)
@@ -45,7 +45,7 @@ class Signwriter:
 
 
 @contextmanager
-def showing(settings: SerialSettings | None, board: Callable[[], Board | None]) -> Iterator[None]:
+def showing(settings: SerialSettings | None, board: Callable[[], MeterBoard | None]) -> Iterator[None]:
     def note(_: str, report: Report) -> None:
         if isinstance(report, Offline):
             log.warning("device_offline", device="Sign", cause=report.message)

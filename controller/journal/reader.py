@@ -6,13 +6,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from controller.game.events import Entry, Started
-from controller.game.position import PRICED
+from controller.game.jackpot_changes import PRICED
 from controller.game.state import State
 from controller.game.terms import Award
 from controller.journal.chain import Row, Tampered, first_row, rows
 from controller.journal.replay import STATE, cards_in, has_only, replay
-from controller.journal.schema import NO_ROUND, ClosedRound, Delivery, Identity, checkpoint_hash
-from controller.link.messages import MOST_MESSAGES, Message, MessageName, Receipt
+from controller.journal.schema import NO_ROUND, ClosedRound, Delivery, JournalIdentity, checkpoint_hash
+from controller.protocol.jackpot import MOST_MESSAGES, Message, MessageName, Receipt
 from controller.storage.database import REBUILD, Damaged
 
 A_START = '{"event":{"type":"started"'
@@ -62,10 +62,10 @@ class JournalReader:
     def is_in_format_3(self) -> bool:
         return bool(self._latest("identity"))
 
-    def identity(self) -> Identity | None:
+    def identity(self) -> JournalIdentity | None:
         """None for a journal that no table has opened."""
         if row := self._latest("identity"):
-            return row.read(Identity)
+            return row.read(JournalIdentity)
         if not (known := dict(self.db.execute("SELECT key, value FROM identity"))):
             return None
         epochs = [*str(known.pop("earlier_epochs", "")).split(), known.get("epoch")]
@@ -73,7 +73,7 @@ class JournalReader:
             f"SELECT coalesce(max(seq), 0) FROM entries {_MESSAGES} AND ref NOT IN ({','.join('?' * len(epochs))})"
         )
         try:
-            return Identity.model_validate(
+            return JournalIdentity.model_validate(
                 known | {"ledger_since": self.db.execute(foreign, [0, *epochs]).fetchall()[0][0]}
             )
         except ValueError:
@@ -126,8 +126,8 @@ class JournalReader:
         claims: dict[tuple[int, Award], int | None] = {}
         for message in (row.read(Message) for row in self._of_round("message", number)):
             change, is_answered = message.change, message.id in amounts
-            is_news = change.kind == "claim" or (change.kind in PRICED and is_answered)
-            if is_news and change.award and (until is None or message.id < until):
+            is_new = change.kind == "claim" or (change.kind in PRICED and is_answered)
+            if is_new and change.award and (until is None or message.id < until):
                 claims[change.seat, change.award] = amounts.get(message.id)
         return {key: amount for key, amount in claims.items() if amount is not None}
 

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from controller.game.record import Record
 from controller.game.state import Round
-from controller.link.messages import LedgerPoint
+from controller.protocol.jackpot import LedgerPoint
 from controller.storage.checksum import checksum
 from controller.storage.database import Store, append_only
 from controller.validation import Model
@@ -59,7 +59,7 @@ class RaisedAlert(Model):
     text: str
 
 
-class Identity(Model):
+class JournalIdentity(Model):
     """`mode` and `currency` never change, so that test play and real money never share a file.
 
     An `epoch` is one machine's unbroken run of messages. Those after entry `ledger_since` are for `ledger`. `link`

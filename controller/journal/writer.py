@@ -8,7 +8,7 @@ from typing import Any
 
 from controller.game.deck_care import opening
 from controller.game.events import Entry, Reconcile
-from controller.game.position import JackpotChange
+from controller.game.jackpot_changes import JackpotChange
 from controller.game.record import record_of
 from controller.game.setup import Setup
 from controller.game.state import State
@@ -22,13 +22,13 @@ from controller.journal.schema import (
     NO_ROUND,
     ClosedRound,
     Delivery,
-    Identity,
+    JournalIdentity,
     RaisedAlert,
     chain,
     checkpoint_hash,
 )
-from controller.link.messages import Message, Receipt
 from controller.problem import Problem
+from controller.protocol.jackpot import Message, Receipt
 from controller.storage.database import Damaged, transaction
 
 _ENTRIES_BETWEEN_CHECKPOINTS = 500
@@ -60,7 +60,7 @@ class Journal:
         return self._reader
 
     @property
-    def identity(self) -> Identity:
+    def identity(self) -> JournalIdentity:
         if not (identity := self.read.identity()):
             raise Tampered("The journal's identity is missing.")
         return identity
@@ -126,7 +126,7 @@ class Journal:
         if not (identity := read.identity()):
             if not setup or read.db.execute("SELECT 1 FROM entries").fetchall():
                 raise Tampered("The journal's identity is missing.")
-            identity = Identity(origin=uuid.uuid4().hex, epoch=uuid.uuid4().hex, **wanted)
+            identity = JournalIdentity(origin=uuid.uuid4().hex, epoch=uuid.uuid4().hex, **wanted)
         for key, value in wanted.items():
             if (stored := getattr(identity, key)) != value:
                 raise Problem(

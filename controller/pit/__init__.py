@@ -1,1 +1,1 @@
-"""The pit: what tables file with it, and recall, reports and checks over that."""
+"""The pit's archive of closed rounds, and the recall, reports and checks that read it."""

@@ -1,4 +1,4 @@
-"""The pit's store, beside the ledger. `dossiers` keeps every version of a round, and `rounds` the one in force."""
+"""The pit's store, beside the ledger. `dossiers` has every version's report, and `rounds` the one in force."""
 
 import zlib
 from collections.abc import Iterator
@@ -6,13 +6,16 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+import structlog
+
 from controller.house.calendar import Calendar
-from controller.link.dossier import Dossier
-from controller.link.news import Bookmark, Order, Status
+from controller.protocol.pit import Bookmark, Order, Status
+from controller.protocol.round_report import RoundReport
 from controller.storage import database, postgres
 from controller.storage.checksum import checksum
-from controller.storage.database import REBUILD, Damaged, Sql, Store
+from controller.storage.database import REBUILD, Damaged, Sql, Store, StoreFailure
 from controller.storage.site import Site
+from controller.storage.sql import Database
 
 _TABLES = """
     CREATE TABLE filings (
@@ -140,13 +143,13 @@ def from_micros(micros: int) -> datetime:
         return _EPOCH + micros * _MICROSECOND
 
 
-def pack(dossier: Dossier) -> bytes:
-    return zlib.compress(dossier.model_dump_json().encode())
+def pack(report: RoundReport) -> bytes:
+    return zlib.compress(report.model_dump_json().encode())
 
 
-def unpack(body: bytes) -> Dossier:
+def unpack(body: bytes) -> RoundReport:
     with undamaged():
-        return Dossier.model_validate_json(zlib.decompress(body))
+        return RoundReport.model_validate_json(zlib.decompress(body))
 
 
 @contextmanager
@@ -179,6 +182,16 @@ def _in_pages(sql: Sql, what: str) -> Iterator[Any]:
     while rows := sql.execute(f"SELECT id, {what} WHERE id > ? ORDER BY id LIMIT 200", [after]).fetchall():
         yield from rows
         after = rows[-1][0]
+
+
+def keep_calendar(archive: Database, calendar: Calendar) -> None:
+    """So that `uth report` needs no settings file to agree with the console. A bad archive stops no play."""
+    try:
+        with archive.writing() as sql:
+            sql.execute("DELETE FROM calendar")
+            insert(sql, "calendar", body=calendar.model_dump_json(include=set(Calendar.model_fields)))
+    except StoreFailure as failure:
+        structlog.get_logger().error("archive_failed", cause=str(failure))
 
 
 def read_calendar(sql: Sql) -> Calendar:

@@ -9,14 +9,14 @@ from controller.game.record import AwardRecord
 from controller.game.terms import MAX_SEATS, POOLS, spoken
 from controller.jackpot import recovery
 from controller.jackpot.accounts import STAKES
-from controller.jackpot.books import Books, round_key
 from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import LedgerStore, round_key
 from controller.jackpot.pools import MICRO
-from controller.jackpot.records import Member
-from controller.link.dossier import Dossier
-from controller.link.messages import Message
-from controller.link.news import Status
+from controller.jackpot.records import LinkedTable
 from controller.pit.archive import unpack
+from controller.protocol.jackpot import Message
+from controller.protocol.pit import Status
+from controller.protocol.round_report import RoundReport
 from controller.storage.database import Sql
 
 _PAGE = 1000
@@ -45,13 +45,13 @@ class _Filed(NamedTuple):
     epoch: str
     first_seq: int
     seq: int
-    dossier: Dossier
+    dossier: RoundReport
 
 
-def audit(books: Books, archive: Sql) -> Audit:
+def audit(ledger: LedgerStore, archive: Sql) -> Audit:
     """Begin reading the archive before the ledger, so that no filing is newer than the ledger that it is held to."""
-    matcher = _Matcher(books, archive)
-    if suspension := books.history.suspension:
+    matcher = _Matcher(ledger, archive)
+    if suspension := ledger.history.suspension:
         matcher.found.differences.append(recovery.describe(suspension))
         return matcher.found
     for member in matcher.members:
@@ -59,7 +59,7 @@ def audit(books: Books, archive: Sql) -> Audit:
             matcher.found.differences.append(f"Table {member.id} was restored or copied, and must be reconciled.")
     for key in _filed_keys(archive):
         matcher.match(key)
-    for key in dict.fromkeys(key for key in _booked_keys(books.sql) if not _is_filed(archive, key)):
+    for key in dict.fromkeys(key for key in _booked_keys(ledger.sql) if not _is_filed(archive, key)):
         matcher.match(key)
     return matcher.found
 
@@ -97,16 +97,16 @@ def _booked_keys(ledger: Sql) -> Iterator[str]:
 
 
 class _Matcher:
-    def __init__(self, books: Books, archive: Sql) -> None:
-        self._books, self._archive, self.found = books, archive, Audit()
-        self.members = books.members()
+    def __init__(self, ledger: LedgerStore, archive: Sql) -> None:
+        self._ledger, self._archive, self.found = ledger, archive, Audit()
+        self.members = ledger.members()
 
     def match(self, key: str) -> None:
         filed, subjects = self._filed(key), [f"{key}/{seat}" for seat in _SEATS]
         self.found.rounds += 1
         if not (mismatches := [*self._stakes(filed, subjects), *self._awards(filed, subjects)]):
             return
-        bodies = self._books.sql.execute(f"SELECT body FROM postings WHERE {_OF_A_ROUND} ORDER BY id", subjects)
+        bodies = self._ledger.sql.execute(f"SELECT body FROM postings WHERE {_OF_A_ROUND} ORDER BY id", subjects)
         messages = [Message.model_validate_json(body) for (body,) in bodies.fetchall()]
         epochs = {each.epoch for each in messages} | {each.epoch for each in filed}
         member = next((each for each in self.members if epochs & each.applied.keys()), None)
@@ -139,18 +139,18 @@ class _Matcher:
             SELECT about, sum(CASE WHEN source = ? THEN micros WHEN target = ? THEN -micros ELSE 0 END)
             FROM postings JOIN transfers ON posting = id WHERE {_OF_A_ROUND} GROUP BY about
         """
-        booked = dict(self._books.sql.execute(query, [STAKES, STAKES, *subjects]).fetchall())
+        booked = dict(self._ledger.sql.execute(query, [STAKES, STAKES, *subjects]).fetchall())
         taken = Counter[int]()
-        for dossier in (each.dossier for each in filed):
-            if dossier.record.status != "void" or dossier.is_abandoned:
-                taken.update({seat.seat: seat.jackpot or 0 for seat in dossier.record.round.seats})
+        for report in (each.dossier for each in filed):
+            if report.record.status != "void" or report.is_abandoned:
+                taken.update({seat.seat: seat.jackpot or 0 for seat in report.record.round.seats})
         for seat, about in zip(_SEATS, subjects, strict=True):
             if (micros := int(booked.get(about, 0))) != taken[seat] * MICRO:
                 at_the_table = f"a stake of {self._money(taken[seat])} was filed" if filed else "nothing was filed"
                 yield f"seat {seat}: {at_the_table}, and the ledger has a stake of {self._money(micros // MICRO)}"
 
     def _awards(self, filed: list[_Filed], subjects: list[str]) -> Iterator[str]:
-        hits = [hit for hit in self._books.hits_about(subjects) if not hit.rejected]
+        hits = [hit for hit in self._ledger.hits_about(subjects) if not hit.rejected]
         for award in (award for each in filed for award in each.dossier.record.awards):
             if hit := next((hit for hit in hits if _is_booked_as(award, hit)), None):
                 hits.remove(hit)
@@ -161,7 +161,7 @@ class _Matcher:
             worth = self._money(hit.amount)
             yield f"seat {hit.seat}: no filed award matches hit {hit.id}, {spoken(hit.award)} of {worth}"
 
-    def _is_in_transit(self, member: Member, filed: list[_Filed], messages: list[Message]) -> bool:
+    def _is_in_transit(self, member: LinkedTable, filed: list[_Filed], messages: list[Message]) -> bool:
         query = "SELECT seq FROM filings JOIN dossiers USING (id) WHERE epoch = ? ORDER BY id DESC LIMIT 1"
         (last_filed,) = self._archive.execute(query, [member.epoch]).fetchone() or (0,)
         if messages and messages[-1].id > last_filed:
@@ -174,9 +174,9 @@ class _Matcher:
         # A table of an earlier release does not say, so only its newest round is given time.
         return could_be_unsent and (filed[-1].seq == last_filed if has_unsent is None else has_unsent)
 
-    def _was_dealt_on_another_ledger(self, filed: _Filed, member: Member | None) -> bool:
+    def _was_dealt_on_another_ledger(self, filed: _Filed, member: LinkedTable | None) -> bool:
         """A lone table that moved onto the link files its earlier rounds too."""
-        sql = self._books.sql
+        sql = self._ledger.sql
         if not (member and sql.execute("SELECT 1 FROM postings WHERE epoch IS NULL AND kind = 'import'").fetchone()):
             return False
         query = "SELECT min(message_id) FROM postings WHERE epoch = ?"
@@ -184,7 +184,7 @@ class _Matcher:
         return all(filed.first_seq < first for first in firsts if first)
 
     def _money(self, amount: int) -> str:
-        return self._books.head.currency.format(amount)
+        return self._ledger.head.currency.format(amount)
 
 
 def _is_booked_as(award: AwardRecord, hit: Hit) -> bool:

@@ -17,7 +17,7 @@ from pathlib import Path
 import structlog
 from pydantic import Field
 
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
@@ -96,7 +96,7 @@ def audit_at(site: Site) -> Audit:
     with reading(site) as archive:
         archive.execute("SELECT 1 FROM filings LIMIT 1").fetchall()
         with reading(site, LEDGER) as sql:
-            return audit(Books(sql), archive)
+            return audit(LedgerStore(sql), archive)
 
 
 def check_up(site: Site) -> Checkup:

@@ -9,14 +9,14 @@ from controller.game.holds import Hold
 from controller.game.terms import POOLS, Award, spoken
 from controller.house.currency import MoneyFormat
 from controller.jackpot import accounts, recovery
-from controller.jackpot.books import Books
 from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER
-from controller.link.messages import Winner
-from controller.link.news import HEARTBEAT_SECONDS, Status
 from controller.pit.archive import from_micros, reading, to_micros, undamaged
 from controller.pit.checkup import Checkup
 from controller.pit.pit import Pit
+from controller.protocol.jackpot import Winner
+from controller.protocol.pit import HEARTBEAT_SECONDS, Status
 from controller.storage.checksum import checksum
 from controller.storage.database import Damaged, Sql
 
@@ -102,35 +102,35 @@ class Now:
 def look(pit: Pit, at: datetime, own: Status | None = None, checkup: Checkup | None = None) -> Now:
     """A lone table gives its `own` status, which holds even when its disk can store none."""
     try:
-        with reading(pit.site, LEDGER) as ledger:
-            return _look(pit, at, own, checkup, Books(ledger))
+        with reading(pit.site, LEDGER) as sql:
+            return _look(pit, at, own, checkup, LedgerStore(sql), [])
     except Damaged as damage:
-        return _look(pit, at, own, checkup, str(damage))
+        return _look(pit, at, own, checkup, None, [str(damage)])
 
 
-def _look(pit: Pit, at: datetime, own: Status | None, checkup: Checkup | None, ledger: Books | str) -> Now:
-    """`ledger` is the books, or why they cannot be read."""
-    books, damage = (ledger, []) if isinstance(ledger, Books) else (None, [ledger])
-    keyed = [each.id for each in books.members() if each.key_hash] if books and not pit.is_lone else None
+def _look(
+    pit: Pit, at: datetime, own: Status | None, checkup: Checkup | None, ledger: LedgerStore | None, damage: list[str]
+) -> Now:
+    keyed = [each.id for each in ledger.members() if each.key_hash] if ledger and not pit.is_lone else None
     with reading(pit.site) as sql:
         tables = _tables(pit, sql, keyed, at)
         if own:
             tables = [replace(table, state="running", status=own, skew=None) for table in tables]
         running = {table.id: table.status for table in tables if table.state == "running"}
-        hits = list(_hits(pit, books, running)) if books else []
+        hits = list(_hits(pit, ledger, running)) if ledger else []
         items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql), *_findings(pit, at, damage, checkup)]
-        items += _of_the_ledger(pit, sql, books) if books else []
+        items += _of_the_ledger(pit, sql, ledger) if ledger else []
         for item in items:
             item.acknowledged = acknowledgement_of(pit, sql, item.subject)
-    has_meters = books and books.head.terms.stake and not books.history.suspension
+    has_meters = ledger and ledger.head.terms.stake and not ledger.history.suspension
     return Now(
         at=pit.local(at),
         day=pit.calendar.day_of(at),
         shifts=list(pit.calendar.shift_starts),
-        simulated=bool(books and books.head.terms.mode == "test"),
-        money=(books.head.currency if books else pit.currency).for_pages,
-        meters=accounts.meters(books) if books and has_meters else {},
-        winners=books.head.winners if books else [],
+        simulated=bool(ledger and ledger.head.terms.mode == "test"),
+        money=(ledger.head.currency if ledger else pit.currency).for_pages,
+        meters=accounts.meters(ledger) if ledger and has_meters else {},
+        winners=ledger.head.winners if ledger else [],
         items=sorted(items, key=lambda item: (bool(item.acknowledged) and not item.hit, _ORDER.index(item.kind))),
         tables=tables,
         checkup=CheckupNow(pit.local(checkup.at), checkup.is_clean, checkup.rounds) if checkup else None,
@@ -147,17 +147,17 @@ def _findings(pit: Pit, at: datetime, damage: list[str], checkup: Checkup | None
         yield Item(f"audit/{checksum(found)}", "ledger", _LEDGER, None, when, "The daily audit fails", detail)
 
 
-def _of_the_ledger(pit: Pit, sql: Sql, books: Books) -> Iterator[Item]:
-    if suspension := books.history.suspension:
+def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
+    if suspension := ledger.history.suspension:
         for table, signers in suspension.awaited.items():
             signed = "".join(f" {signer} has signed." for signer in signers)
             detail = f"{recovery.SUSPENDED} Switch it on. If it is gone, two supervisors write it off.{signed}"
-            subject = f"awaited/{table}/{books.history.epoch}"
+            subject = f"awaited/{table}/{ledger.history.epoch}"
             yield Item(
                 subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail
             )
-    for alert in books.alerts():
-        subject, (text, _, detail) = f"ledger/{books.hash_of(alert.id)}", alert.body.partition(". ")
+    for alert in ledger.alerts():
+        subject, (text, _, detail) = f"ledger/{ledger.hash_of(alert.id)}", alert.body.partition(". ")
         if not acknowledgement_of(pit, sql, subject):
             yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
 
@@ -188,13 +188,13 @@ def _tables(pit: Pit, sql: Sql, keyed: list[str] | None, at: datetime) -> list[T
     return sorted(tables.values(), key=lambda table: (len(table.id), table.id))
 
 
-def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator[Item]:
+def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None]) -> Iterator[Item]:
     """A small fixed award is the dealer's to pay, and shows here only if it outlives its round."""
-    for hit in books.open_hits():
+    for hit in ledger.open_hits():
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
-        is_the_pits = books.is_for_the_pit_to_pay(hit) and not books.history.suspension
+        is_the_pits = ledger.is_for_the_pit_to_pay(hit) and not ledger.history.suspension
         if hit.award in POOLS or hit.signers or hold or is_the_pits or not status:
             step = on_the_felt.step if on_the_felt and hold else None
             doubts = {
@@ -212,7 +212,7 @@ def _hits(pit: Pit, books: Books, running: dict[str, Status | None]) -> Iterator
                     [
                         hold.detail.rpartition(". ")[2]
                         if hold
-                        else _progress(hit, is_the_pits, books.head.currency.format(hit.owed)),
+                        else _progress(hit, is_the_pits, ledger.head.currency.format(hit.owed)),
                         *hit.remarks,
                     ]
                 ),

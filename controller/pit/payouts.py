@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 from controller.game.terms import Person
-from controller.jackpot.books import Books, open_books
-from controller.jackpot.office import Office, Signature
+from controller.jackpot.admin import LedgerAdmin, Signature
+from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.schema import LEDGER
 from controller.jackpot.slip import slip
 from controller.pit.archive import reading
@@ -14,26 +14,26 @@ from controller.pit.pit import Pit
 
 def slip_of(pit: Pit, hit: int) -> str:
     with reading(pit.site, LEDGER) as sql:
-        books = Books(sql)
-        return "\n".join(slip(books.hit(hit), books.head, pit.calendar.zone))
+        ledger = LedgerStore(sql)
+        return "\n".join(slip(ledger.hit(hit), ledger.head, pit.calendar.zone))
 
 
 @contextmanager
-def _office(pit: Pit, by: Person, reason: str) -> Iterator[Office]:
-    with closing(pit.site.database(LEDGER)) as ledger, open_books(ledger) as books:
-        yield Office(books, Signature(by=by, reason=reason))
+def _admin(pit: Pit, by: Person, reason: str) -> Iterator[LedgerAdmin]:
+    with closing(pit.site.database(LEDGER)) as database, open_ledger(database) as ledger:
+        yield LedgerAdmin(ledger, Signature(by=by, reason=reason))
 
 
 def pay_rest(pit: Pit, hit: int, by: Person, reason: str, shown: int | None = None) -> int:
-    with _office(pit, by, reason) as office:
-        return office.pay_rest(hit, shown)
+    with _admin(pit, by, reason) as admin:
+        return admin.pay_rest(hit, shown)
 
 
 def confirm(pit: Pit, hit: int, paid: int, by: Person, reason: str) -> str:
-    with _office(pit, by, reason) as office:
-        return office.confirm(hit, paid)
+    with _admin(pit, by, reason) as admin:
+        return admin.confirm(hit, paid)
 
 
 def write_off(pit: Pit, table: str, by: Person, reason: str) -> bool:
-    with _office(pit, by, reason) as office:
-        return office.write_off(table)
+    with _admin(pit, by, reason) as admin:
+        return admin.write_off(table)

@@ -7,13 +7,13 @@ from controller.game.cards import UNREAD, Card
 from controller.game.record import Record
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
-from controller.link.dossier import Dossier
-from controller.link.news import Order
 from controller.pit.archive import from_micros, reading, to_micros, unpack
 from controller.pit.now import Acknowledgement, acknowledgement_of
 from controller.pit.pit import Pit
 from controller.pit.reasons import reason
 from controller.problem import Problem
+from controller.protocol.pit import Order
+from controller.protocol.round_report import RoundReport
 from controller.storage.database import Sql
 
 
@@ -80,40 +80,40 @@ class Recalled:
 def recall(pit: Pit, round_id: int) -> Recalled:
     with reading(pit.site) as sql:
         rows = sql.execute("SELECT body FROM dossiers WHERE round_id = ? ORDER BY id", [round_id])
-        if not (dossiers := [unpack(body) for (body,) in rows]):
+        if not (reports := [unpack(body) for (body,) in rows]):
             raise Problem("There is no such round.")
-        first = dossiers[0]
+        first = reports[0]
         return Recalled(
             id=round_id,
             seats=first.seats,
             offers_jackpot=first.rules.jackpot.offered,
             has_unseen_boxes=first.rules.has_unseen_boxes,
             locked_at=pit.local(first.record.locked_at or first.record.closed_at),
-            versions=[_version(pit, dossier) for dossier in dossiers],
-            moments=[dict(each) | {"at": pit.local(each.at)} for dossier in dossiers for each in dossier.moments],
-            moments_left_out=sum(dossier.moments_left_out for dossier in dossiers),
+            versions=[_version(pit, report) for report in reports],
+            moments=[dict(each) | {"at": pit.local(each.at)} for report in reports for each in report.moments],
+            moments_left_out=sum(report.moments_left_out for report in reports),
             alerts=_alerts(pit, sql, round_id, first),
             amendments=_amendments(pit, sql, round_id),
         )
 
 
-def _version(pit: Pit, dossier: Dossier) -> Version:
-    record = dossier.record
-    return Version(record, pit.local(record.closed_at), [_box(dossier, seat) for seat in record.round.seats])
+def _version(pit: Pit, report: RoundReport) -> Version:
+    record = report.record
+    return Version(record, pit.local(record.closed_at), [_box(report, seat) for seat in record.round.seats])
 
 
 def _faces(cards: tuple[Card | None, ...]) -> list[str]:
     return [card or UNREAD for card in cards]
 
 
-def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
-    record = dossier.record
+def _box(report: RoundReport, seat: DealtSeat) -> BoxSheet:
+    record = report.record
     result = next((each for each in record.result.seats if each.seat == seat.seat), None) if record.result else None
     awarded = next(({Wager.JACKPOT: each.amount} for each in record.awards if each.seat == seat.seat), {})
     lines = []
     for wager, stake in seat.stakes.items():
         if record.result and result:
-            call, why = result.wagers[wager], reason(dossier.rules, seat, result, record.result.dealer, wager)
+            call, why = result.wagers[wager], reason(report.rules, seat, result, record.result.dealer, wager)
             lines.append(WagerLine(wager, stake, call.outcome, call.odds, (result.net | awarded)[wager], why))
         elif record.status == "void":
             lines.append(WagerLine(wager, stake, Outcome.PUSH, net=0, reason="The round is void, so it is returned."))
@@ -124,12 +124,12 @@ def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
     return BoxSheet(seat.seat, _faces(seat.cards), seat.folded, seat.street, result, lines, net)
 
 
-def _alerts(pit: Pit, sql: Sql, round_id: int, dossier: Dossier) -> list[AlertLine]:
+def _alerts(pit: Pit, sql: Sql, round_id: int, report: RoundReport) -> list[AlertLine]:
     query = (
         "SELECT subject, alerts.at, text FROM alerts JOIN rounds ON (rounds.origin, number) = (alerts.origin, round) "
         "WHERE id = ? AND alerts.at BETWEEN ? AND rounds.at ORDER BY alerts.at LIMIT 20"
     )
-    rows = sql.execute(query, [round_id, to_micros(dossier.moments[0].at)]).fetchall()
+    rows = sql.execute(query, [round_id, to_micros(report.moments[0].at)]).fetchall()
     return [AlertLine(pit.local(from_micros(at)), text, acknowledgement_of(pit, sql, name)) for name, at, text in rows]
 
 

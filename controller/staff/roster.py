@@ -15,8 +15,8 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError, VerifyMismatchError
 
 from controller.game.terms import Person, Role
-from controller.link.messages import StaffList, StaffMember
 from controller.problem import Problem
+from controller.protocol.jackpot import StaffList, StaffMember
 from controller.storage.database import Damaged, Sql, Store
 from controller.storage.sql import Database, SqliteDatabase
 

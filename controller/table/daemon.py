@@ -10,15 +10,15 @@ from functools import partial
 import structlog
 
 from controller.clock import Clock, SystemClock
+from controller.feed import Feed, wait_for
 from controller.game.refusal import Refused
 from controller.game.rules import Rules
 from controller.game.state import Phase
 from controller.jackpot import sign
 from controller.journal.writer import Journal
-from controller.link.feed import Feed, wait_for
-from controller.link.messages import Batch, Board, JackpotLink, Reply, Unreachable
-from controller.link.news import PitLink
 from controller.pit.checkup import DailyCheckup
+from controller.protocol.jackpot import Batch, JackpotLink, MeterBoard, Reply, Unreachable
+from controller.protocol.pit import PitLink
 from controller.staff.roster import Roster
 from controller.storage.database import StoreFailure
 from controller.storage.disk import disk_warning
@@ -26,8 +26,8 @@ from controller.storage.lock import sole_writer
 from controller.storage.site import Site
 from controller.table.counters import Counters
 from controller.table.devices import devices_of
-from controller.table.link import open_link, open_pit_link
-from controller.table.reporter import Reporter
+from controller.table.link.opening import open_link, open_pit_link
+from controller.table.link.pit_uplink import PitUplink
 from controller.table.requests import Request, Screen
 from controller.table.settings import Settings
 from controller.table.supervision import notify
@@ -55,8 +55,8 @@ class Daemon:
         self._link, self._clock = link, clock
         self.table = Table(settings, journal, self._clock)
         self.checkup = DailyCheckup(Site(settings.data))
-        self.reporter = Reporter(settings, self.table, pit, self._clock)
-        self.screens, self.boards = Feed(self.table.screen), Feed[Board | None](None)
+        self.pit_uplink = PitUplink(settings, self.table, pit, self._clock)
+        self.screens, self.boards = Feed(self.table.screen), Feed[MeterBoard | None](None)
         self._work, self._post = asyncio.Event(), asyncio.Event()
         self._room = threading.BoundedSemaphore(MOST_REPORTS_WAITING)
         self._staff_digest: str | None = None
@@ -111,13 +111,13 @@ class Daemon:
     async def scheduling(self) -> AsyncIterator[None]:
         """All that runs on the loop and needs no device or other process, so it can run on virtual time."""
         async with asyncio.TaskGroup() as tasks:
-            work, courier = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
-            reporter = tasks.create_task(self.reporter.run(lambda: self.screens.closed, self.wake))
+            work, jackpot_client = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
+            pit_uplink = tasks.create_task(self.pit_uplink.run(lambda: self.screens.closed, self.wake))
             yield
             self.stop()
             self._post.set()
-            self.reporter.call_in()
-            await asyncio.wait([courier, reporter])
+            self.pit_uplink.call_in()
+            await asyncio.wait([jackpot_client, pit_uplink])
             work.cancel()
         self.table.stop()
 
@@ -154,18 +154,18 @@ class Daemon:
 
     async def _carry_messages(self) -> None:
         """Goes once more after a stop, so that a clean one leaves nothing unsent."""
-        courier, is_last = self.table.courier, False
+        jackpot_client, is_last = self.table.jackpot_client, False
         while not is_last:
             is_last = self.screens.closed
             self._post.clear()
-            if batch := courier.batch(self._staff_digest):
-                courier.answered(batch, await asyncio.to_thread(self._exchange, batch))
+            if batch := jackpot_client.batch(self._staff_digest):
+                jackpot_client.answered(batch, await asyncio.to_thread(self._exchange, batch))
             self.wake()
-            if (board := courier.board if courier.is_current else None) != self.boards.latest:
+            if (board := jackpot_client.board if jackpot_client.is_current else None) != self.boards.latest:
                 self.boards.publish(board)
-            if not (self.screens.closed or courier.has_more):
+            if not (self.screens.closed or jackpot_client.has_more):
                 pace = METER_SECONDS if self.settings.file.link else LONE_METER_SECONDS
-                await wait_for(self._post, SUSPENDED_SECONDS if courier.is_suspended else pace)
+                await wait_for(self._post, SUSPENDED_SECONDS if jackpot_client.is_suspended else pace)
 
     def _exchange(self, batch: Batch) -> Reply | Unreachable:
         try:

@@ -13,11 +13,11 @@ from controller.game.terms import Seat
 from controller.house import code_file
 from controller.house.currency import Currency
 from controller.house.rule_file import load_rules
-from controller.house.service_file import Disk, Log, PitSettings, Web
+from controller.house.sections import DiskSection, Log, PitSettings, Web
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax
-from controller.link.messages import Terms
-from controller.link.settings import LinkSettings
+from controller.protocol.jackpot import SharedRules
+from controller.table.link.settings import LinkSettings
 from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring
 from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
 from drivers.code_reader import CodeReader
@@ -53,7 +53,7 @@ class TableFile(Model):
     sign: SerialSettings | None = None
     web: Web = Web()
     pit: PitSettings = PitSettings()
-    disk: Disk = Disk()
+    disk: DiskSection = DiskSection()
     log: Log = Log()
     reader: AnyReader
     inputs: dict[Label, AnyBoard]
@@ -78,8 +78,8 @@ class Settings:
         return self.folder / self.file.table.data
 
     @property
-    def terms(self) -> Terms:
-        return Terms.of(self.file.table.mode, self.file.currency.code, self.rules.jackpot)
+    def terms(self) -> SharedRules:
+        return SharedRules.of(self.file.table.mode, self.file.currency.code, self.rules.jackpot)
 
     @property
     def setup(self) -> Setup:

@@ -13,11 +13,11 @@ from controller.game.state import Fault, State
 from controller.game.terms import Award, Spot
 from controller.game.view import Outside, public_view
 from controller.journal.writer import Journal
-from controller.table.courier import Courier
 from controller.table.devices import Devices, Line
-from controller.table.orders import Orders
+from controller.table.link.jackpot_client import JackpotClient
+from controller.table.link.orders import Orders
+from controller.table.recorder import EventRecorder
 from controller.table.requests import ButtonRefusal, Request, Screen, Stale
-from controller.table.scribe import Scribe
 from controller.table.settings import Settings
 from controller.table.timeline import Change
 from controller.table.watch import ChipWatch
@@ -34,13 +34,13 @@ class Table:
     def __init__(self, settings: Settings, journal: Journal, clock: Clock) -> None:
         self._file, self._clock = settings.file, clock
         self._line, self._money = Line(), settings.file.currency.for_pages
-        self._scribe = Scribe(journal, settings.setup, clock)
+        self._recorder = EventRecorder(journal, settings.setup, clock)
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
         self._refusal: ButtonRefusal | None = None
-        self.courier = Courier(self._scribe, self._file.table.id, settings.terms)
-        self.journal, self.orders = journal, Orders(self._scribe)
-        self._scribe.start(self.courier.begin())
+        self.jackpot_client = JackpotClient(self._recorder, self._file.table.id, settings.terms)
+        self.journal, self.orders = journal, Orders(self._recorder)
+        self._recorder.start(self.jackpot_client.begin())
         self.devices = Devices(self._file, self._line, lambda: self.state.round.number)
         self.devices.tell_everything(clock.monotonic())
         self._drawn_from: tuple[State, object] | None = None
@@ -50,21 +50,21 @@ class Table:
     @property
     def state(self) -> State:
         """Holds face-down cards. Nothing made from it may leave the process but through `screen`."""
-        return self._scribe.state
+        return self._recorder.state
 
     @property
     def deadline(self) -> float | None:
         """When `advance` next has something to do, if no input comes first."""
-        later = self._retry_at if self._scribe.failed else self._chips.deadline
+        later = self._retry_at if self._recorder.failed else self._chips.deadline
         return min((at for at in (self._line.deadline, later) if at is not None), default=None)
 
     @property
     def _retry_at(self) -> float | None:
-        return None if self._scribe.damage else self._last_start + JOURNAL_RETRY_SECONDS
+        return None if self._recorder.damage else self._last_start + JOURNAL_RETRY_SECONDS
 
     @property
     def _meters(self) -> dict[Award, int]:
-        return self.courier.board.meters if self.courier.board else {}
+        return self.jackpot_client.board.meters if self.jackpot_client.board else {}
 
     @property
     def device_health(self) -> dict[str, bool]:
@@ -83,13 +83,13 @@ class Table:
 
     def advance(self) -> None:
         now = self._clock.monotonic()
-        if self._scribe.failed and self._retry_at is not None and now >= self._retry_at:
+        if self._recorder.failed and self._retry_at is not None and now >= self._retry_at:
             self._restart()
         due = list(self._as_events(self._line.certain(now)))
         refusals: dict[int, Refused] = {}
-        if not self._scribe.failed and (due or (self._chips.deadline or math.inf) <= now):
-            self._scribe.commit(lambda: refusals.update(self._write(due, now)))
-        unstored = Refused("The table cannot store anything.") if self._scribe.failed else None
+        if not self._recorder.failed and (due or (self._chips.deadline or math.inf) <= now):
+            self._recorder.commit(lambda: refusals.update(self._write(due, now)))
+        unstored = Refused("The table cannot store anything.") if self._recorder.failed else None
         self.orders.obey(self._meters)
         self._redraw()
         for position, item in enumerate(due):
@@ -98,13 +98,13 @@ class Table:
 
     def stop(self) -> None:
         """Leave a checkpoint, so that the next release need not replay this one's events."""
-        if not self._scribe.failed:
-            self._scribe.commit(lambda: self._scribe.journal.checkpoint(self.state))
+        if not self._recorder.failed:
+            self._recorder.commit(lambda: self._recorder.journal.checkpoint(self.state))
 
     def _restart(self) -> None:
         self._last_start = self._clock.monotonic()
-        self._scribe.start(self.courier.begin())
-        if not self._scribe.failed:
+        self._recorder.start(self.jackpot_client.begin())
+        if not self._recorder.failed:
             self.devices.tell_everything(self._last_start)
 
     def _as_events(
@@ -136,7 +136,7 @@ class Table:
                 if isinstance(item, Request):
                     self._obey(item, now)
                 else:
-                    self._scribe.write(item)
+                    self._recorder.write(item)
             except Refused as refusal:
                 log.info("refused", cause=str(refusal))
                 yield position, refusal
@@ -144,7 +144,7 @@ class Table:
 
     def _watch_chips(self, now: float) -> None:
         for moved in self._chips.look(self.state, now):
-            self._scribe.write(moved)
+            self._recorder.write(moved)
 
     def _obey(self, request: Request, now: float) -> None:
         command, state = request.command, self.state
@@ -153,22 +153,22 @@ class Table:
         if isinstance(command, events.Next) and now - self._last_next < self._file.timing.hold_off_ms / 1000:
             raise Stale("NEXT was pressed twice.")
         event = self._recall(command) if isinstance(command, events.Amend) else command
-        self._scribe.write(event, request.by, request.approved_by, self._meters if request.by else None)
+        self._recorder.write(event, request.by, request.approved_by, self._meters if request.by else None)
         if isinstance(command, events.Next):
             self._last_next = now
 
     def _recall(self, amend: events.Amend) -> events.Recall:
-        return events.Recall(stored=self._scribe.closed_round(amend.round).round, reason=amend.reason)
+        return events.Recall(stored=self._recorder.closed_round(amend.round).round, reason=amend.reason)
 
     def _redraw(self) -> None:
-        state, failed = self.state, self._scribe.failed
-        beside = (self._meters, failed, self._scribe.damage, self._refusal)
+        state, failed = self.state, self._recorder.failed
+        beside = (self._meters, failed, self._recorder.damage, self._refusal)
         if self._drawn_from and self._drawn_from[0] is state and self._drawn_from[1] == beside:
             return
         self._drawn_from, self._revision = (state, beside), self._revision + 1
         self.screen = Screen(
             revision=self._revision,
-            view=public_view(state, Outside(self._scribe.tick, self._meters, failed, self._scribe.damage)),
+            view=public_view(state, Outside(self._recorder.tick, self._meters, failed, self._recorder.damage)),
             money=self._money,
             refusal=self._refusal,
         )

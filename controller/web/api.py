@@ -11,7 +11,7 @@ from starlette.responses import StreamingResponse
 
 from controller.game import events
 from controller.game.terms import Person
-from controller.pit.history import recall
+from controller.journal.history import recall
 from controller.staff.roster import BadCredentials
 from controller.table import requests
 from controller.table.daemon import Daemon
@@ -30,7 +30,7 @@ class Session(Model):
     person: Person
 
 
-class Order(Model):
+class CommandRequest(Model):
     command: events.Command
     step: StrictInt | None = None
     round: StrictInt | None = None
@@ -81,7 +81,7 @@ class Api:
 
     async def command(self, request: Request) -> Response:
         by = await self._signed_in(request)
-        order = await body_of(request, Order)
+        order = await body_of(request, CommandRequest)
         if isinstance(order.command, events.Next) and order.step is None:
             raise BadRequest("step: missing. NEXT must name the step that it ends, so that a repeat is harmless.")
         approved_by = await self._authenticate(order.approval) if order.approval else None

@@ -11,25 +11,25 @@ from starlette.responses import FileResponse
 
 from controller.game.refusal import NotPermitted
 from controller.game.terms import Person, Role
-from controller.link.messages import Count
-from controller.link.news import Amendment, Status, Verification
 from controller.pit import now, payouts, recall, reports, search
+from controller.pit.actions import ConsoleActions
 from controller.pit.checkup import Checkup, DailyCheckup
-from controller.pit.desk import Desk
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import SheetName
 from controller.pit.reports.spreadsheet import as_csv
 from controller.pit.sessions import Sessions
 from controller.problem import Problem
+from controller.protocol.jackpot import Count
+from controller.protocol.pit import Amendment, Status, Verification
 from controller.staff.roster import Roster
 from controller.storage.sql import Database
-from controller.table.reporter import Reporter
+from controller.table.link.pit_uplink import PitUplink
 from controller.validation import PRINTABLE, Label, Model, Remark
 from controller.web.api import Credentials, Session, as_json, bearer
-from controller.web.back_office import BackOffice
 from controller.web.errors import NotSignedIn, body_of, query_of
 from controller.web.guard import require_privacy
 from controller.web.pages import STATIC
+from controller.web.worker_pool import WorkerPool
 
 
 class _Acknowledging(Model):
@@ -87,14 +87,14 @@ class _Period(Model):
 
 
 class Console:
-    """`reporter` is a lone table's own, which is asked directly."""
+    """`pit_uplink` is a lone table's own, which is asked directly."""
 
     def __init__(
-        self, pit: Pit, archive: Database, roster: Roster, checkup: DailyCheckup, reporter: Reporter | None = None
+        self, pit: Pit, archive: Database, roster: Roster, checkup: DailyCheckup, pit_uplink: PitUplink | None = None
     ) -> None:
-        self._pit, self._archive, self._roster, self._reporter = pit, archive, roster, reporter
+        self._pit, self._archive, self._roster, self._pit_uplink = pit, archive, roster, pit_uplink
         self._checkup = checkup
-        self._sessions, self._office = Sessions(archive, roster), BackOffice()
+        self._sessions, self._workers = Sessions(archive, roster), WorkerPool()
         self._one_hash_at_a_time = asyncio.Lock()
         self.router = router = APIRouter(prefix="/pit", dependencies=[Depends(require_privacy)])
         router.get("")(self.page)
@@ -137,76 +137,76 @@ class Console:
         return await self._worked_out(now.look, *self._moment())
 
     async def dealers(self, request: Request) -> Response:
-        await self._desk(request)
+        await self._actions(request)
         return await self._worked_out(search.dealers)
 
     async def rounds(self, request: Request) -> Response:
-        await self._desk(request)
+        await self._actions(request)
         return await self._worked_out(search.search, query_of(request, search.Query))
 
     async def round(self, request: Request) -> Response:
-        await self._desk(request)
+        await self._actions(request)
         return await self._worked_out(recall.recall, query_of(request, _Numbered).id)
 
     async def slip(self, request: Request) -> Response:
-        await self._desk(request)
+        await self._actions(request)
         return await self._worked_out(payouts.slip_of, query_of(request, _Numbered).id)
 
     async def report(self, request: Request) -> Response:
-        await self._desk(request)
+        await self._actions(request)
         asked = query_of(request, _Period)
         return await self._worked_out(reports.report, asked.day, asked.shift)
 
     async def csv(self, request: Request) -> Response:
-        await self._desk(request)
-        return Response(await self._office.run(_csv, self._pit, query_of(request, _Period)), media_type="text/csv")
+        await self._actions(request)
+        return Response(await self._workers.run(_csv, self._pit, query_of(request, _Period)), media_type="text/csv")
 
     async def order(self, request: Request) -> Response:
-        desk = await self._desk(request)
-        return as_json(await asyncio.to_thread(desk.outcome, query_of(request, _OrderId).id))
+        actions = await self._actions(request)
+        return as_json(await asyncio.to_thread(actions.outcome, query_of(request, _OrderId).id))
 
     async def acknowledge(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _Acknowledging)
-        standing = await self._office.run(now.look, self._pit, *self._moment())
+        actions, asked = await self._actions(request), await body_of(request, _Acknowledging)
+        standing = await self._workers.run(now.look, self._pit, *self._moment())
         if not (item := next((item for item in standing.items if item.subject == asked.subject), None)):
             raise Problem("That has ended, happened again, or been acknowledged. Look again.")
-        return await self._ordered(desk.acknowledge, item, asked.remark)
+        return await self._ordered(actions.acknowledge, item, asked.remark)
 
     async def verify(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _Verifying)
-        await self._authenticate(desk.supervisor.id, asked.pin)
-        return await self._ordered(desk.verify, asked.table, asked.verification)
+        actions, asked = await self._actions(request), await body_of(request, _Verifying)
+        await self._authenticate(actions.supervisor.id, asked.pin)
+        return await self._ordered(actions.verify, asked.table, asked.verification)
 
     async def amend(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _Amending)
-        await self._authenticate(desk.supervisor.id, asked.pin)
-        return await self._ordered(desk.amend, asked.id, asked.amendment)
+        actions, asked = await self._actions(request), await body_of(request, _Amending)
+        await self._authenticate(actions.supervisor.id, asked.pin)
+        return await self._ordered(actions.amend, asked.id, asked.amendment)
 
     async def pay(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _Paying)
-        by = await self._authenticate(desk.supervisor.id, asked.pin)
+        actions, asked = await self._actions(request), await body_of(request, _Paying)
+        by = await self._authenticate(actions.supervisor.id, asked.pin)
         return as_json(await asyncio.to_thread(payouts.pay_rest, self._pit, asked.id, by, asked.reason, asked.amount))
 
     async def confirm(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _Confirming)
-        by = await self._authenticate(desk.supervisor.id, asked.pin)
+        actions, asked = await self._actions(request), await body_of(request, _Confirming)
+        by = await self._authenticate(actions.supervisor.id, asked.pin)
         return as_json(await asyncio.to_thread(payouts.confirm, self._pit, asked.id, asked.paid, by, asked.reason))
 
     async def write_off(self, request: Request) -> Response:
-        desk, asked = await self._desk(request), await body_of(request, _WritingOff)
-        by = await self._authenticate(desk.supervisor.id, asked.pin)
+        actions, asked = await self._actions(request), await body_of(request, _WritingOff)
+        by = await self._authenticate(actions.supervisor.id, asked.pin)
         return as_json(await asyncio.to_thread(payouts.write_off, self._pit, asked.table, by, asked.reason))
 
     def _moment(self) -> tuple[datetime, Status | None, Checkup | None]:
-        return datetime.now(UTC), self._reporter.status() if self._reporter else None, self._checkup.latest
+        return datetime.now(UTC), self._pit_uplink.status() if self._pit_uplink else None, self._checkup.latest
 
     async def _worked_out(self, job: Callable[..., object], *arguments: object) -> Response:
-        return Response(await self._office.json(job, self._pit, *arguments), media_type="application/json")
+        return Response(await self._workers.json(job, self._pit, *arguments), media_type="application/json")
 
     async def _ordered(self, action: Callable[..., str | None], *arguments: Any) -> Response:
         order = await asyncio.to_thread(action, *arguments)
-        if self._reporter:
-            self._reporter.call_in()
+        if self._pit_uplink:
+            self._pit_uplink.call_in()
         return as_json({"id": order})
 
     async def _authenticate(self, staff_id: str, pin: str) -> Person:
@@ -218,10 +218,10 @@ class Console:
             return person
         raise NotSignedIn("Sign in first.")
 
-    async def _desk(self, request: Request) -> Desk:
+    async def _actions(self, request: Request) -> ConsoleActions:
         if (person := await self._signed_in(request)).role is not Role.SUPERVISOR:
             raise NotPermitted("That is for a supervisor.")
-        return Desk(self._archive, person)
+        return ConsoleActions(self._archive, person)
 
 
 def _csv(pit: Pit, asked: _Period) -> bytes:

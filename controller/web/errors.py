@@ -6,8 +6,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse
 
 from controller.game.refusal import NeedsApproval, NotPermitted, Refused
-from controller.link.messages import Conflict, UnknownKey
 from controller.problem import Problem
+from controller.protocol.jackpot import Conflict, UnknownKey
 from controller.staff.roster import BadCredentials
 from controller.storage.database import StoreFailure
 from controller.table.requests import Stale

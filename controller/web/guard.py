@@ -9,7 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from controller.game.refusal import NotPermitted
-from controller.house.service_file import is_loopback
+from controller.house.sections import is_loopback
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 

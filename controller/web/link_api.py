@@ -10,16 +10,15 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.responses import JSONResponse, RedirectResponse
 
-from controller.jackpot.service import JackpotService
-from controller.jackpot.settings import ServerSettings
-from controller.link.messages import Batch, Board, Reply
-from controller.link.news import Answer, News, SealQuery, Seals
-from controller.link.remote import EXCHANGE, NEWS, SCHEMA, SEALS, STREAM
-from controller.pit.archive import ARCHIVE
+from controller.pit.archive import ARCHIVE, keep_calendar
 from controller.pit.checkup import DailyCheckup
-from controller.pit.intake import Intake
-from controller.pit.opening import keep_calendar
 from controller.pit.pit import Pit
+from controller.protocol.jackpot import Batch, MeterBoard, Reply
+from controller.protocol.pit import PitReply, PitUpdate, RoundHashes, RoundHashQuery
+from controller.protocol.routes import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
+from controller.server.jackpot_server import JackpotServer
+from controller.server.pit_endpoint import PitEndpoint
+from controller.server.settings import ServerSettings
 from controller.storage.lock import sole_writer
 from controller.validation import Model
 from controller.web.api import as_json
@@ -47,16 +46,16 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
         503: "The ledger is out of reach. Try another instance.",
     }.items()
 }
-_EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": Board, "content": {"text/event-stream": {}}}}
+_EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": MeterBoard, "content": {"text/event-stream": {}}}}
 
 
 # FastAPI warns of a body whose schema is built late.
-for _body in (Batch, News, SealQuery):
+for _body in (Batch, PitUpdate, RoundHashQuery):
     _body.model_config["defer_build"] = False
     _body.model_rebuild()
 
 
-def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
+def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
     app = base_app(service.settings.file.web, service.boards, MAX_BATCH_BYTES, SCHEMA)
     one_at_a_time = CapacityLimiter(1)
 
@@ -66,20 +65,20 @@ def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
         reply = await service.exchange(batch, key.credentials if key else "")
         return Response(reply.for_the_wire(), media_type="application/json")
 
-    @app.post(NEWS, response_model=Answer, responses=_ERRORS)
-    async def news(news: News, key: _Key) -> Response:
+    @app.post(UPDATES, response_model=PitReply, responses=_ERRORS)
+    async def news(update: PitUpdate, key: _Key) -> Response:
         """File a table's status, closed rounds and alerts, and collect the pit's orders."""
         return as_json(
             await to_thread.run_sync(
-                intake.tell_linked, service.controller, news, key.credentials if key else "", limiter=one_at_a_time
+                endpoint.send_linked, service.controller, update, key.credentials if key else "", limiter=one_at_a_time
             )
         )
 
-    @app.post(SEALS, response_model=Seals, responses=_ERRORS)
-    def seals(query: SealQuery, key: _Key) -> Response:
+    @app.post(ROUND_HASHES, response_model=RoundHashes, responses=_ERRORS)
+    def seals(query: RoundHashQuery, key: _Key) -> Response:
         """A page of the hashes that this table has lodged."""
         epoch = service.controller.epoch_of(query.table, key.credentials if key else "")
-        return as_json(intake.seals_after(query.after, query.table, epoch))
+        return as_json(endpoint.hashes_after(query.after, query.table, epoch))
 
     @app.get(STREAM, responses=_EVENTS)
     async def board() -> Response:
@@ -100,13 +99,15 @@ def _link_app(service: JackpotService, intake: Intake) -> FastAPI:
 
 
 @asynccontextmanager
-async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotService, list[str]]]:
+async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotServer, list[str]]]:
     site, file = settings.site, settings.file
     with sole_writer(site.folder) if site.folder else nullcontext(), closing(site.database(ARCHIVE)) as archive:
-        service, pit = JackpotService(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
+        service, pit = JackpotServer(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
         keep_calendar(archive, file.pit)
         checkup = DailyCheckup(site)
         for_the_pit = [server_monitoring(service, pit, checkup), Console(pit, archive, service.roster, checkup).router]
-        fronts = fronts_for(_link_app(service, Intake(archive)), for_the_pit, file, settings.folder, service.boards)
+        fronts = fronts_for(
+            _link_app(service, PitEndpoint(archive)), for_the_pit, file, settings.folder, service.boards
+        )
         async with serving(service, fronts) as addresses, checkup.running():
             yield service, addresses

@@ -14,12 +14,12 @@ from starlette.responses import JSONResponse
 
 from controller.game.holds import Hold
 from controller.game.state import Phase
-from controller.jackpot.controller import Suspended
-from controller.jackpot.service import JackpotService
-from controller.link.messages import Board
 from controller.pit import now
 from controller.pit.checkup import DailyCheckup
 from controller.pit.pit import Pit
+from controller.protocol.jackpot import MeterBoard
+from controller.server.jackpot_endpoint import Suspended
+from controller.server.jackpot_server import JackpotServer
 from controller.storage.database import StoreFailure
 from controller.storage.disk import disk_warning, free_bytes
 from controller.table.daemon import Daemon
@@ -56,26 +56,26 @@ class Health:
 
 def table_monitoring(daemon: Daemon) -> APIRouter:
     def health() -> Health:
-        concerns, trouble = daemon.reporter.status().concerns, daemon.reporter.trouble
+        concerns, trouble = daemon.pit_uplink.status().concerns, daemon.pit_uplink.trouble
         failures = [f"{each.text}. {each.detail}" for each in concerns if each.name == Hold.JOURNAL]
         problems = [f"{each.name}: {each.detail}" for each in concerns if each.kind == "fault"]
         problems += daemon.checkup.differences
         return Health(failures, problems + ([f"The pit console: {trouble}"] if trouble else []))
 
     async def samples() -> list[Sample]:
-        table = now.TableNow(daemon.settings.file.table.id, "running", status=daemon.reporter.status())
+        table = now.TableNow(daemon.settings.file.table.id, "running", status=daemon.pit_uplink.status())
         return [
             *_common(daemon.settings.data, daemon.boards.latest),
             *_of_a_table(table),
             ("uth_journal_up", {}, not health().failures),
-            ("uth_pit_up", {}, not daemon.reporter.trouble),
+            ("uth_pit_up", {}, not daemon.pit_uplink.trouble),
             *([("uth_unsent_messages", {}, unsent)] if (unsent := daemon.unsent_messages) is not None else []),
         ]
 
     return _router(health, samples)
 
 
-def server_monitoring(service: JackpotService, pit: Pit, checkup: DailyCheckup) -> APIRouter:
+def server_monitoring(service: JackpotServer, pit: Pit, checkup: DailyCheckup) -> APIRouter:
     folder = pit.site.folder
 
     def health() -> Health:
@@ -97,7 +97,7 @@ def server_monitoring(service: JackpotService, pit: Pit, checkup: DailyCheckup) 
     return _router(health, samples)
 
 
-def _common(folder: Path | None, board: Board | None) -> Iterator[Sample]:
+def _common(folder: Path | None, board: MeterBoard | None) -> Iterator[Sample]:
     yield "uth_info", {"version": version("uth-table"), "fingerprint": software_fingerprint()}, 1
     yield "uth_ledger_up", {}, bool(board)
     if folder:

@@ -15,13 +15,13 @@ from fastapi import APIRouter, FastAPI
 from starlette.responses import FileResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from controller.house.service_file import ConsoleWeb, SecureWeb, Web
-from controller.jackpot.settings import ServerFile
-from controller.link.feed import Feed
-from controller.link.messages import Board
-from controller.pit.intake import Intake
+from controller.feed import Feed
+from controller.house.sections import ConsoleWeb, SecureWeb, Web
 from controller.pit.pit import Pit
 from controller.problem import Problem
+from controller.protocol.jackpot import MeterBoard
+from controller.server.pit_endpoint import PitEndpoint
+from controller.server.settings import ServerFile
 from controller.storage.site import Site
 from controller.table.daemon import Daemon
 from controller.table.settings import TableFile
@@ -37,12 +37,12 @@ MAX_COMMAND_BYTES = 16 * 1024
 MOST_CONNECTIONS = 4000
 
 
-class Service(Protocol):
+class Program(Protocol):
     def running(self) -> AbstractAsyncContextManager[None]: ...
     def stop(self) -> None: ...
 
 
-def base_app(web: Web, boards: Feed[Board | None], most_bytes: int, openapi_url: str | None = None) -> FastAPI:
+def base_app(web: Web, boards: Feed[MeterBoard | None], most_bytes: int, openapi_url: str | None = None) -> FastAPI:
     """What a table and a jackpot server both have: the guard, the static files and the meter."""
     app = FastAPI(title="uth-table jackpot link", version="1", openapi_url=openapi_url, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, names=(web.host, *web.other_names), most_bytes=most_bytes)
@@ -71,7 +71,11 @@ class Front:
 
 
 def fronts_for(
-    app: FastAPI, for_the_pit: list[APIRouter], file: TableFile | ServerFile, folder: Path, boards: Feed[Board | None]
+    app: FastAPI,
+    for_the_pit: list[APIRouter],
+    file: TableFile | ServerFile,
+    folder: Path,
+    boards: Feed[MeterBoard | None],
 ) -> list[Front]:
     """The main one, and the console's own if other machines are to reach it."""
     fronts = [Front(app, file.web, folder)]
@@ -90,9 +94,9 @@ def table_fronts(daemon: Daemon) -> list[Front]:
     app.include_router(Api(daemon).router)
     app.include_router(pages(daemon))
     for_the_pit = [table_monitoring(daemon)]
-    if isinstance(daemon.pit, Intake):
+    if isinstance(daemon.pit, PitEndpoint):
         pit = Pit(Site(settings.data), settings.file.pit, is_lone=True, currency=settings.file.currency)
-        for_the_pit.append(Console(pit, daemon.pit.database, daemon.roster, daemon.checkup, daemon.reporter).router)
+        for_the_pit.append(Console(pit, daemon.pit.database, daemon.roster, daemon.checkup, daemon.pit_uplink).router)
     return fronts_for(app, for_the_pit, settings.file, settings.folder, daemon.boards)
 
 
@@ -144,7 +148,7 @@ def _server_for(front: Front) -> _Server:
 
 
 @asynccontextmanager
-async def serving(service: Service, fronts: list[Front]) -> AsyncIterator[list[str]]:
+async def serving(service: Program, fronts: list[Front]) -> AsyncIterator[list[str]]:
     """Gives the address of each front."""
     with ExitStack() as sockets:
         servers = [(_server_for(front), sockets.enter_context(_listen(front.web))) for front in fronts]

@@ -5,13 +5,13 @@ from typing import Any
 
 from starlette.responses import StreamingResponse
 
-from controller.link.feed import Feed
+from controller.feed import Feed
 
 HEARTBEAT_SECONDS = 1.0
 
 
 def event_stream(feed: Feed[Any]) -> StreamingResponse:
-    """It ends while the feed holds None, so that a reader never takes old news for current."""
+    """It ends while the feed holds None, so that a reader never takes an old value for current."""
 
     async def frames() -> AsyncIterator[bytes]:
         async for edition in feed.follow(HEARTBEAT_SECONDS):

@@ -14,14 +14,14 @@ from tempfile import TemporaryDirectory
 import httpx
 import typer
 
-from controller.game.position import JackpotChange
-from controller.jackpot.books import open_books
-from controller.jackpot.ledger import Entry
+from controller.game.jackpot_changes import JackpotChange
+from controller.jackpot.booking import Booking
+from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.link.dossier import Dossier
-from controller.link.messages import Message
 from controller.pit.archive import ARCHIVE, reading, unpack
-from controller.pit.intake import file_round
+from controller.protocol.jackpot import Message
+from controller.protocol.round_report import RoundReport
+from controller.server.pit_endpoint import file_round
 from controller.staff.roster import STAFF, Roster
 from controller.storage.site import Site
 from controller.table.logs import configure_logs
@@ -35,7 +35,7 @@ from hil.virtual_bench import VirtualBench
 DEALT, TABLES, AT_ONCE, REPEATS = 300, 6, 500, 5
 
 
-def _deal(data: Path) -> list[Dossier]:
+def _deal(data: Path) -> list[RoundReport]:
     with closing(VirtualBench(data)) as bench:
         robot = Robot(Crew(bench, bench.settings.file.deal, 1), 1, bench.pass_time)
         for _ in range(DEALT):
@@ -45,21 +45,21 @@ def _deal(data: Path) -> list[Dossier]:
         return [unpack(body) for (body,) in sql.execute("SELECT body FROM dossiers")]
 
 
-def _fill(site: Site, dealt: list[Dossier], rounds: int, first: datetime, days: float) -> None:
-    with closing(site.database(ARCHIVE)) as archive, closing(site.database(LEDGER)) as ledger:
+def _fill(site: Site, dealt: list[RoundReport], rounds: int, first: datetime, days: float) -> None:
+    with closing(site.database(ARCHIVE)) as archive, closing(site.database(LEDGER)) as database:
         for batch in range(0, rounds, AT_ONCE):
-            with archive.writing() as sql, open_books(ledger) as books:
+            with archive.writing() as sql, open_ledger(database) as ledger:
                 for count in range(batch, min(rounds, batch + AT_ONCE)):
-                    dossier, table, number = dealt[count % len(dealt)], f"T{count % TABLES}", count // TABLES + 1
-                    books.at = at = first + timedelta(days=days * count / rounds)
-                    record = dossier.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
-                    file_round(sql, count + 1, table, table, dossier.model_copy(update={"record": record}))
+                    report, table, number = dealt[count % len(dealt)], f"T{count % TABLES}", count // TABLES + 1
+                    ledger.at = at = first + timedelta(days=days * count / rounds)
+                    record = report.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
+                    file_round(sql, count + 1, table, table, report.model_copy(update={"record": record}))
                     for seat in (seat for seat in record.round.seats if seat.jackpot):
                         change = JackpotChange(kind="wager", round=number, seat=seat.seat, amount=seat.jackpot)
                         message = Message(
-                            origin=table, epoch=table, id=books.head.version, follows=0, at=at, change=change
+                            origin=table, epoch=table, id=ledger.head.version, follows=0, at=at, change=change
                         )
-                        Entry(books, table, message).post()
+                        Booking(ledger, table, message).post()
 
 
 def _questions(middle: datetime) -> dict[str, str]:

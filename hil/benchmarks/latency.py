@@ -12,7 +12,7 @@ from controller.table.requests import Screen
 from hil.benchmarks.stream import Stream
 from hil.rigs.rig_bench import RigBench
 from hil.scenario.actions import verify
-from hil.scenario.stage import Stage
+from hil.scenario.crew import ScenarioCrew
 
 # Long enough for the table to fall idle, as it does between a dealer's movements.
 PAUSE_SECONDS = 0.01
@@ -51,7 +51,7 @@ class Samples:
 
 def time_rounds(bench: TimedBench, rounds: int, bare: Callable[[], float]) -> Samples:
     """Six full boxes, with every chip moved singly. After each card, one goes through the bare loop too."""
-    crew, samples, dwell = Stage(bench), Samples(), bench.rig.file.timing.dwell_ms / 1000
+    crew, samples, dwell = ScenarioCrew(bench), Samples(), bench.rig.file.timing.dwell_ms / 1000
 
     def timed(act: Callable[[], None]) -> float:
         time.sleep(PAUSE_SECONDS)

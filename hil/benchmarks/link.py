@@ -18,11 +18,11 @@ from typing import Any
 
 import typer
 
-from controller.game.position import JackpotChange
+from controller.game.jackpot_changes import JackpotChange
 from controller.jackpot.schema import LEDGER
-from controller.link.messages import Batch, LedgerPoint, Message, TableHistory, Terms
-from controller.link.news import HEARTBEAT_SECONDS, News
-from controller.link.remote import EXCHANGE, NEWS, STREAM
+from controller.protocol.jackpot import Batch, LedgerPoint, Message, SharedRules, TableHistory
+from controller.protocol.pit import HEARTBEAT_SECONDS, PitUpdate
+from controller.protocol.routes import EXCHANGE, STREAM, UPDATES
 from controller.validation import Model
 from hil.bench import DEALER
 from hil.invariants import check_ledger
@@ -45,11 +45,11 @@ class Measurements:
 
 
 @dataclass
-class Table:
+class LoadTable:
     name: str
     key: str
     port: int
-    terms: Terms
+    terms: SharedRules
     measured: Measurements
     newest: int = 0
     last_digest: str | None = None
@@ -78,8 +78,8 @@ class Table:
             await asyncio.sleep(first - time.monotonic())
             while True:
                 who = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}
-                news = News.model_validate(who | {"at": datetime.now(UTC), "status": _STATUS})
-                if "orders" not in (answer := await self._post(reader, writer, NEWS, news)):
+                update = PitUpdate.model_validate(who | {"at": datetime.now(UTC), "status": _STATUS})
+                if "orders" not in (answer := await self._post(reader, writer, UPDATES, update)):
                     raise RuntimeError(f"{self.name} was answered {answer}")
                 await asyncio.sleep(HEARTBEAT_SECONDS)
 
@@ -123,14 +123,14 @@ class Table:
                     shown += 1
 
 
-async def _load(tables: list[Table], every: float, seconds: float) -> None:
+async def _load(tables: list[LoadTable], every: float, seconds: float) -> None:
     followers = [asyncio.create_task(table.follow_board()) for table in tables]
     start, random = time.monotonic() + 3, Random(1)
     rounds = range(round((WARM_UP_SECONDS + seconds) / every))
     schedules = [[offset + every * n for n in rounds] for offset in (start + random.uniform(0, every) for _ in tables)]
     for table, (first, *_) in zip(tables, schedules, strict=True):
         followers.append(asyncio.create_task(table.tell_the_pit(first + 2)))
-    await asyncio.gather(*map(Table.post_rounds, tables, schedules, [start + WARM_UP_SECONDS] * len(tables)))
+    await asyncio.gather(*map(LoadTable.post_rounds, tables, schedules, [start + WARM_UP_SECONDS] * len(tables)))
     await asyncio.sleep(2)
     for follower in followers:
         if follower.done():
@@ -154,7 +154,7 @@ def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres
         names, terms = [f"T{number}" for number in range(tables)], servers[0].settings.terms
         ports = [server.port for server in servers]
         keyed = enumerate(zip(names, servers[0].keys_for(*names), strict=True))
-        pit = [Table(name, key, ports[number % len(ports)], terms, measured) for number, (name, key) in keyed]
+        pit = [LoadTable(name, key, ports[number % len(ports)], terms, measured) for number, (name, key) in keyed]
         asyncio.run(_load(pit, every, seconds))
         with closing(servers[0].settings.database(LEDGER)) as ledger:
             check_ledger(ledger, measured.wagers * (terms.stake or 0))

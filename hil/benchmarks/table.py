@@ -13,7 +13,7 @@ from hil.benchmarks.bare_loop import bare_loop
 from hil.benchmarks.burden import burdened
 from hil.benchmarks.latency import Samples, TimedBench, time_rounds
 from hil.benchmarks.usage import resident_bytes, usage_over
-from hil.rigs.rig import Furnishing
+from hil.rigs.rig import TableSpec
 from hil.rigs.sim import SimRig
 
 STAGES = 7
@@ -53,7 +53,7 @@ def _p99(seconds: list[float]) -> float:
 
 def measure(effort: Effort, stage_done: Callable[[], None]) -> Iterator[Figure]:
     with closing(rig := SimRig()):
-        rig.furnish(Furnishing({"timing": {"dwell_ms": 10}}))
+        rig.set_up(TableSpec({"timing": {"dwell_ms": 10}}))
         with bare_loop(rig.data.parent) as bare:
             for figures in _stages(rig, effort, partial(time_rounds, rounds=effort.rounds, bare=bare)):
                 yield from figures

@@ -25,7 +25,7 @@ from drivers.device import DeviceError
 from drivers.gpiod_lines import chip_path
 from drivers.usb_device import UsbDevice
 from hil.rigs.bench_file import BenchPlan
-from hil.rigs.rig import READERS, BrokenRig, Device, Furnishing, Need, Rig
+from hil.rigs.rig import READERS, BrokenRig, Device, Need, Rig, TableSpec
 from hil.rigs.splice import Splice
 
 _COMMAND_FOR = {
@@ -79,11 +79,11 @@ class BenchRig(Rig):
         by_hand = name in _PROMPTS and has_a_plug and (name != "unplug_jackpot" or self.file.link)
         return bool(getattr(self._plan.file.commands, name) or (self._ask and by_hand))
 
-    def why_not(self, furnishing: Furnishing) -> str | None:
-        sections, file = furnishing.sections, self.file
+    def why_not(self, spec: TableSpec) -> str | None:
+        sections, file = spec.sections, self.file
         named = sections.get("table", {}).get("rules", "standard")
         wanted = {
-            "rules": (_unnamed(rules_from(furnishing.rules) if furnishing.rules else load_rules(named))),
+            "rules": (_unnamed(rules_from(spec.rules) if spec.rules else load_rules(named))),
             "reader": sections.get("reader", {}).get("driver", "beetek"),
             "deal": DealOrder.model_validate(sections.get("deal", {})),
             "procedures": Procedures.model_validate(sections.get("procedures", {})),
@@ -96,7 +96,7 @@ class BenchRig(Rig):
     def versions(self) -> dict[str, str]:
         return {"the rig's kernel": platform.release(), "the table's machine": self._output("versions") or "unknown"}
 
-    def furnish(self, furnishing: Furnishing) -> None:
+    def set_up(self, spec: TableSpec) -> None:
         self.close()
         self._refuse_a_live_table()
         with _own_hardware():

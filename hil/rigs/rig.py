@@ -39,7 +39,7 @@ class Need(StrEnum):
 
 
 @dataclass(frozen=True)
-class Furnishing:
+class TableSpec:
     """The table that a scenario wants: sections to merge into the table file, and any rule file of its own."""
 
     sections: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Furnishing:
 class Rig(ABC):
     """Any method may raise BrokenRig. One that ends the daemon returns once it has ended, and is being started again.
 
-    `address`, `file` and `reader` are set by `furnish`. `patience` is how long the table may take over one step, and
+    `address`, `file` and `reader` are set by `set_up`. `patience` is how long the table may take over one step, and
     `boot_patience` over a start. `at_once` is how many of this rig may run side by side.
     """
 
@@ -62,7 +62,7 @@ class Rig(ABC):
     boot_patience: float = 60
     at_once = 1
 
-    def why_not(self, furnishing: Furnishing) -> str | None:
+    def why_not(self, spec: TableSpec) -> str | None:
         """Why this rig cannot be that table, if it cannot."""
         return None
 
@@ -71,7 +71,7 @@ class Rig(ABC):
         """Of what the table runs on, for the report."""
 
     @abstractmethod
-    def furnish(self, furnishing: Furnishing) -> None:
+    def set_up(self, spec: TableSpec) -> None:
         """Starts a test table with the demo's staff, every device plugged in and every spot empty.
 
         Its data is new, unless the rig has no hold on that. It may be called again, in any state.
@@ -109,4 +109,4 @@ class Rig(ABC):
 
     @abstractmethod
     def close(self) -> None:
-        """Also after a failed `furnish`, or none."""
+        """Also after a failed `set_up`, or none."""

@@ -22,7 +22,7 @@ from controller.staff.roster import STAFF
 from controller.table.settings import load_table_file
 from controller.table.wiring import Input, Lamp
 from hil.bench import demo_staff, pins_of, simulated_table
-from hil.rigs.rig import QUICK_TIMING, BrokenRig, Device, Furnishing, Need, Rig
+from hil.rigs.rig import QUICK_TIMING, BrokenRig, Device, Need, Rig, TableSpec
 from hil.wire_bench import Wires
 
 UTH = (sys.executable, "-P", "-c", "from controller.cli.main import main; main()")
@@ -45,7 +45,7 @@ class SimRig(Rig):
         system = {"kernel": platform.release(), "Python": platform.python_version(), "SQLite": sqlite3.sqlite_version}
         return system | {"pyserial": version("pyserial")}
 
-    def furnish(self, furnishing: Furnishing) -> None:
+    def set_up(self, spec: TableSpec) -> None:
         self.close()
         folder = Path(self._furniture.enter_context(TemporaryDirectory(prefix="uth-")))
         self.data, self.config = folder / "data", folder / "table.toml"
@@ -56,10 +56,10 @@ class SimRig(Rig):
         reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         reserved.bind(("127.0.0.1", 0))
         self.address = f"http://127.0.0.1:{(port := reserved.getsockname()[1])}"
-        sections = {**furnishing.sections, "web": {"port": port}}
+        sections = {**spec.sections, "web": {"port": port}}
         sections["timing"] = {**QUICK_TIMING, **sections.get("timing", {})}
-        if furnishing.rules:
-            (folder / "rules.toml").write_text(tomli_w.dumps(furnishing.rules), "utf-8")
+        if spec.rules:
+            (folder / "rules.toml").write_text(tomli_w.dumps(spec.rules), "utf-8")
             sections["table"] = {**sections.get("table", {}), "rules": "rules.toml"}
         self.config.write_text(tomli_w.dumps(simulated_table(folder, self.data, **sections)), "utf-8")
         self.file = load_table_file(self.config)

@@ -21,7 +21,7 @@ from drivers.sim.shuffler import SimulatedShuffler
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR, Part
 from hil.deck import stack_of
 from hil.rigs.rig import BrokenRig, Device, Need
-from hil.scenario.stage import Mismatch, Stage
+from hil.scenario.crew import Mismatch, ScenarioCrew
 from hil.scenario.words import AnotherStep, Digits, Rest, Word, step
 
 
@@ -49,144 +49,144 @@ Plug = Annotated[Device, Word]
 
 
 @step("bet")
-def bet(stage: Stage, seat: Seat, *also: AnyWager) -> None:
-    stage.bet(seat, *also)
+def bet(crew: ScenarioCrew, seat: Seat, *also: AnyWager) -> None:
+    crew.bet(seat, *also)
 
 
 @step("place")
-def place(stage: Stage, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
-    stage.place(seat, wager, *more)
+def place(crew: ScenarioCrew, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
+    crew.place(seat, wager, *more)
 
 
 @step("lift")
-def lift(stage: Stage, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
-    stage.lift(seat, wager, *more)
+def lift(crew: ScenarioCrew, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
+    crew.lift(seat, wager, *more)
 
 
 @step("play")
-def play(stage: Stage, seat: Seat) -> None:
-    stage.play(seat)
+def play(crew: ScenarioCrew, seat: Seat) -> None:
+    crew.play(seat)
 
 
 @step("fold")
-def fold(stage: Stage, seat: Seat) -> None:
-    stage.fold(seat)
+def fold(crew: ScenarioCrew, seat: Seat) -> None:
+    crew.fold(seat)
 
 
 @step("clear")
-def clear(stage: Stage, *wagers: AnyWager) -> None:
-    stage.clear(*wagers)
+def clear(crew: ScenarioCrew, *wagers: AnyWager) -> None:
+    crew.clear(*wagers)
 
 
 @step("stick")
-def stick(stage: Stage, seat: Seat, wager: AnyWager) -> None:
-    stage.stuck.add(Spot(seat, wager))
+def stick(crew: ScenarioCrew, seat: Seat, wager: AnyWager) -> None:
+    crew.stuck.add(Spot(seat, wager))
 
 
-def _flip(stage: Stage, wired: Spot | Literal["NEXT"], times: int, seconds: float) -> None:
+def _flip(crew: ScenarioCrew, wired: Spot | Literal["NEXT"], times: int, seconds: float) -> None:
     for flip in range(times):
         began = time.monotonic()
-        stage.bench.cover(stage.bench.covered ^ {wired})
+        crew.bench.cover(crew.bench.covered ^ {wired})
         time.sleep(seconds)
-        if flip % 2 == 0 and flip < times - 1 and wired != NEXT and time.monotonic() - began > 0.8 * stage.dwell:
+        if flip % 2 == 0 and flip < times - 1 and wired != NEXT and time.monotonic() - began > 0.8 * crew.dwell:
             raise BrokenRig(
                 "It could not make a pulse shorter than the dwell. Raise timing.dwell_ms, or free it of load."
             )
 
 
 @step("wave")
-def wave(stage: Stage, seat: Seat, wager: AnyWager) -> None:
-    _flip(stage, Spot(seat, wager), 2, stage.dwell / 6)
-    time.sleep(1.2 * stage.dwell)
+def wave(crew: ScenarioCrew, seat: Seat, wager: AnyWager) -> None:
+    _flip(crew, Spot(seat, wager), 2, crew.dwell / 6)
+    time.sleep(1.2 * crew.dwell)
 
 
 @step("bounce")
-def bounce(stage: Stage, seat: Seat, wager: AnyWager) -> None:
-    _flip(stage, spot := Spot(seat, wager), 7, stage.dwell / 20)
-    stage.move_chips(**{"place" if spot in stage.bench.covered else "lift": [spot]})
+def bounce(crew: ScenarioCrew, seat: Seat, wager: AnyWager) -> None:
+    _flip(crew, spot := Spot(seat, wager), 7, crew.dwell / 20)
+    crew.move_chips(**{"place" if spot in crew.bench.covered else "lift": [spot]})
 
 
 @step("rest")
-def rest(stage: Stage, seat: Seat, wager: AnyWager) -> None:
+def rest(crew: ScenarioCrew, seat: Seat, wager: AnyWager) -> None:
     """Long enough to count, whichever way it goes."""
     for _ in range(2):
-        stage.move_chips(**{"lift" if (spot := Spot(seat, wager)) in stage.bench.covered else "place": [spot]})
+        crew.move_chips(**{"lift" if (spot := Spot(seat, wager)) in crew.bench.covered else "place": [spot]})
 
 
 @step("wait")
-def wait(_: Stage, seconds: Annotated[float, Field(gt=0, le=3600)]) -> None:
+def wait(_: ScenarioCrew, seconds: Annotated[float, Field(gt=0, le=3600)]) -> None:
     time.sleep(seconds)
 
 
 @step("stack")
-def stack(stage: Stage, whose: Annotated[Literal["board", "dealer"] | Seat, Word], cards: Cards) -> None:
-    stacked = {**stage.deck.stack, whose: cards}
+def stack(crew: ScenarioCrew, whose: Annotated[Literal["board", "dealer"] | Seat, Word], cards: Cards) -> None:
+    stacked = {**crew.deck.stack, whose: cards}
     try:
-        stage.deck.stack = stack_of({owner: write_cards(hand) for owner, hand in stacked.items()})
+        crew.deck.stack = stack_of({owner: write_cards(hand) for owner, hand in stacked.items()})
     except Problem as problem:
         raise Mismatch("a stack that one deck can give", problem) from None
 
 
-def _through_the_reader(stage: Stage, cards: list[Card | None]) -> None:
-    before = stage.view
-    stage.bench.draw(cards)
-    is_counted = before.phase in (Phase.BETTING, *FACE_DOWN) and not stage.bench.broken & {"shoe", "journal"}
+def _through_the_reader(crew: ScenarioCrew, cards: list[Card | None]) -> None:
+    before = crew.view
+    crew.bench.draw(cards)
+    is_counted = before.phase in (Phase.BETTING, *FACE_DOWN) and not crew.bench.broken & {"shoe", "journal"}
     if is_counted and not before.prompt.detail.startswith("Deal without"):
-        stage.expect(f"{before.cards_out + len(cards)} cards out", lambda: f"{stage.view.cards_out} cards out")
+        crew.expect(f"{before.cards_out + len(cards)} cards out", lambda: f"{crew.view.cards_out} cards out")
 
 
 @step("deal")
-def deal(stage: Stage, cards: Cards) -> None:
-    _through_the_reader(stage, list(cards or stage.deck.draw(stage.view, stage.view.cards_owed)))
+def deal(crew: ScenarioCrew, cards: Cards) -> None:
+    _through_the_reader(crew, list(cards or crew.deck.draw(crew.view, crew.view.cards_owed)))
 
 
 @step("draw")
-def draw(stage: Stage, count: Annotated[int, Field(ge=1, le=len(DECK))] = 1) -> None:
-    _through_the_reader(stage, list(stage.deck.draw(stage.view, count)))
+def draw(crew: ScenarioCrew, count: Annotated[int, Field(ge=1, le=len(DECK))] = 1) -> None:
+    _through_the_reader(crew, list(crew.deck.draw(crew.view, count)))
 
 
 @step("pass")
-def pass_unseen(stage: Stage, count: Annotated[int, Field(ge=1, le=len(DECK))] = 1) -> None:
-    stage.deck.draw(stage.view, count)
+def pass_unseen(crew: ScenarioCrew, count: Annotated[int, Field(ge=1, le=len(DECK))] = 1) -> None:
+    crew.deck.draw(crew.view, count)
 
 
 @step("run stub")
-def run_stub(stage: Stage, but: Cards) -> None:
-    stage.bench.draw(stub := [card for card in stage.deck.left if card not in but])
-    stage.expect(True, lambda: any(f"Stub: {len(stub)} of" in notice.text for notice in stage.view.notices))
+def run_stub(crew: ScenarioCrew, but: Cards) -> None:
+    crew.bench.draw(stub := [card for card in crew.deck.left if card not in but])
+    crew.expect(True, lambda: any(f"Stub: {len(stub)} of" in notice.text for notice in crew.view.notices))
 
 
 @contextmanager
-def _heard(stage: Stage) -> Iterator[None]:
+def _heard(crew: ScenarioCrew) -> Iterator[None]:
     """Raw bytes may rightly change nothing, so the table is given a moment in which to show otherwise."""
-    revision = stage.bench.screen.revision
+    revision = crew.bench.screen.revision
     yield
-    deadline = time.monotonic() + stage.rig.patience / 30
-    while stage.bench.screen.revision == revision and time.monotonic() < deadline:
+    deadline = time.monotonic() + crew.rig.patience / 30
+    while crew.bench.screen.revision == revision and time.monotonic() < deadline:
         time.sleep(0.01)
 
 
 @step("send")
-def send(stage: Stage, text: Bytes) -> None:
-    with _heard(stage):
-        stage.bench.send_from_shoe(text)
+def send(crew: ScenarioCrew, text: Bytes) -> None:
+    with _heard(crew):
+        crew.bench.send_from_shoe(text)
 
 
 @step("trickle")
-def trickle(stage: Stage, text: Bytes) -> None:
-    with _heard(stage):
+def trickle(crew: ScenarioCrew, text: Bytes) -> None:
+    with _heard(crew):
         for byte in text:
-            stage.bench.send_from_shoe(bytes([byte]))
+            crew.bench.send_from_shoe(bytes([byte]))
             time.sleep(0.02)
 
 
 @step("shuffler")
 def shuffler(
-    stage: Stage, what: Annotated[Literal["counts", "jams", "reboots", "crackles"], Word], cards: int = 52
+    crew: ScenarioCrew, what: Annotated[Literal["counts", "jams", "reboots", "crackles"], Word], cards: int = 52
 ) -> None:
-    if not isinstance(machine := stage.rig.reader, SimulatedShuffler):
+    if not isinstance(machine := crew.rig.reader, SimulatedShuffler):
         raise BrokenRig('This step needs: table reader.driver = "shuffler"')
-    with _heard(stage):
+    with _heard(crew):
         if what == "reboots":
             machine.reboot()
         elif what == "crackles":
@@ -197,69 +197,69 @@ def shuffler(
 
 
 @step("next")
-def next_(stage: Stage) -> None:
-    stage.next()
+def next_(crew: ScenarioCrew) -> None:
+    crew.next()
 
 
 @step("press")
-def press(stage: Stage, how: Annotated[Literal["once", "twice", "bouncing"], Word] = "once") -> None:
+def press(crew: ScenarioCrew, how: Annotated[Literal["once", "twice", "bouncing"], Word] = "once") -> None:
     """The button itself. It is held until the table answers, so that no rig is too quick for it."""
 
     def reaction() -> object:
-        return stage.view.step, stage.bench.screen.refusal
+        return crew.view.step, crew.bench.screen.refusal
 
     def push() -> None:
         before = reaction()
-        _flip(stage, NEXT, 7 if how == "bouncing" else 1, 0.002)
-        stage.expect(True, lambda: reaction() != before, lambda: "no answer to the button")
-        _flip(stage, NEXT, 3 if how == "twice" else 1, 0.15)
+        _flip(crew, NEXT, 7 if how == "bouncing" else 1, 0.002)
+        crew.expect(True, lambda: reaction() != before, lambda: "no answer to the button")
+        _flip(crew, NEXT, 3 if how == "twice" else 1, 0.15)
 
-    stage.pressing(push)
+    crew.pressing(push)
 
 
 @step("go to")
-def go_to(stage: Stage, phase: Annotated[Literal["preflop", "flop", "river", "showdown"], Word]) -> None:
-    while (view := stage.view).phase != phase or view.cards_owed:
+def go_to(crew: ScenarioCrew, phase: Annotated[Literal["preflop", "flop", "river", "showdown"], Word]) -> None:
+    while (view := crew.view).phase != phase or view.cards_owed:
         if view.phase is Phase.SHOWDOWN:
             raise Mismatch(phase, view.phase)
         if view.cards_owed and not view.prompt.hold:
-            deal(stage, ())
+            deal(crew, ())
             continue
         waiting = [seat.seat for seat in view.felt.seats if seat.choice == "check" and view.phase is Phase.RIVER]
-        stage.move_chips(place=[Spot(seat, Wager.PLAY) for seat in waiting])
-        stage.next()
+        crew.move_chips(place=[Spot(seat, Wager.PLAY) for seat in waiting])
+        crew.next()
 
 
 @step("key")
-def key(stage: Stage, command: Command) -> None:
-    stage.do(command)
+def key(crew: ScenarioCrew, command: Command) -> None:
+    crew.do(command)
 
 
 @step("approve")
-def approve(stage: Stage, command: Command) -> None:
-    stage.approve(command)
+def approve(crew: ScenarioCrew, command: Command) -> None:
+    crew.approve(command)
 
 
 @step("amend")
-def amend(stage: Stage, reason: Annotated[str, Field(min_length=1, max_length=200)]) -> None:
-    if stage.view.last_closed < stage.first_round:
+def amend(crew: ScenarioCrew, reason: Annotated[str, Field(min_length=1, max_length=200)]) -> None:
+    if crew.view.last_closed < crew.first_round:
         raise Mismatch("a round that this scenario has closed", "none")
-    stage.approve(events.Amend(round=stage.view.last_closed, reason=reason))
+    crew.approve(events.Amend(round=crew.view.last_closed, reason=reason))
 
 
 @step("verify")
-def verify(stage: Stage) -> None:
-    stage.expect(True, lambda: any(seat.award for seat in stage.view.felt.seats), lambda: "no award to verify")
-    stage.bench.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
+def verify(crew: ScenarioCrew) -> None:
+    crew.expect(True, lambda: any(seat.award for seat in crew.view.felt.seats), lambda: "no award to verify")
+    crew.bench.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
     for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
-        if stage.view.prompt.hold == Hold.AWARD:
-            stage.approve(events.VerifyAward(), supervisor)
+        if crew.view.prompt.hold == Hold.AWARD:
+            crew.approve(events.VerifyAward(), supervisor)
 
 
 @step("refused")
-def refused(stage: Stage, reason: Text, step: AnotherStep) -> None:
+def refused(crew: ScenarioCrew, reason: Text, step: AnotherStep) -> None:
     try:
-        step.act(stage, *step.arguments)
+        step.act(crew, *step.arguments)
     except Refused as refusal:
         if reason.casefold() not in str(refusal).casefold():
             raise Mismatch(f"a refusal that says {reason!r}", refusal) from None
@@ -267,16 +267,16 @@ def refused(stage: Stage, reason: Text, step: AnotherStep) -> None:
         raise Mismatch(f"a refusal that says {reason!r}", "it was accepted")
 
 
-def _set_working(stage: Stage, device: Device, working: bool) -> None:
+def _set_working(crew: ScenarioCrew, device: Device, working: bool) -> None:
     def faults() -> int:
-        return sum(notice.kind == "fault" for notice in stage.view.notices)
+        return sum(notice.kind == "fault" for notice in crew.view.notices)
 
     part: Part = "shoe" if device == "reader" else device
-    if working == (part in stage.bench.broken):
+    if working == (part in crew.bench.broken):
         before = faults()
-        stage.bench.set_working(part, working)
-        stage.expect(f"{before + (-1 if working else 1)} faults shown", lambda: f"{faults()} faults shown")
-        stage.bench.wait_for_devices()
+        crew.bench.set_working(part, working)
+        crew.expect(f"{before + (-1 if working else 1)} faults shown", lambda: f"{faults()} faults shown")
+        crew.bench.wait_for_devices()
 
 
 def _unplugging(device: Device) -> Need:
@@ -284,42 +284,42 @@ def _unplugging(device: Device) -> Need:
 
 
 @step("unplug", _unplugging)
-def unplug(stage: Stage, device: Plug) -> None:
-    _set_working(stage, device, False)
+def unplug(crew: ScenarioCrew, device: Plug) -> None:
+    _set_working(crew, device, False)
 
 
 @step("replug", _unplugging)
-def replug(stage: Stage, device: Plug) -> None:
-    _set_working(stage, device, True)
+def replug(crew: ScenarioCrew, device: Plug) -> None:
+    _set_working(crew, device, True)
 
 
 @step("kill", lambda: Need.KILL)
-def kill(stage: Stage) -> None:
-    stage.bench.upset(Need.KILL)
+def kill(crew: ScenarioCrew) -> None:
+    crew.bench.upset(Need.KILL)
 
 
 @step("hang", lambda: Need.HANG)
-def hang(stage: Stage) -> None:
-    stage.bench.upset(Need.HANG)
+def hang(crew: ScenarioCrew) -> None:
+    crew.bench.upset(Need.HANG)
 
 
 @step("cut power", lambda: Need.POWER_CUT)
-def cut_power(stage: Stage) -> None:
-    stage.bench.upset(Need.POWER_CUT)
+def cut_power(crew: ScenarioCrew) -> None:
+    crew.bench.upset(Need.POWER_CUT)
 
 
 @step("fill disk", lambda: Need.FULL_DISK)
-def fill_disk(stage: Stage) -> None:
-    stage.bench.set_working("journal", False)
+def fill_disk(crew: ScenarioCrew) -> None:
+    crew.bench.set_working("journal", False)
 
 
 @step("free disk", lambda: Need.FULL_DISK)
-def free_disk(stage: Stage) -> None:
-    stage.bench.set_working("journal", True)
-    stage.expect(False, lambda: stage.view.prompt.hold == Hold.JOURNAL, lambda: stage.view.prompt.text)
-    stage.bench.wait_for_devices()
+def free_disk(crew: ScenarioCrew) -> None:
+    crew.bench.set_working("journal", True)
+    crew.expect(False, lambda: crew.view.prompt.hold == Hold.JOURNAL, lambda: crew.view.prompt.text)
+    crew.bench.wait_for_devices()
 
 
 @step("jump clock", lambda _: Need.CLOCK_JUMP)
-def jump_clock(stage: Stage, seconds: Annotated[int, Field(ge=-(10**8), le=10**8)]) -> None:
-    stage.rig.jump_clock(seconds)
+def jump_clock(crew: ScenarioCrew, seconds: Annotated[int, Field(ge=-(10**8), le=10**8)]) -> None:
+    crew.rig.jump_clock(seconds)

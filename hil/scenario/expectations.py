@@ -17,7 +17,7 @@ from controller.game.view.shape import SeatView
 from controller.table.requests import Screen
 from hil.bench import DEALER
 from hil.scenario.actions import AnyWager, Cards, Seat, Text
-from hil.scenario.stage import Mismatch, Stage, words_on
+from hil.scenario.crew import Mismatch, ScenarioCrew, words_on
 from hil.scenario.words import Rest, Word, step
 
 _CALL = re.compile(rf"({'|'.join(Wager)}) (take|push|pay(?: \d+(?::| for )\d+)?|-?\d+)")
@@ -56,119 +56,115 @@ def calls_of(result: SeatResult | None) -> str:
     return _pairs({wager: f"{said[each.outcome]} {each.odds or ''}".strip() for wager, each in wagers.items()})
 
 
-def _amount(stage: Stage, written: str, pool: Award) -> int:
-    return int(written) + (stage.opening_meters.get(pool, 0) if written[0] in "+-" else 0)
+def _amount(crew: ScenarioCrew, written: str, pool: Award) -> int:
+    return int(written) + (crew.opening_meters.get(pool, 0) if written[0] in "+-" else 0)
 
 
 @step("expect phase")
-def phase(stage: Stage, phase: Annotated[Phase, Word]) -> None:
-    stage.expect(phase, lambda: stage.view.phase)
+def phase(crew: ScenarioCrew, phase: Annotated[Phase, Word]) -> None:
+    crew.expect(phase, lambda: crew.view.phase)
 
 
 @step("expect hold")
-def hold(stage: Stage, code: Annotated[str, BeforeValidator(_hold)]) -> None:
-    stage.expect(
-        code, lambda: stage.view.prompt.hold or "NONE", lambda: f"{stage.view.prompt.hold}: {stage.view.prompt.text}"
+def hold(crew: ScenarioCrew, code: Annotated[str, BeforeValidator(_hold)]) -> None:
+    crew.expect(
+        code, lambda: crew.view.prompt.hold or "NONE", lambda: f"{crew.view.prompt.hold}: {crew.view.prompt.text}"
     )
 
 
 @step("expect says")
-def says(stage: Stage, text: Text) -> None:
+def says(crew: ScenarioCrew, text: Text) -> None:
     def shown() -> str:
-        return words_on(stage.bench.screen)
+        return words_on(crew.bench.screen)
 
-    stage.expect(text, lambda: text if text.casefold() in shown().casefold() else None, shown)
+    crew.expect(text, lambda: text if text.casefold() in shown().casefold() else None, shown)
 
 
 @step("expect never")
-def never(stage: Stage, text: Text) -> None:
-    for frame in list(stage.bench.frames):
+def never(crew: ScenarioCrew, text: Text) -> None:
+    for frame in list(crew.bench.frames):
         if text.casefold() in (shown := words_on(Screen.model_validate_json(frame))).casefold():
             raise Mismatch(f"never {text!r}", shown)
 
 
 @step("expect hidden")
-def hidden(stage: Stage) -> None:
-    for frame in list(stage.bench.frames):
+def hidden(crew: ScenarioCrew) -> None:
+    for frame in list(crew.bench.frames):
         if faces := re.findall(r"\b[2-9TJQKA][shdc]\b", frame):
             raise Mismatch("no card's face on any screen so far", " ".join(faces))
 
 
 @step("expect out")
-def out(stage: Stage, cards: int) -> None:
-    stage.expect(cards, lambda: stage.view.cards_out)
+def out(crew: ScenarioCrew, cards: int) -> None:
+    crew.expect(cards, lambda: crew.view.cards_out)
 
 
-def _faces(stage: Stage, cards: Cards, hand: Callable[[Felt], list[str]]) -> None:
-    stage.expect(write_cards(cards), lambda: " ".join(hand(stage.view.felt)))
+def _faces(crew: ScenarioCrew, cards: Cards, hand: Callable[[Felt], list[str]]) -> None:
+    crew.expect(write_cards(cards), lambda: " ".join(hand(crew.view.felt)))
 
 
 @step("expect board")
-def board(stage: Stage, cards: Cards) -> None:
-    _faces(stage, cards, lambda felt: felt.board.cards)
+def board(crew: ScenarioCrew, cards: Cards) -> None:
+    _faces(crew, cards, lambda felt: felt.board.cards)
 
 
 @step("expect dealer")
-def dealer(stage: Stage, cards: Cards) -> None:
-    _faces(stage, cards, lambda felt: felt.dealer.cards)
+def dealer(crew: ScenarioCrew, cards: Cards) -> None:
+    _faces(crew, cards, lambda felt: felt.dealer.cards)
 
 
 @step("expect cards")
-def cards_at(stage: Stage, seat: Seat, cards: Cards) -> None:
-    _faces(stage, cards, lambda felt: hand.cards if (hand := felt.seats[seat - 1].hand) else [])
+def cards_at(crew: ScenarioCrew, seat: Seat, cards: Cards) -> None:
+    _faces(crew, cards, lambda felt: hand.cards if (hand := felt.seats[seat - 1].hand) else [])
 
 
 @step("expect hand")
-def category_at(stage: Stage, seat: Seat, category: Annotated[Category, Word]) -> None:
-    stage.expect(category, lambda: result.hand if (result := stage.seat(seat).result) else None)
+def category_at(crew: ScenarioCrew, seat: Seat, category: Annotated[Category, Word]) -> None:
+    crew.expect(category, lambda: result.hand if (result := crew.seat(seat).result) else None)
 
 
 @step("expect chips")
-def chips(stage: Stage, seat: Seat, *wagers: AnyWager) -> None:
-    stage.expect(
-        _listed(sorted(wagers)), lambda: _listed(sorted(w for w, at in stage.seat(seat).spots.items() if at.chip))
+def chips(crew: ScenarioCrew, seat: Seat, *wagers: AnyWager) -> None:
+    crew.expect(
+        _listed(sorted(wagers)), lambda: _listed(sorted(w for w, at in crew.seat(seat).spots.items() if at.chip))
     )
 
 
 @step("expect wagers")
-def wagered(stage: Stage, seat: Seat, *wagers: AnyWager) -> None:
+def wagered(crew: ScenarioCrew, seat: Seat, *wagers: AnyWager) -> None:
     def seen() -> str:
-        return _listed(sorted(wager for wager, spot in stage.seat(seat).spots.items() if spot.wagered))
+        return _listed(sorted(wager for wager, spot in crew.seat(seat).spots.items() if spot.wagered))
 
-    stage.expect(_listed(sorted(wagers)), seen)
+    crew.expect(_listed(sorted(wagers)), seen)
 
 
 @step("expect decision")
 def decision(
-    stage: Stage, seat: Seat, choice: Annotated[Choice, Word], street: Annotated[Street | None, Word] = None
+    crew: ScenarioCrew, seat: Seat, choice: Annotated[Choice, Word], street: Annotated[Street | None, Word] = None
 ) -> None:
-    stage.expect(
-        f"{choice} {street or ''}", lambda: f"{(at := stage.seat(seat)).choice} {(street and at.street) or ''}"
-    )
+    crew.expect(f"{choice} {street or ''}", lambda: f"{(at := crew.seat(seat)).choice} {(street and at.street) or ''}")
 
 
 @step("expect seat")
-def calls(stage: Stage, seat: Seat, calls: Calls) -> None:
-    stage.expect(_pairs(calls), lambda: calls_of(stage.seat(seat).result))
+def calls(crew: ScenarioCrew, seat: Seat, calls: Calls) -> None:
+    crew.expect(_pairs(calls), lambda: calls_of(crew.seat(seat).result))
 
 
 @step("expect net")
-def net(stage: Stage, seat: Seat, gains: Calls) -> None:
+def net(crew: ScenarioCrew, seat: Seat, gains: Calls) -> None:
     def seen() -> str:
-        nets = {each: result.net[each] for each in result.wagers} if (result := stage.seat(seat).result) else {}
+        nets = {each: result.net[each] for each in result.wagers} if (result := crew.seat(seat).result) else {}
         return _pairs({wager: str(nets.get(Wager(wager))) for wager in gains})
 
-    stage.expect(_pairs(gains), seen)
+    crew.expect(_pairs(gains), seen)
 
 
 @step("expect award")
 def award(
-    stage: Stage, seat: Seat, award: Annotated[Award | Literal["none"], Word], amount: Amount | None = None
+    crew: ScenarioCrew, seat: Seat, award: Annotated[Award | Literal["none"], Word], amount: Amount | None = None
 ) -> None:
-    worth = _amount(stage, amount, award) if amount and isinstance(award, Award) else ""
-    stage.expect(
-        f"{award} {worth}", lambda: f"{(at := stage.seat(seat)).award or 'none'} {_gain(at) if amount else ''}"
-    )
+    worth = _amount(crew, amount, award) if amount and isinstance(award, Award) else ""
+    crew.expect(f"{award} {worth}", lambda: f"{(at := crew.seat(seat)).award or 'none'} {_gain(at) if amount else ''}")
 
 
 def _gain(seat: SeatView) -> int | None:
@@ -176,28 +172,28 @@ def _gain(seat: SeatView) -> int | None:
 
 
 @step("expect handover")
-def handover(stage: Stage, seat: Seat, amount: Amount) -> None:
-    stage.expect(int(amount), lambda: stage.seat(seat).award_amount)
+def handover(crew: ScenarioCrew, seat: Seat, amount: Amount) -> None:
+    crew.expect(int(amount), lambda: crew.seat(seat).award_amount)
 
 
 @step("expect meter")
-def meter(stage: Stage, pool: Annotated[Award, Word], amount: Amount) -> None:
-    stage.expect(_amount(stage, amount, pool), lambda: stage.view.meters.get(pool))
+def meter(crew: ScenarioCrew, pool: Annotated[Award, Word], amount: Amount) -> None:
+    crew.expect(_amount(crew, amount, pool), lambda: crew.view.meters.get(pool))
 
 
 @step("expect lamps")
-def lamps(stage: Stage, *lit: Annotated[Literal["alert", "none"] | Seat, Word]) -> None:
+def lamps(crew: ScenarioCrew, *lit: Annotated[Literal["alert", "none"] | Seat, Word]) -> None:
     wanted = sorted(str(each) for each in lit if each != "none")
-    stage.expect(_listed(wanted), lambda: _listed(sorted(str(lamp.seat or "alert") for lamp in stage.rig.lit())))
+    crew.expect(_listed(wanted), lambda: _listed(sorted(str(lamp.seat or "alert") for lamp in crew.rig.lit())))
 
 
 @step("expect record")
-def record(stage: Stage, what: Annotated[Literal["closed", "void", "amended"], Word]) -> None:
+def record(crew: ScenarioCrew, what: Annotated[Literal["closed", "void", "amended"], Word]) -> None:
     def seen() -> str:
-        route = f"/api/rounds/{stage.view.last_closed}"
-        felt = stage.bench.http.get(route, headers=stage.bench.authorization(stage.view.dealer or DEALER)).json()
-        if stage.view.last_closed < stage.first_round:
+        route = f"/api/rounds/{crew.view.last_closed}"
+        felt = crew.bench.http.get(route, headers=crew.bench.authorization(crew.view.dealer or DEALER)).json()
+        if crew.view.last_closed < crew.first_round:
             return "no round has closed"
         return "void" if felt["void"] else "amended" if felt["version"] > 1 else "closed"
 
-    stage.expect(what, seen)
+    crew.expect(what, seen)

@@ -11,11 +11,11 @@ from controller.house.toml_file import parse_toml, read_text
 from controller.problem import Problem
 from controller.table.settings import settings_from
 from hil.bench import simulated_table
-from hil.rigs.rig import Furnishing, Need
+from hil.rigs.rig import Need, TableSpec
 from hil.scenario import actions, expectations
 from hil.scenario.words import Call, understand
 
-__all__ = ["SHIPPED", "Scenario", "Step", "actions", "expectations", "find", "load"]
+__all__ = ["SHIPPED", "Scenario", "ScenarioStep", "actions", "expectations", "find", "load"]
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "scenarios").glob("*.scenario"))}
 MOST_STEPS = 5000
@@ -26,7 +26,7 @@ _SECTIONS = ("table", "reader", "deal", "procedures", "timing", "pools")
 
 
 @dataclass(frozen=True)
-class Step:
+class ScenarioStep:
     line: int
     text: str
     call: Call
@@ -36,8 +36,8 @@ class Step:
 class Scenario:
     name: str
     path: Path
-    furnishing: Furnishing
-    steps: list[Step]
+    spec: TableSpec
+    steps: list[ScenarioStep]
 
     @property
     def needs(self) -> list[Need]:
@@ -79,17 +79,17 @@ def load(path: Path) -> Scenario:
     if not any(step.text.lower().startswith(("expect", "refused")) for step in steps):
         raise Problem(f"{path}: it expects nothing, so it could never fail. Add an `expect` step.")
     sections, rules = (parse_toml("\n".join(each), path) for each in settings.values())
-    furnishing = _checked(Furnishing(sections, _based(rules)), path)
+    spec = _checked(TableSpec(sections, _based(rules)), path)
     shuffling = next((step for step in steps if step.call.act is actions.shuffler), None)
     if shuffling and sections.get("reader", {}).get("driver") != "shuffler":
         raise Problem(f'{path}:{shuffling.line}: this step needs the line: table reader.driver = "shuffler"')
-    return Scenario(path.stem, path, furnishing, steps)
+    return Scenario(path.stem, path, spec, steps)
 
 
-def _step(path: Path, number: int, line: str) -> Step | None:
+def _step(path: Path, number: int, line: str) -> ScenarioStep | None:
     try:
         words = shlex.split(line, comments=True)
-        return Step(number, line, understand(words)) if words else None
+        return ScenarioStep(number, line, understand(words)) if words else None
     except ValueError as error:
         raise Problem(f"{path}:{number}: {error}") from None
 
@@ -99,17 +99,17 @@ def _based(rules: dict[str, object]) -> dict[str, object] | None:
     return ({} if "name" in rules else {"based_on": "standard"}) | rules if rules else None
 
 
-def _checked(furnishing: Furnishing, path: Path) -> Furnishing:
-    for name, keys in furnishing.sections.items():
+def _checked(spec: TableSpec, path: Path) -> TableSpec:
+    for name, keys in spec.sections.items():
         if name not in _SECTIONS or not isinstance(keys, dict) or keys.keys() - _SETTABLE.get(name, keys.keys()):
             allowed = "table.rules, table.seats, reader.driver, reader.codes, deal, procedures, timing or pools"
             raise Problem(f"{path}: table {name:.40}: the rest is the rig's. After `table`, name {allowed}.")
-    if str(furnishing.sections.get("table", {}).get("rules", "standard")) not in SHIPPED_RULES:
+    if str(spec.sections.get("table", {}).get("rules", "standard")) not in SHIPPED_RULES:
         raise Problem(f"{path}: table.rules: name one of {', '.join(SHIPPED_RULES)}, or write `rules` lines.")
-    if furnishing.rules:
-        rules_from(furnishing.rules, path)
-    seats = furnishing.sections.get("table", {}).get("seats", 1)
+    if spec.rules:
+        rules_from(spec.rules, path)
+    seats = spec.sections.get("table", {}).get("seats", 1)
     if not (isinstance(seats, int) and 1 <= seats <= 7):
         raise Problem(f"{path}: table.seats: give a number from 1 to 7.")
-    settings_from(simulated_table(Path("/rig"), Path("/rig"), **furnishing.sections), path)
-    return furnishing
+    settings_from(simulated_table(Path("/rig"), Path("/rig"), **spec.sections), path)
+    return spec

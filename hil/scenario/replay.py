@@ -20,9 +20,9 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase, Round, State
 from controller.game.step import step
 from controller.game.terms import POOLS, Choice, Spot, Street, Wager, from_bits
+from controller.journal.history import versions_of
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.history import versions_of
 from controller.table.wiring import READER
 from controller.validation import Model
 from hil.scenario.expectations import calls_of

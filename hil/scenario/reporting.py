@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from hil.scenario.runner import Result, Run
+from hil.scenario.runner import Run, ScenarioResult
 
 _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -21,13 +21,13 @@ def summary(run: Run) -> str:
     return f"On the {run.rig} rig: {counts}{broken}."
 
 
-def headline(result: Result) -> str:
+def headline(result: ScenarioResult) -> str:
     word = {"passed": "ok", "failed": "FAILED", "broken": "RIG BROKE", "skipped": "skipped"}[result.verdict]
     said = result.reason if result.verdict == "skipped" else f"{result.seconds:.1f} s"
     return f"{word:<10}{result.scenario.name}  ({said})"
 
 
-def account(result: Result) -> Iterator[str]:
+def account(result: ScenarioResult) -> Iterator[str]:
     step = result.step
     yield f"{result.scenario.path}:{step.line}: {step.text}" if step else f"{result.scenario.path}, outside its steps"
     if result.verdict == "broken":

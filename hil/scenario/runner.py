@@ -15,8 +15,8 @@ from controller.game.refusal import Refused
 from controller.problem import Problem
 from hil.rigs.rig import BrokenRig, Rig
 from hil.rigs.rig_bench import RigBench
-from hil.scenario.file import Scenario, Step
-from hil.scenario.stage import Mismatch, Stage, words_on
+from hil.scenario.crew import Mismatch, ScenarioCrew, words_on
+from hil.scenario.file import Scenario, ScenarioStep
 
 _MOST_ON_ONE_TABLE = 8
 
@@ -24,13 +24,13 @@ Verdict = Literal["passed", "failed", "broken", "skipped"]
 
 
 @dataclass
-class Result:
+class ScenarioResult:
     """`failed` is the table's fault, and `broken` the rig's. The timeline has seconds, a step and the display."""
 
     scenario: Scenario
     verdict: Verdict = "passed"
     reason: str = ""
-    step: Step | None = None
+    step: ScenarioStep | None = None
     expected: str = ""
     seen: str = ""
     seconds: float = 0
@@ -42,7 +42,7 @@ class Result:
 class Run:
     rig: str
     versions: dict[str, str] = field(default_factory=dict)
-    results: list[Result] = field(default_factory=list)
+    results: list[ScenarioResult] = field(default_factory=list)
 
     def count(self, verdict: Verdict) -> int:
         return sum(result.verdict == verdict for result in self.results)
@@ -50,14 +50,14 @@ class Run:
 
 def why_not(rig: Rig, scenario: Scenario) -> str | None:
     lacking = [need for need in scenario.needs if need in rig.cannot]
-    return f"This rig cannot {' or '.join(lacking)}." if lacking else rig.why_not(scenario.furnishing)
+    return f"This rig cannot {' or '.join(lacking)}." if lacking else rig.why_not(scenario.spec)
 
 
-def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Callable[[Result], None]) -> Run:
+def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Callable[[ScenarioResult], None]) -> Run:
     first, groups, stop = make_rig(), SimpleQueue[list[Scenario]](), threading.Event()
     whole = Run(first.name)
 
-    def record(result: Result) -> None:
+    def record(result: ScenarioResult) -> None:
         whole.results.append(result)
         on_result(result)
 
@@ -70,7 +70,7 @@ def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Calla
     possible = []
     for scenario in scenarios:
         reason = why_not(first, scenario)
-        record(Result(scenario, "skipped", reason)) if reason else possible.append(scenario)
+        record(ScenarioResult(scenario, "skipped", reason)) if reason else possible.append(scenario)
     for group in _grouped(possible, _MOST_ON_ONE_TABLE if first.at_once > 1 else len(scenarios)):
         groups.put(group)
     rigs = [first, *(make_rig() for _ in range(1, min(first.at_once, groups.qsize())))]
@@ -84,25 +84,27 @@ def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Calla
 
 
 def _grouped(scenarios: list[Scenario], most: int) -> Iterator[list[Scenario]]:
-    tables = [each.furnishing for each in scenarios]
+    tables = [each.spec for each in scenarios]
     for position, table in enumerate(tables):
         if tables.index(table) == position:
-            alike = [each for each in scenarios if each.furnishing == table]
+            alike = [each for each in scenarios if each.spec == table]
             yield from (alike[first : first + most] for first in range(0, len(alike), most))
 
 
-def _run_group(rig: Rig, group: list[Scenario], versions: dict[str, str], stop: threading.Event) -> Iterator[Result]:
+def _run_group(
+    rig: Rig, group: list[Scenario], versions: dict[str, str], stop: threading.Event
+) -> Iterator[ScenarioResult]:
     bench = None
     for scenario in group:
         if stop.is_set():
             break
-        result, began = Result(scenario), time.monotonic()
+        result, began = ScenarioResult(scenario), time.monotonic()
         try:
             if not bench:
-                rig.furnish(scenario.furnishing)
+                rig.set_up(scenario.spec)
                 (bench := RigBench(rig)).attend()
                 versions.update({} if versions else _versions(rig, bench))
-            _perform(Stage(bench), result)
+            _perform(ScenarioCrew(bench), result)
         except Exception as error:
             _explain(result, error, rig)
         if bench and (result.verdict in ("failed", "broken") or scenario is group[-1] or stop.is_set()):
@@ -114,7 +116,7 @@ def _run_group(rig: Rig, group: list[Scenario], versions: dict[str, str], stop: 
         bench.close()
 
 
-def _leave(bench: RigBench, last: Result) -> None:
+def _leave(bench: RigBench, last: ScenarioResult) -> None:
     """A real bench must not be left unplugged, or with its disk full. Then all that was played on it is audited."""
     with closing(bench):
         try:
@@ -135,29 +137,29 @@ def _versions(rig: Rig, bench: RigBench) -> dict[str, str]:
     return {"uth-table": version, "software fingerprint": fingerprint, **rig.versions()}
 
 
-def _perform(stage: Stage, result: Result) -> None:
-    if result.scenario.seats > stage.rig.file.table.seats:
+def _perform(crew: ScenarioCrew, result: ScenarioResult) -> None:
+    if result.scenario.seats > crew.rig.file.table.seats:
         result.verdict, result.reason = "skipped", f"It needs a table of {result.scenario.seats} seats."
         return
-    stage.tidy()
+    crew.tidy()
     began = time.monotonic()
     for step in result.scenario.steps:
         result.step, at = step, time.monotonic() - began
         try:
-            step.call.act(stage, *step.call.arguments)
+            step.call.act(crew, *step.call.arguments)
         finally:
-            result.timeline.append((at, step.text, _glance(stage)))
+            result.timeline.append((at, step.text, _glance(crew)))
     result.step = None
 
 
-def _glance(stage: Stage) -> str:
+def _glance(crew: ScenarioCrew) -> str:
     with suppress(TimeoutError):
-        screen = stage.bench.screen
+        screen = crew.bench.screen
         return " ".join(filter(None, (f"{screen.view.phase}:", screen.view.prompt.hold, words_on(screen))))
     return "no screen"
 
 
-def _explain(result: Result, error: Exception, rig: Rig) -> None:
+def _explain(result: ScenarioResult, error: Exception, rig: Rig) -> None:
     result.verdict, result.reason = "failed", "The table did not do as the scenario says."
     if isinstance(error, Mismatch):
         result.expected, result.seen = error.expected, error.seen

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from controller.journal.writer import Journal
-from controller.link.messages import Batch, Reply, Unreachable
+from controller.protocol.jackpot import Batch, Reply, Unreachable
 from controller.storage.database import StoreFailure
-from controller.table.link import open_link
+from controller.table.link.opening import open_link
 from controller.table.settings import Settings
 from hil.bench import Part
 from hil.virtual_bench import VirtualBench

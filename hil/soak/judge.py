@@ -21,7 +21,7 @@ _PAY, _TAKE, _PUSH = ("win", Fraction(1)), ("lose", None), ("push", None)
 
 
 @dataclass
-class Box:
+class TrueBox:
     """It plays or folds on `street`."""
 
     trips: bool
@@ -62,7 +62,7 @@ def score(cards: list[str]) -> Score:
 
 
 def verdict(
-    rules: dict[str, Any], box: Box, hole: list[str], board: list[str], dealer: Score
+    rules: dict[str, Any], box: TrueBox, hole: list[str], board: list[str], dealer: Score
 ) -> tuple[dict[str, Call], str | None]:
     """Each wager's call, and any award. `rules` is the rule file's content."""
     own = score(hole + board)
@@ -88,7 +88,7 @@ def verdict(
 
 def award_of(rules: dict[str, Any], hole: list[str], board: list[str]) -> str | None:
     """What a live jackpot wager wins."""
-    return verdict(rules, Box(trips=False, jackpot=True, plays=True, street="preflop"), hole, board, (0,))[1]
+    return verdict(rules, TrueBox(trips=False, jackpot=True, plays=True, street="preflop"), hole, board, (0,))[1]
 
 
 def handed_over(rules: dict[str, Any], award: str) -> int:

@@ -16,7 +16,7 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase
 from controller.game.terms import POOLS, Wager
 from controller.game.view import View
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.schema import JOURNAL
@@ -200,7 +200,7 @@ class _Session:
             self._compare_meters(bench.view)
         check_ledger(ledger := Site(bench.data).database(LEDGER), self._staked)
         with ledger.reading() as sql:
-            if (booked := sum(hit.paid for hit in Books(sql).hits())) != self._won:
+            if (booked := sum(hit.paid for hit in LedgerStore(sql).hits())) != self._won:
                 raise Violation(f"The ledger has payments of {booked}, and {self._won} were won.")
         with JOURNAL.reading(bench.data) as db:
             check_chain(db)

@@ -13,7 +13,7 @@ from controller.game.terms import Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import HandView
 from hil.soak import judge
-from hil.soak.judge import STREETS, Box
+from hil.soak.judge import STREETS, TrueBox
 
 ALTERED = "a card's record altered into another valid card"
 MISCOUNTED = "a record lost or a misread doubled, where a second fault made up the count"
@@ -24,7 +24,7 @@ class Truth:
     """`out` is how many cards have left the deck. `flaws` is what the reader's line has done to them."""
 
     rules: dict[str, Any]
-    boxes: dict[int, Box]
+    boxes: dict[int, TrueBox]
     places: list[tuple[Owner, int, str]]
     deck: list[str]
     out: int = 0
@@ -116,8 +116,8 @@ class Truth:
         )
 
 
-def _box(rules: dict[str, Any], random: Random) -> Box:
+def _box(rules: dict[str, Any], random: Random) -> TrueBox:
     trips, jackpot = random.random() < 0.5, rules["jackpot"]["offered"] and random.random() < 0.4
     street = random.choice(STREETS if rules["boxes_per_player"] > 1 else STREETS[1:])
     may_fold = street == "river" or (street != "before_deal" and rules["fold"] == "any_street")
-    return Box(trips, jackpot, not (may_fold and random.random() < 0.3), street)
+    return TrueBox(trips, jackpot, not (may_fold and random.random() < 0.3), street)

@@ -4,14 +4,14 @@ import shutil
 from contextlib import closing
 
 from controller.game import events
-from controller.jackpot.books import open_books
-from controller.jackpot.office import issue_key
+from controller.jackpot.keys import issue_key
+from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.link.messages import Unreachable
 from controller.pit.checkup import audit_at
-from controller.service import backup
+from controller.protocol.jackpot import Unreachable
 from controller.storage.site import Site
-from hil.soak.pit.machines import Server
+from controller.tools import backup
+from hil.soak.pit.machines import ServerMachine
 from hil.virtual_time import VirtualClock
 from tests.jackpot.links import Ledger
 from tests.support import virtual_table
@@ -73,8 +73,8 @@ class Cable:
         self.after_each_call()
         return reply
 
-    def tell(self, news):
-        return self.server.tell(news, self.key)
+    def send(self, update):
+        return self.server.send(update, self.key)
 
     def close(self):
         pass
@@ -83,12 +83,12 @@ class Cable:
 class LinkedPit:
     def __init__(self, folder, stack, *names):
         self.folder, self._stack = folder, stack
-        self.server = Server(folder / "server", "standard", VirtualClock())
+        self.server = ServerMachine(folder / "server", "standard", VirtualClock())
         self.site = Site(self.server.data)
         self.server.switch_on()
         stack.callback(self.server.switch_off)
-        with closing(self.site.database(LEDGER)) as ledger, open_books(ledger) as books:
-            self.keys = {name: issue_key(books, name) for name in names}
+        with closing(self.site.database(LEDGER)) as database, open_ledger(database) as ledger:
+            self.keys = {name: issue_key(ledger, name) for name in names}
         (folder / "key").write_text("unused")
 
     @property
@@ -107,9 +107,9 @@ class LinkedPit:
 
         def start_on_the_cable():
             start()
-            table.bench.reporter._link = cable
+            table.bench.pit_uplink._link = cable
 
-        table.bench.reporter._link, table.bench._start = cable, start_on_the_cable
+        table.bench.pit_uplink._link, table.bench._start = cable, start_on_the_cable
         return table
 
     def back_up(self):

@@ -13,9 +13,9 @@ from controller.game.cards import DECK
 from controller.journal.reader import JournalReader
 from controller.journal.replay import STATE, cards_in
 from controller.journal.schema import checkpoint_hash
-from controller.link.news import Seals
-from controller.pit.verify import verify
-from controller.service import backup
+from controller.journal.verify import verify
+from controller.protocol.pit import RoundHashes
+from controller.tools import backup
 from tests.books.support import MEGA, NOTHING, QUADS, close, copy_files, deal, files_in, flip, show, zero_a_page_of
 from tests.jackpot.links import Ledger, link_section, staffed
 from tests.pit.support import console_headers
@@ -138,9 +138,13 @@ def test_a_rebuild_leaves_a_newer_format_untouched(tmp_path):
 def test_verify_replays_only_what_this_software_stored(tmp_path, monkeypatch):
     monkeypatch.setattr("controller.journal.writer._ROUNDS_BETWEEN_SNAPSHOTS", 2)
     for software, rounds in (("old", 3), ("new", 5)):
-        monkeypatch.setattr("controller.table.scribe.software_fingerprint", lambda name=software: name)
+        monkeypatch.setattr("controller.table.recorder.software_fingerprint", lambda name=software: name)
         stopped(tmp_path, *[NOTHING] * rounds)
-    assert [verify(tmp_path, Seals(seals=[], next=None), name).replayed for name in ("old", "new", "next")] == [3, 5, 0]
+    assert [verify(tmp_path, RoundHashes(seals=[], next=None), name).replayed for name in ("old", "new", "next")] == [
+        3,
+        5,
+        0,
+    ]
 
 
 def test_a_damaged_posting_cannot_be_rebuilt_and_says_what_can_be_done(tmp_path):

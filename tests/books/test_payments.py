@@ -64,8 +64,8 @@ def test_a_rise_after_the_signature_is_owed_and_stays_in_sight_until_it_is_paid(
     table.cable.is_cut = True
     table.go_to("showdown")
     table.approve(events.VerifyAward())
-    with pit.ledger.office() as office:
-        office.adjust(Award.MEGA, 100_000)
+    with pit.ledger.admin() as admin:
+        admin.adjust(Award.MEGA, 100_000)
     table.cable.is_cut = False
     call(table)
     assert (table.seat(1).award_amount, "The pit pays the rest" in table.notices) == (5_000_000, True)
@@ -74,10 +74,10 @@ def test_a_rise_after_the_signature_is_owed_and_stays_in_sight_until_it_is_paid(
     assert (hit.paid, hit.owed, table.history[0].awards[0].handed_over) == (5_000_000, 100_050, 5_000_000)
     item = Console(table, site=pit.site).now().items[0]
     assert (item.hit.owed, item.hit.is_for_the_pit_to_pay) == (100_050, True)
-    with refused("is now owed", Problem), pit.ledger.office() as office:
-        office.pay_rest(hit.id, shown=100_000)
-    with pit.ledger.office() as office:
-        assert office.pay_rest(hit.id, shown=100_050) == 100_050
+    with refused("is now owed", Problem), pit.ledger.admin() as admin:
+        admin.pay_rest(hit.id, shown=100_000)
+    with pit.ledger.admin() as admin:
+        assert admin.pay_rest(hit.id, shown=100_050) == 100_050
 
 
 def test_nobody_signs_for_an_amount_that_has_changed_since_they_looked(pit):
@@ -104,8 +104,8 @@ def test_an_amendment_counts_what_the_pit_has_paid_and_waits_for_the_link(pit):
         table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
     table.cable.is_cut = False
     call(table)
-    with pit.ledger.office() as office:
-        assert office.pay_rest(pit.ledger.hits[0].id) == 15
+    with pit.ledger.admin() as admin:
+        assert admin.pay_rest(pit.ledger.hits[0].id) == 15
     table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
     assert (table.seat(1).award_amount, table.seat(1).paid_before) == (500_025, 100_015)
     close(table)

@@ -10,7 +10,7 @@ from controller.game.terms import Award
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
-from controller.service import backup
+from controller.tools import backup
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR
 from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, Cable, call, close, copy_files, deal, show
 from tests.jackpot.links import Caller, Ledger
@@ -31,8 +31,8 @@ def takes_wagers(table):
 
 def write_off(pit, name):
     for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
-        with pit.ledger.office(supervisor) as office:
-            office.write_off(name)
+        with pit.ledger.admin(supervisor) as admin:
+            admin.write_off(name)
 
 
 @pytest.mark.parametrize("tell", [True, False], ids=["by uth restore", "unannounced"])
@@ -45,8 +45,8 @@ def test_a_mega_that_was_won_since_the_backup_is_not_offered_again(pit, tell):
     pit.restore(made, tell)
     b.bench.restart()
     assert (takes_wagers(b), "suspended" in b.notices) == (False, True)
-    with refused("It waits for A", Problem), pit.ledger.office() as office:
-        office.adjust(Award.MEGA, 1)
+    with refused("It waits for A", Problem), pit.ledger.admin() as admin:
+        admin.adjust(Award.MEGA, 1)
     a.cable.is_cut = False
     assert (takes_wagers(a), takes_wagers(b), hits(pit), b.view.meters["mega"]) == (True, True, before, 5_000_000)
 
@@ -60,16 +60,16 @@ def test_amounts_and_hit_numbers_come_out_as_they_were_whoever_is_first(pit, fir
     deal(b, MEGA, QUADS)
     deal(a, NOTHING, MEGA)
     deal(b)
-    before = hits(pit), pit.ledger.read(lambda books: books.head.balances)
+    before = hits(pit), pit.ledger.read(lambda ledger: ledger.head.balances)
     for _ in range(restores):
         pit.restore(made)
         call(tables[first], tables[1 - first], *tables)
-        assert (hits(pit), pit.ledger.read(lambda books: books.head.balances)) == before
+        assert (hits(pit), pit.ledger.read(lambda ledger: ledger.head.balances)) == before
     assert (pit.audit(*tables).differences, takes_wagers(a), takes_wagers(b)) == ([], True, True)
 
 
 def test_more_messages_than_one_batch_holds_are_resent(pit, monkeypatch):
-    monkeypatch.setattr("controller.table.courier.MOST_MESSAGES", 2)
+    monkeypatch.setattr("controller.table.link.jackpot_client.MOST_MESSAGES", 2)
     a, b = pit.table("A"), pit.table("B")
     deal(a)
     made = pit.back_up()
@@ -88,11 +88,11 @@ def test_two_supervisors_write_a_table_off_and_its_late_messages_are_still_booke
     pit.restore(made)
     call(b)
     for _ in range(2):
-        with pit.ledger.office() as office:
-            assert not office.write_off("A")
+        with pit.ledger.admin() as admin:
+            assert not admin.write_off("A")
     assert not takes_wagers(b)
-    with pit.ledger.office(SECOND_SUPERVISOR) as office:
-        assert office.write_off("A")
+    with pit.ledger.admin(SECOND_SUPERVISOR) as admin:
+        assert admin.write_off("A")
     assert takes_wagers(b)
     deal(b, QUADS)
     assert pit.ledger.hits[0].id > lost[0]
@@ -110,15 +110,15 @@ def test_a_hit_that_looks_owed_after_a_restore_is_confirmed_before_it_is_paid(pi
     a.cable.is_cut = False
     call(a)
     made, (hit,) = pit.back_up(), pit.ledger.hits
-    with pit.ledger.office() as office:
-        assert office.pay_rest(hit.id) == 50
+    with pit.ledger.admin() as admin:
+        assert admin.pay_rest(hit.id) == 50
     pit.restore(made)
     call(a, b)
-    with refused("confirm it first", Problem), pit.ledger.office() as office:
-        office.pay_rest(hit.id)
-    with pit.ledger.office() as office:
-        assert "$0.30 had been paid, and $0.20 is still owed" in office.confirm(hit.id, 30)
-        assert office.pay_rest(hit.id) == 20
+    with refused("confirm it first", Problem), pit.ledger.admin() as admin:
+        admin.pay_rest(hit.id)
+    with pit.ledger.admin() as admin:
+        assert "$0.30 had been paid, and $0.20 is still owed" in admin.confirm(hit.id, 30)
+        assert admin.pay_rest(hit.id) == 20
     assert pit.ledger.balance("players:winnings") == 5_000_050
 
 
@@ -131,9 +131,9 @@ def test_a_written_off_table_that_still_shows_a_hit_which_the_pit_has_paid(pit, 
     pit.restore(pit.back_up())
     call(b)
     write_off(pit, "A")
-    with pit.ledger.office() as office:
-        office.confirm(number := office.books.hits()[0].id, 0)
-        assert office.pay_rest(number) == 5_000_050
+    with pit.ledger.admin() as admin:
+        admin.confirm(number := admin.ledger.hits()[0].id, 0)
+        assert admin.pay_rest(number) == 5_000_050
     a.cable.is_cut = not hears
     call(a)
     assert (a.seat(1).paid_before, "Pay only what is left" in a.notices) == (5_000_050 if hears else None, hears)
@@ -151,7 +151,7 @@ def test_a_table_that_sends_no_history_shows_a_rewound_ledger_by_the_gap_in_its_
     old.wager(2)
     pit.restore(made, tell=False)
     assert old.send(old.message("wager", 3, amount=500)).needs_reconciling
-    assert list(pit.ledger.read(lambda books: books.history.suspension.awaited)) == ["A", "B"]
+    assert list(pit.ledger.read(lambda ledger: ledger.history.suspension.awaited)) == ["A", "B"]
 
 
 def test_the_wagers_of_both_of_two_clones_are_booked_and_both_stop_until_one_is_reconciled(pit):

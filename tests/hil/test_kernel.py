@@ -17,7 +17,7 @@ from hil.rigs.kernel import KernelRig, host
 from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.guest.jumpers import RIG_CHIP, RIG_PORT, TABLE_PORT
 from hil.rigs.kernel.table import TABLE_FILE
-from hil.rigs.rig import BrokenRig, Furnishing, Need
+from hil.rigs.rig import BrokenRig, Need, TableSpec
 from hil.scenario import file, reporting, runner
 from tests.support import ROOT
 
@@ -130,4 +130,4 @@ def test_the_bench_rig_drives_the_bench_table_through_jumpers(rig):
 def test_a_host_that_lacks_a_tool_is_told_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setattr(host, "search_path", lambda: str(tmp_path))
     with closing(KernelRig()) as rig, pytest.raises(BrokenRig, match="apt-get install qemu-system-x86 mmdebstrap"):
-        rig.furnish(Furnishing())
+        rig.set_up(TableSpec())

@@ -37,7 +37,7 @@ PLANTS = {
         "STAKES, account, 2 * stakes",
         "betting-reopened",
     ),
-    "a pool not reseeded": ("jackpot/ledger.py", "accounts.seed(books, hit.award)", "pass", "award-mega"),
+    "a pool not reseeded": ("jackpot/booking.py", "accounts.seed(ledger, hit.award)", "pass", "award-mega"),
     "the board shown early": ("game/view/door.py", "range(board_showing(round_))", "range(5)", "rules-standard-win"),
     "a duplicate let through": ("game/holds.py", "if read and read in", "if False and read in", "wrong-duplicate"),
     "a gap not held": ("game/play/devices.py", "        note_gap(state.round)", "        pass", "wrong-link-drops"),
@@ -57,7 +57,7 @@ PIT_PLANTS = {
         "game/settlement.py", "award_gain + seat.jackpot", "award_gain", 1, "is handed over for",
     ),
     "a flipped balance believed": (
-        "jackpot/books.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 1, "",
+        "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 1, "",
     ),
     "a flipped checkpoint believed": (
         "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "", 1, "",
@@ -67,12 +67,12 @@ PIT_PLANTS = {
     ),
     "a clone's wagers left out": (
         "jackpot/delivery.py",
-        "Entry(books, member.id, message, incoming.earlier).post()",
-        "Receipt(id=message.id) if is_fork else Entry(books, member.id, message, incoming.earlier).post()",
+        "Booking(ledger, member.id, message, incoming.earlier).post()",
+        "Receipt(id=message.id) if is_fork else Booking(ledger, member.id, message, incoming.earlier).post()",
         1, "",
     ),
     "a gap in the messages skipped": (
-        "jackpot/controller.py", "not delivery.holds(books, theirs.after)", "False", 1, "",
+        "server/jackpot_endpoint.py", "not delivery.holds(ledger, theirs.after)", "False", 1, "",
     ),
     "a copy's messages refused for good": (
         "jackpot/delivery.py",
@@ -87,7 +87,7 @@ PIT_PLANTS = {
         "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed", 1, "",
     ),
     "a message that jams the outbox": (
-        "jackpot/ledger.py",
+        "jackpot/booking.py",
         "        change, standing = self._change, self._standing_hit()",
         "        from controller.problem import Problem\n"
         "        if self._change.amount == 0:\n            raise Problem('No amount.')\n"

@@ -3,15 +3,15 @@
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
-from controller.game.position import JackpotChange
-from controller.jackpot.books import Books, open_books
-from controller.jackpot.office import Office, Signature
+from controller.game.jackpot_changes import JackpotChange
+from controller.jackpot.admin import LedgerAdmin, Signature
+from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.pools import MICRO
 from controller.jackpot.schema import LEDGER
-from controller.link.messages import Batch, Message
-from controller.link.remote import RemoteJackpot
-from controller.link.settings import LinkSettings
+from controller.protocol.jackpot import Batch, Message
 from controller.staff.roster import STAFF, Roster
+from controller.table.link.remote import RemoteJackpot
+from controller.table.link.settings import LinkSettings
 from hil.bench import DEALER, SUPERVISOR, hire_demo_staff
 
 
@@ -42,29 +42,29 @@ class Ledger:
 
     def read(self, what):
         with self.database.reading() as sql:
-            return what(Books(sql))
+            return what(LedgerStore(sql))
 
     def balance(self, account):
-        return self.read(lambda books: books.balance(account)) / MICRO
+        return self.read(lambda ledger: ledger.balance(account)) / MICRO
 
     @property
     def hits(self):
-        return self.read(Books.hits)
+        return self.read(LedgerStore.hits)
 
     @property
     def record(self):
-        return self.read(lambda books: [text for _, text in books.orders()])
+        return self.read(lambda ledger: [text for _, text in ledger.orders()])
 
     def nudge(self, account, micros):
         """As a forger would, who knows how the head is hashed."""
-        with open_books(self.database) as books:
-            books.head.balances[account] += micros
-            books.save_head()
+        with open_ledger(self.database) as ledger:
+            ledger.head.balances[account] += micros
+            ledger.save_head()
 
     @contextmanager
-    def office(self, by=SUPERVISOR):
-        with open_books(self.database) as books:
-            yield Office(books, Signature(by=by, reason="Ordered"))
+    def admin(self, by=SUPERVISOR):
+        with open_ledger(self.database) as ledger:
+            yield LedgerAdmin(ledger, Signature(by=by, reason="Ordered"))
 
 
 class Caller:

@@ -13,8 +13,8 @@ from controller.game.terms import POOLS
 from controller.jackpot.pools import MICRO
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.link.messages import Unreachable
-from controller.table.link import open_link
+from controller.protocol.jackpot import Unreachable
+from controller.table.link.opening import open_link
 from hil.invariants import check_ledger, check_table, stakes_taken
 from hil.postgres import Postgres
 from hil.robot import Robot
@@ -99,7 +99,7 @@ def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table,
         ledger, tables = Ledger.of(servers[0]), virtual + real
         staked = sum(stakes_taken(table.bench.data, check_table(table.bench.data, is_lone=False)) for table in tables)
         check_ledger(ledger.database, staked)
-        balances, hits = ledger.read(lambda books: books.head.balances), ledger.hits
+        balances, hits = ledger.read(lambda ledger: ledger.head.balances), ledger.hits
         accounted = sum(
             micros for account, micros in balances.items() if account not in ("players:stakes", "house:seeds")
         )

@@ -12,18 +12,18 @@ from queue import Queue
 import pytest
 
 from controller.game.terms import Award
-from controller.jackpot.books import open_books
-from controller.jackpot.controller import Controller
-from controller.jackpot.embedded import EmbeddedJackpot
-from controller.jackpot.office import issue_key
+from controller.jackpot.keys import issue_key
+from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.settings import server_settings_from
-from controller.link.messages import TurnedAway
-from controller.link.remote import RemoteJackpot
-from controller.link.settings import LinkSettings
 from controller.problem import Problem
+from controller.protocol.jackpot import TurnedAway
+from controller.server.embedded import EmbeddedJackpot
+from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.server.settings import server_settings_from
 from controller.storage.database import Damaged, StoreFailure
+from controller.table.link.remote import RemoteJackpot
+from controller.table.link.settings import LinkSettings
 from controller.web.link_api import serving_link
 from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN
 from tests.jackpot.links import Caller, Ledger
@@ -54,19 +54,19 @@ def link(request, tmp_path):
     with ExitStack() as stack:
         ledger = Ledger(stack.enter_context(closing(settings.database(LEDGER))))
         if request.param == "embedded":
-            controller, file = Controller(settings.database(LEDGER)), settings.file
+            controller, file = JackpotEndpoint(settings.database(LEDGER)), settings.file
             jackpot = EmbeddedJackpot(
                 controller, partial(controller.start, settings.terms, file.currency, file.pools, file.tax)
             )
         else:
             address = serve_in_a_thread(stack, settings)
-            with open_books(ledger.database) as books:
-                (tmp_path / "key").write_text(issue_key(books, "A"))
+            with open_ledger(ledger.database) as opened:
+                (tmp_path / "key").write_text(issue_key(opened, "A"))
             jackpot = RemoteJackpot(LinkSettings(urls=[address], key_file="key"), tmp_path)
         caller = Caller(stack.enter_context(closing(jackpot)), settings.terms)
         caller.ledger = ledger
         yield caller
-        ledger.read(lambda books: check_ledger(books.sql))
+        ledger.read(lambda ledger: check_ledger(ledger.sql))
 
 
 def test_fractions_of_a_cent_are_carried(link):
@@ -104,14 +104,14 @@ def test_a_hit_whose_table_is_gone_is_paid_or_rejected_at_the_office(link):
     link.tell("claim", 1, award="mega", second_signature_above=1000)
     link.hit(2, "minor")
     mega, minor = (hit.id for hit in link.ledger.hits)
-    with pytest.raises(Problem, match="for its table"), link.ledger.office() as office:
-        office.pay_rest(mega)
+    with pytest.raises(Problem, match="for its table"), link.ledger.admin() as admin:
+        admin.pay_rest(mega)
     Caller(link.link, link.terms, epoch="spare").send()
     for supervisor, paid in ((SUPERVISOR, 0), (SUPERVISOR, 0), (SECOND_SUPERVISOR, 1100)):
-        with link.ledger.office(supervisor) as office:
-            assert office.pay_rest(mega) == paid
-    with link.ledger.office() as office:
-        office.reject(minor)
+        with link.ledger.admin(supervisor) as admin:
+            assert admin.pay_rest(mega) == paid
+    with link.ledger.admin() as admin:
+        admin.reject(minor)
     assert (link.ledger.balance("claimed"), link.ledger.balance("meter:minor")) == (0, 100_030)
 
 
@@ -186,10 +186,10 @@ def test_a_rejected_hit_tops_up_the_next_even_after_that_was_paid(link):
     link.tell("rejection", 1)
     later = link.ledger.hits[1]
     assert (later.amount, later.owed, link.mega) == (1150, 100, 1000)
-    with link.ledger.office() as office:
-        assert office.pay_rest(later.id) == 100
-    with pytest.raises(Problem, match="is paid"), link.ledger.office() as office:
-        office.pay_rest(later.id)
+    with link.ledger.admin() as admin:
+        assert admin.pay_rest(later.id) == 100
+    with pytest.raises(Problem, match="is paid"), link.ledger.admin() as admin:
+        admin.pay_rest(later.id)
 
 
 def test_the_house_funds_a_guarantee_and_is_repaid_if_the_overlap_goes(link):
@@ -217,8 +217,8 @@ def test_a_claim_by_amendment_is_worth_what_the_pool_was_then(link):
 
 
 def test_what_is_over_a_cap_is_kept_for_after_the_next_hit(link):
-    with link.ledger.office() as office:
-        office.set_pool(Award.MEGA, {"cap": 1060})
+    with link.ledger.admin() as admin:
+        admin.set_pool(Award.MEGA, {"cap": 1060})
     link.wager(1, 2, 3)
     assert (link.mega, link.ledger.balance("overflow:mega")) == (1060, 90.45)
     assert (link.hit(3), link.mega, link.ledger.balance("overflow:mega")) == (1060, 1060, 30.45)
@@ -226,13 +226,13 @@ def test_what_is_over_a_cap_is_kept_for_after_the_next_hit(link):
 
 def test_changes_take_a_supervisor_and_are_on_the_record(link):
     link.wager(1)
-    with pytest.raises(Problem, match="not a supervisor"), link.ledger.office(TECHNICIAN):
+    with pytest.raises(Problem, match="not a supervisor"), link.ledger.admin(TECHNICIAN):
         pass
-    with pytest.raises(Problem, match="below the meter"), link.ledger.office() as office:
-        office.set_pool(Award.MEGA, {"cap": 1049})
-    with link.ledger.office() as office:
-        office.set_pool(Award.MEGA, {"contribution": "20%"})
-        office.adjust(Award.MEGA, -30)
+    with pytest.raises(Problem, match="below the meter"), link.ledger.admin() as admin:
+        admin.set_pool(Award.MEGA, {"cap": 1049})
+    with link.ledger.admin() as admin:
+        admin.set_pool(Award.MEGA, {"contribution": "20%"})
+        admin.adjust(Award.MEGA, -30)
     link.wager(2)
     assert link.mega == 1120
     assert link.ledger.record[-2:] == [
@@ -271,5 +271,5 @@ def test_the_entries_are_append_only_and_the_audit_finds_a_changed_meter(link):
             sql.execute(statement)
     link.ledger.nudge("meter:mega", 1)
     with pytest.raises(Damaged, match="balances are not what its entries give"):
-        link.ledger.read(lambda books: check_ledger(books.sql))
+        link.ledger.read(lambda ledger: check_ledger(ledger.sql))
     link.ledger.nudge("meter:mega", -1)

@@ -12,12 +12,12 @@ import trustme
 from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.settings import server_settings_from
-from controller.link.messages import Unreachable
-from controller.link.remote import LinkSettings
 from controller.problem import Problem
-from controller.service import backup
+from controller.protocol.jackpot import Unreachable
+from controller.server.settings import server_settings_from
 from controller.storage.postgres import PostgresDatabase
+from controller.table.link.remote import LinkSettings
+from controller.tools import backup
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Caller, Ledger, link_section, remote, staffed
 from tests.support import ROOT, eventually, refused, uth, virtual_table
@@ -71,7 +71,10 @@ def test_above_a_set_amount_a_second_supervisor_signs(open_table):
     table.start(1, **ROYAL)
     table.go_to("showdown")
     table.approve(events.VerifyAward())
-    assert ("A second supervisor" in table.view.prompt.detail, table.bench.table.courier.board.winners) == (True, [])
+    assert ("A second supervisor" in table.view.prompt.detail, table.bench.table.jackpot_client.board.winners) == (
+        True,
+        [],
+    )
     with refused("second supervisor", NotPermitted):
         table.approve(events.VerifyAward())
     table.approve(events.VerifyAward(), SECOND_SUPERVISOR)

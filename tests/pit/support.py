@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
 from controller.pit import now, recall, search
+from controller.pit.actions import ConsoleActions
 from controller.pit.archive import ARCHIVE
-from controller.pit.desk import Desk
 from controller.pit.pit import Pit
 from controller.storage.site import Site
 from hil.bench import SUPERVISOR, demo_pin
@@ -44,8 +44,8 @@ class Console:
     def recall(self, number):
         return recall.recall(self.pit, self.find(number=number)[0].id)
 
-    def story(self, number):
+    def timeline(self, number):
         return [moment["text"] for moment in self.recall(number).moments]
 
-    def desk(self, supervisor=SUPERVISOR):
-        return Desk(self.pit.site.database(ARCHIVE), supervisor)
+    def actions(self, supervisor=SUPERVISOR):
+        return ConsoleActions(self.pit.site.database(ARCHIVE), supervisor)

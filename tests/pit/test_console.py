@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from controller.game import events
 from controller.game.terms import Person, Role
-from controller.service import backup
 from controller.staff.roster import Roster
+from controller.tools import backup
 from hil.bench import SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN, demo_pin
 from tests.jackpot.links import Ledger, link_section, staffed
 from tests.pit.support import MAJOR, sign_in

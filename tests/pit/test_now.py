@@ -2,10 +2,10 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 from controller.game import events
-from controller.link.news import Verification
 from controller.pit import now, payouts
 from controller.problem import Problem
-from controller.table import scribe
+from controller.protocol.pit import Verification
+from controller.table import recorder
 from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import link_section
 from tests.pit.support import MAJOR, Console
@@ -17,8 +17,8 @@ def needs(console):
 
 
 def acknowledge(console, item, remark=""):
-    with closing((desk := console.desk()).archive):
-        desk.acknowledge(item, remark)
+    with closing((actions := console.actions()).archive):
+        actions.acknowledge(item, remark)
 
 
 def test_a_table_shows_its_dealer_phase_seats_and_devices(table):
@@ -77,10 +77,10 @@ def test_a_large_hit_takes_two_supervisors_and_a_stale_look_signs_nothing(open_t
     console = Console(table)
 
     def sign(supervisor, step):
-        with closing((desk := console.desk(supervisor)).archive):
-            order = desk.verify("Demo", Verification(round=1, step=step))
+        with closing((actions := console.actions(supervisor)).archive):
+            order = actions.verify("Demo", Verification(round=1, step=step))
             console.hear()
-            return desk.outcome(order).refusal
+            return actions.outcome(order).refusal
 
     first = console.now().items[0].hit.step
     assert sign(SUPERVISOR, first) is None
@@ -97,7 +97,7 @@ def test_a_change_of_rules_or_software_is_an_alert_and_a_plain_restart_is_not(ta
     table.bench.restart()
     assert needs(Console(table)) == []
     table.bench.restart(table={"rules": rule_file(tmp_path, trips={"flush": "6:1"})})
-    monkeypatch.setattr(scribe, "software_fingerprint", lambda: "0123456789abcdef")
+    monkeypatch.setattr(recorder, "software_fingerprint", lambda: "0123456789abcdef")
     table.bench.restart()
     software, rules = (item.text for item in Console(table).now().items)
     assert (software, rules[:22]) == ("The software changed, to 0123456789ab.", "The rules changed, to ")

@@ -7,10 +7,10 @@ from pydantic_core import to_json
 
 from controller.game import events
 from controller.game.terms import SPOTS, Wager
-from controller.link.dossier import MOST_MOMENTS
-from controller.link.news import Amendment
 from controller.pit import search
 from controller.problem import Problem
+from controller.protocol.pit import Amendment
+from controller.protocol.round_report import MOST_MOMENTS
 from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.bench import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR
@@ -66,13 +66,13 @@ def test_times_are_in_the_pits_zone(open_table):
     assert Console(table).recall(1).locked_at == "2029-12-31T16:00:00.500-08:00"
 
 
-def test_chips_left_on_the_felt_open_the_next_story(table):
+def test_chips_left_on_the_felt_open_the_next_timeline(table):
     table.start(2)
     table.go_to("showdown")
     table.lift(2, "play")
     table.next()
     play(table)
-    assert Console(table).story(2)[:2] == ["Left from the last round. Seat 2: Ante, Blind on.", "No more bets"]
+    assert Console(table).timeline(2)[:2] == ["Left from the last round. Seat 2: Ante, Blind on.", "No more bets"]
 
 
 def test_a_corrected_card_is_told_as_it_was_read_and_as_it_was_keyed(table):
@@ -80,9 +80,9 @@ def test_a_corrected_card_is_told_as_it_was_read_and_as_it_was_keyed(table):
     table.go_to("showdown")
     table.approve(events.KeyCards(seats={3: "?? Kc"}))
     table.next()
-    story = Console(table).story(1)
-    assert "7c to seat 3" in story
-    assert story[-2] == "Cards keyed: seat 3. As keyed: seat 3 ?? Kc"
+    timeline = Console(table).timeline(1)
+    assert "7c to seat 3" in timeline
+    assert timeline[-2] == "Cards keyed: seat 3. As keyed: seat 3 ?? Kc"
 
 
 @pytest.mark.parametrize(
@@ -159,10 +159,10 @@ def amend(console, *corrections, number=1, supervisor=SUPERVISOR):
     shown = console.recall(number)
     closed_at = shown.versions[-1].record.closed_at
     order = Amendment(round=number, closed_at=closed_at, reason="Seen on video", corrections=list(corrections))
-    with closing((desk := console.desk(supervisor)).archive):
-        name = desk.amend(shown.id, order)
+    with closing((actions := console.actions(supervisor)).archive):
+        name = actions.amend(shown.id, order)
         console.hear()
-        return desk.outcome(name)
+        return actions.outcome(name)
 
 
 def test_an_amendment_waits_for_the_round_in_play_and_keeps_both_versions(table):
@@ -177,7 +177,7 @@ def test_an_amendment_waits_for_the_round_in_play_and_keeps_both_versions(table)
     was, now = console.recall(1).versions
     assert [version.boxes[1].wagers[0].outcome for version in (was, now)] == ["lose", "win"]
     assert [(note.by, note.approved_by) for note in now.record.notes][:2] == [(None, SUPERVISOR)] * 2
-    assert console.story(1)[-1] == "Amendment closed"
+    assert console.timeline(1)[-1] == "Amendment closed"
     assert (table.view.felt.number, table.history[0].version, len(console.find())) == (3, 2, 2)
 
 
@@ -236,7 +236,7 @@ def test_rounds_stored_in_format_1_reach_the_console(tmp_path):
     table = virtual_table(tmp_path, table={"seats": 2})
     with closing(table.bench):
         console = Console(table)
-        assert {"Seat 1: Ante, Blind, Trips, Jackpot placed.", "As came out", "NEXT"} <= set(console.story(1))
+        assert {"Seat 1: Ante, Blind, Trips, Jackpot placed.", "As came out", "NEXT"} <= set(console.timeline(1))
         assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050
         assert [item.text[:21] for item in console.now(datetime.now(UTC)).items] == ["The software changed,"]
 
@@ -246,7 +246,7 @@ def test_a_street_that_was_reopened_is_told_as_it_closed_each_time(table):
     table.go_to("flop", play=False)
     table.do(events.Reopen())
     table.finish()
-    closes = [text for text in Console(table).story(1) if text.startswith("Pre-flop")]
+    closes = [text for text in Console(table).timeline(1) if text.startswith("Pre-flop")]
     assert closes == ["Pre-flop closed", "Pre-flop closed; seat 1 played"]
 
 
@@ -255,7 +255,7 @@ def test_a_packet_that_was_sent_again_is_told_once(table):
     for _ in range(2):
         table.bench.report(READER, Packet("S", 1, ("As", "Kd")))
     table.approve(events.Void(reason="Enough"))
-    assert sum("As" in text for text in Console(table).story(1)) == 1
+    assert sum("As" in text for text in Console(table).timeline(1)) == 1
 
 
 def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table):

@@ -94,10 +94,10 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         table.finish()
         table.start(1, also=["jackpot"])
         table.approve(events.Void(reason="Misdeal"))
-        with ledger.office() as office:
-            movements.sum_up(office.books.sql)
-            office.books.at = tomorrow
-            office.adjust(Award.MINOR, -2500)
+        with ledger.admin() as admin:
+            movements.sum_up(admin.ledger.sql)
+            admin.ledger.at = tomorrow
+            admin.adjust(Award.MINOR, -2500)
         console = Console(table, site=server.settings.site)
         console.pit = replace(console.pit, calendar=Calendar(**UTC_DAYS))
         days = [reports.report(console.hear(), tomorrow.date() - timedelta(days=back), None) for back in (3, 2, 1, 0)]

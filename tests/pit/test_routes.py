@@ -90,8 +90,8 @@ def test_bad_input_gets_a_clear_error(pit):
 def test_a_tables_key_opens_only_its_own_filing(serve):
     server = serve()
     key, _ = server.keys_for("A", "B")
-    news = {"epoch": "e", "origin": "o", "terms": server.settings.terms.model_dump(), "at": "2030-01-01T00:00:00Z"}
-    for route, body in {"news": news, "seals": {}}.items():
+    update = {"epoch": "e", "origin": "o", "terms": server.settings.terms.model_dump(), "at": "2030-01-01T00:00:00Z"}
+    for route, body in {"news": update, "seals": {}}.items():
         for headers in ({}, {"Authorization": f"Bearer {key}"}):
             answer = httpx.post(
                 f"{server.address}/link/v1/{route}", json=body | {"table": "B"}, headers=headers, trust_env=False
@@ -131,7 +131,9 @@ def test_other_machines_reach_the_console_only_on_its_own_listener_with_tls(run_
 
 def test_the_displays_listener_keeps_the_console_to_its_own_machine(open_table):
     bench = open_table(pit={"web": {}}).bench
-    daemon = SimpleNamespace(settings=bench.settings, boards=None, roster=None, pit=bench.pit, reporter=bench.reporter)
+    daemon = SimpleNamespace(
+        settings=bench.settings, boards=None, roster=None, pit=bench.pit, pit_uplink=bench.pit_uplink
+    )
 
     async def from_afar(front):
         transport = httpx.ASGITransport(front.app, client=("192.0.2.7", 1))

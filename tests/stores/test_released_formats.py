@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from controller.jackpot import movements
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.pit import reports
@@ -62,4 +62,4 @@ def test_a_format_1_ledger_in_postgresql_is_migrated_whole(postgres, tmp_path):
         movements.sum_up(sql)
         assert [hit.status for hit in check_ledger(sql).hits()] == ["paid"]
         assert sql.execute("SELECT is_open FROM hits").fetchall() == [(0,)]
-        assert movements.net(sql, ["meter:mega"], "0", "9") == [Books(sql).balance("meter:mega")]
+        assert movements.net(sql, ["meter:mega"], "0", "9") == [LedgerStore(sql).balance("meter:mega")]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from controller.jackpot.schema import LEDGER
+from controller.journal import history
 from controller.journal.schema import JOURNAL
-from controller.pit import history
 from controller.problem import Problem
 from controller.staff.roster import STAFF
 

@@ -14,7 +14,7 @@ from controller.game import events
 from controller.game.cards import DECK
 from controller.game.refusal import Refused
 from controller.game.view import door
-from controller.table import scribe
+from controller.table import recorder
 from controller.web.server import table_fronts
 from drivers.sim.shuffler import SimulatedShuffler
 from hil.bench import DEALER, SUPERVISOR, TECHNICIAN
@@ -106,8 +106,8 @@ def seen_from_outside(data, order, cards):
         answers, messages = [], []
         exchange = table.bench.jackpot.exchange
         table.bench.jackpot.exchange = lambda batch: messages.append(batch) or exchange(batch)
-        news, tell = [], table.bench.pit.tell
-        table.bench.reporter._link = SimpleNamespace(tell=lambda each: news.append(each) or tell(each))
+        update, send = [], table.bench.pit.send
+        table.bench.pit_uplink._link = SimpleNamespace(send=lambda each: update.append(each) or send(each))
 
         def look():
             answers.extend(answers_to_probes(table))
@@ -119,7 +119,7 @@ def seen_from_outside(data, order, cards):
             "logs": [str(line) for line in logs],
             "refusals": answers,
             "jackpot messages": [without_times_and_ids(message.model_dump_json()) for message in messages],
-            "news for the pit": [without_times_and_ids(each.model_dump_json()) for each in news],
+            "news for the pit": [without_times_and_ids(each.model_dump_json()) for each in update],
             "history": table.history,
         }
 
@@ -149,13 +149,13 @@ def plant_a_lamp_for_a_dealers_pair(monkeypatch):
 
 
 def plant_a_hash_in_the_log(monkeypatch):
-    write = scribe.Scribe.write
+    write = recorder.EventRecorder.write
 
     def leaky(self, event, *people):
-        scribe.log.debug("event", digest=hash(event.model_dump_json()) if event.type == "card_read" else 0)
+        recorder.log.debug("event", digest=hash(event.model_dump_json()) if event.type == "card_read" else 0)
         write(self, event, *people)
 
-    monkeypatch.setattr(scribe.Scribe, "write", leaky)
+    monkeypatch.setattr(recorder.EventRecorder, "write", leaky)
 
 
 @pytest.mark.parametrize(
@@ -261,7 +261,7 @@ def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reade
 
 def test_that_covers_every_route(table):
     daemon = SimpleNamespace(settings=table.bench.settings, boards=None, roster=None, checkup=None)
-    daemon.pit, daemon.reporter = table.bench.pit, table.bench.reporter
+    daemon.pit, daemon.pit_uplink = table.bench.pit, table.bench.pit_uplink
     paths = table_fronts(daemon)[0].app.openapi()["paths"]
     covered = {re.sub(r"\d+$", "{number}", route) for route in GET_ROUTES}
     covered |= {f"/pit/api/{route.partition('?')[0]}" for route in PIT_ROUTES + PIT_ACTIONS}
@@ -272,14 +272,14 @@ def test_a_closed_round_says_nothing_of_cards_that_may_begin_the_next_deal(tmp_p
     def filed(name, next_deal):
         table = virtual_table(tmp_path / name)
         with closing(table.bench):
-            news, tell = [], table.bench.pit.tell
-            table.bench.reporter._link = SimpleNamespace(tell=lambda each: news.append(each) or tell(each))
+            update, send = [], table.bench.pit.send
+            table.bench.pit_uplink._link = SimpleNamespace(send=lambda each: update.append(each) or send(each))
             table.start(1, board="2c 3c 4d 9h Js", dealer="Kd Kc", seats={1: "Qd Qc"})
             table.go_to("showdown")
             table.deal(next_deal)
             table.next()
             table.bench.tell_the_pit()
-        (filing,) = [filing for each in news for filing in each.filings]
+        (filing,) = [filing for each in update for filing in each.filings]
         assert (table.hold, filing.bookmark.seal) == ("H1", None)
         return without_times_and_ids(filing.model_dump_json())
 

@@ -2,7 +2,7 @@ import pytest
 
 from controller.game import events
 from controller.game.refusal import NeedsApproval, NotPermitted
-from controller.pit.history import recall, versions_of
+from controller.journal.history import recall, versions_of
 from hil.bench import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN
 from tests.support import refused
 

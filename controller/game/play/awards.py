@@ -2,8 +2,8 @@
 
 from controller.game import events
 from controller.game.events import Stamp
+from controller.game.jackpot_changes import standing_claims
 from controller.game.outcome import awards_so_far, unverified, worth
-from controller.game.position import standing_claims
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
 from controller.game.state import Alert, Round, State
 from controller.game.terms import spoken

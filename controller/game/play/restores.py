@@ -2,7 +2,7 @@
 
 from controller.game import events
 from controller.game.events import Stamp
-from controller.game.position import JackpotChange
+from controller.game.jackpot_changes import JackpotChange
 from controller.game.refusal import require_supervisor
 from controller.game.state import IN_A_ROUND, Alert, Phase, Round, State
 

@@ -3,12 +3,12 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.play.shift import close_table
-from controller.game.state import Phase, Service, State
+from controller.game.state import Phase, ServiceMode, State
 
 
 def enter(state: State, _: events.EnterService, stamp: Stamp) -> str:
     close_table(state, events.CloseTable(), stamp)
-    state.round.phase, state.service = Phase.SERVICE, Service()
+    state.round.phase, state.service = Phase.SERVICE, ServiceMode()
     return "Service mode"
 
 
@@ -19,4 +19,4 @@ def light(state: State, event: events.LightLamps, _: Stamp) -> None:
 def leave(state: State, _: events.LeaveService, __: Stamp) -> None:
     # Whoever tested the reader has seen the order of that deck.
     state.deck.condemned |= bool(state.service.cards)
-    state.round.phase, state.service = Phase.CLOSED, Service()
+    state.round.phase, state.service = Phase.CLOSED, ServiceMode()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from controller.house.currency import Currency, MoneyFormat
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER
 from controller.pit.archive import reading, to_micros
 from controller.pit.pit import Pit
@@ -39,8 +39,8 @@ def report(pit: Pit, day: date, shift: str | None) -> Report:
     period = pit.calendar.period(day, shift)
     span = [to_micros(period.start), to_micros(period.end)]
     with reading(pit.site, LEDGER) as sql:
-        books = Books(sql)
-        read = meters.read(pit, books, period)
+        ledger = LedgerStore(sql)
+        read = meters.read(pit, ledger, period)
     with reading(pit.site) as sql:
         of_rounds = [
             exceptions.by_dealer(sql, span),
@@ -54,8 +54,8 @@ def report(pit: Pit, day: date, shift: str | None) -> Report:
         shift=period.shift,
         start=pit.local(period.start),
         end=pit.local(period.end),
-        simulated=books.head.terms.mode == "test",
-        money=books.head.currency.for_pages,
+        simulated=ledger.head.terms.mode == "test",
+        money=ledger.head.currency.for_pages,
         is_balanced=read.is_balanced,
         sheets=[*read.sheets, *of_rounds],
         chart=read.chart,

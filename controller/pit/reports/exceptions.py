@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from controller.link.dossier import ExceptionKind
 from controller.pit.archive import from_micros
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
+from controller.protocol.round_report import ExceptionKind
 from controller.storage.database import Sql
 
 _HEADINGS: dict[ExceptionKind, str] = {

@@ -8,7 +8,7 @@ from itertools import groupby
 from controller.game.terms import POOLS, Award, spoken
 from controller.house.calendar import Period
 from controller.jackpot import accounts, movements
-from controller.jackpot.books import Books
+from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.pools import MICRO
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
@@ -37,15 +37,15 @@ class Reading:
     is_balanced: bool
 
 
-def read(pit: Pit, books: Books, period: Period) -> Reading:
+def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     """The opening is added up from the ledger's first day, and the closing is worked back from today's balance."""
     start, end = (f"{instant:%Y-%m-%dT%H:%M}" for instant in (period.start, period.end))
-    openings = dict(zip(POOLS, movements.net(books.sql, list(_METERS), "0", start), strict=True))
-    since = movements.net(books.sql, list(_METERS), end, "9")
-    closings = {pool: books.balance(name) - gain for (name, pool), gain in zip(_METERS.items(), since, strict=True)}
+    openings = dict(zip(POOLS, movements.net(ledger.sql, list(_METERS), "0", start), strict=True))
+    since = movements.net(ledger.sql, list(_METERS), end, "9")
+    closings = {pool: ledger.balance(name) - gain for (name, pool), gain in zip(_METERS.items(), since, strict=True)}
     moved, standing = {pool: Counter[str]() for pool in POOLS}, dict(openings)
     chart = [_point(pit, period.start, standing)]
-    for minute, its_movements in groupby(movements.between(books.sql, start, end), lambda each: each.minute):
+    for minute, its_movements in groupby(movements.between(ledger.sql, start, end), lambda each: each.minute):
         for _, source, target, micros in its_movements:
             pool, other, gain = (
                 (_METERS[target], source, micros) if target in _METERS else (_METERS[source], target, -micros)
@@ -58,13 +58,13 @@ def read(pit: Pit, books: Books, period: Period) -> Reading:
         for pool in POOLS
         if standing[pool] != closings[pool]
     ]
-    if not (books.head.terms.stake or warnings or any(each["Contributions"] for each in moved.values())):
+    if not (ledger.head.terms.stake or warnings or any(each["Contributions"] for each in moved.values())):
         return Reading([], [], is_balanced=True)
     columns: dict[str, Kind] = dict.fromkeys(("Opening", *_CAUSES, "Rounding", "Closing"), "money")
     rows = [_row(pool, openings[pool], moved[pool], closings[pool]) for pool in POOLS]
     verdict = "" if warnings else "Every meter balances."
     sheet = Sheet(SheetName.METERS, "Meter reading", {"Meter": "text", **columns}, rows, verdict, warnings)
-    return Reading([sheet, _hits(pit, books, period)], chart, not warnings)
+    return Reading([sheet, _hits(pit, ledger, period)], chart, not warnings)
 
 
 def _point(pit: Pit, at: datetime, standing: dict[Award, int]) -> Point:
@@ -78,11 +78,11 @@ def _row(pool: Award, opening: int, moved: Counter[str], closing: int) -> list[C
     return [pool.title(), opening // MICRO, *whole, rounding, closing // MICRO]
 
 
-def _hits(pit: Pit, books: Books, period: Period) -> Sheet:
+def _hits(pit: Pit, ledger: LedgerStore, period: Period) -> Sheet:
     columns: dict[str, Kind] = {"Hit": "text", "Time": "time", "Table": "text", "Round": "text", "Seat": "text"}
     columns |= {"Award": "text", "Amount": "money", "House funded": "money", "Status": "text", "Checked by": "text"}
     rows: list[list[Cell]] = []
-    for hit in books.pool_hits(period.start, period.end):
+    for hit in ledger.pool_hits(period.start, period.end):
         where = (hit.id, pit.local(hit.at), hit.table, hit.round, hit.seat)
         checked_by = "; ".join(map(str, hit.signers))
         rows.append([*where, spoken(hit.award), hit.amount, hit.house_funded, hit.status, checked_by])

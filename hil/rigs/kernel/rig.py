@@ -25,7 +25,7 @@ from hil.rigs.kernel.host import QEMU, run
 from hil.rigs.kernel.image import lay_out_machine
 from hil.rigs.kernel.machine import Machine
 from hil.rigs.kernel.table import ALERT_LAMP, HEADER, RULE_FILE, TABLE_FILE, table_file
-from hil.rigs.rig import READERS, BrokenRig, Device, Furnishing, Need, Rig
+from hil.rigs.rig import READERS, BrokenRig, Device, Need, Rig, TableSpec
 from hil.rigs.splice import Splice
 
 _WATCHDOG_PATIENCE = 60
@@ -56,8 +56,8 @@ class KernelRig(Rig):
     def versions(self) -> dict[str, str]:
         return self._versions
 
-    def furnish(self, furnishing: Furnishing) -> None:
-        content = table_file(furnishing)
+    def set_up(self, spec: TableSpec) -> None:
+        content = table_file(spec)
         file = checked(TableFile, content, None)
         try:
             self._clear()
@@ -67,7 +67,7 @@ class KernelRig(Rig):
         self.file = file
         self.reader = READERS[file.reader.driver](self._folder / "reader")
         self.guest.put(TABLE_FILE, tomli_w.dumps(content).encode())
-        self.guest.put(RULE_FILE, tomli_w.dumps(furnishing.rules or {}).encode())
+        self.guest.put(RULE_FILE, tomli_w.dumps(spec.rules or {}).encode())
         self.guest.put(str(DATA / STAFF.filename), demo_staff())
         self.cover(frozenset())
         for device in ("reader", "sensors", "lamps"):

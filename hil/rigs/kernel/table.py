@@ -6,7 +6,7 @@ from typing import Any
 from hil.bench import LAMPS, SENSORS
 from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.machine import ADAPTER
-from hil.rigs.rig import QUICK_TIMING, Furnishing
+from hil.rigs.rig import QUICK_TIMING, TableSpec
 
 HEADER, ALERT_LAMP = "Jackpot sensors and NEXT", "Alert lamp"
 TABLE_FILE, RULE_FILE = "/etc/uth-table/table.toml", "/etc/uth-table/rules.toml"
@@ -15,9 +15,9 @@ _BETTING_SPOTS = ("ante", "blind", "play", "trips")
 _JACKPOT_PINS = (5, 6, 12, 13, 16, 19, 26)
 
 
-def table_file(furnishing: Furnishing) -> dict[str, Any]:
-    changes = dict(furnishing.sections)
-    if furnishing.rules:
+def table_file(spec: TableSpec) -> dict[str, Any]:
+    changes = dict(spec.sections)
+    if spec.rules:
         changes["table"] = {**changes.get("table", {}), "rules": RULE_FILE}
     seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
     spots = {str(seat): {spot: 4 * (seat - 1) + n for n, spot in enumerate(_BETTING_SPOTS)} for seat in seats}

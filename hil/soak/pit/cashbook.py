@@ -16,20 +16,20 @@ _PERCENT = {"mega": 10, "major": 5, "minor": 3}
 
 
 @dataclass
-class Movement:
+class CashMovement:
     amount: int
     tags: set[str] = field(default_factory=set)
 
 
 @dataclass(eq=False)
-class Box:
+class JackpotBox:
     """A seat's jackpot wager in one round on the felt."""
 
     seat: int
     hole: list[str]
     board: list[str]
-    refund: Movement | None = None
-    payments: list[Movement] = field(default_factory=list)
+    refund: CashMovement | None = None
+    payments: list[CashMovement] = field(default_factory=list)
     was_amended: bool = False
 
     @property
@@ -41,7 +41,7 @@ class Box:
 class _PoolWin:
     """`chips` is how many had certainly reached the meter. `calm_since` is set if a restore took the claim away."""
 
-    box: Box
+    box: JackpotBox
     tag: str
     chips: int
     calm_since: int | None = None
@@ -55,8 +55,8 @@ class Cashbook:
     """
 
     rules: dict[str, Any]
-    stakes: list[Movement] = field(default_factory=list)
-    boxes: list[Box] = field(default_factory=list)
+    stakes: list[CashMovement] = field(default_factory=list)
+    boxes: list[JackpotBox] = field(default_factory=list)
     booked: set[str] = field(default_factory=set)
     upsets: int = 0
     excuses: Counter[str] = field(default_factory=Counter)
@@ -66,20 +66,20 @@ class Cashbook:
     def stake(self) -> int:
         return int(self.rules["jackpot"]["stake"])
 
-    def award_of(self, box: Box) -> str | None:
+    def award_of(self, box: JackpotBox) -> str | None:
         return None if box.refund else judge.award_of(self.rules, box.hole, box.board)
 
     def collect(self, amount: int, tag: str) -> None:
-        self.stakes.append(Movement(amount, {tag}))
+        self.stakes.append(CashMovement(amount, {tag}))
 
-    def refund(self, box: Box, tag: str) -> None:
+    def refund(self, box: JackpotBox, tag: str) -> None:
         """A stake that has gone back does not go back again, whatever a restored table says."""
         if not box.refund:
-            box.refund = Movement(-self.stake)
+            box.refund = CashMovement(-self.stake)
             self.stakes.append(box.refund)
         box.refund.tags.add(tag)
 
-    def note_claim(self, pool: str, box: Box, tag: str) -> None:
+    def note_claim(self, pool: str, box: JackpotBox, tag: str) -> None:
         if all(win.tag != tag for win in self._wins[pool]):
             chips = sum(each.amount for each in self.stakes if each.amount > 0 and each.tags & self.booked)
             self._wins[pool].append(_PoolWin(box, tag, chips))
@@ -89,7 +89,7 @@ class Cashbook:
         for win in (win for wins in self._wins.values() for win in wins if win.tag not in kept):
             win.calm_since = min(upsets_at_the_backup, self.upsets if win.calm_since is None else win.calm_since)
 
-    def check_worth(self, box: Box, award: str, amount: int, is_from_the_meter: bool) -> None:
+    def check_worth(self, box: JackpotBox, award: str, amount: int, is_from_the_meter: bool) -> None:
         """A pool holds its seed, and a share of the chips that its last winner did not get."""
         if award != judge.award_of(self.rules, box.hole, box.board):
             raise Violation(f"{' '.join(box.hole + box.board)} is called {award}.")
@@ -99,7 +99,7 @@ class Cashbook:
         elif is_from_the_meter and amount > (most := self._most_in(award, box)):
             raise Violation(f"The {award} pool is paid as {amount}, and can hold only {most}: a hit is paid twice.")
 
-    def still_due(self, box: Box, worth: int, said_to_be_paid: int, could_know: bool) -> int:
+    def still_due(self, box: JackpotBox, worth: int, said_to_be_paid: int, could_know: bool) -> int:
         """What a box gets now. Where the product could not know of a payment, the supervisor's slips stop a second."""
         if said_to_be_paid > box.handed:
             raise Violation(f"A box is said to have had {said_to_be_paid}, and has had {box.handed}.")
@@ -109,7 +109,7 @@ class Cashbook:
             self.excuses["payments that only a slip could show, and did"] += 1
         return max(0, worth - box.handed)
 
-    def balance(self, stakes: int, paid: Counter[Box], surviving: set[str]) -> None:
+    def balance(self, stakes: int, paid: Counter[JackpotBox], surviving: set[str]) -> None:
         """Against what the ledger says was staked, and was paid to each box."""
         surviving = surviving | self.booked
         if stakes != (counted := sum(each.amount for each in self.stakes if each.tags & surviving)):
@@ -125,7 +125,7 @@ class Cashbook:
                 )
             self.excuses["payments whose every record was destroyed"] += paid[box] < box.handed
 
-    def _most_in(self, pool: str, box: Box) -> int:
+    def _most_in(self, pool: str, box: JackpotBox) -> int:
         wins = self._wins[pool]
         before = wins[: next((n for n, win in enumerate(wins) if win.box is box), len(wins))]
         taken = [

@@ -12,12 +12,12 @@ from controller.game.refusal import Refused
 from controller.game.state import Phase
 from controller.game.terms import Spot, Wager
 from controller.game.view import View
-from controller.link.messages import Message
+from controller.protocol.jackpot import Message
 from controller.storage.database import StoreFailure
 from hil.bench import DEALER, SECOND_SUPERVISOR, SUPERVISOR
 from hil.invariants import Violation
 from hil.soak import judge
-from hil.soak.pit.cashbook import Box, Cashbook, Movement
+from hil.soak.pit.cashbook import Cashbook, CashMovement, JackpotBox
 from hil.soak.pit.machines import TableMachine
 
 SEATS = 2
@@ -28,7 +28,7 @@ _HOLES = ("As Ks", "As Ks", "9s 8s", "2c 2s", "Qh Qd", "7c 4d")
 _A_ROUND_IS_STACKED, _A_HIT_IS_VOIDED, _A_HIT_IS_AMENDED = 0.2, 0.08, 0.04
 _MOST_WAITS = 60
 
-Boxes = dict[int, Box]
+Boxes = dict[int, JackpotBox]
 
 
 @dataclass
@@ -54,7 +54,7 @@ def tag_of(message: Message) -> str:
     return message.digest[:16]
 
 
-class Dealer:
+class PitDealer:
     def __init__(self, machine: TableMachine, floor: Floor) -> None:
         self.machine, self._floor, self._cash, self._random = machine, floor, floor.cashbook, floor.random
         self._deal: _Deal | None = None
@@ -70,10 +70,10 @@ class Dealer:
 
     @property
     def is_idle(self) -> bool:
-        return self.has_sent_all and not (_is_cut_off(self.machine.view) or self.machine.reporter.is_behind)
+        return self.has_sent_all and not (_is_cut_off(self.machine.view) or self.machine.pit_uplink.is_behind)
 
     @property
-    def boxes_in_play(self) -> list[Box]:
+    def boxes_in_play(self) -> list[JackpotBox]:
         view = self.machine.view
         amended = self._numbered.get(view.felt.number, {}) if view.felt.version > 1 else {}
         return [*(self._deal.boxes if self._deal and self._deal.number == view.felt.number else amended).values()]
@@ -177,7 +177,7 @@ class Dealer:
         self._floor.tally["dealt with jackpot wagers"] += bool(wagers)
         tags = {message.change.seat: tag_of(message) for message in wagers}
         for seat in self.machine.view.lamps.jackpot:
-            self._deal.boxes[seat] = Box(seat, self._deal.hands[seat], self._deal.cards[-5:])
+            self._deal.boxes[seat] = JackpotBox(seat, self._deal.hands[seat], self._deal.cards[-5:])
             self._cash.boxes.append(self._deal.boxes[seat])
             self._cash.collect(self._cash.stake, tags[seat])
 
@@ -267,7 +267,7 @@ class Dealer:
             box, award = boxes[number], str(seat.award)
             self._cash.check_worth(box, award, amounts[number], is_from_the_meter=is_first and not self._was_cut_off)
             if due := self._cash.still_due(box, amounts[number], seat.paid_before or 0, could_know and number in tags):
-                box.payments.append(Movement(due, {tags[number]} if number in tags else set()))
+                box.payments.append(CashMovement(due, {tags[number]} if number in tags else set()))
                 self._floor.tally[f"paid {award}"] += 1
 
 

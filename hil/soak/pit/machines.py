@@ -9,13 +9,13 @@ from random import Random
 from typing import Any, TypeVar
 
 from controller.clock import Clock
-from controller.jackpot.service import JackpotService
-from controller.jackpot.settings import server_settings_from
-from controller.link.messages import Batch, Reply, TurnedAway, Unreachable
-from controller.link.news import Answer, News
 from controller.pit.archive import ARCHIVE
-from controller.pit.intake import Intake
 from controller.problem import Problem
+from controller.protocol.jackpot import Batch, Reply, TurnedAway, Unreachable
+from controller.protocol.pit import PitReply, PitUpdate
+from controller.server.jackpot_server import JackpotServer
+from controller.server.pit_endpoint import PitEndpoint
+from controller.server.settings import server_settings_from
 from controller.staff.roster import Roster
 from controller.table.daemon import Daemon
 from controller.table.wiring import READER
@@ -31,11 +31,11 @@ _A_CALL_GOES_WRONG, _A_LATE_CALL_ARRIVES = 0.06, 0.02
 _AT_ONCE = 1e-5
 
 
-class Server:
+class ServerMachine:
     def __init__(self, data: Path, rules: str, clock: Clock) -> None:
         self.name, self.data, self._clock = "the server", data, clock
         self._settings = server_settings_from({"server": {"mode": "test", "rules": rules, "data": str(data)}})
-        self.service: JackpotService | None = None
+        self.service: JackpotServer | None = None
         self.archive = self._settings.database(ARCHIVE)
 
     @property
@@ -43,7 +43,7 @@ class Server:
         return bool(self.service)
 
     def switch_on(self) -> None:
-        self.service = JackpotService(self._settings, self._clock)
+        self.service = JackpotServer(self._settings, self._clock)
 
     def switch_off(self, cleanly: bool = False) -> None:
         if service := self.service:
@@ -54,10 +54,10 @@ class Server:
     def exchange(self, batch: Batch, key: str) -> Reply:
         return self._running().answer(batch, key)
 
-    def tell(self, news: News, key: str) -> Answer:
-        return Intake(self.archive, self._clock).tell_linked(self._running().controller, news, key)
+    def send(self, update: PitUpdate, key: str) -> PitReply:
+        return PitEndpoint(self.archive, self._clock).send_linked(self._running().controller, update, key)
 
-    def _running(self) -> JackpotService:
+    def _running(self) -> JackpotServer:
         if not self.service:
             raise Unreachable("The server is off.")
         return self.service
@@ -67,7 +67,7 @@ class Network:
     """It loses, doubles and delays calls until it `is_calm`. `on_reply` sees each exchange that a table hears back."""
 
     def __init__(
-        self, server: Server, random: Random, faults: Counter[str], on_reply: Callable[[Batch, Reply], None]
+        self, server: ServerMachine, random: Random, faults: Counter[str], on_reply: Callable[[Batch, Reply], None]
     ) -> None:
         self.server, self.on_reply, self._random, self._faults = server, on_reply, random, faults
         self.is_calm = False
@@ -94,7 +94,7 @@ class Network:
         raise Unreachable("The call timed out.")
 
 
-class Cable:
+class NetworkCable:
     """One machine's way to the server, for both of its channels."""
 
     def __init__(self, network: Network, key: str) -> None:
@@ -105,8 +105,8 @@ class Cable:
         self._network.on_reply(batch, reply)
         return reply
 
-    def tell(self, news: News) -> Answer:
-        return self._carry(lambda: self._network.server.tell(news, self.key))
+    def send(self, update: PitUpdate) -> PitReply:
+        return self._carry(lambda: self._network.server.send(update, self.key))
 
     def close(self) -> None:
         pass
@@ -120,7 +120,9 @@ class Cable:
 class TableMachine(VirtualBench):
     """A bench on which the daemon's own tasks decide when to store, to call the ledger and to file."""
 
-    def __init__(self, name: str, data: Path, loop: VirtualLoop, cable: Cable, **changes: Mapping[str, Any]) -> None:
+    def __init__(
+        self, name: str, data: Path, loop: VirtualLoop, cable: NetworkCable, **changes: Mapping[str, Any]
+    ) -> None:
         self.name, self.cable, self._loop = name, cable, loop
         self._task: asyncio.Task[None] | None = None
         super().__init__(data, lambda _: cable, **changes)
@@ -160,7 +162,7 @@ class TableMachine(VirtualBench):
     def _start(self) -> None:
         self._stores.enter_context(closing((roster := Roster.at(self.data)).database))
         self._daemon = Daemon(self.settings, self.journal, self._link(self.settings), self.cable, roster, self.clock)
-        self.table, self.reporter, self._stopping = self._daemon.table, self._daemon.reporter, asyncio.Event()
+        self.table, self.pit_uplink, self._stopping = self._daemon.table, self._daemon.pit_uplink, asyncio.Event()
         self._task = self._loop.create_task(self._live())
 
     async def _live(self) -> None:

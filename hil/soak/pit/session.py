@@ -12,20 +12,20 @@ import tomli_w
 
 from controller.house.rule_file import load_rules
 from controller.jackpot.accounts import CLAIMED, STAKES
-from controller.jackpot.books import Books, open_books
-from controller.jackpot.office import issue_key
+from controller.jackpot.keys import issue_key
+from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.pools import MICRO
 from controller.jackpot.schema import LEDGER
-from controller.link.messages import Batch, Reply
 from controller.pit.checkup import audit_at, check_up
 from controller.problem import Problem
+from controller.protocol.jackpot import Batch, Reply
 from controller.storage.site import Site
 from hil.invariants import Violation
-from hil.soak.pit.cashbook import SEEDS, Box, Cashbook
-from hil.soak.pit.dealer import SEATS, Dealer, Floor, tag_of
-from hil.soak.pit.machines import Cable, Network, Server, TableMachine
-from hil.soak.pit.office import PitBoss
-from hil.soak.pit.technician import Disk, Technician, tags_in_ledger
+from hil.soak.pit.cashbook import SEEDS, Cashbook, JackpotBox
+from hil.soak.pit.dealer import SEATS, Floor, PitDealer, tag_of
+from hil.soak.pit.machines import Network, NetworkCable, ServerMachine, TableMachine
+from hil.soak.pit.pit_boss import PitBoss
+from hil.soak.pit.technician import Disk, PitTechnician, tags_in_ledger
 from hil.soak.session import Tally, scratch_folder
 from hil.virtual_time import VirtualLoop
 
@@ -76,20 +76,20 @@ class _Pit:
             Cashbook(load_rules(str(rules)).model_dump(mode="json"), excuses=tally.undetectable),
         )
         self._floor = Floor(self._cash, random, tally.rounds)
-        self._server = Disk(server := Server(folder / "server", self._rules, self._loop.clock), lambda: None)
+        self._server = Disk(server := ServerMachine(folder / "server", self._rules, self._loop.clock), lambda: None)
         self._network = Network(server, random, tally.faults, self._overhear)
         self._boss, self._technician = (
             PitBoss(server, self._floor),
-            Technician(folder / "shelf", self._loop.clock, self._cash, random, tally.faults),
+            PitTechnician(folder / "shelf", self._loop.clock, self._cash, random, tally.faults),
         )
-        self._tables: list[tuple[Dealer, Disk]] = []
+        self._tables: list[tuple[PitDealer, Disk]] = []
         stack.callback(server.switch_off)
         server.switch_on()
         with (
-            closing(Site(server.data).database(LEDGER)) as ledger,
-            open_books(ledger, at=self._loop.clock.now()) as books,
+            closing(Site(server.data).database(LEDGER)) as database,
+            open_ledger(database, at=self._loop.clock.now()) as ledger,
         ):
-            keys = {table: issue_key(books, table) for table in _TABLES}
+            keys = {table: issue_key(ledger, table) for table in _TABLES}
         for table, key in keys.items():
             self._add_machine(table, key).machine.switch_on()
         self._loop.run_for(1)
@@ -104,7 +104,7 @@ class _Pit:
         return [self._server, *(disk for _, disk in self._tables)]
 
     @property
-    def _boxes_in_play(self) -> list[Box]:
+    def _boxes_in_play(self) -> list[JackpotBox]:
         return [box for dealer, _ in self._tables if dealer.machine.has_run for box in dealer.boxes_in_play]
 
     def play(self, rounds: int) -> None:
@@ -128,7 +128,7 @@ class _Pit:
         self._until(self._is_at_rest)
         server = self._server.machine.data
         with LEDGER.reading(server) as sql:
-            stakes, paid = -(books := Books(sql)).balance(STAKES) // MICRO, self._boss.paid_by_box(books)
+            stakes, paid = -(ledger := LedgerStore(sql)).balance(STAKES) // MICRO, self._boss.paid_by_box(ledger)
         self._cash.balance(stakes, paid, surviving | tags_in_ledger(server))
         if not (checkup := check_up(Site(server))).is_clean:
             raise Violation(f"The daily check fails: {checkup.damage + checkup.differences}")
@@ -140,7 +140,7 @@ class _Pit:
             return False
         self._loop.run_for(3)
         with LEDGER.reading(self._server.machine.data) as sql:
-            return not Books(sql).balance(CLAIMED) and all(dealer.is_idle for dealer, _ in self._tables)
+            return not LedgerStore(sql).balance(CLAIMED) and all(dealer.is_idle for dealer, _ in self._tables)
 
     def _until(self, condition: Callable[[], bool]) -> None:
         for _ in range(_MOST_MOVES_TO_CLOSE):
@@ -179,9 +179,9 @@ class _Pit:
             "timing": {"dwell_ms": 0, "hold_off_ms": 0},
             "procedures": {"count_stub_every": 0, "second_signature_above": 1_000_000},
         }
-        machine = TableMachine(name, self._folder / name, self._loop, Cable(self._network, key), **changes)
+        machine = TableMachine(name, self._folder / name, self._loop, NetworkCable(self._network, key), **changes)
         self._stack.callback(machine.switch_off)
-        self._tables.append((dealer := Dealer(machine, self._floor), disk := Disk(machine, dealer.lose_the_round)))
+        self._tables.append((dealer := PitDealer(machine, self._floor), disk := Disk(machine, dealer.lose_the_round)))
         return disk
 
     def _upset(self) -> None:

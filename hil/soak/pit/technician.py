@@ -15,14 +15,14 @@ from controller.journal.schema import JOURNAL
 from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import damage_at
 from controller.problem import Problem
-from controller.service import backup
-from controller.service.rebuild import rebuild_damaged
 from controller.storage.database import Store
 from controller.storage.site import Site
+from controller.tools import backup
+from controller.tools.rebuild import rebuild_damaged
 from hil.soak.pit.cashbook import Cashbook
-from hil.soak.pit.machines import Server, TableMachine
+from hil.soak.pit.machines import ServerMachine, TableMachine
 
-Machine = Server | TableMachine
+Machine = ServerMachine | TableMachine
 
 # A flip is often aimed where it would pay: at a meter's second digit, or at the suit of a card in play.
 _AIMS = {
@@ -49,7 +49,7 @@ class Disk:
     is_suspect: bool = False
 
 
-class Technician:
+class PitTechnician:
     def __init__(self, shelf: Path, clock: Clock, cashbook: Cashbook, random: Random, faults: Counter[str]) -> None:
         self._shelf, self._cash, self._random, self._faults = shelf, cashbook, random, faults
         self._clock, self._copies = clock, 0
@@ -89,7 +89,7 @@ class Technician:
     def flip_a_bit(self, disk: Disk) -> None:
         disk.machine.switch_off(cleanly=True)
         data, random = disk.machine.data, self._random
-        stores = [LEDGER, LEDGER, ARCHIVE] if isinstance(disk.machine, Server) else [JOURNAL]
+        stores = [LEDGER, LEDGER, ARCHIVE] if isinstance(disk.machine, ServerMachine) else [JOURNAL]
         content = bytearray((path := data / (store := random.choice(stores)).filename).read_bytes())
         if (aims := _aims_in(store, data, content)) and random.random() < 0.6:
             at, bit = random.choice(aims)
@@ -126,7 +126,7 @@ class Technician:
             self._faults["damage mended by a restore"] += 1
 
     def _note_loss(self, disk: Disk, upsets_then: int, is_told: bool) -> None:
-        is_server = isinstance(disk.machine, Server)
+        is_server = isinstance(disk.machine, ServerMachine)
         self._cash.upsets += not (is_server and is_told)
         if is_server:
             self._cash.note_restore(tags_in_ledger(disk.machine.data), upsets_then)

@@ -12,7 +12,7 @@ import traceback
 from pathlib import Path
 
 from . import data, jumpers
-from .gadgets import IoWarrior, PacDrive
+from .gadgets import IoWarriorGadget, PacDriveGadget
 from .gpio import LINES, Chip
 
 PORT = "/dev/virtio-ports/agent"
@@ -23,7 +23,7 @@ class Agent:
     def __init__(self) -> None:
         subprocess.run(["sh", "-ec", _MODULES], check=True)
         self._header = Chip("pinctrl-bcm2711")
-        self._sensors, self._lamps = IoWarrior(port=0), PacDrive(port=1)
+        self._sensors, self._lamps = IoWarriorGadget(port=0), PacDriveGadget(port=1)
         self._lock: sqlite3.Connection | None = None
 
     def let_the_boot_go_on(self) -> None:

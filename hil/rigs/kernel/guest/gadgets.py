@@ -17,7 +17,7 @@ def _descriptor(length: int) -> bytes:
     return bytes.fromhex(f"0600ff 0901 a101 1500 26ff00 7508 95{length:02x} 0901 8102 0901 9102 c0")
 
 
-class Gadget(ABC):
+class KernelGadget(ABC):
     """Has one interface for each report length. Its firmware runs while it is plugged in."""
 
     def __init__(self, port: int, ids: tuple[int, int], lengths: tuple[int, ...], has_out_endpoints: bool) -> None:
@@ -69,7 +69,7 @@ class Gadget(ABC):
     def _step(self, interfaces: list[int], received: dict[int, bytes]) -> None: ...
 
 
-class IoWarrior(Gadget):
+class IoWarriorGadget(KernelGadget):
     def __init__(self, port: int) -> None:
         super().__init__(port, (0x07C0, 0x1503), (_PORTS, 64), has_out_endpoints=True)
         self._levels = self._reported = b"\xff" * _PORTS
@@ -94,7 +94,7 @@ class IoWarrior(Gadget):
             os.write(special, (b"\xff" + levels).ljust(64, b"\0"))
 
 
-class PacDrive(Gadget):
+class PacDriveGadget(KernelGadget):
     def __init__(self, port: int) -> None:
         super().__init__(port, (0xD209, 0x1500), (4,), has_out_endpoints=False)
         self.lit: list[int] = []

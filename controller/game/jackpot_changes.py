@@ -1,0 +1,97 @@
+"""The messages for the ledger: how a round's wagers, claims and payments differ from what it was last told."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from controller.game.cards import write_cards
+from controller.game.money import MAX_AWARD
+from controller.game.outcome import is_signed, worth
+from controller.game.state import Claim, JackpotStanding, Round
+from controller.game.terms import MAX_SEATS, Award, Person
+from controller.validation import Label, Model, Remark
+
+Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
+# The kinds whose receipt says what a pool is worth.
+PRICED = ("claim", "guarantee", "verification")
+Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
+
+
+class JackpotChange(Model):
+    """`amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what
+    the table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is an amendment's.
+
+    `handed_over` is all that the box gets for its award, and `paid_before` the part that the dealer was shown as
+    paid in an earlier version of the round.
+    """
+
+    kind: Kind
+    round: Amount
+    seat: Annotated[int, Field(ge=0, le=MAX_SEATS)] = 0
+    amount: Amount | None = None
+    award: Award | None = None
+    cards: Remark | None = None
+    stake: Amount | None = None
+    dealer: Person | None = None
+    second_signature_above: Amount | None = None
+    signers: Annotated[tuple[Person, ...], Field(max_length=2)] = ()
+    round_id: Label | None = None
+    version: Amount | None = None
+    handed_over: Amount | None = None
+    paid_before: Amount = 0
+
+
+def standing_claims(round_: Round) -> dict[int, Claim]:
+    """An amendment gives up a claim only as it closes, so that a slip of the finger on the way moves no money."""
+    if round_.version == 1 or round_.is_over:
+        return round_.awards
+    return {seat: claim for seat, claim in round_.posted.claims.items() if seat in round_.jackpot_seats} | round_.awards
+
+
+def standing_of(round_: Round) -> JackpotStanding:
+    if round_.is_from_a_backup:
+        return round_.posted
+    if round_.void_reason:
+        return JackpotStanding()
+    claims, before = standing_claims(round_), round_.posted
+    still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}
+    return JackpotStanding(
+        wagers=frozenset(round_.jackpot_seats),
+        claims=claims,
+        guaranteed=frozenset(round_.guaranteed),
+        verified=frozenset(seat for seat in round_.awards if seat in round_.signers and is_signed(round_, seat)),
+        paid=frozenset(claims if round_.is_over else still_paid),
+    )
+
+
+def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
+    """In the order that the ledger needs: a claim is undone before its wager, and made after it."""
+    before, stake = round_.posted, round_.rules.jackpot.stake
+    altered = {seat for seat in before.claims | after.claims if before.claims.get(seat) != after.claims.get(seat)}
+
+    def change(kind: Kind, seat: int, **facts: object) -> JackpotChange:
+        about = {"round": round_.number, "round_id": round_.id, "version": round_.version, "seat": seat}
+        return JackpotChange.model_validate({"kind": kind, **about, **facts})
+
+    for seat in sorted(altered & before.claims.keys()):
+        yield change("rejection", seat, award=before.claims[seat].award)
+    yield from (change("refund", seat, amount=stake) for seat in sorted(before.wagers - after.wagers))
+    yield from (change("wager", seat, amount=stake) for seat in sorted(after.wagers - before.wagers))
+    for seat, claim in sorted(after.claims.items()):
+        shown = round_.meters_at_lock.get(claim.award)
+        if seat in altered:
+            cards = f"{write_cards(round_.cards_of(seat))} | {write_cards(round_.cards_of('board'))}"
+            then = round_.meters_before_wagers.get(claim.award) if round_.version > 1 else None
+            amount = then if claim.amount is None else claim.amount
+            slip = {"cards": cards, "stake": stake, "dealer": round_.dealer, "handed_over": claim.handed_over}
+            two = round_.setup.procedures.second_signature_above
+            yield change("claim", seat, award=claim.award, amount=amount, second_signature_above=two, **slip)
+        if seat in after.guaranteed - (before.guaranteed - altered):
+            yield change("guarantee", seat, award=claim.award, amount=shown)
+        if seat in after.verified - (before.verified - altered):
+            yield change("verification", seat, award=claim.award, dealer=round_.dealer, signers=round_.signers[seat])
+        if seat in after.paid - (before.paid - altered):
+            paid = {"handed_over": worth(round_, seat), "paid_before": round_.paid_out.get(seat, 0)}
+            amount = paid["handed_over"] if claim.amount is None else claim.amount
+            yield change("payment", seat, award=claim.award, amount=amount, stake=stake, **paid)

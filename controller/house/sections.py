@@ -1,0 +1,50 @@
+"""Sections that a table's file and a jackpot server's have in common."""
+
+import ipaddress
+from contextlib import suppress
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from controller.house.calendar import Calendar
+from controller.validation import AnyCase, Label, Model, PathText, Whole
+
+
+def is_loopback(host: str) -> bool:
+    with suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
+
+
+class Web(Model):
+    host: Label = "127.0.0.1"
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 8080
+    other_names: tuple[str, ...] = ()
+
+
+class SecureWeb(Web):
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 8443
+    certificate: PathText | None = None
+    private_key: PathText | None = None
+
+    @model_validator(mode="after")
+    def _encrypted_beyond_loopback(self) -> Self:
+        if not (self.certificate or is_loopback(self.host)):
+            raise ValueError("anything beyond this machine needs TLS. Give certificate and private_key.")
+        return self
+
+
+class ConsoleWeb(SecureWeb):
+    port: Annotated[Whole, Field(ge=0, le=65535)] = 8444
+
+
+class PitSettings(Calendar):
+    web: ConsoleWeb | None = None
+
+
+class DiskSection(Model):
+    warn_below_mb: Annotated[Whole, Field(ge=0, le=10**9)] = 1000
+
+
+class Log(Model):
+    level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"

@@ -1,0 +1,172 @@
+"""Supervisors' orders to a ledger. Each takes a reason, and goes on the record."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from controller.game.setup import Mode
+from controller.game.terms import POOLS, Award, Person, Role
+from controller.jackpot import accounts, awards, recovery
+from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter, overflow, reserve
+from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.pools import MICRO, Pools
+from controller.problem import Problem
+from controller.validation import Label, Model, Remark, checked
+
+_POOL_ACCOUNTS = [account(pool) for pool in POOLS for account in (meter, reserve, overflow)]
+
+
+class Signature(Model):
+    by: Person
+    reason: Remark
+
+
+class PoolExport(Model):
+    """A lone table's pools on their way to a link, in millionths of a minor unit."""
+
+    format: Annotated[int, Field(ge=1, le=1)] = 1
+    ledger: Label
+    mode: Mode
+    currency: Label
+    balances: dict[str, Annotated[int, Field(strict=True, ge=0, lt=2**62)]]
+
+
+@dataclass(frozen=True)
+class LedgerAdmin:
+    ledger: LedgerStore
+    signature: Signature
+
+    def __post_init__(self) -> None:
+        if self.signature.by.role is not Role.SUPERVISOR:
+            raise Problem(f"{self.signature.by} is not a supervisor.")
+
+    def set_pool(self, pool: Award, changes: dict[str, Any]) -> str:
+        """Like each order, it returns what went on the record."""
+        head = self._unsuspended.head
+        terms, old = head.pools.model_dump(), head.pools.by_award[pool]
+        head.pools = checked(Pools, terms | {pool: terms[pool] | changes})
+        new, standing = head.pools.by_award[pool], accounts.meters(self.ledger)[pool]
+        if new.cap is not None and new.cap < standing:
+            raise Problem(f"A cap cannot go below the meter, which is at {head.currency.format(standing)}.")
+        before, after = old.spelt(head.currency), new.spelt(head.currency)
+        if before == after:
+            raise Problem("That changes nothing.")
+        said = [f"{name} from {before[name]} to {value}" for name, value in after.items() if value != before[name]]
+        return self._record("setting", f"{pool.title()}: {', '.join(said)}")
+
+    def adjust(self, pool: Award, amount: int) -> str:
+        ledger = self._unsuspended
+        if not amount or (before := accounts.meters(ledger)[pool]) + amount < 0:
+            raise Problem("An adjustment cannot be zero, or take a meter below zero.")
+        ledger.move(HOUSE, meter(pool), amount * MICRO)
+        ledger.head.generation += 1
+        what = self._record("adjustment", f"{pool.title()} adjusted by {self._money(amount)}")
+        return f"{what}, from {self._money(before)} to {self._money(accounts.meters(ledger)[pool])}"
+
+    def pay_rest(self, number: int, shown: int | None = None) -> int:
+        """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
+        hit, supervisor = self._hit_for_the_pit(number), self.signature.by
+        if hit.needs_confirming:
+            raise Problem(
+                f"The ledger was restored, so hit {number} may have been paid. Check the slips, and confirm it first."
+            )
+        if shown not in (None, hit.owed):
+            raise Problem(f"Hit {number} is now owed {self._money(hit.owed)}. Look again before you pay.")
+        if supervisor.id not in {signer.id for signer in hit.signers}:
+            hit.signers.append(supervisor)
+        limit = hit.second_signature_above
+        paying = 0 if limit is not None and hit.amount > limit and len(hit.signers) < 2 else hit.owed
+        hit.paid_in_its_place += paying * hit.awaits_its_table
+        self.ledger.head.generation += 1  # If its table still shows it, that must hear of this.
+        self._settle(hit, paying)
+        self._record("payment", f"Hit {number} signed for, and {self._money(paying)} paid")
+        return paying
+
+    def confirm(self, number: int, paid: int) -> str:
+        """`paid` is what the slips show was handed over, and the ledger has lost or was never told."""
+        if not ((hit := self._hit_for_the_pit(number)).needs_confirming or hit.awaits_its_table):
+            raise Problem(f"Hit {number} is not in doubt.")
+        if not 0 <= paid <= hit.owed:
+            raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")
+        hit.needs_confirming = False
+        self._settle(hit, paid)
+        what = f"{self._money(paid)} had been paid, and {self._money(hit.owed)} is still owed"
+        return self._record("confirmation", f"Hit {number} confirmed: {what}")
+
+    def reject(self, number: int) -> str:
+        if not self.ledger.is_stranded(hit := self._open_hit(number)):
+            raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
+        owed = hit.owed
+        awards.reject(self.ledger, hit)
+        return self._record("rejection", f"Hit {number} rejected, so {self._money(owed)} is no longer owed")
+
+    def suspend(self) -> None:
+        recovery.suspend(self.ledger, f"The ledger was restored, says {self.signature.by}: {self.signature.reason}.")
+
+    def write_off(self, table: str) -> bool:
+        """False if it awaits a second supervisor."""
+        if not (suspension := self.ledger.history.suspension) or table not in suspension.awaited:
+            raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
+        return recovery.sign_write_off(self.ledger, suspension, table, self.signature.by, self.signature.reason)
+
+    @property
+    def _unsuspended(self) -> LedgerStore:
+        if suspension := self.ledger.history.suspension:
+            raise Problem(recovery.describe(suspension))
+        return self.ledger
+
+    def _money(self, amount: int) -> str:
+        return self.ledger.head.currency.format(amount)
+
+    def _settle(self, hit: Hit, amount: int) -> None:
+        awards.pay(self.ledger, hit, amount)
+        hit.awaits_its_table &= bool(hit.owed)
+        awards.save(self.ledger, hit)
+
+    def _hit_for_the_pit(self, number: int) -> Hit:
+        if not self.ledger.is_for_the_pit_to_pay(hit := self._open_hit(number)):
+            raise Problem(f"Hit {number} is still for its table to pay.")
+        return hit
+
+    def _open_hit(self, number: int) -> Hit:
+        if not (hit := self._unsuspended.hit(number)).owed:
+            raise Problem(f"Hit {number} is {hit.status}.")
+        if hit.dealer and hit.dealer.id == self.signature.by.id:
+            raise Problem("Nobody decides a hit that they dealt.")
+        return hit
+
+    def export_pools(self) -> PoolExport:
+        """Empties the pools for good. Asked again, it gives the same export."""
+        ledger, head = self._unsuspended, self.ledger.head
+        if head.exported is None:
+            if ledger.balance(CLAIMED):
+                raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
+            head.exported = {account: max(0, ledger.balance(account)) for account in _POOL_ACCOUNTS}
+            for account, micros in head.exported.items():
+                ledger.move(account, MOVED, micros)
+            self._record("export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link")
+        return PoolExport(
+            ledger=head.ledger, mode=head.terms.mode, currency=head.terms.currency, balances=head.exported
+        )
+
+    def import_pools(self, exported: PoolExport) -> str:
+        ledger, terms = self._unsuspended, self.ledger.head.terms
+        if (exported.mode, exported.currency) != (terms.mode, terms.currency) or exported.ledger == ledger.head.ledger:
+            raise Problem(
+                f"Those pools are {exported.mode} {exported.currency} from {exported.ledger}, and do not fit here."
+            )
+        if exported.balances.keys() != set(_POOL_ACCOUNTS):
+            raise Problem("That file does not list the pools' accounts. Export it again.")
+        if ledger.latest("import", exported.ledger):
+            raise Problem("Those pools have been moved in already.")
+        for account, micros in exported.balances.items():
+            ledger.move(MOVED, account, micros)
+        total = ledger.head.currency.format(sum(exported.balances.values()) // MICRO)
+        return self._record("import", f"{total} moved in from a lone table's pools", about=exported.ledger)
+
+    def _record(self, kind: str, what: str, **about: str) -> str:
+        accounts.level(self.ledger)
+        self.ledger.post_order(kind, f"{what}, by {self.signature.by}: {self.signature.reason}", **about)
+        return what

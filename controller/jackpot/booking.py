@@ -1,0 +1,261 @@
+"""How each message from a table moves money.
+
+A restored table, or a copy of one, may tell again in a new message what the ledger has been told. So whatever is
+already done is done once: a second claim for one wager is the same hit, and a round closes only once.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from controller.game.jackpot_changes import JackpotChange
+from controller.game.money import MAX_AWARD
+from controller.game.terms import MAX_SEATS, POOLS, Award, Role
+from controller.jackpot import accounts, awards
+from controller.jackpot.accounts import CLAIMED, HOUSE, STAKES, meter, reserve
+from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import LedgerStore, subject_of
+from controller.jackpot.pools import MICRO
+from controller.protocol.jackpot import Message, Receipt
+
+REPEAT, REFUSED = "repeat", "refused"
+_DOUBT = "The ledger was restored, and the pit may have paid this box more. Check the slips before paying."
+
+
+class _Refusal(Exception):
+    """Raised before any money moves."""
+
+
+@dataclass
+class Booking:
+    """One message as it is booked. `earlier` is the receipt that it got before the ledger was restored."""
+
+    ledger: LedgerStore
+    table: str
+    message: Message
+    earlier: Receipt | None = None
+    _is_repeat: bool = False
+    _remark: str | None = None
+
+    def post(self) -> Receipt:
+        ledger, change = self.ledger, self._change
+        handlers = {
+            "wager": self._wager,
+            "refund": self._refund,
+            "reconciliation": self._reconciliation,
+            "claim": self._claim,
+            "guarantee": self._guarantee,
+            "verification": self._verification,
+            "payment": self._payment,
+            "rejection": self._rejection,
+        }
+        try:
+            hit, kind = handlers[change.kind](), REPEAT if self._is_repeat else change.kind
+        except _Refusal as refusal:
+            hit, kind, self._remark = None, REFUSED, f"The ledger refused the {change.kind}: {refusal}"
+        receipt = Receipt(id=self.message.id, position=self._position, remark=self._remark, refused=kind == REFUSED)
+        if hit:
+            awards.save(ledger, hit)
+            worth = {"amount": hit.gain, "handed_over": hit.amount, "hit": hit.id}
+            receipt = receipt.model_copy(update=worth)
+        ledger.history.position = self._position
+        accounts.level(ledger)
+        ledger.post(kind, self.message, receipt)
+        if receipt.refused:
+            ledger.alert(
+                f"Table {self.table}, round {change.round}{f', seat {change.seat}' * bool(change.seat)}. {self._remark}"
+            )
+        return receipt
+
+    @property
+    def _change(self) -> JackpotChange:
+        return self.message.change
+
+    @cached_property
+    def _about(self) -> str:
+        return subject_of(self.message.origin, self._change)
+
+    @cached_property
+    def _position(self) -> int:
+        last, earlier = self.ledger.history.position, self.earlier and self.earlier.position
+        return earlier if earlier and earlier > last else max(last, self.ledger.head.version) + 1
+
+    @cached_property
+    def _wager_posting(self) -> int:
+        return self.ledger.latest("wager", self._about)
+
+    @cached_property
+    def _has_closed(self) -> bool:
+        """Whether this is about a round in play that the ledger has already seen paid."""
+        return self._change.version == 1 and bool(self._change.round_id and self.ledger.latest("payment", self._about))
+
+    def _hits(self) -> list[Hit]:
+        return self.ledger.hits_of(self._about, self.message.epoch)
+
+    def _standing_hit(self, award: Award | None = None) -> Hit | None:
+        return next((hit for hit in self._hits()[::-1] if not hit.rejected and award in (None, hit.award)), None)
+
+    def _wager(self) -> None:
+        self._is_repeat = bool(self._change.round_id) and self._is_staked()
+        if not self._is_repeat:
+            accounts.contribute(self.ledger, self._change.amount or 0)
+
+    def _is_staked(self) -> bool:
+        return self._wager_posting > self.ledger.latest("refund", self._about)
+
+    def _reconciliation(self) -> None:
+        self._check_signers()
+        accounts.contribute(self.ledger, self._change.amount or 0)
+
+    def _refund(self) -> None:
+        """The house funds any share that is no longer there: one that has been won, or is in another ledger."""
+        ledger, wager = self.ledger, self._wager_posting
+        if (self._change.version or 1) > 1 and (hit := self._standing_hit()):
+            awards.reject(ledger, hit)
+        if not wager:
+            ledger.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
+        elif self._is_staked():
+            won = {
+                account(pool) for pool in POOLS if ledger.first_hit_after(pool, wager) for account in (meter, reserve)
+            }
+            for source, target, micros in ledger.posting(wager).transfers:
+                if source == STAKES:
+                    ledger.move(HOUSE if target in won or ledger.balance(target) < micros else target, STAKES, micros)
+        else:
+            self._is_repeat = True
+
+    def _claim(self) -> Hit:
+        change, standing = self._change, self._standing_hit()
+        if standing and standing.award is change.award:
+            self._is_repeat = True
+            if (change.version or 1) > 1:
+                standing.epoch, standing.awaits_its_table = self.message.epoch, True
+                self._remark = _DOUBT if standing.needs_confirming else None
+            return standing
+        self._refuse_if_closed()
+        award, worth = self._award(), change.handed_over or change.amount
+        if standing:
+            awards.reject(self.ledger, standing)
+        in_doubt = (change.version or 1) > 1 and any(hit.needs_confirming for hit in self._hits())
+        hit = self._open_hit(award, self.earlier.amount if self.earlier and award in POOLS else None, worth)
+        self._remark = " ".join([*hit.remarks, *[_DOUBT] * in_doubt]) or None
+        return hit
+
+    def _award(self) -> Award:
+        change = self._change
+        if not (change.award and (change.award in POOLS or change.handed_over or change.amount)):
+            raise _Refusal("it names no award, or a fixed one with no amount.")
+        return change.award
+
+    def _refuse_if_closed(self) -> None:
+        if self._has_closed:
+            raise _Refusal("that round was paid and closed in history that this table has lost.")
+
+    def _open_hit(self, award: Award, price: int | None, amount: int | None) -> Hit:
+        change, number = self._change, self.earlier and self.earlier.hit
+        hit = Hit(
+            id=number if number and number <= self._position and not self.ledger.has_hit(number) else self._position,
+            uid=self.message.digest[:16],
+            posting=self.ledger.head.version + 1,
+            about=self._about,
+            table=self.table,
+            at=self.message.at,
+            round=change.round,
+            seat=change.seat,
+            award=award,
+            cards=change.cards or "",
+            stake=change.stake or 0,
+            dealer=change.dealer,
+            epoch=self.message.epoch,
+            second_signature_above=change.second_signature_above,
+            returned_stake=max(0, (change.handed_over or 0) - (change.amount or 0)),
+            awaits_its_table=True,
+        )
+        if award in POOLS:
+            self._take_pool(hit, price, amount)
+        else:
+            awards.raise_to(self.ledger, hit, amount or 0)
+        awards.credit_earlier_payments(self.ledger, hit)
+        return hit
+
+    def _take_pool(self, hit: Hit, price: int | None, meter_then: int | None) -> None:
+        """A claim with an amount comes from an amendment, and is worth what the pool was then."""
+        ledger, wager = self.ledger, self._wager_posting
+        standing, cap = accounts.meters(ledger)[hit.award], ledger.head.pools.by_award[hit.award].cap
+        then = min(meter_then + self._given_by_this_round(hit.award), cap or MAX_AWARD) if meter_then else None
+        worth = price or then or standing
+        if earlier := wager and ledger.first_hit_after(hit.award, wager):
+            hit.remarks.append(f"Table {earlier.table} hit the {hit.award.title()} pool first (hit {earlier.id}).")
+            earlier.remarks.append(f"Table {hit.table} hit the same pool after it (hit {hit.id}).")
+            awards.save(ledger, earlier)
+        if not (earlier and then):
+            hit.amount = min(worth, standing)
+            ledger.move(meter(hit.award), CLAIMED, hit.amount * MICRO)
+            accounts.seed(ledger, hit.award)
+            # Every table calls in, and so becomes a witness that this pool was won.
+            ledger.head.generation += 1
+        awards.raise_to(ledger, hit, worth)
+
+    def _given_by_this_round(self, pool: Award) -> int:
+        round_ = self._about.rpartition("/")[0]
+        wagers = [self.ledger.latest("wager", f"{round_}/{seat}") for seat in range(1, MAX_SEATS + 1)]
+        shares = [share for wager in filter(None, wagers) for share in self.ledger.posting(wager).transfers]
+        return sum(micros for source, target, micros in shares if (source, target) == (STAKES, meter(pool))) // MICRO
+
+    def _guarantee(self) -> Hit | None:
+        if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
+            self._raise_to(hit, self._change.amount or 0)
+        return hit
+
+    def _verification(self) -> Hit | None:
+        if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
+            self._check_signers()
+            hit.signers = list(self._change.signers)
+        return hit
+
+    def _payment(self) -> Hit | None:
+        """The money has left the table, so it is booked whatever the ledger holds of its hit."""
+        change, hit = self._change, self._standing_hit()
+        total = change.handed_over or change.amount or 0
+        if self._has_closed:
+            self._is_repeat, self._remark = True, "That award was paid in history that this table has lost."
+            return hit
+        if not (hit or total):
+            return None
+        if not hit:
+            hit = self._open_hit(self._award(), total, None if change.award in POOLS else total)
+            self._remark = "An award was paid that the ledger did not hold. It is booked as paid."
+            hit.remarks.append("It was booked from its payment.")
+            for earlier in self._hits()[-1:]:
+                hit.cards, hit.dealer = earlier.cards, earlier.dealer
+        elif hit.award in POOLS and not hit.signers:
+            hit.remarks.append("It was paid with no verification on this ledger's record.")
+        self._raise_to(hit, total)
+        awards.pay(self.ledger, hit, max(0, total - self._paid_before(hit)))
+        if (excess := hit.paid - hit.amount) > 0:
+            self._remark = f"The box was paid {self.ledger.head.currency.format(excess)} that it had already had."
+            hit.remarks.append(self._remark)
+            awards.raise_to(self.ledger, hit, hit.paid)
+        hit.awaits_its_table, hit.paid_in_its_place = False, 0
+        return hit
+
+    def _paid_before(self, hit: Hit) -> int:
+        """A dealer hands over the difference that they were shown, whatever else the ledger knows of."""
+        shown, is_settled = self._change.paid_before, self.message.epoch == hit.epoch and not hit.awaits_its_table
+        if (self._change.version or 1) > 1 and not is_settled:
+            return min(hit.paid, shown)
+        return hit.paid - max(0, hit.paid_in_its_place - shown)
+
+    def _rejection(self) -> None:
+        if hit := self._standing_hit(self._change.award):
+            self._refuse_if_closed()
+            awards.reject(self.ledger, hit)
+
+    def _raise_to(self, hit: Hit, amount: int) -> None:
+        awards.raise_to(self.ledger, hit, amount)
+        awards.credit_earlier_payments(self.ledger, hit)
+
+    def _check_signers(self) -> None:
+        signers, dealer = self._change.signers, self._change.dealer
+        ids = [person.id for person in (*signers, dealer) if person]
+        if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
+            raise _Refusal("it must be signed by supervisors other than the dealer.")

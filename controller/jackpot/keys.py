@@ -1,0 +1,32 @@
+"""The key that each linked table signs in with. The ledger keeps only its hash."""
+
+import hashlib
+import secrets
+
+from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.records import LinkedTable
+from controller.problem import Problem
+
+
+def hash_key(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+def issue_key(ledger: LedgerStore, table: str) -> str:
+    """Any earlier key of that table stops working."""
+    key = secrets.token_urlsafe(32)
+    _set_key(ledger, ledger.member(table) or LinkedTable(table), hash_key(key), "was given a key")
+    return key
+
+
+def revoke_key(ledger: LedgerStore, table: str) -> None:
+    if not (member := ledger.member(table)):
+        raise Problem(f"There is no table {table}. `uth jackpot status` lists them.")
+    _set_key(ledger, member, None, "had its key revoked")
+
+
+def _set_key(ledger: LedgerStore, member: LinkedTable, key_hash: str | None, what: str) -> None:
+    member.key_hash = key_hash
+    ledger.save_member(member)
+    ledger.head.generation += 1
+    ledger.post_order("key", f"Table {member.id} {what}.")

@@ -1,0 +1,258 @@
+"""The ledger within one transaction. Whatever is read is checked, and raises Damaged if it has changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import TypeVar
+
+from pydantic import TypeAdapter
+
+from controller.game.jackpot_changes import JackpotChange
+from controller.game.terms import POOLS, Award
+from controller.jackpot import movements
+from controller.jackpot.hits import Hit
+from controller.jackpot.records import Changes, Head, History, Incoming, LinkedTable
+from controller.jackpot.schema import LEDGER, Posting, Transfer, postings_between, save_row
+from controller.problem import Problem
+from controller.protocol.jackpot import Message, Receipt
+from controller.storage.checksum import checksum
+from controller.storage.database import REBUILD, Damaged, Sql
+from controller.storage.sql import Database
+
+RECORD, ALERT, STATE = "record", "alert", "state"
+
+CHANGES = TypeAdapter(Changes)
+_HEAD, _HISTORY, _MEMBER, _HIT = TypeAdapter(Head), TypeAdapter(History), TypeAdapter(LinkedTable), TypeAdapter(Hit)
+_INCOMING = TypeAdapter(Incoming)
+_MOST_ALERTS = 100
+
+RowT = TypeVar("RowT")
+
+
+def round_key(origin: str, number: int, round_id: str | None) -> str:
+    """A round from before journal format 3 has no id, and a restore may repeat its number."""
+    return round_id or f"{origin}/{number}"
+
+
+def subject_of(origin: str, change: JackpotChange) -> str:
+    """One seat of one round."""
+    return f"{round_key(origin, change.round, change.round_id)}/{change.seat}"
+
+
+def damaged_posting(number: int) -> Damaged:
+    return Damaged(f"Posting {number} of the ledger is damaged or missing. {LEDGER.restore_advice}")
+
+
+@contextmanager
+def open_ledger(database: Database, opening: Head | None = None, at: datetime | None = None) -> Iterator["LedgerStore"]:
+    if not (opening or database.exists()):
+        raise Problem(f"{database} holds no jackpot ledger. Check the path.")
+    with database.writing() as sql:
+        is_new = opening and not sql.execute("SELECT 1 FROM head UNION ALL SELECT 1 FROM postings LIMIT 1").fetchone()
+        yield (ledger := LedgerStore(sql, (opening, History(opening.ledger)) if opening and is_new else None, at))
+        ledger.close()
+
+
+class LedgerStore:
+    """`move` gathers transfers, `post` enters them, and `close` saves the head. `given` stands in for a stored one.
+
+    While it `is_rebooking`, a hit that looks owed may have been paid by an order that was lost.
+    """
+
+    is_rebooking = False
+
+    def __init__(self, sql: Sql, given: tuple[Head, History] | None = None, at: datetime | None = None) -> None:
+        self.sql, self.at = sql, at or datetime.now(UTC)
+        self.head, self.history = given or self._stored_head()
+        self._stored_version = None if given else self.head.version
+        self._posted_settings = None if given else self._settings()
+        self._transfers, self._members, self._hits = list[Transfer](), dict[str, LinkedTable](), dict[int, Hit]()
+
+    def close(self) -> None:
+        if self._transfers or self._members or self._hits or self._settings() != self._posted_settings:
+            self.post_order(STATE, "", about=STATE)
+        if self.head.version != self._stored_version:
+            self.save_head()
+
+    def save_head(self) -> None:
+        row = [_HEAD.dump_json(self.head).decode(), _HISTORY.dump_json(self.history).decode()]
+        row.append(checksum(*row))
+        if not self.sql.execute("UPDATE head SET body = ?, history = ?, hash = ?", row).rowcount:
+            self.sql.execute("INSERT INTO head VALUES (?, ?, ?)", row)
+
+    def balance(self, account: str) -> int:
+        return self.head.balances.get(account, 0)
+
+    def move(self, source: str, target: str, micros: int) -> None:
+        if micros < 0:
+            self.move(target, source, -micros)
+        elif micros:
+            self._transfers.append(Transfer(source, target, micros))
+            self.head.balances |= {source: self.balance(source) - micros, target: self.balance(target) + micros}
+
+    def post(self, kind: str, message: Message, receipt: Receipt) -> None:
+        bodies = message.model_dump_json(exclude_defaults=True), receipt.model_dump_json(exclude_defaults=True)
+        # Two copies of one journal repeat each other's ids, so only the first to use one is found by it.
+        query = "SELECT 1 FROM postings WHERE epoch = ? AND message_id = ?"
+        message_id = None if self.sql.execute(query, [message.epoch, message.id]).fetchone() else message.id
+        self._enter(
+            kind, message.epoch, message_id, subject_of(message.origin, message.change), *bodies, message.digest
+        )
+
+    def post_order(self, kind: str, text: str, about: str = RECORD) -> None:
+        """Something that a person did, or that one should know, in words."""
+        self._enter(kind, None, None, about, text, None, None)
+
+    def alert(self, text: str) -> None:
+        """It stays on the console until it is acknowledged."""
+        self.post_order(ALERT, text, about=ALERT)
+
+    def posting(self, number: int) -> Posting:
+        for posting, digest in postings_between(self.sql, number, number):
+            if posting.hash_after(self.hash_of(number - 1)) == digest:
+                return posting
+        raise damaged_posting(number)
+
+    def hash_of(self, posting: int) -> str | None:
+        row = self.sql.execute("SELECT hash FROM chain WHERE posting = ?", [posting]).fetchone()
+        return row[0] if row else None
+
+    def receipt_of(self, digest: str) -> Receipt | None:
+        if not (row := self.sql.execute("SELECT posting FROM chain WHERE message = ?", [digest]).fetchone()):
+            return None
+        if (posting := self.posting(row[0])).message != digest:
+            raise damaged_posting(row[0])
+        return Receipt.model_validate_json(posting.receipt or "")
+
+    def latest(self, kind: str, about: str) -> int:
+        query = "SELECT max(id) FROM postings WHERE about = ? AND kind = ?"
+        (number,) = self.sql.execute(query, [about, kind]).fetchone()
+        return self.posting(number).id if number else 0
+
+    def orders(self) -> Iterator[tuple[str, str]]:
+        yield from self.sql.execute(
+            "SELECT at, body FROM postings WHERE epoch IS NULL AND about != ? ORDER BY id", [STATE]
+        )
+
+    def alerts(self) -> list[Posting]:
+        query = "SELECT id FROM postings WHERE about = ? AND kind = ? ORDER BY id DESC LIMIT ?"
+        return [self.posting(number) for (number,) in self.sql.execute(query, [ALERT, ALERT, _MOST_ALERTS]).fetchall()]
+
+    def members(self) -> list[LinkedTable]:
+        return self._rows(_MEMBER, "members", "id, body", "ORDER BY id")
+
+    def member(self, table: str) -> LinkedTable | None:
+        return next(iter(self._rows(_MEMBER, "members", "id, body", "WHERE id = ?", table)), None)
+
+    def save_member(self, member: LinkedTable) -> None:
+        self._members[member.id] = member
+        save_row(self.sql, "members", id=member.id, body=_MEMBER.dump_json(member).decode())
+
+    def hits(self) -> list[Hit]:
+        return self._select_hits("1 = 1")
+
+    def open_hits(self) -> list[Hit]:
+        return [hit for hit in self._select_hits("is_open = 1") if hit.owed]
+
+    def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
+        """Those that this ledger entered in that time."""
+        entered = "(SELECT at FROM postings WHERE postings.id = hits.posting)"
+        span = [instant.isoformat(timespec="seconds") for instant in (start, end)]
+        return self._select_hits(f"award IN (?, ?, ?) AND {entered} >= ? AND {entered} < ?", *map(str, POOLS), *span)
+
+    def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
+        """What an amended box was paid before counts as paid, while its table has still to pay the rest."""
+        return bool(hit.paid and not hit.awaits_its_table) or self.is_stranded(hit)
+
+    def is_stranded(self, hit: Hit) -> bool:
+        """Its table has since been restored, replaced or written off."""
+        is_open = not self.history.suspension
+        return not any(each.epoch == hit.epoch and not (each.resend and is_open) for each in self.members())
+
+    def has_hit(self, number: int) -> bool:
+        return bool(self._select_hits("id = ?", number))
+
+    def hit(self, number: int) -> Hit:
+        if not (found := self._select_hits("id = ?", number)):
+            raise Problem(f"There is no hit {number}. `uth jackpot hits` lists them.")
+        return found[0]
+
+    def hits_of(self, about: str, epoch: str) -> list[Hit]:
+        """One box's. Where a round is known by its number alone, those of an earlier round of that number are not."""
+        hits = self.hits_about([about])
+        if not hits and self.latest("claim", about):
+            raise Damaged(f"The ledger's list of hits is damaged. {REBUILD}")
+        if not hits or hits[0].has_round_id:
+            return hits
+        wager = self.latest("wager", about)
+        return [hit for hit in hits if hit.posting > wager or (hit.rejected and hit.epoch == epoch)]
+
+    def hits_about(self, subjects: list[str]) -> list[Hit]:
+        return self._select_hits(f"about IN ({', '.join('?' * len(subjects))})", *subjects)
+
+    def first_hit_after(self, award: Award, posting: int) -> Hit | None:
+        later = self._select_hits("award = ? AND posting > ?", award.value, posting)
+        return next((hit for hit in later if not hit.rejected), None)
+
+    def save_hit(self, hit: Hit) -> None:
+        self._hits[hit.id] = hit
+        keys = {"id": hit.id, "about": hit.about, "award": hit.award.value, "is_open": int(bool(hit.owed))}
+        save_row(self.sql, "hits", **keys, posting=hit.posting, body=_HIT.dump_json(hit).decode())
+
+    def resent(self, table: str | None = None) -> list[Incoming]:
+        clause = "WHERE table_id = coalesce(?, table_id)"
+        return self._rows(_INCOMING, "resent", "message, table_id, body", clause, table)
+
+    def is_resent(self, digest: str) -> bool:
+        return bool(self._rows(_INCOMING, "resent", "message, table_id, body", "WHERE message = ?", digest))
+
+    def save_resent(self, incoming: Incoming) -> None:
+        body = _INCOMING.dump_json(incoming, exclude_defaults=True).decode()
+        save_row(self.sql, "resent", message=incoming.message.digest, table_id=incoming.table, body=body)
+
+    def _stored_head(self) -> tuple[Head, History]:
+        rows = self.sql.execute("SELECT body, history, hash FROM head").fetchall()
+        tip = self.sql.execute("SELECT posting, hash FROM chain ORDER BY posting DESC LIMIT 1").fetchone()
+        if not (rows or tip):
+            raise Problem("The ledger is empty. Start its table, or `uth jackpot serve`, once.")
+        if len(rows) == 1 and checksum(*rows[0][:2]) == rows[0][2]:
+            head, history = _HEAD.validate_json(rows[0][0]), _HISTORY.validate_json(rows[0][1])
+            if tip == (head.version, history.hash):
+                return head, history
+        raise Damaged(f"The ledger's balances are damaged. {REBUILD}")
+
+    def _settings(self) -> bytes:
+        """All of the head that cannot be added up again."""
+        head = _HEAD.dump_json(self.head, exclude={"version", "balances", "winners"})
+        return head + _HISTORY.dump_json(self.history, exclude={"hash", "position"})
+
+    def _enter(
+        self,
+        kind: str,
+        epoch: str | None,
+        message_id: int | None,
+        about: str,
+        body: str,
+        receipt: str | None,
+        message: str | None,
+    ) -> None:
+        self.head.version += 1
+        changes, settings = Changes(None, None, [*self._members.values()], [*self._hits.values()]), self._settings()
+        if settings != self._posted_settings:
+            changes.head, changes.history = self.head, self.history
+        columns = (kind, epoch, message_id, about, body, receipt, CHANGES.dump_json(changes).decode(), message)
+        posting = Posting(self.head.version, self.at.isoformat(timespec="seconds"), *columns, self._transfers)
+        self.history.hash = posting.store(self.sql, self.history.hash)
+        self._transfers, self._members, self._hits, self._posted_settings = [], {}, {}, settings
+        if self.head.version % movements.POSTINGS_BETWEEN_SUMS == 0:
+            movements.sum_up(self.sql)
+
+    def _select_hits(self, condition: str, *parameters: object) -> list[Hit]:
+        columns = "id, about, award, is_open, posting, body"
+        return self._rows(_HIT, "hits", columns, f"WHERE {condition} ORDER BY posting", *parameters)
+
+    def _rows(self, kind: TypeAdapter[RowT], table: str, columns: str, clause: str, *parameters: object) -> list[RowT]:
+        rows = self.sql.execute(f"SELECT {columns}, hash FROM {table} {clause}", parameters).fetchall()
+        if any(checksum(*values) != digest for *values, digest in rows):
+            raise Damaged(f"The ledger's list of {table} is damaged. {REBUILD}")
+        return [kind.validate_json(row[-2]) for row in rows]

@@ -1,1 +1,0 @@
-"""What a table and its jackpot controller say to each other."""

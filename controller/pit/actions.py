@@ -1,0 +1,79 @@
+"""What a supervisor does from the console. Whatever needs a table becomes an order, which that table collects."""
+
+import uuid
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from controller.game.events import AnswerAlert
+from controller.game.terms import Person
+from controller.pit.archive import insert, to_micros
+from controller.pit.now import Item
+from controller.problem import Problem
+from controller.protocol.pit import Amendment, Order, Verification
+from controller.storage.checksum import checksum
+from controller.storage.database import Sql
+from controller.storage.sql import Database
+
+
+@dataclass(frozen=True)
+class OrderOutcome:
+    is_open: bool
+    refusal: str | None
+
+
+@dataclass(frozen=True)
+class ConsoleActions:
+    archive: Database
+    supervisor: Person
+
+    def acknowledge(self, item: Item, remark: str) -> None:
+        """An alert's earlier repeats go with it, and it is cleared on the dealer's display too."""
+        record = {"table_id": item.table, "text": item.text, "at": _now(), "person": str(self.supervisor)}
+        with self.archive.writing() as sql:
+            if not insert(sql, "acknowledgements", subject=item.subject, remark=remark, **record):
+                raise Problem("That has been acknowledged already.")
+            if item.kind != "alert":
+                return
+            repeats = sql.execute(
+                "SELECT subject FROM alerts WHERE is_open = 1 AND table_id = ? AND text = ? "
+                "AND at <= (SELECT at FROM alerts WHERE subject = ?)",
+                [item.table, item.text, item.subject],
+            )
+            for (subject,) in repeats.fetchall():
+                insert(sql, "acknowledgements", subject=subject, remark=remark, **record)
+                sql.execute("UPDATE alerts SET is_open = 0 WHERE subject = ?", [subject])
+            self._order(sql, item.table, AnswerAlert(text=item.text, round=item.round or 0))
+
+    def verify(self, table: str, verification: Verification) -> str:
+        with self.archive.writing() as sql:
+            return self._order(sql, table, verification)
+
+    def amend(self, round_id: int, amendment: Amendment) -> str:
+        with self.archive.writing() as sql:
+            where = "SELECT tables.id FROM rounds JOIN tables USING (origin) WHERE rounds.id = ? AND number = ?"
+            if not (table := sql.execute(where, [round_id, amendment.round]).fetchone()):
+                raise Problem("The machine that dealt that round has been replaced, so nothing can amend it.")
+            if sql.execute("SELECT 1 FROM orders WHERE round_id = ? AND is_open = 1", [round_id]).fetchone():
+                raise Problem("An amendment of that round is already waiting for its table.")
+            return self._order(sql, table[0], amendment, round_id)
+
+    def outcome(self, order: str) -> OrderOutcome:
+        with self.archive.reading() as sql:
+            if not (row := sql.execute("SELECT is_open, refusal FROM orders WHERE id = ?", [order]).fetchone()):
+                raise Problem("There is no such order.")
+        return OrderOutcome(bool(row[0]), row[1])
+
+    def _order(
+        self, sql: Sql, table: str, what: Verification | Amendment | AnswerAlert, round_id: int | None = None
+    ) -> str:
+        if not (origin := sql.execute("SELECT origin FROM tables WHERE id = ?", [table]).fetchone()):
+            raise Problem(f"Table {table} has never been heard from.")
+        order = Order(id=uuid.uuid4().hex, supervisor=self.supervisor, what=what)
+        where = {"table_id": table, "origin": origin[0], "round_id": round_id}
+        body = order.model_dump_json()
+        insert(sql, "orders", id=order.id, at=_now(), body=body, hash=checksum(body), is_open=1, **where)
+        return order.id
+
+
+def _now() -> int:
+    return to_micros(datetime.now(UTC))

@@ -1,0 +1,142 @@
+"""The pit channel's messages: a table's status, closed rounds and alerts, and the console's orders."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal, Protocol
+
+from pydantic import AwareDatetime, Field
+
+from controller.game import events
+from controller.game.state import Phase
+from controller.game.terms import Person
+from controller.protocol.jackpot import Caller, Count
+from controller.protocol.round_report import RoundReport
+from controller.validation import Label, Model, Remark
+
+MOST_FILINGS = 10
+HEARTBEAT_SECONDS = 5
+UNREADABLE = "unreadable"
+"""The origin and the epoch of a table whose journal cannot be read."""
+
+
+class Concern(Model):
+    """Something that stands at a table now. `name` is a hold's code or a device."""
+
+    kind: Literal["hold", "call", "fault"]
+    name: str
+    text: str
+    detail: str = ""
+    since: AwareDatetime
+
+
+class Status(Model):
+    """`devices` says of each whether it works. `has_unsent` is about jackpot messages."""
+
+    is_running: bool
+    dealer: Person | None
+    phase: Phase
+    round: Count
+    step: Count
+    seats: Count
+    occupied: list[int]
+    rules: str
+    devices: dict[str, bool]
+    concerns: list[Concern]
+    software_fingerprint: str
+    rules_fingerprint: str
+    has_unsent: bool | None = None
+
+
+class Bookmark(Model):
+    """An entry of a journal. `seal` is its hash, which is withheld while that depends on a face-down card."""
+
+    epoch: Label
+    seq: Count
+    at: AwareDatetime
+    round: Count
+    seal: Annotated[str, Field(pattern="^[0-9a-f]{64}$")] | None = None
+
+
+class Filing(Model):
+    """A closed round or an alert."""
+
+    bookmark: Bookmark
+    dossier: RoundReport | None = None
+    alert: str | None = None
+
+
+class Verification(Model):
+    type: Literal["verification"] = "verification"
+    round: Count
+    step: Count
+
+
+Correction = events.KeyCards | events.CorrectChoice | events.SetSpot | events.KeyStakes | events.Void
+
+
+class Amendment(Model):
+    """Names the round as the supervisor saw it. It waits until the table is between rounds."""
+
+    type: Literal["amendment"] = "amendment"
+    round: Count
+    closed_at: AwareDatetime
+    reason: Remark
+    corrections: Annotated[list[Annotated[Correction, Field(discriminator="type")]], Field(min_length=1, max_length=40)]
+
+
+class Order(Model):
+    id: Label
+    supervisor: Person
+    what: Annotated[Verification | Amendment | events.AnswerAlert, Field(discriminator="type")]
+
+
+class PitUpdate(Caller):
+    """`filings` are taken only if the archive holds the one that they follow.
+
+    The answer names the archive's last filing, of those up to `up_to`. `disowned` is one that this journal should
+    hold, and does not. `outcomes` has, by id, why each order was refused, or null if it was obeyed.
+    """
+
+    origin: Label
+    at: AwareDatetime
+    status: Status | None = None
+    follows: Bookmark | None = None
+    filings: Annotated[list[Filing], Field(max_length=MOST_FILINGS)] = Field(default_factory=list)
+    up_to: Count | None = None
+    disowned: Bookmark | None = None
+    outcomes: dict[Label, str | None] = Field(default_factory=dict)
+
+
+class PitReply(Model):
+    """`orders` are all that have no outcome yet."""
+
+    last: Bookmark | None
+    last_sealed: Bookmark | None
+    orders: list[Order]
+
+
+class RoundHashQuery(Model):
+    table: Label
+    after: Count = 0
+
+
+class RoundHashes(Model):
+    """`next` is the `after` of the next page. `epoch` is that of the machine that now holds the table's place."""
+
+    seals: list[Bookmark]
+    next: int | None
+    epoch: str | None = None
+
+
+def all_round_hashes(page_after: Callable[[int], RoundHashes]) -> RoundHashes:
+    pages = [page_after(0)]
+    while pages[-1].next is not None:
+        pages.append(page_after(pages[-1].next))
+    return RoundHashes(seals=[seal for page in pages for seal in page.seals], next=None, epoch=pages[-1].epoch)
+
+
+class PitLink(Protocol):
+    def send(self, update: PitUpdate) -> PitReply:
+        """May block. Raises a Problem if the pit is out of reach."""
+        ...
+
+    def close(self) -> None: ...

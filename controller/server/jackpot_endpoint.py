@@ -1,0 +1,210 @@
+"""The server's end of the jackpot channel. It is the same for a lone table, a SQLite server and PostgreSQL."""
+
+import hmac
+import uuid
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import structlog
+
+from controller.clock import Clock, SystemClock
+from controller.game.terms import MAX_SEATS, POOLS
+from controller.house.currency import Currency
+from controller.jackpot import accounts, delivery, movements, recovery
+from controller.jackpot.keys import hash_key
+from controller.jackpot.ledger_store import LedgerStore, open_ledger, round_key
+from controller.jackpot.pools import Pools, Tax
+from controller.jackpot.records import Head, Incoming, LinkedTable
+from controller.problem import Problem
+from controller.protocol.jackpot import (
+    Batch,
+    Caller,
+    LedgerHistory,
+    MessageName,
+    MeterBoard,
+    Receipt,
+    Reply,
+    RoundName,
+    SharedRules,
+    TableHistory,
+    TurnedAway,
+    UnknownKey,
+)
+from controller.server import unchained
+from controller.storage.sql import Database
+
+log = structlog.get_logger()
+
+
+class Suspended(TurnedAway):
+    pass
+
+
+@dataclass(frozen=True)
+class JackpotEndpoint:
+    database: Database
+    clock: Clock = field(default_factory=SystemClock)
+
+    def start(self, terms: SharedRules, currency: Currency, pools: Pools, tax: Tax) -> None:
+        """Seeds a new ledger, or checks that the settings still fit an old one."""
+        opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, pools)
+        with open_ledger(self.database, opening, self.clock.now()) as ledger:
+            head = ledger.head
+            if not head.version:
+                for pool in POOLS:
+                    accounts.seed(ledger, pool)
+                ledger.post_order("opening", "The pools were seeded.")
+            if difference := _difference(terms, head.terms, "mode", "currency"):
+                raise Problem(f"{self.database}: {difference} Put the setting back, or use another ledger.")
+            if pools != head.opening:
+                raise Problem(
+                    "[pools] differs from what this ledger was opened with. Put it back: "
+                    "a change needs a supervisor, and is made with `uth jackpot set`."
+                )
+            if difference := _difference(terms, head.terms, "stake", "awards"):
+                head.generation += 1
+                ledger.post_order("terms", f"The rule file changed. {difference}")
+            head.terms, head.currency, head.tax = terms, currency, tax
+            movements.sum_up(ledger.sql)
+
+    def board(self) -> MeterBoard:
+        """Raises Suspended, while the meters are in doubt."""
+        with self.database.reading() as sql:
+            if suspension := (ledger := LedgerStore(sql)).history.suspension:
+                raise Suspended(recovery.describe(suspension))
+            return _board(ledger)
+
+    def place_of(self, caller: Caller, key: str) -> LinkedTable:
+        """Raises TurnedAway, unless this is a table on the link."""
+        with self.database.reading() as sql:
+            return _admit(LedgerStore(sql), caller, key)
+
+    def epoch_of(self, table: str, key: str) -> str | None:
+        """Raises UnknownKey."""
+        with self.database.reading() as sql:
+            return _keyholder(LedgerStore(sql), table, key).epoch
+
+    def exchange(self, batch: Batch, key: str | None) -> Reply:
+        """With no key, the table is the one that owns this ledger. Raises TurnedAway, having booked nothing."""
+        with open_ledger(self.database, at=self.clock.now()) as ledger:
+            member = _admit(ledger, batch, key)
+            if batch.history:
+                reply = _exchange(ledger, member, batch, batch.history, is_lone=key is None)
+            else:
+                reply = _exchange_unchained(ledger, member, batch)
+        for remark in (receipt.remark for receipt in reply.receipts if receipt.remark):
+            log.warning("tell_the_pit", table=batch.table, remark=remark)
+        return reply
+
+
+def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: TableHistory, is_lone: bool) -> Reply:
+    lacks_earlier = not delivery.holds(ledger, theirs.after)
+    if theirs.seen:
+        recovery.compare(ledger, member.id, theirs.seen)
+    elif lacks_earlier and not member.resend:
+        recovery.suspend(ledger, f"Table {member.id} has receipts for messages that this ledger no longer has.")
+    member = ledger.member(member.id) or member
+    delivery.enter_epoch(ledger, member, batch.epoch)
+    run = [] if lacks_earlier else list(_unbroken_run(member.id, batch, theirs))
+    receipts = [receipt for incoming in run if (receipt := delivery.deliver(ledger, member, incoming))]
+    has_sent_all = theirs.is_complete and not lacks_earlier and len(run) == len(batch.messages)
+    # A call from before the suspension, or from a machine that lacks history itself, vouches for nothing.
+    can_vouch = is_lone or (batch.epoch == member.epoch and not theirs.must_reconcile)
+    has_heard = theirs.seen and theirs.seen.epoch == ledger.history.epoch
+    if member.resend and has_sent_all and can_vouch and has_heard:
+        recovery.note_resent(ledger, member)
+        member = ledger.member(member.id) or member
+    digest = member.newest.get(batch.epoch)
+    ours = LedgerHistory(
+        point=recovery.point_of(ledger),
+        newest=MessageName(id=member.applied[batch.epoch], digest=digest) if digest else None,
+        lacks_earlier=lacks_earlier,
+        is_suspended=bool(ledger.history.suspension),
+        is_replaced=batch.epoch != member.epoch,
+        paid=_paid_so_far(ledger, theirs.paying, batch.epoch) if theirs.paying else {},
+    )
+    return _reply(ledger, member, receipts).model_copy(update={"history": ours})
+
+
+def _paid_so_far(ledger: LedgerStore, round_: RoundName, epoch: str) -> dict[int, int]:
+    key = round_key(round_.origin, round_.number, round_.id)
+    hits = {seat: ledger.hits_of(f"{key}/{seat}", epoch) for seat in range(1, MAX_SEATS + 1)}
+    return {seat: paid for seat, own in hits.items() if (paid := sum(hit.paid for hit in own))}
+
+
+def _unbroken_run(table: str, batch: Batch, theirs: TableHistory) -> Iterator[Incoming]:
+    after, earlier = theirs.after, {receipt.id: receipt for receipt in theirs.receipts}
+    for message in batch.messages:
+        if message.previous not in (None, after):
+            return
+        yield Incoming(table, message, after, earlier.get(message.id))
+        after = message.digest
+
+
+def _exchange_unchained(ledger: LedgerStore, member: LinkedTable, batch: Batch) -> Reply:
+    unchained.check(ledger, member, batch)
+    if (
+        (suspension := ledger.history.suspension)
+        and not (batch.messages or member.resend)
+        and member.id not in suspension.awaited
+    ):
+        raise Suspended(recovery.describe(suspension))
+    member = ledger.member(member.id) or member
+    delivery.enter_epoch(ledger, member, batch.epoch)
+    receipts, applied = unchained.take(ledger, member, batch)
+    reply = _reply(ledger, ledger.member(member.id) or member, receipts)
+    # Such a table takes no wager while it must reconcile, which is the only way to stop it and still hear it.
+    stops = reply.needs_reconciling or bool(ledger.history.suspension)
+    return reply.model_copy(update={"applied": applied, "needs_reconciling": stops})
+
+
+def _reply(ledger: LedgerStore, member: LinkedTable, receipts: list[Receipt]) -> Reply:
+    return Reply(
+        ledger=ledger.head.ledger,
+        receipts=receipts,
+        applied=member.applied,
+        needs_reconciling=not member.reconciled,
+        board=_board(ledger),
+    )
+
+
+def _board(ledger: LedgerStore) -> MeterBoard:
+    head = ledger.head
+    return MeterBoard(
+        version=head.version,
+        generation=str(head.generation),
+        meters=accounts.meters(ledger),
+        winners=head.winners,
+        terms=head.terms,
+        money=head.currency.for_pages,
+    )
+
+
+def _difference(ours: SharedRules, ledgers: SharedRules, *names: str) -> str | None:
+    mine, theirs = ours.model_dump(mode="json"), ledgers.model_dump(mode="json")
+    differing = [
+        f"{name} is {mine[name]}, and the ledger's {theirs[name]}" for name in names if mine[name] != theirs[name]
+    ]
+    return f"Its {'; '.join(differing)}." if differing else None
+
+
+def _keyholder(ledger: LedgerStore, table: str, key: str) -> LinkedTable:
+    member = ledger.member(table)
+    if not (member and hmac.compare_digest(member.key_hash or "", hash_key(key))):
+        raise UnknownKey("This table's key is unknown or revoked. `uth jackpot key` gives it a new one.")
+    return member
+
+
+def _admit(ledger: LedgerStore, batch: Caller, key: str | None) -> LinkedTable:
+    head = ledger.head
+    member = (
+        next(iter(ledger.members()), LinkedTable(batch.table)) if key is None else _keyholder(ledger, batch.table, key)
+    )
+    if head.exported:
+        raise TurnedAway("This ledger's pools were moved to a link. Add [link] to the table file.")
+    if batch.ledger not in (None, head.ledger):
+        raise TurnedAway("This table's wagers are in another ledger. Check [link], or restore the right backup.")
+    shared = ("mode", "currency", "stake", "awards") if batch.terms.stake else ("mode", "currency")
+    if difference := _difference(batch.terms, head.terms, *shared):
+        raise TurnedAway(f"The link refuses this table. {difference}")
+    return member

@@ -1,0 +1,155 @@
+"""The server's end of the pit channel: it files what tables send in the archive, and hands out orders."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from controller.clock import Clock, SystemClock
+from controller.pit.archive import BOOKMARK, insert, pack, read_bookmark, read_order, to_micros
+from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.protocol.jackpot import TurnedAway
+from controller.protocol.pit import UNREADABLE, Bookmark, Filing, Order, PitReply, PitUpdate, RoundHashes
+from controller.protocol.round_report import RoundReport
+from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.storage.checksum import checksum
+from controller.storage.database import Sql
+from controller.storage.sql import Database
+
+_HASHES_A_PAGE = 2000
+
+
+@dataclass(frozen=True)
+class PitEndpoint:
+    """It is also a lone table's link to its own archive."""
+
+    database: Database
+    clock: Clock = field(default_factory=SystemClock)
+
+    def close(self) -> None:
+        self.database.close()
+
+    def send(self, update: PitUpdate, holds_place: bool = True) -> PitReply:
+        """A machine that has been replaced may file its rounds, and nothing more."""
+        now = self.clock.now()
+        with self.database.writing() as sql:
+            if update.status and holds_place:
+                sql.execute("DELETE FROM tables WHERE id = ? OR origin = ?", [update.table, update.origin])
+                times = {"heard_at": to_micros(now), "skew": to_micros(update.at) - to_micros(now)}
+                insert(
+                    sql,
+                    "tables",
+                    id=update.table,
+                    origin=update.origin,
+                    status=update.status.model_dump_json(),
+                    **times,
+                )
+            if update.filings and _can_follow(sql, update):
+                for filing in update.filings:
+                    _file(sql, update, filing)
+            if update.disowned and holds_place:
+                text = "The journal no longer matches what this table lodged. Run `uth verify`."
+                _raise(sql, update, f"disowned/{update.origin}/{update.disowned.seq}", update.disowned.round, now, text)
+            for order, refusal in update.outcomes.items():
+                query = "UPDATE orders SET is_open = 0, refusal = ? WHERE id = ? AND table_id = ? AND is_open = 1"
+                sql.execute(query, [refusal, order, update.table])
+            orders = _orders(sql, update) if holds_place else []
+            return PitReply(last=_last(sql, update), last_sealed=_last(sql, update, sealed=True), orders=orders)
+
+    def send_linked(self, controller: JackpotEndpoint, update: PitUpdate, key: str) -> PitReply:
+        """Raises TurnedAway, unless it is from a table on the link."""
+        member = controller.place_of(update, key)
+        if update.epoch not in (*member.applied, UNREADABLE):
+            raise TurnedAway("This machine has not reached the ledger yet.")
+        return self.send(update, holds_place=update.epoch in (member.epoch, UNREADABLE))
+
+    def hashes_after(self, after: int, table: str | None, epoch: str | None = None) -> RoundHashes:
+        """With no table, those of every table."""
+        query = (
+            f"SELECT id, {BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
+            "AND table_id = coalesce(?, table_id) ORDER BY id LIMIT ?"
+        )
+        with self.database.reading() as sql:
+            rows = sql.execute(query, [after, table, _HASHES_A_PAGE]).fetchall()
+        return RoundHashes(
+            seals=[read_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None, epoch=epoch
+        )
+
+
+def _can_follow(sql: Sql, update: PitUpdate) -> bool:
+    query, follows = "SELECT 1 FROM filings WHERE origin = ? AND seq = ? AND at = ?", update.follows
+    return not follows or bool(sql.execute(query, [update.origin, follows.seq, to_micros(follows.at)]).fetchone())
+
+
+def _last(sql: Sql, update: PitUpdate, sealed: bool = False) -> Bookmark | None:
+    query = (
+        f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
+        "ORDER BY seq DESC, id DESC LIMIT 1"
+    )
+    row = sql.execute(query, [update.origin, 2**53 if update.up_to is None else update.up_to]).fetchone()
+    return read_bookmark(*row) if row else None
+
+
+def _orders(sql: Sql, update: PitUpdate) -> list[Order]:
+    query = "SELECT body, hash FROM orders WHERE table_id = ? AND origin = ? AND is_open = 1 ORDER BY at"
+    return [read_order(*row) for row in sql.execute(query, [update.table, update.origin])]
+
+
+def _raise(sql: Sql, update: PitUpdate, subject: str, number: int, at: datetime, text: str) -> None:
+    where = {"table_id": update.table, "origin": update.origin, "round": number}
+    insert(sql, "alerts", subject=subject, at=to_micros(at), text=text, is_open=1, **where)
+
+
+def _file(sql: Sql, update: PitUpdate, filing: Filing) -> None:
+    (last,), mark = sql.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone(), filing.bookmark
+    row = mark.model_dump() | {
+        "id": last + 1,
+        "table_id": update.table,
+        "origin": update.origin,
+        "at": to_micros(mark.at),
+    }
+    row["hash"] = checksum(mark.epoch, mark.seq, row["at"], mark.round, mark.seal)
+    if not insert(sql, "filings", **row):
+        return
+    if filing.alert:
+        _raise(sql, update, f"alert/{last + 1}", mark.round, mark.at, filing.alert)
+    if filing.dossier:
+        file_round(sql, last + 1, update.table, update.origin, filing.dossier)
+
+
+def file_round(sql: Sql, filing: int, table: str, origin: str, report: RoundReport) -> None:
+    """A restored table deals numbers that it has dealt before, so a round is known by its id and its lock too."""
+    record = report.record
+    known_by = {"origin": origin, "number": record.number, "locked_at": to_micros(record.locked_at or record.closed_at)}
+    known_by["uid"] = record.id or ""
+    query = "SELECT id, version FROM rounds WHERE origin = ? AND number = ? AND locked_at = ? AND uid || '' = ?"
+    round_id, version = sql.execute(query, list(known_by.values())).fetchone() or (filing, 0)
+    if record.version == 1 and version:
+        return  # The void of a round that was open in a backup. The archive knows how it really ended.
+    in_force = _in_force(report)
+    if version:
+        changes = ", ".join(f"{name} = ?" for name in in_force)
+        sql.execute(f"UPDATE rounds SET {changes} WHERE id = ?", [*in_force.values(), round_id])
+    else:
+        dealer = {"dealer_id": record.dealt_by.id if record.dealt_by else "", "dealer": str(record.dealt_by or "")}
+        when = {"at": to_micros(record.closed_at), "seconds": report.seconds}
+        insert(sql, "rounds", id=filing, table_id=table, seats=report.seats, **known_by, **dealer, **when, **in_force)
+    insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(report))
+    for moment in report.moments:
+        if moment.exception:
+            what = {"kind": moment.exception, "text": moment.text, "approved_by": str(moment.approved_by or "")}
+            insert(sql, "exceptions", round_id=round_id, at=to_micros(moment.at), **what)
+
+
+def _in_force(report: RoundReport) -> dict[str, object]:
+    record, dealt = report.record, report.record.round
+    hands = index_hands(dealt)
+    return {
+        "version": record.version,
+        "status": record.status,
+        "boxes": len(dealt.seats),
+        "trips": sum(seat.trips != 0 for seat in dealt.seats),
+        "jackpots": sum(seat.jackpot != 0 for seat in dealt.seats),
+        "hands": hands,
+        "cards": index_cards(dealt),
+        # Cards are keyed more often for a big hand than for a small one, so such rounds would skew the frequencies.
+        "is_sample": int(record.status == "settled" and UNKNOWN not in hands and not report.has_keyed_cards),
+    }

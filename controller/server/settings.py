@@ -1,0 +1,72 @@
+"""The file of a jackpot server."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import model_validator
+
+from controller.game.rules import Rules
+from controller.game.setup import Mode
+from controller.house.currency import Currency
+from controller.house.rule_file import load_rules
+from controller.house.sections import DiskSection, Log, PitSettings, SecureWeb
+from controller.house.toml_file import read_toml
+from controller.jackpot.pools import Pools, Tax
+from controller.protocol.jackpot import SharedRules
+from controller.storage.database import Store
+from controller.storage.site import Site
+from controller.storage.sql import Database
+from controller.validation import AnyCase, Model, PathText, checked
+from drivers.serial_port import SerialSettings
+
+
+class ServerSection(Model):
+    mode: Annotated[Mode, AnyCase] = "live"
+    rules: PathText
+    data: PathText | None = None
+    database: PathText | None = None
+
+    @model_validator(mode="after")
+    def _one_store(self) -> Self:
+        if bool(self.data) == bool(self.database):
+            raise ValueError("give either data, a folder for SQLite, or database, a PostgreSQL address.")
+        return self
+
+
+class ServerFile(Model):
+    server: ServerSection
+    currency: Currency = Currency()
+    pools: Pools = Pools()
+    tax: Tax = Tax()
+    web: SecureWeb = SecureWeb()
+    pit: PitSettings = PitSettings()
+    disk: DiskSection = DiskSection()
+    log: Log = Log()
+    sign: SerialSettings | None = None
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    file: ServerFile
+    rules: Rules
+    terms: SharedRules
+    folder: Path
+
+    @property
+    def site(self) -> Site:
+        return Site(self.file.server.database or self.folder / (self.file.server.data or ""))
+
+    def database(self, store: Store) -> Database:
+        return self.site.database(store)
+
+
+def server_settings_from(content: object, path: Path | None = None) -> ServerSettings:
+    file = checked(ServerFile, content, path)
+    rules = load_rules(file.server.rules, path)
+    terms = SharedRules.of(file.server.mode, file.currency.code, rules.jackpot)
+    return ServerSettings(file, rules, terms, (path.parent if path else Path()).absolute())
+
+
+def load_server_settings(path: Path) -> ServerSettings:
+    return server_settings_from(read_toml(path), path)

@@ -1,0 +1,1 @@
+"""The table's end of the link: one channel for the jackpot, and one for the pit."""

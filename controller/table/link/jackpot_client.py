@@ -1,0 +1,222 @@
+"""The jackpot channel: sends the journal's outbox to the ledger, and stores the receipts."""
+
+from contextlib import suppress
+from itertools import pairwise
+
+from controller.game import events
+from controller.game.jackpot_changes import PRICED
+from controller.game.state import Fault
+from controller.journal.reader import JournalReader
+from controller.journal.schema import Delivery
+from controller.protocol.jackpot import (
+    MOST_MESSAGES,
+    Batch,
+    LedgerHistory,
+    LedgerPoint,
+    Message,
+    MeterBoard,
+    Receipt,
+    Reply,
+    RoundName,
+    SharedRules,
+    TableHistory,
+    Unreachable,
+)
+from controller.storage.database import REBUILD, Damaged, StoreFailure
+from controller.table.recorder import EventRecorder
+from controller.table.wiring import JACKPOT
+
+
+def _fault(message: str, needs_reconciling: bool = False) -> Fault:
+    return Fault(kind="jackpot", message=message, needs_reconciling=needs_reconciling)
+
+
+_CONNECTING = _fault("Connecting.")
+_SUSPENDED = _fault("The ledger was restored, and its pools are suspended. Tell the pit.")
+_UNRECONCILED = _fault("This table was restored or copied. A supervisor must reconcile the meters.", True)
+_REPLACED = _fault("Another machine has taken this table's place. If that is gone, a supervisor reconciles here.", True)
+_OLD_SERVER = Unreachable("The jackpot server runs an earlier release. Upgrade it.")
+
+
+class JackpotClient:
+    """`board` is the last that was heard, and `is_current` whether it can be trusted now.
+
+    It `has_more` when the next call should not wait.
+    """
+
+    def __init__(self, recorder: EventRecorder, table: str, terms: SharedRules) -> None:
+        self._recorder, self._table, self._terms = recorder, table, terms
+        self.board: MeterBoard | None = None
+        self.is_current = self.is_suspended = self.has_more = False
+        self._seen: LedgerPoint | None = None
+        self._send_after: int | None = None
+        self._stride = MOST_MESSAGES
+
+    def begin(self) -> events.DeviceLost:
+        """No wager is taken until the controller has accepted this table."""
+        return events.DeviceLost(device=JACKPOT, fault=_CONNECTING)
+
+    def batch(self, staff_digest: str | None = None) -> Batch | None:
+        self.has_more = False
+        try:
+            with self._recorder.journal.reading() as journal:
+                return self._batch(journal, staff_digest)
+        except Damaged as damage:
+            self._store(_fault(f"Call a technician. {damage}"))
+        except StoreFailure:
+            pass
+        return None
+
+    def answered(self, batch: Batch, answer: Reply | Unreachable) -> None:
+        if not (isinstance(answer, Reply) and answer.history):
+            self.is_current = self.is_suspended = self.has_more = False
+            self._store(_fault(str(answer if isinstance(answer, Unreachable) else _OLD_SERVER)))
+            return
+        self.is_suspended, self.is_current = answer.history.is_suspended, not answer.history.is_suspended
+        if self.is_current:
+            self.board = answer.board
+        try:
+            with self._recorder.journal.reading() as journal:
+                self._take(journal, batch, answer, answer.history)
+        except Damaged as damage:
+            self._store(_fault(f"Call a technician. {damage}"))
+        except StoreFailure:
+            pass
+
+    def note_lost_history(self, epoch: str) -> None:
+        """The pit's archive has rounds of that epoch that this journal lacks."""
+        recorder = self._recorder
+        with suppress(StoreFailure), recorder.journal.reading():
+            if epoch == recorder.journal.identity.epoch and not (recorder.failed or recorder.state.must_reconcile):
+                recorder.commit(lambda: recorder.write(events.Superseded(has_lost_history=True)))
+                self._store(_UNRECONCILED)
+
+    def _batch(self, journal: JournalReader, staff_digest: str | None) -> Batch:
+        identity, delivery = self._recorder.journal.identity, journal.delivery()
+        start = max(identity.ledger_since, delivery.through if self._send_after is None else self._send_after)
+        messages, before = journal.messages_after(start), journal.last_message(identity.ledger_since, start)
+        if any(later.previous not in (None, one.digest) for one, later in pairwise(filter(None, [before, *messages]))):
+            raise Damaged(f"The journal's list of messages is damaged. {REBUILD}")
+        newest = journal.last_message(identity.ledger_since) if messages else before
+        earlier = _last_receipts(journal, [message for message in messages if message.id <= delivery.through])
+        return Batch(
+            table=self._table,
+            epoch=identity.epoch,
+            terms=self._terms,
+            newest=newest.id if newest and newest.epoch == identity.epoch else 0,
+            ledger=identity.ledger,
+            staff_digest=staff_digest,
+            messages=messages,
+            history=TableHistory(
+                after=before.digest if before else None,
+                is_complete=not messages or newest == messages[-1],
+                seen=self._seen or delivery.seen,
+                receipts=[receipt.model_copy(update={"remark": None}) for receipt in earlier.values()],
+                must_reconcile=self._recorder.state.must_reconcile,
+                paying=self._paying(identity.origin),
+            ),
+        )
+
+    def _paying(self, origin: str) -> RoundName | None:
+        round_ = self._recorder.state.round
+        return RoundName(origin=origin, number=round_.number, id=round_.id) if round_.awards else None
+
+    def _unknown_payments(self, batch: Batch, theirs: LedgerHistory) -> list[events.PaidBefore]:
+        asked, known = batch.history and batch.history.paying, self._recorder.state.round.paid_out
+        is_current = asked and asked == self._paying(asked.origin)
+        paid = theirs.paid if is_current else {}
+        return [events.PaidBefore(seat=seat, amount=paid[seat]) for seat in paid if paid[seat] > known.get(seat, 0)]
+
+    def _take(self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory) -> None:
+        recorder, stored, point = self._recorder, journal.delivery(), theirs.point
+        receipted = self._move_on(journal, batch, reply, theirs, stored.through)
+        self.has_more |= not (batch.history and batch.history.seen and batch.history.seen.epoch == point.epoch)
+        self._seen = point
+        # A supervisor has reconciled since this call left, so what it says of the table's place is out of date.
+        is_stale = batch.epoch != recorder.journal.identity.epoch
+        has_lost_history = bool(theirs.newest and not journal.holds(theirs.newest))
+        is_superseded = (has_lost_history or theirs.is_replaced) and not (is_stale or recorder.state.must_reconcile)
+        is_new = not stored.seen or (stored.seen.epoch, stored.seen.generation) != (point.epoch, point.generation)
+
+        def store() -> None:
+            if is_superseded:
+                recorder.write(events.Superseded(has_lost_history=has_lost_history))
+            for payment in self._unknown_payments(batch, theirs):
+                recorder.write(payment)
+            self._take_receipts(journal, receipted, stored.through)
+            recorder.journal.change_identity(ledger=reply.ledger)
+            through = max([stored.through, *(message.id for message, _ in receipted)])
+            recorder.journal.note_delivery(Delivery(through=through, seen=point))
+            if not is_stale:
+                self._write(self._fault_after(batch, reply, theirs))
+
+        if recorder.failed:
+            self.has_more = False
+        elif receipted or is_superseded or is_new or self._unknown_payments(batch, theirs):
+            recorder.commit(store)
+        elif not is_stale:
+            self._store(self._fault_after(batch, reply, theirs))
+        self.has_more = (self.has_more or is_stale) and not recorder.failed
+
+    def _move_on(
+        self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory, through: int
+    ) -> list[tuple[Message, Receipt]]:
+        """Chooses where the next batch starts, and gives the receipts that leave no message behind them without one."""
+        start = through if self._send_after is None else self._send_after
+        self.has_more = not (batch.history and batch.history.is_complete)
+        if theirs.lacks_earlier:
+            self._send_after, self._stride = journal.message_before(start, self._stride), 2 * self._stride
+            self.has_more = True
+            return []
+        self._stride, sent = MOST_MESSAGES, {message.id: message for message in batch.messages}
+        receipted = [(sent[each.id], each) for each in reply.receipts if each.id in sent] if start <= through else []
+        reached = max([start, *sent])
+        if theirs.is_suspended or reached < through:
+            self._send_after = reached if theirs.is_suspended or self.has_more else None
+        else:
+            self._send_after = None
+            self.has_more |= start > through
+        return receipted
+
+    def _take_receipts(self, journal: JournalReader, receipted: list[tuple[Message, Receipt]], through: int) -> None:
+        earlier = _last_receipts(journal, [message for message, _ in receipted if message.id <= through])
+        for message, receipt in receipted:
+            if receipt != earlier.get(message.id):
+                self._recorder.journal.add_receipt(message, receipt)
+            if message.id > through and (event := _as_event(message, receipt)):
+                self._recorder.write(event)
+
+    def _fault_after(self, batch: Batch, reply: Reply, theirs: LedgerHistory) -> Fault | None:
+        if theirs.is_replaced:
+            return _REPLACED
+        if self._recorder.state.must_reconcile:
+            return _UNRECONCILED
+        if theirs.is_suspended:
+            return _SUSPENDED
+        if reply.needs_reconciling:
+            # The reconciliation may be among the messages that are still to go.
+            return _CONNECTING if self.has_more else _UNRECONCILED
+        return None
+
+    def _store(self, fault: Fault | None) -> None:
+        if not self._recorder.failed and fault != self._recorder.state.faults.get(JACKPOT):
+            self._recorder.commit(lambda: self._write(fault))
+
+    def _write(self, fault: Fault | None) -> None:
+        if fault != self._recorder.state.faults.get(JACKPOT):
+            self._recorder.write(
+                events.DeviceLost(device=JACKPOT, fault=fault) if fault else events.DeviceBack(device=JACKPOT)
+            )
+
+
+def _last_receipts(journal: JournalReader, messages: list[Message]) -> dict[int, Receipt]:
+    ids, rounds = {message.id for message in messages}, sorted({message.change.round for message in messages})
+    return {receipt.id: receipt for number in rounds for receipt in journal.receipts_of(number) if receipt.id in ids}
+
+
+def _as_event(message: Message, receipt: Receipt) -> events.Priced | events.LedgerRemark | None:
+    change = message.change
+    if change.kind in PRICED and change.award and receipt.handed_over is not None:
+        about = {"round": change.round, "seat": change.seat, "award": change.award}
+        return events.Priced.model_validate(about | {"amount": receipt.handed_over, "remark": receipt.remark})
+    return events.LedgerRemark(round=change.round, remark=receipt.remark) if receipt.remark else None

@@ -1,0 +1,49 @@
+"""Which jackpot controller and which pit a table has."""
+
+from contextlib import suppress
+from functools import partial
+
+from controller.clock import Clock, SystemClock
+from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.schema import LEDGER
+from controller.journal.writer import Journal
+from controller.pit.archive import ARCHIVE, keep_calendar
+from controller.problem import Problem
+from controller.protocol.jackpot import JackpotLink
+from controller.protocol.pit import PitLink
+from controller.server.embedded import EmbeddedJackpot
+from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.server.pit_endpoint import PitEndpoint
+from controller.storage.database import Damaged
+from controller.storage.site import Site
+from controller.table.link.settings import Membership
+from controller.table.settings import Settings
+
+
+def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
+    file, data = settings.file, settings.data
+    if file.link is None:
+        controller = JackpotEndpoint(Site(data).database(LEDGER), clock or SystemClock())
+        return EmbeddedJackpot(
+            controller, partial(controller.start, settings.terms, file.currency, file.pools, file.tax)
+        )
+    if LEDGER.exists_in(data):
+        with suppress(Damaged), LEDGER.reading(data) as sql:
+            if LedgerStore(sql).head.exported is None:
+                raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
+    from controller.table.link.remote import RemoteJackpot  # A lone table need not wait for an HTTP client to load.
+
+    return RemoteJackpot(file.link, settings.folder)
+
+
+def open_pit_link(settings: Settings, journal: Journal, clock: Clock | None = None) -> PitLink:
+    file = settings.file
+    membership = file.link and Membership(table=file.table.id, link=file.link, folder=str(settings.folder))
+    with suppress(Damaged), journal.transaction():
+        journal.change_identity(link=membership.model_dump_json() if membership else "")
+    if file.link is None:
+        keep_calendar(archive := Site(settings.data).database(ARCHIVE), file.pit)
+        return PitEndpoint(archive, clock or SystemClock())
+    from controller.table.link.remote import RemotePit
+
+    return RemotePit(file.link, settings.folder)

@@ -1,0 +1,84 @@
+"""Carrying out what a supervisor ordered from the pit console."""
+
+from collections.abc import Iterable
+
+from controller.game import events
+from controller.game.holds import Hold, hold_on
+from controller.game.play.shift import is_between_rounds
+from controller.game.refusal import Refused
+from controller.game.state import Phase, State
+from controller.game.terms import Award
+from controller.protocol.pit import Amendment, Order, Verification
+from controller.table.recorder import EventRecorder
+
+_NEEDS_THE_TABLE = {
+    Hold.AWARD: "It leaves a jackpot award whose cards must be checked. Amend it at the table.",
+    Hold.UNREAD: "It turns over a card that was never read. Key that card too.",
+    Hold.CAP: "The win might reach the cap. Key that box's amounts too.",
+}
+
+
+class Orders:
+    """`outcomes` has, by id, why each was refused, or None. The pit sends an order until it has heard its outcome."""
+
+    def __init__(self, recorder: EventRecorder) -> None:
+        self._recorder = recorder
+        self._waiting: list[Order] = []
+        self.outcomes: dict[str, str | None] = {}
+
+    def take(self, orders: Iterable[Order]) -> None:
+        standing = {order.id: order for order in orders}
+        self.outcomes = {name: outcome for name, outcome in self.outcomes.items() if name in standing}
+        self._waiting = [order for name, order in standing.items() if name not in self.outcomes]
+
+    def obey(self, meters: dict[Award, int]) -> None:
+        for order in list(self._waiting):
+            if not self._recorder.failed and _can_begin(order, self._recorder.state):
+                self._obey(order, meters)
+
+    def _obey(self, order: Order, meters: dict[Award, int]) -> None:
+        outcome = None
+        try:
+            self._recorder.commit(lambda: self._write(order, meters))
+        except Refused as refusal:
+            outcome = str(refusal)
+        if not self._recorder.failed:
+            self._waiting.remove(order)
+            self.outcomes[order.id] = outcome
+
+    def _write(self, order: Order, meters: dict[Award, int]) -> None:
+        recorder, what = self._recorder, order.what
+        if recorder.journal.read.has_obeyed(order.id):
+            return
+
+        def write(event: events.Event) -> None:
+            recorder.write(event, None, order.supervisor, meters, order.id)
+
+        if isinstance(what, Verification):
+            if (what.round, what.step) != (recorder.state.round.number, recorder.state.step):
+                raise Refused("The table has moved on. Look again.")
+            write(events.VerifyAward())
+        elif isinstance(what, Amendment):
+            write(self._recall(what))
+            for correction in what.corrections:
+                if not recorder.state.set_aside:
+                    raise Refused("A void takes no other correction.")
+                write(correction)
+            if recorder.state.set_aside:
+                if hold := hold_on(recorder.state.round):
+                    raise Refused(_NEEDS_THE_TABLE.get(hold, f"It puts the round on hold ({hold})."))
+                write(events.Next())
+        else:
+            write(what)
+
+    def _recall(self, amendment: Amendment) -> events.Recall:
+        closed = self._recorder.closed_round(amendment.round)
+        if closed.record.closed_at != amendment.closed_at:
+            raise Refused("The table holds another version of that round. Look at it again.")
+        return events.Recall(stored=closed.round, reason=amendment.reason)
+
+
+def _can_begin(order: Order, state: State) -> bool:
+    return not isinstance(order.what, Amendment) or (
+        is_between_rounds(state) and state.round.phase is not Phase.SERVICE
+    )

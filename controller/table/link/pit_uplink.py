@@ -1,0 +1,128 @@
+"""The pit channel: sends the table's status, closed rounds and alerts, and collects the console's orders."""
+
+import asyncio
+import math
+from collections.abc import Callable, Iterator
+from datetime import datetime
+
+import structlog
+
+from controller.clock import Clock
+from controller.feed import wait_for
+from controller.game.terms import Wager
+from controller.problem import Problem
+from controller.protocol.pit import HEARTBEAT_SECONDS, Concern, Order, PitLink, PitReply, Status
+from controller.table.fingerprints import rules_fingerprint, software_fingerprint
+from controller.table.link.round_uploader import RoundUploader
+from controller.table.settings import Settings
+from controller.table.table import Table
+
+LOOK_SECONDS = 0.5
+# A backlog is filed in bursts, so that it takes little of the processor from the dealer.
+BACKLOG_SECONDS = 0.2
+MOST_PARTING_CALLS = 5
+
+log = structlog.get_logger()
+
+
+class PitUplink:
+    def __init__(self, settings: Settings, table: Table, link: PitLink, clock: Clock) -> None:
+        self._table, self._link, self._clock = table, link, clock
+        self._uploader = RoundUploader(settings.data, settings.file.table.id, settings.terms)
+        self._rules_fingerprint, self._is_lone = rules_fingerprint(settings.rules), settings.file.link is None
+        self._since: dict[tuple[str, int], datetime] = {}
+        self._told: Status | None = None
+        self._filed = 0
+        self._called_at = -math.inf
+        self._wanted = asyncio.Event()
+        self.trouble: str | None = None
+
+    def call_in(self) -> None:
+        """For a console in this process, which has left an order."""
+        self._told = None
+        self._wanted.set()
+
+    async def run(self, is_stopping: Callable[[], bool], on_orders: Callable[[], None]) -> None:
+        while not is_stopping():
+            self._wanted.clear()
+            if self._is_due() and await self._call(is_running=True):
+                on_orders()
+            is_backlog = self._uploader.is_behind and not self.trouble
+            await wait_for(self._wanted, BACKLOG_SECONDS if is_backlog else LOOK_SECONDS)
+        for _ in range(MOST_PARTING_CALLS):
+            if not (await self._call(is_running=False) and self._uploader.is_behind):
+                return
+
+    def call(self) -> None:
+        """Without a loop, for a table on a virtual clock."""
+        self._filed = self._table.journal.filings
+        self._take(self._send(self.status(), dict(self._table.orders.outcomes)).orders)
+
+    @property
+    def is_behind(self) -> bool:
+        return (
+            self._uploader.is_behind or bool(self._table.orders.outcomes) or self._filed != self._table.journal.filings
+        )
+
+    def _is_due(self) -> bool:
+        quiet_for = self._clock.monotonic() - self._called_at
+        if self.trouble:
+            return quiet_for >= 2
+        if self.is_behind or not self._told:
+            return True
+        if self._is_lone:
+            return False
+        # While something stands, an order is likely to be on its way.
+        is_watched = self._told.concerns or self._table.state.alerts
+        return quiet_for >= (1 if is_watched else HEARTBEAT_SECONDS) or self._told != self.status()
+
+    async def _call(self, is_running: bool) -> bool:
+        status, orders = self.status(is_running), self._table.orders
+        self._told, self._filed, self._called_at = status, self._table.journal.filings, self._clock.monotonic()
+        try:
+            answer = await asyncio.to_thread(self._send, status, dict(orders.outcomes))
+        except Problem as problem:
+            if str(problem) != self.trouble:
+                log.warning("pit_unreachable", cause=str(problem))
+            self.trouble = str(problem)
+            return False
+        self.trouble = None
+        self._take(answer.orders if is_running else [])
+        return True
+
+    def _take(self, orders: list[Order]) -> None:
+        if disowned := self._uploader.disowned:
+            self._table.jackpot_client.note_lost_history(disowned.epoch)
+        self._table.orders.take(orders)
+
+    def _send(self, status: Status, outcomes: dict[str, str | None]) -> PitReply:
+        return self._uploader.call(self._link, self._clock.now(), status, outcomes)
+
+    def status(self, is_running: bool = True) -> Status:
+        view = self._table.screen.view
+        concerns = dict(self._concerns())
+        self._since = {key: self._since.get(key) or self._clock.now() for key in concerns}
+        return Status(
+            is_running=is_running,
+            dealer=view.dealer,
+            phase=view.phase,
+            round=view.felt.number,
+            step=view.step,
+            seats=len(view.felt.seats),
+            occupied=[seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered],
+            rules=view.rules,
+            devices=self._table.device_health,
+            concerns=[Concern.model_validate(each | {"since": self._since[key]}) for key, each in concerns.items()],
+            software_fingerprint=software_fingerprint(),
+            rules_fingerprint=self._rules_fingerprint,
+        )
+
+    def _concerns(self) -> Iterator[tuple[tuple[str, int], dict[str, str]]]:
+        view, state = self._table.screen.view, self._table.state
+        if hold := view.prompt.hold:
+            said = {"text": view.prompt.text, "detail": view.prompt.detail}
+            yield (hold, view.step), {"kind": "hold", "name": hold, **said}
+        if any(alert.kind == "call" for alert in state.alerts):
+            yield ("call", 0), {"kind": "call", "name": "call", "text": "The dealer has called for a supervisor"}
+        for device, fault in sorted(state.faults.items()):
+            yield (device, -1), {"kind": "fault", "name": device, "text": device, "detail": fault.message}

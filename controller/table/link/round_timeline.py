@@ -1,0 +1,195 @@
+"""A closed round's timeline for the console, made from its journalled events."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from controller.game import events
+from controller.game.cards import UNREAD, Card, write_cards
+from controller.game.deal import Owner
+from controller.game.events import Entry, Mark
+from controller.game.holds import Hold
+from controller.game.state import FACE_DOWN, STREETS, Phase, Round
+from controller.game.terms import Choice, Spot, Street, as_bits, from_bits, name_seats, spoken
+from controller.house.currency import Currency
+from controller.protocol.round_report import ExceptionKind, Moment
+
+_EXCEPTIONS: dict[type, ExceptionKind] = {
+    events.Void: "void",
+    events.KeyCards: "keyed_cards",
+    events.ChipMoved: "late_chip",
+    events.ReportExposed: "exposure",
+    events.Recall: "correction",
+}
+_AMOUNTS = ("ante", "play", "trips")
+_CORRECTIONS_IF_APPROVED = (events.CorrectChoice, events.SetSpot, events.KeyStakes)
+
+
+def round_timeline(round_: Round, earlier: Entry | None, entries: Sequence[tuple[int, Entry]]) -> list[Moment]:
+    """`earlier` closed the round before. Each entry has its round's number: another may have been amended."""
+    chips = earlier.mark.chips if earlier and earlier.mark else 0
+    builder = _TimelineBuilder(round_, Mark(Phase.BETTING, None, chips, 0, 0))
+    moments = []
+    if earlier and chips:
+        left = tuple(from_bits(chips))
+        text = f"Left from the last round. {_by_seat(left, 'on')}"
+        moments.append(Moment(at=earlier.stamp.at, tick=earlier.stamp.tick, kind="chip", text=text, placed=left))
+    for number, entry in entries:
+        moments += builder.add(entry, entry is entries[-1][1]) if number == round_.number else builder.add_chips(entry)
+    return moments
+
+
+def amendment_timeline(round_: Round, entries: Sequence[Entry]) -> list[Moment]:
+    """Only what people did: whatever was sensed or read meanwhile belongs to the round that was set aside."""
+    moments, builder = [], None
+    for entry in entries:
+        if isinstance(entry.event, events.Recall):
+            stored = entry.event.stored
+            builder = _TimelineBuilder(round_, Mark(Phase.SHOWDOWN, None, 0, len(stored.cards), len(stored.notes)))
+        if builder and (entry.stamp.by or entry.stamp.approved_by):
+            moments += [each for each in builder.add(entry, entry is entries[-1]) if each.kind != "chip"]
+    return moments
+
+
+@dataclass
+class _TimelineBuilder:
+    round: Round
+    mark: Mark
+    packets: set[tuple[str, int]] = field(default_factory=set)
+
+    def add_chips(self, entry: Entry) -> list[Moment]:
+        before, self.mark = self.mark, self.mark._replace(chips=self._mark_of(entry).chips)
+        return list(self._chips(entry, before))
+
+    def add(self, entry: Entry, is_last: bool) -> list[Moment]:
+        before, self.mark = self.mark, self._mark_of(entry)
+        if is_last:
+            closing = "Round closed" if self.round.version == 1 else "Amendment closed"
+            return [*self._notes(entry, before), _moment(entry, "street", closing)]
+        moments = [*self._chips(entry, before), *self._notes(entry, before), *self._streets(entry, before)]
+        moments += self._cards(entry, before)
+        if self.mark.hold and self.mark.hold != before.hold:
+            name = spoken(Hold(self.mark.hold).name.lower()).lower()
+            moments.append(_moment(entry, "note", f"The round was held: {self.mark.hold}, {name}", signed=False))
+        return moments
+
+    def _mark_of(self, entry: Entry) -> Mark:
+        """Format 1 has no marks, so there the streets and the places of cards are left untold."""
+        if entry.mark:
+            return entry.mark
+        chips, event = self.mark.chips, entry.event
+        if isinstance(event, events.Sensed):
+            chips = (chips | as_bits(event.covered)) & ~as_bits(event.empty)
+        noted = sum(note.at <= entry.stamp.at for note in self.round.notes)
+        return Mark(None, None, chips, self.mark.cards_out, max(noted, self.mark.notes))
+
+    def _chips(self, entry: Entry, before: Mark) -> Iterator[Moment]:
+        placed, lifted = from_bits(self.mark.chips & ~before.chips), from_bits(before.chips & ~self.mark.chips)
+        if placed or lifted:
+            text = " ".join(filter(None, (_by_seat(placed, "placed"), _by_seat(lifted, "lifted"))))
+            yield _moment(entry, "chip", text, placed=placed, lifted=lifted, signed=False)
+
+    def _notes(self, entry: Entry, before: Mark) -> Iterator[Moment]:
+        event, notes = entry.event, self.round.notes[before.notes : self.mark.notes]
+        if text := ". ".join(filter(None, [*(note.text.rstrip(".") for note in notes), self._detail(event)])):
+            yield _moment(entry, "note", text, exception=self._exception(entry), cards=self._keyed(event))
+
+    def _exception(self, entry: Entry) -> ExceptionKind | None:
+        is_approved_change = entry.stamp.approved_by and isinstance(entry.event, _CORRECTIONS_IF_APPROVED)
+        if self.round.version == 1 and (is_approved_change or isinstance(entry.event, events.Reopen)):
+            return "correction"
+        return _EXCEPTIONS.get(type(entry.event))
+
+    def _detail(self, event: events.Event) -> str | None:
+        money = Currency(code=self.round.setup.currency).format
+        match event:
+            case events.KeyStakes():
+                keyed = [f"{name.title()} {money(each)}" for name, each in event if name in _AMOUNTS and each]
+                return f"Seat {event.seat} amounts keyed: {', '.join(keyed) or 'none'}"
+            case events.KeyCards():
+                hands = {"board": event.board, "dealer": event.dealer}
+                hands |= {f"seat {seat}": cards for seat, cards in event.seats.items()}
+                keyed = [f"{owner} {write_cards(cards)}" for owner, cards in hands.items() if cards and any(cards)]
+                return f"As keyed: {'; '.join(keyed)}"
+            case events.Started():
+                return "The table started"
+            case events.DeviceLost() if event.fault.message != "Connecting.":
+                return f"{event.device}: {event.fault.message}"
+            case events.DeviceBack():
+                return f"{event.device}: working"
+            case events.TakeTable():
+                return "The dealer signed in"
+            case events.CallSupervisor():
+                return "A supervisor was called"
+        return None
+
+    def _keyed(self, event: events.Event) -> list[tuple[Owner, int, str]]:
+        if not isinstance(event, events.KeyCards):
+            return []
+        hands: list[tuple[Owner, Any]] = [("board", event.board), ("dealer", event.dealer), *event.seats.items()]
+        return [(owner, place, card) for owner, cards in hands for place, card in enumerate(cards or ()) if card]
+
+    def _streets(self, entry: Entry, before: Mark) -> Iterator[Moment]:
+        was, now, phases = before.phase, self.mark.phase, list(Phase)
+        if not (was and now):
+            yield from [_moment(entry, "street", "NEXT")] * isinstance(entry.event, events.Next)
+            return
+        for phase in phases[phases.index(was) : phases.index(now)]:
+            if phase is Phase.BETTING:
+                yield _moment(entry, "street", "No more bets")
+            elif phase in STREETS:
+                yield _moment(
+                    entry,
+                    "street",
+                    self._closing_of(Street(phase.value), is_first=phase is was or was is Phase.DEALING),
+                )
+
+    def _closing_of(self, street: Street, is_first: bool) -> str:
+        said = [f"{street.title().replace('Preflop', 'Pre-flop')} closed"]
+        decided = (is_first and self.mark.decided) or {}
+        for choice, verb in ((Choice.PLAY, "played"), (Choice.FOLD, "folded")):
+            if seats := [seat for seat in decided if decided[seat] is choice]:
+                said.append(f"{name_seats(seats)} {verb}")
+        return "; ".join(said) + (". Showdown" if street is Street.RIVER else "")
+
+    def _cards(self, entry: Entry, before: Mark) -> Iterator[Moment]:
+        read, out = self._read_in(entry.event), slice(before.cards_out, self.mark.cards_out)
+        places = self.round.plan[out]
+        faces = read or self._held_back(out)
+        for place, card in zip(places, faces, strict=False):
+            face = (place.owner, place.position, card or UNREAD)
+            yield _moment(entry, "card", f"{card or 'An unread card'} to {place}", cards=[face], signed=False)
+        for card in read[len(places) :]:
+            yield from self._unplaced(entry, card)
+
+    def _read_in(self, event: events.Event) -> Sequence[Card | None]:
+        """A shuffler sends a packet again if it misses the answer."""
+        if isinstance(event, events.PacketRead) and (event.session, event.number) not in self.packets:
+            self.packets.add((event.session, event.number))
+            return event.cards
+        return [event.card] if isinstance(event, events.CardRead) else []
+
+    def _held_back(self, out: slice) -> list[Card | None]:
+        """Cards that took their places when a hold ended. One that was keyed later shows as unread until then."""
+        dealt = zip(self.round.plan[out], self.round.cards[out], strict=False)
+        return [None if place in self.round.keyed_places else card for place, card in dealt]
+
+    def _unplaced(self, entry: Entry, card: Card | None) -> Iterator[Moment]:
+        """A card that was read at showdown is never named: it may be the first of the next deal."""
+        phase = self.mark.phase
+        if phase in (Phase.BETTING, *FACE_DOWN):
+            yield _moment(entry, "card", f"{card or 'An unread card'} came out, and had no place yet")
+        elif phase is None and card and card in self.round.cards and card not in self.round.stub:
+            yield _moment(entry, "card", f"{card} came out")
+
+
+def _moment(entry: Entry, kind: str, text: str, signed: bool = True, **more: object) -> Moment:
+    stamp = entry.stamp
+    people = {"by": stamp.by, "approved_by": stamp.approved_by, "from_console": bool(stamp.order)} if signed else {}
+    return Moment.model_validate({"at": stamp.at, "tick": stamp.tick, "kind": kind, "text": text, **people, **more})
+
+
+def _by_seat(spots: Iterable[Spot], verb: str) -> str:
+    seats = groupby(spots, lambda spot: spot.seat)
+    return " ".join(f"Seat {seat}: {', '.join(spot.wager.title() for spot in own)} {verb}." for seat, own in seats)

@@ -1,0 +1,180 @@
+"""Sends the pit's archive the closed rounds and alerts that it lacks."""
+
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import accumulate, islice, pairwise
+from pathlib import Path
+
+from controller.game.events import Entry
+from controller.game.outcome import worth
+from controller.journal.chain import rows
+from controller.journal.history import with_prices
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL, ClosedRound, RaisedAlert
+from controller.protocol.jackpot import SharedRules
+from controller.protocol.pit import MOST_FILINGS, UNREADABLE, Bookmark, Filing, PitLink, PitReply, PitUpdate, Status
+from controller.protocol.round_report import MOST_MOMENTS, Moment, RoundReport
+from controller.storage.database import Damaged
+from controller.table.link.round_timeline import amendment_timeline, round_timeline
+
+# A server takes 256 KiB at once.
+_MOST_BYTES, _MOST_BYTES_OF_MOMENTS = 200_000, 140_000
+_MOST_NOTES = 50
+_LONG_AGO = datetime(1970, 1, 1, tzinfo=UTC)
+# A longer wait, for bets or in a round, is a table standing idle, and is not playing time.
+_LONGEST_WAIT_SECONDS = 180
+
+
+@dataclass
+class RoundUploader:
+    """The archive says where it has got to, so a restore at either end mends itself."""
+
+    folder: Path
+    table: str
+    terms: SharedRules
+    is_behind: bool = True
+    disowned: Bookmark | None = None
+    _follows: Bookmark | None = None
+    _is_sure: bool = False
+    _up_to: int | None = None
+
+    def call(
+        self, link: PitLink, at: datetime, status: Status | None = None, outcomes: dict[str, str | None] | None = None
+    ) -> PitReply:
+        """Blocks. If the journal is damaged, the status still goes."""
+        update = PitUpdate(
+            table=self.table, terms=self.terms, at=at, origin=UNREADABLE, epoch=UNREADABLE, status=status
+        )
+        try:
+            with JOURNAL.reading(self.folder) as db:
+                update = self._with_filings(db, update).model_copy(update={"outcomes": outcomes or {}})
+        except Damaged:
+            if status:
+                link.send(update)
+            raise
+        self._is_sure = False  # If this call fails, no more reports are made until one has been answered.
+        answer = link.send(update)
+        with JOURNAL.reading(self.folder) as db:
+            self._find_place(db, answer, update.epoch)
+        return answer
+
+    def _with_filings(self, db: sqlite3.Connection, update: PitUpdate) -> PitUpdate:
+        journal = JournalReader(db)
+        identity, after = journal.identity(), self._follows.seq if self._follows else 0
+        if not identity:
+            raise Damaged(f"The journal's identity is missing. {JOURNAL.restore_advice}")
+        filings = _enough(_filings(db, identity.epoch, after)) if self._is_sure else []
+        changes = {
+            **identity.model_dump(include={"origin", "epoch", "ledger"}),
+            "status": update.status and update.status.model_copy(update={"has_unsent": journal.count_unsent() > 0}),
+            "follows": self._follows,
+            "filings": filings,
+            "up_to": filings[-1].bookmark.seq if filings else self._up_to,
+            "disowned": self.disowned,
+        }
+        return update.model_copy(update=changes)
+
+    def _find_place(self, db: sqlite3.Connection, answer: PitReply, epoch: str) -> None:
+        last, sealed = answer.last, answer.last_sealed
+        self._is_sure = last is None or last == self._follows or _holds(db, last)
+        self._follows, self._up_to = last if self._is_sure else None, last.seq if last else 0
+        lacking = last if not self._is_sure else sealed if sealed and not _has_hash(db, sealed) else None
+        was_told = self.disowned
+        self.disowned = lacking if lacking and lacking.epoch == epoch else None
+        if not self._is_sure:
+            (newest,) = db.execute("SELECT coalesce(max(seq), 0) FROM entries").fetchone()
+            self._up_to = min(self._up_to - 1, newest)
+        has_more = db.execute(f"SELECT 1 FROM entries {_TO_FILE}", (self._up_to,)).fetchone()
+        self.is_behind = bool(has_more) or not self._is_sure or self.disowned not in (None, was_told)
+
+
+_TO_FILE = "WHERE seq > ? AND +kind IN ('round', 'alert') ORDER BY seq"
+
+
+def _holds(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
+    own = next(_filings(db, bookmark.epoch, bookmark.seq - 1, whole=False), None)
+    # An entry that is damaged, or was when it was filed, has no time to compare.
+    return bool(
+        own
+        and own.bookmark.seq == bookmark.seq
+        and (own.bookmark.at == bookmark.at or _LONG_AGO in (own.bookmark.at, bookmark.at))
+    )
+
+
+def _has_hash(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
+    query = "SELECT 1 FROM entries WHERE seq = ? AND lower(hex(hash)) = ?"
+    return bool(db.execute(query, (bookmark.seq, bookmark.seal)).fetchone())
+
+
+def _enough(filings: Iterator[Filing]) -> list[Filing]:
+    taken, size = list[Filing](), 0
+    for filing in islice(filings, MOST_FILINGS):
+        if (size := size + len(filing.model_dump_json().encode())) > _MOST_BYTES and taken:
+            break
+        taken.append(filing)
+    return taken
+
+
+def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True) -> Iterator[Filing]:
+    for row in rows(db, _TO_FILE, after):
+        at, seal, report, alert, number = _LONG_AGO, None, None, None, row.round if isinstance(row.round, int) else 0
+        try:
+            if row.kind == "alert":
+                raised = row.read(RaisedAlert)
+                at, alert = raised.at, raised.text
+            else:
+                at = (closed := row.read(ClosedRound)).record.closed_at
+                report, is_secret = _round_report(JournalReader(db), row.seq, closed) if whole else (None, True)
+                seal = None if is_secret else row.hash.hex()
+        except (Damaged, ValueError, LookupError):
+            alert = f"Round {number} cannot be read from the journal. Run `uth verify`."
+        mark = Bookmark(epoch=epoch, seq=row.seq, at=at, round=min(abs(number), 2**52), seal=seal)
+        yield Filing(bookmark=mark, dossier=report, alert=alert)
+
+
+def _round_report(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[RoundReport, bool]:
+    """Also whether cards had been read that may begin the next deal. The journal's hash then depends on them."""
+    round_ = closed.round
+    if round_.version == 1:
+        since = journal.first_close(round_.number - 1)
+        earlier, entries = journal.last_event(before=since), journal.events_between(since, seq)
+        moments = round_timeline(round_, earlier, entries)
+    else:
+        earlier, entries = None, journal.events_between(journal.last_close(before=seq), seq)
+        moments = amendment_timeline(round_, [entry for _, entry in entries])
+    kept, closing = _most_useful(moments), entries[-1][1]
+    # A pool that was paid while the link was down is worth, for now, what the dealer was told to pay.
+    awards = [
+        each.model_copy(update={"amount": worth(round_, each.seat) if each.amount is None else each.amount})
+        for each in with_prices(closed.record, journal).awards
+    ]
+    report = RoundReport(
+        record=closed.record.model_copy(update={"awards": awards, "notes": round_.notes[-_MOST_NOTES:]}),
+        rules=round_.rules,
+        seats=round_.setup.seats,
+        seconds=_playing_time(closed, earlier or entries[0][1], [entry for _, entry in entries]),
+        has_keyed_cards=bool(round_.keyed_places),
+        moments=kept,
+        moments_left_out=len(moments) - len(kept),
+        is_abandoned=round_.is_from_a_backup,
+    )
+    return report, bool(round_.stub or (closing.mark and closing.mark.hold))
+
+
+def _playing_time(closed: ClosedRound, first: Entry, entries: list[Entry]) -> float:
+    lock = next((entry for entry in entries if entry.stamp.at == closed.round.locked_at), entries[-1]).stamp.tick
+    ticks = [entry.stamp.tick for entry in entries if entry.stamp.tick >= lock]
+    return sum(max(0, min(end - start, _LONGEST_WAIT_SECONDS)) for start, end in pairwise([first.stamp.tick, *ticks]))
+
+
+def _most_useful(moments: list[Moment]) -> list[Moment]:
+    """A chattering sensor can make thousands. Early chips go first, and streets and cards last."""
+    worth = {"chip": 0, "note": 1, "card": 3, "street": 4}
+    ranked = sorted(range(len(moments)), key=lambda n: (worth[moments[n].kind] + bool(moments[n].exception), n))
+    best = ranked[::-1][:MOST_MOMENTS]
+    sizes = accumulate(len(moments[position].model_dump_json().encode()) for position in best)
+    return [
+        moments[n] for n in sorted(n for n, size in zip(best, sizes, strict=True) if size <= _MOST_BYTES_OF_MOMENTS)
+    ]

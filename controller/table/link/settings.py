@@ -1,0 +1,36 @@
+"""How a table reaches its jackpot server."""
+
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from controller.house.sections import is_loopback
+from controller.validation import Model, PathText
+
+
+def _sound_address(text: str) -> str:
+    import httpx  # A lone table never needs it.
+
+    try:
+        url = httpx.URL(text)
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if not url.host or url.scheme not in ("http", "https"):
+        raise ValueError(f'{text!r:.60} is not an address. Write one such as "https://jackpot.example:8443".')
+    if url.scheme == "http" and not is_loopback(url.host):
+        raise ValueError("anything beyond this machine needs TLS. Use https.")
+    return text.rstrip("/")
+
+
+class LinkSettings(Model):
+    urls: Annotated[list[Annotated[str, AfterValidator(_sound_address)]], Field(min_length=1, max_length=8)]
+    key_file: PathText
+    ca_file: PathText | None = None
+
+
+class Membership(Model):
+    """How a table reaches its link. Its journal keeps a copy."""
+
+    table: str
+    link: LinkSettings
+    folder: str

@@ -1,0 +1,126 @@
+"""Applies events to the table's state, and stores them in the journal. Nothing else changes that state."""
+
+import uuid
+from collections.abc import Callable
+
+import structlog
+
+from controller.clock import Clock
+from controller.game.events import Entry, Event, Stamp, Started
+from controller.game.refusal import Refused
+from controller.game.setup import Setup
+from controller.game.state import State
+from controller.game.step import step
+from controller.game.terms import Award, Person
+from controller.journal.schema import ClosedRound
+from controller.journal.writer import Journal
+from controller.storage.database import Damaged, StoreFailure
+from controller.table.fingerprints import rules_fingerprint, software_fingerprint
+from controller.table.watch import deck_suspicions
+
+log = structlog.get_logger()
+
+
+class EventRecorder:
+    """`state` runs ahead of the disk only inside `commit`, and falls back if that fails.
+
+    It has `failed` while it cannot store. With `damage`, it stays so, and writes nothing more.
+    """
+
+    def __init__(self, journal: Journal, setup: Setup, clock: Clock) -> None:
+        self.journal, self._setup, self._clock = journal, setup, clock
+        self.failed = False
+        self.damage: str | None = None
+        self.state = State.new(setup)
+        self._tick_at_boot = -clock.monotonic()
+        self._lines: list[dict[str, object]] = []
+
+    @property
+    def tick(self) -> float:
+        """Seconds that never run backwards, across restarts too."""
+        return round(self._tick_at_boot + self._clock.monotonic(), 3)
+
+    def start(self, first: Event) -> None:
+        """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
+        try:
+            with self.journal.reading() as journal:
+                state, last = journal.recover(), journal.last_event()
+        except StoreFailure as failure:
+            self._fail(failure)
+            return
+        if state and last:
+            stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
+            self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
+
+        def announce() -> None:
+            if state and state.software != software_fingerprint():
+                self.journal.snapshot(state)
+            self.write(
+                Started(
+                    setup=self._setup,
+                    run=uuid.uuid4().hex[:20],
+                    restores=self.journal.identity.restores,
+                    software_fingerprint=software_fingerprint(),
+                    rules_fingerprint=rules_fingerprint(self._setup.rules),
+                )
+            )
+            self.write(first)
+
+        self.commit(announce)
+
+    def closed_round(self, number: int) -> ClosedRound:
+        """The version in force. Raises Refused."""
+        try:
+            with self.journal.reading() as journal:
+                return journal.versions(number)[-1]
+        except IndexError:
+            raise Refused(f"Round {number} has not been closed at this table.") from None
+        except Damaged:
+            raise Refused(f"Round {number} cannot be read from the journal. Run `uth verify`.") from None
+
+    def commit(self, work: Callable[[], None]) -> None:
+        """Stores all that `work` writes, or none of it. A fault of the disk sets `failed`."""
+        stored, self._lines = self.state, []
+        try:
+            with self.journal.transaction():
+                work()
+        except Refused:
+            self.state = stored
+            raise
+        except StoreFailure as failure:
+            self.state = stored
+            self._fail(failure)
+        else:
+            self.failed = False
+            for line in self._lines:
+                (log.info if line["by"] or line["approved_by"] else log.debug)("stored", **line)
+
+    def write(
+        self,
+        event: Event,
+        by: Person | None = None,
+        approved_by: Person | None = None,
+        meters: dict[Award, int] | None = None,
+        order: str | None = None,
+    ) -> None:
+        """Raises Refused."""
+        stamp = Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by, meters=meters, order=order)
+        entry = Entry(event=event, stamp=stamp)
+        outcome = step(self.state, entry)
+        self.journal.record(entry, outcome)
+        # An event's type is logged, and never its content, which may be a card.
+        about = {
+            "type": event.type,
+            "round": self.state.round.number,
+            "phase": outcome.state.round.phase.value,
+        }
+        self._lines.append(about | {"by": by and by.id, "approved_by": approved_by and approved_by.id})
+        self.state = outcome.state
+        if outcome.closed:
+            for suspicion in deck_suspicions(outcome.closed, self.journal.read):
+                self.write(suspicion)
+
+    def _fail(self, failure: StoreFailure) -> None:
+        if not self.failed:
+            log.error("journal_failed", cause=str(failure))
+        self.failed, self.damage = True, str(failure) if isinstance(failure, Damaged) else None

@@ -1,0 +1,169 @@
+"""Copying a table's data while it deals, and putting a copy back."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from controller.jackpot import recovery
+from controller.jackpot.accounts import STAKES, WINNINGS
+from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.pools import MICRO
+from controller.jackpot.schema import LEDGER
+from controller.journal.schema import JOURNAL
+from controller.journal.writer import mark_restored
+from controller.pit.archive import ARCHIVE
+from controller.pit.checkup import check_store, damage_at, stores_at
+from controller.problem import Problem
+from controller.staff.roster import STAFF
+from controller.storage.database import Damaged, Store
+from controller.storage.disk import sync
+from controller.storage.lock import sole_writer
+from controller.storage.site import Site
+
+# The archive and the ledger are copied first, so that their copies are never ahead of the journal's.
+STORES = (ARCHIVE, LEDGER, JOURNAL, STAFF)
+_CONTENTS = "contents.txt"
+_BACKUP = "uth-????????T??????.??????Z"
+
+
+@dataclass(frozen=True)
+class Restored:
+    """`aside` has the files that were there. `set_back` says in money what their ledger had that the backup's lacks."""
+
+    stores: list[Store]
+    aside: Path | None
+    set_back: str
+
+
+def stamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%dT%H%M%S.%fZ}"
+
+
+def back_up(data: Path, folder: Path, keep: int) -> Path:
+    """A backup gets its name only once it is whole, checked and on the disk."""
+    stores = _stores_in(data)
+    draft, backup = folder / f".unfinished-{stamp()}", folder / f"uth-{stamp()}"
+    try:
+        draft.mkdir(mode=0o700, parents=True)
+        for store in stores:
+            _copy(store, data, draft)
+        for _, damage in damage_at(Site(draft)):
+            raise Damaged(f"No backup was made. {str(damage).replace(str(draft), str(data))}")
+        (draft / _CONTENTS).touch(mode=0o600)
+        (draft / _CONTENTS).write_text("\n".join(store.filename for store in stores))
+        draft.rename(backup)
+        sync(folder)
+        # By name, and never the new one: a clock that went back would make it look the oldest.
+        for old in sorted(set(folder.glob(_BACKUP)) - {backup}, reverse=True)[keep - 1 :]:
+            shutil.rmtree(old)
+    except (OSError, sqlite3.Error) as error:
+        raise Problem(
+            f"{folder}: the backup failed: {error}. Check the folder, its owner and its free space."
+        ) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    return backup
+
+
+def restore(
+    backup: Path, data: Path, replace: bool, only: Collection[Store] = (), at: datetime | None = None
+) -> Restored:
+    """Puts back every store, or `only` those."""
+    stores = _checked_stores(backup, only)
+    if backup.resolve() == data.resolve():
+        raise Problem("The backup and the data folder are the same.")
+    with sole_writer(data), JOURNAL.explained(data):
+        present = [path for store in only or STORES for path in data.glob(f"{store.filename}*")]
+        if present and not replace:
+            raise Problem(f"{data} already holds a table. Add --replace to set that aside and restore over it.")
+        draft, aside, set_back = data / f".restoring-{stamp()}", data / f"replaced-{stamp()}", ""
+        draft.mkdir(mode=0o700)
+        for store in stores:
+            _copy(store, backup, draft)
+        if JOURNAL in stores:
+            mark_restored(draft)
+        if LEDGER in stores:
+            set_back = _suspend(draft, data, at)
+        for path in present:
+            aside.mkdir(mode=0o700, exist_ok=True)
+            path.rename(aside / path.name)
+        for path in draft.glob("*.db"):
+            path.rename(data / path.name)
+        shutil.rmtree(draft)
+        sync(data)
+    return Restored(stores, aside if present else None, set_back)
+
+
+@contextmanager
+def working_copy(site: Site) -> Iterator[Site]:
+    """For a command that would migrate or add to a backup or a read-only card, which must stay as it is."""
+    folder = site.folder
+    if not (
+        folder and os.access(folder, os.R_OK) and ((folder / _CONTENTS).exists() or not os.access(folder, os.W_OK))
+    ):
+        yield site
+        return
+    with TemporaryDirectory(prefix="uth-") as scratch, JOURNAL.explained(folder):
+        for store in _stores_in(folder):
+            _copy(store, folder, Path(scratch))
+        yield Site(Path(scratch))
+
+
+def _suspend(draft: Path, data: Path, at: datetime | None) -> str:
+    with closing(Site(draft).database(LEDGER)) as database, open_ledger(database, at=at) as ledger:
+        set_back = ""
+        with suppress(Problem), LEDGER.reading(data) as sql:
+            set_back = _beyond(LedgerStore(sql), ledger)
+        if not ledger.head.exported:
+            recovery.suspend(ledger, f"The ledger was restored from a backup. {set_back}".strip())
+        if set_back:
+            ledger.alert(f"The ledger was set back. {set_back}")
+    return set_back
+
+
+def _beyond(replaced: LedgerStore, restored: LedgerStore) -> str:
+    stakes = (restored.balance(STAKES) - replaced.balance(STAKES)) // MICRO
+    paid = (replaced.balance(WINNINGS) - restored.balance(WINNINGS)) // MICRO
+    if replaced.head.ledger != restored.head.ledger or not (stakes or paid):
+        return ""
+    money = restored.head.currency.format
+    return (
+        f"The ledger that was set aside had {money(stakes)} more of stakes and {money(paid)} more of payouts than the "
+        f"backup, and stood at {recovery.spell_meters(replaced, recovery.point_of(replaced).meters)}."
+    )
+
+
+def _checked_stores(backup: Path, only: Collection[Store]) -> list[Store]:
+    stores = _stores_in(backup)
+    with JOURNAL.explained(backup):
+        listed = (backup / _CONTENTS).read_text().split() if (backup / _CONTENTS).exists() else []
+    if listed != [store.filename for store in stores]:
+        raise Problem(f"{backup} is not a whole backup: it does not hold what its {_CONTENTS} lists. Use another.")
+    if lacking := [store.filename for store in only if store not in stores]:
+        raise Problem(f"{backup} has no {lacking[0]}. Check --only.")
+    for store in (chosen := [store for store in stores if store in only or not only]):
+        try:
+            check_store(Site(backup), store)
+        except Damaged as damage:
+            raise Problem(f"That backup cannot be used, so try an earlier one. {damage}") from None
+    return chosen
+
+
+def _stores_in(folder: Path) -> list[Store]:
+    stores = [store for store in STORES if store in stores_at(Site(folder))]
+    if not {JOURNAL, LEDGER} & set(stores):
+        raise Problem(f"{folder} holds no journal or ledger. Check the path.")
+    return stores
+
+
+def _copy(store: Store, source: Path, target: Path) -> None:
+    (path := target / store.filename).touch(mode=0o600)
+    with store.reading(source, as_stored=True) as original, closing(sqlite3.connect(path)) as copy:
+        original.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")  # One file, which can be read from read-only media.

@@ -1,0 +1,167 @@
+"""Proving a table before its first round, with a person at the felt."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, Protocol
+
+from controller.game.cards import NEW_DECK, NEW_DECK_ORDER, Card, parse_cards, write_cards
+from controller.game.deal import Owner, hand_of
+from controller.game.money import write_odds
+from controller.game.setup import Setup
+from controller.game.terms import spoken
+from controller.game.view.shape import Lamps
+from controller.table.settings import Settings
+from controller.table.wiring import NEXT, Input, Lamp, inputs_of, lamps_of
+from controller.tools.probe import Probe
+from controller.validation import Model
+
+
+class Technician(Protocol):
+    def tell(self, instruction: str) -> None: ...
+    def confirm(self, question: str) -> bool: ...
+    def ask(self, question: str) -> str: ...
+
+
+class Check(Model):
+    name: str
+    fault: str | None
+
+
+class Certificate(Model):
+    """`incomplete` is a run that was cut short, or lost a device: it says nothing about what was not reached."""
+
+    format: int = 1
+    outcome: Literal["pass", "fail", "incomplete"]
+    technician: str
+    finished_at: datetime
+    release: str
+    setup: Setup
+    checks: list[Check]
+
+
+class DeviceMissing(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Commissioning:
+    settings: Settings
+    probe: Probe
+    technician: Technician
+    patience: float
+
+    def checks(self) -> Iterator[Check]:
+        """Raises DeviceMissing, since no check means anything without its device."""
+        self._require_devices()
+        for part in (self._spots, self._lamps, self._deck, self._deal, self._rules):
+            for name, fault in part():
+                self._require_devices()
+                yield Check(name=name, fault=fault)
+
+    def _require_devices(self) -> None:
+        for name, fault in self.probe.wait_for_devices().items():
+            if fault:
+                raise DeviceMissing(f"{name}: {fault}")
+
+    def _wait(self, until: Callable[[], object]) -> bool:
+        return self.probe.wait(until, self.patience)
+
+    def _spots(self) -> Iterator[tuple[str, str | None]]:
+        self.technician.tell("Take every chip off the felt.")
+        self._wait(lambda: not self.probe.active)
+        stuck = self.probe.active
+        wired = [each for board in self.settings.file.inputs.values() for each, _ in inputs_of(board)]
+        for each in sorted(wired, key=lambda each: (each == NEXT, str(each))):
+            fault = "It reads as covered while empty. Check its polarity." if each in stuck else self._try(each, stuck)
+            stuck = self.probe.active
+            yield str(each), fault
+
+    def _try(self, wired: Input, stuck: set[Input]) -> str | None:
+        self.technician.tell("Hold NEXT down." if wired == NEXT else f"Put a chip on {wired}.")
+        if not self._wait(lambda: self.probe.active - stuck):
+            return "Nothing was sensed. Check the sensor and its wire."
+        others = self.probe.active - stuck - {wired}
+        self.technician.tell("Let go." if wired == NEXT else "Take it off.")
+        released = self._wait(lambda: self.probe.active <= stuck)
+        if others:
+            return f"It was sensed as {', '.join(sorted(map(str, others)))}. Check for crossed wires."
+        return None if released else "It stays covered. Check the sensor."
+
+    def _lamps(self) -> Iterator[tuple[str, str | None]]:
+        lamps: list[Lamp] = [lamp for board in self.settings.file.outputs.values() for lamp, _ in lamps_of(board)]
+        for lamp in lamps:
+            self.probe.lamps = Lamps([lamp.seat] if lamp.seat else [], alert=lamp.seat is None)
+            is_right = self.technician.confirm(f"Is {lamp} lit, and no other?")
+            yield str(lamp), None if is_right else "It is dark, or another is lit. Check its wire and polarity."
+        self.probe.lamps = Lamps([], False)
+
+    def _read(self, count: int, instruction: str) -> list[str | None]:
+        self.probe.cards.clear()
+        self.technician.tell(instruction)
+        while (seen := len(self.probe.cards)) < count and self._wait(lambda: len(self.probe.cards) > seen):
+            pass
+        return [*self.probe.cards]
+
+    def _deck(self) -> Iterator[tuple[str, str | None]]:
+        if self.settings.setup.reader_resends:
+            # A shuffler cannot keep an order. The round that is dealt face up checks that it names cards truly.
+            read = self._read(len(NEW_DECK), "Pass a whole deck through the shuffler.")
+            missing = write_cards(card for card in NEW_DECK if card not in read)
+            yield "All 52 cards", f"It did not read {missing}." if missing else None
+            return
+        read = self._read(len(NEW_DECK), f"Pass a whole deck through the reader: {NEW_DECK_ORDER}.")
+        wrong = [f"{card} as {got or 'nothing'}" for card, got in zip(NEW_DECK, read, strict=False) if got != card]
+        if len(read) != len(NEW_DECK):
+            yield "All 52 cards", f"{len(read)} were read."
+        else:
+            yield "All 52 cards", f"It read {', '.join(wrong)}." if wrong else None
+
+    def _deal(self) -> Iterator[tuple[str, str | None]]:
+        """The technician types what lies on the felt without being shown what to expect."""
+        seats = range(1, self.settings.file.table.seats + 1)
+        plan = self.settings.file.deal.plan(seats)
+        read = self._read(len(plan), "Shuffle. Deal one whole round to every seat, face up, as this house deals.")
+        if len(read) != len(plan):
+            yield "Dealing order", f"{len(read)} cards were read, and this order has {len(plan)}. Check the burns."
+            return
+        hands: dict[Owner, str] = {seat: f"seat {seat}'s cards" for seat in seats}
+        hands |= {"dealer": "the dealer's cards", "board": "the board: flop from left to right, turn, river"}
+        for owner, name in hands.items():
+            expected = [Card(card) if card else None for card in hand_of(owner, plan, read)]
+            typed = self._typed(f"Type {name}", len(expected))
+            is_right = typed == expected if owner == "board" else set(typed) == set(expected)
+            key = "deal.spread" if set(typed) == set(expected) else "[deal]"
+            fault = f"The table expected {write_cards(expected)}. Check {key} in the table file."
+            yield f"Dealing order: {name.partition(':')[0]}", None if is_right else fault
+
+    def _typed(self, question: str, count: int) -> list[Card | None]:
+        while True:
+            try:
+                cards = parse_cards(self.technician.ask(question))
+                if len(cards) == count and all(cards):
+                    return list(cards)
+                self.technician.tell(f"That needs {count} cards.")
+            except ValueError as error:
+                self.technician.tell(str(error))
+
+    def _rules(self) -> Iterator[tuple[str, str | None]]:
+        for name, says in self._printed_rules().items():
+            agrees = self.technician.confirm(f"Do the felt and the posted rules agree? {name}: {says}.")
+            yield f"Rules: {name}", None if agrees else f"The rule file says: {says}."
+
+    def _printed_rules(self) -> dict[str, str]:
+        rules, money = self.settings.rules, self.settings.file.currency.format
+        jackpot = rules.jackpot
+        awards = ", ".join(f"{spoken(award)} {jackpot.printed_odds(award)}" for award in jackpot.awards)
+        paytables = {
+            name: ", ".join(f"{spoken(hand)} {write_odds(odds)}" for hand, odds in rows.items())
+            for name, rows in (("Blind", rules.blind), ("Trips", rules.trips))
+        }
+        return paytables | {
+            "Jackpot": f"a stake of {money(jackpot.stake)}; {awards}" if jackpot.offered else "none",
+            "No pair": "only the Ante is in action" if rules.no_pair == "ante_only" else "the Ante pushes",
+            "Folds": "on the river only" if rules.fold == "river_only" else "on any street",
+            "Boxes for one player": str(rules.boxes_per_player),
+            "Cap": money(rules.cap) if rules.cap else "none",
+        }

@@ -1,0 +1,188 @@
+"""What a table needs of its machine, checked one thing at a time."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, suppress
+from datetime import UTC, datetime, timedelta
+from importlib import metadata
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import httpx
+from serial.tools.list_ports import comports
+
+from controller.game.terms import Role
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL
+from controller.pit.checkup import damage_at, stores_at
+from controller.problem import Problem
+from controller.staff.roster import Roster
+from controller.storage.lock import InUse, sole_writer
+from controller.storage.site import Site
+from controller.table.link.remote import RemoteJackpot
+from controller.table.requests import Screen
+from controller.table.settings import Settings
+from controller.tools.probe import probing
+from drivers import gpiod_lines, usb_device
+from drivers.device import DeviceError
+
+LEAST_FREE_BYTES = 500 * 2**20
+EARLIEST_PLAUSIBLE = datetime(2026, 1, 1, tzinfo=UTC)
+
+_PACKAGES = {
+    "rpi-gpio": ("RPi.GPIO", "rpi-lgpio"),
+    "gpiod": ("gpiod",),
+    **dict.fromkeys(("iowarrior56", "hid", "pacdrive"), ("pyusb",)),
+}
+_EXTRAS = {"RPi.GPIO": "rpi-gpio (rpi-lgpio on a Pi 5)", "gpiod": "gpiod", "pyusb": "usb"}
+
+
+class Finding(NamedTuple):
+    verdict: Literal["ok", "warn", "FAIL"]
+    subject: str
+    text: str
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    checks: dict[str, Callable[[Settings], Iterator[Finding]]] = {
+        "Libraries": _libraries,
+        "Data folder": _data_folder,
+        "Stores": _stores,
+        "Staff": _staff,
+        "Clock": _clock,
+        "Link": _link,
+        "Devices": _devices,
+    }
+    for subject, check in checks.items():
+        try:
+            yield from check(settings)
+        except (Problem, OSError) as problem:
+            yield Finding("FAIL", subject, str(problem))
+
+
+def _version(package: str) -> str | None:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.version(package)
+    return None
+
+
+def _libraries(settings: Settings) -> Iterator[Finding]:
+    drivers: set[str] = {board.driver for board in settings.file.inputs.values()}
+    drivers |= {board.driver for board in settings.file.outputs.values()}
+    for choices in sorted({("pyserial",), *(_PACKAGES[driver] for driver in drivers if driver in _PACKAGES)}):
+        found = [f"{package} {version}" for package in choices if (version := _version(package))]
+        if not found:
+            yield Finding("FAIL", "Libraries", f"{choices[0]} is missing. Install the extra {_EXTRAS[choices[0]]}.")
+        elif len(found) > 1:
+            yield Finding("FAIL", "Libraries", f"{' and '.join(found)} clash. Remove both, then install one.")
+        elif found[0].startswith("rpi-lgpio") and _version("lgpio") == "0.0.0.2":
+            yield Finding("FAIL", "Libraries", "lgpio 0.0.0.2 is an empty release. Install lgpio 0.2 or later.")
+        else:
+            yield Finding("ok", "Libraries", found[0])
+
+
+def _data_folder(settings: Settings) -> Iterator[Finding]:
+    data = settings.data
+    nearest = next(folder for folder in (data, *data.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK | os.X_OK)):
+        raise Problem(f"This user cannot write in {nearest}. Run as the service's user, or change its owner.")
+    if exposed := [path for path in data.glob("*.db*") if path.stat().st_mode & 0o077]:
+        yield Finding("FAIL", "Permissions", f"Other users can read {exposed[0]}. Run chmod 600 on it.")
+    else:
+        yield Finding("ok", "Permissions", f"{data} is writable, and its stores are private.")
+    free = shutil.disk_usage(nearest).free
+    if free < LEAST_FREE_BYTES:
+        yield Finding("FAIL", "Disk", f"Only {free // 2**20} MiB are free. Move old backups off this disk.")
+    elif _output("stat", "--file-system", "--format=%T", str(nearest)) in ("tmpfs", "ramfs"):
+        yield Finding("FAIL", "Disk", f"{nearest} is in memory, and a power cut would erase it. Use a disk.")
+    else:
+        yield Finding("ok", "Disk", f"{free / 2**30:.1f} GiB free.")
+
+
+def _stores(settings: Settings) -> Iterator[Finding]:
+    damage = dict(damage_at(site := Site(settings.data)))
+    for store in stores_at(site):
+        yield (
+            Finding("FAIL", "Stores", str(damage[store]))
+            if store in damage
+            else Finding("ok", "Stores", f"{store.filename} is sound.")
+        )
+
+
+def _staff(settings: Settings) -> Iterator[Finding]:
+    if settings.file.link:
+        return
+    roles = [member.person.role for member in Roster.at(settings.data).members() if member.active]
+    for role in (Role.DEALER, Role.SUPERVISOR):
+        if role not in roles:
+            raise Problem(f"There is no {role}. Add one with `uth staff add`.")
+    yield Finding("ok", "Staff", f"{len(roles)} people.")
+
+
+def _clock(settings: Settings) -> Iterator[Finding]:
+    now, earliest = datetime.now(UTC), EARLIEST_PLAUSIBLE
+    if JOURNAL.exists_in(settings.data):
+        with JOURNAL.reading(settings.data) as db:
+            last = JournalReader(db).last_event()
+            earliest = max(earliest, last.stamp.at) if last else earliest
+    if now < earliest - timedelta(minutes=1):
+        raise Problem(f"It says {now:%Y-%m-%d %H:%M} UTC, before {earliest:%Y-%m-%d %H:%M}. Set it, or turn on NTP.")
+    if _output("timedatectl", "show", "--property=NTPSynchronized", "--value") == "yes":
+        yield Finding("ok", "Clock", "Set by NTP.")
+    else:
+        yield Finding(
+            "warn", "Clock", f"{now:%Y-%m-%d %H:%M} UTC, not set by NTP. Turn NTP on, or fit a battery clock."
+        )
+
+
+def _link(settings: Settings) -> Iterator[Finding]:
+    if link := settings.file.link:
+        with closing(RemoteJackpot(link, settings.folder)) as jackpot:
+            if silent := jackpot.silent_instances():
+                raise Problem(f"{', '.join(silent)} does not answer. Check the network, the server and link.ca_file.")
+        yield Finding("ok", "Link", "Every instance answers.")
+
+
+def _devices(settings: Settings) -> Iterator[Finding]:
+    with ExitStack() as stack:
+        try:
+            if settings.data.exists():
+                stack.enter_context(sole_writer(settings.data))
+        except InUse:
+            yield from _as_the_daemon_sees_them(settings)
+            return
+        for name, fault in stack.enter_context(probing(settings.file)).wait_for_devices().items():
+            yield Finding("FAIL", name, fault) if fault else Finding("ok", name, "Answers.")
+
+
+def _as_the_daemon_sees_them(settings: Settings) -> Iterator[Finding]:
+    """Opening a port beside a running table could swallow a card."""
+    web = settings.file.web
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(web.host, web.host)
+    try:
+        answer = httpx.get(httpx.URL(scheme="http", host=host, port=web.port, path="/api/screen"), trust_env=False)
+        view = Screen.model_validate_json(answer.content).view
+    except (httpx.HTTPError, ValueError):
+        raise Problem("The table is running but does not answer. Restart it, and read its log.") from None
+    faults = [Finding("FAIL", "Devices", notice.text) for notice in view.notices if notice.kind == "fault"]
+    yield from faults or [Finding("ok", "Devices", "The running table has them all.")]
+
+
+def _output(*command: str) -> str:
+    with suppress(OSError, subprocess.SubprocessError):
+        return subprocess.run(command, capture_output=True, text=True, timeout=5, check=False).stdout.strip()
+    return ""
+
+
+def attached() -> Iterator[str]:
+    stable = {str(link.resolve()): link for link in Path("/dev/serial/by-id").glob("*")}
+    for port in comports():
+        yield f"Serial  {stable.get(port.device, port.device)}  {port.description}"
+    with suppress(DeviceError):
+        for device in (each for each in usb_device.attached() if each.port_numbers):  # A root hub has none.
+            yield f"USB     {device.idVendor:04x}:{device.idProduct:04x} on port {usb_device.port_of(device)}"
+    with suppress(DeviceError):
+        for label, path in gpiod_lines.chips().items():
+            yield f"GPIO    {label} at {path}"

@@ -1,0 +1,175 @@
+import json
+import re
+import subprocess
+from contextlib import closing
+from datetime import UTC, datetime
+
+import pytest
+import tomli_w
+
+from controller.game.cards import NEW_DECK
+from controller.game.deal import DealOrder
+from controller.game.terms import Spot, Wager
+from controller.staff.roster import Roster
+from controller.table.settings import load_settings
+from controller.tools import doctor
+from drivers.sim.cable import Cable
+from hil.bench import PIN_OF, hire_demo_staff, simulated_table
+from hil.http_bench import HttpBench
+from tests.support import ROOT, UTH, eventually, uth
+
+
+def table_file(folder, **changes):
+    (folder / "table.toml").write_text(tomli_w.dumps(simulated_table(folder, folder / "data", **changes)))
+    return folder / "table.toml"
+
+
+@pytest.fixture
+def bench(short_path):
+    with closing(HttpBench(short_path, short_path / "data")) as bench:
+        yield bench
+
+
+def failures(report):
+    """A temporary folder may be in memory, which the doctor rightly minds."""
+    return [line for line in report.stdout.splitlines() if line.startswith("FAIL") and "Disk" not in line]
+
+
+def test_the_doctor_gives_a_remedy_for_each_failure(bench, short_path):
+    config = table_file(short_path)
+    bench.shoe.unplug()
+    sick = uth("doctor", "--config", config)
+    assert sick.returncode == 1
+    assert [line.split(". ")[-1] for line in failures(sick)] == [
+        "Add one with `uth staff add`.",
+        "Check its cable and power.",
+    ]
+    assert not bench.data.exists()
+    bench.shoe.plug_in()
+    hire_demo_staff(Roster.at(bench.data))
+    well = uth("doctor", "--config", config)
+    assert (failures(well), well.returncode) == ([], int("FAIL" in well.stdout))
+
+
+def test_beside_a_running_table_the_doctor_asks_it_and_opens_no_port(run_table):
+    table = run_table()
+    assert failures(uth("doctor", "--config", table.config)) == []
+    table.bench.lamps.unplug()
+    table.bench.wait(lambda view: view.notices)
+    assert "Lamps: Unplugged" in failures(uth("doctor", "--config", table.config))[0]
+
+
+@pytest.mark.parametrize(
+    ("installed", "advice"),
+    [
+        ({}, "RPi.GPIO is missing"),
+        ({"RPi.GPIO": "1", "rpi-lgpio": "1"}, "Remove both"),
+        ({"rpi-lgpio": "1", "lgpio": "0.0.0.2"}, "empty release"),
+    ],
+)
+def test_the_doctor_knows_the_gpio_packages_quarrels(bench, short_path, monkeypatch, installed, advice):
+    monkeypatch.setattr(doctor, "_version", ({"pyserial": "3.5"} | installed).get)
+    settings = load_settings(table_file(short_path, outputs={"Lamps": {"driver": "rpi-gpio", "alert": 4}}))
+    assert any(advice in text for verdict, _, text in doctor.examine(settings) if verdict == "FAIL")
+
+
+def test_the_doctor_minds_a_clock_that_went_back_a_full_disk_and_a_readable_journal(table, short_path, monkeypatch):
+    table.bench.clock.boot = datetime.now(UTC).replace(year=2400)
+    table.bet(1)
+    (table.bench.data / "journal.db").chmod(0o644)
+    monkeypatch.setattr(doctor, "LEAST_FREE_BYTES", 2**60)
+    settings = load_settings(table_file(short_path, table={"data": str(table.bench.data)}))
+    assert {subject for verdict, subject, _ in doctor.examine(settings) if verdict == "FAIL"} >= {
+        "Clock",
+        "Disk",
+        "Permissions",
+    }
+
+
+def test_the_wiring_sheet_gives_each_wire_its_terminal():
+    sheet = [
+        " ".join(line.split())
+        for line in uth("wiring", "--config", ROOT / "config/tables/reference.toml").stdout.splitlines()
+    ]
+    assert sum(line.startswith("[ ]") for line in sheet) == 6 * 5 + 1 + 7
+    assert {
+        "[ ] P5.3 seat 6 Trips low when covered",
+        "[ ] GPIO4, header pin 7 NEXT low when pressed",
+        "[ ] GPIO21, header pin 40 seat 2 jackpot lamp lit when high",
+    } <= set(sheet)
+
+
+def conversation(*arguments):
+    return subprocess.Popen(
+        [UTH, *map(str, arguments)], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1
+    )
+
+
+def test_learning_adds_a_second_deck_to_the_first(short_path):
+    config = table_file(short_path, reader={"driver": "codes", "codes": "decks.toml"})
+    with closing(Cable(short_path / "shoe")) as reader:
+        for colour in ("red", 'bl"ue'):
+            with conversation("learn", "--config", config) as learn:
+                assert "Pass the deck" in learn.stdout.readline()
+                codes = [f"{colour}-{number}\r\n".encode() for number in range(52)]
+                reader.send(b"".join([*codes[:6], codes[0], *codes[6:]]))
+                assert "That code is As. Pass 7s." in learn.stdout.read()
+    cards = load_settings(config).file.reader._cards
+    assert (len(cards), cards["RED-0"], cards['BL"UE-51']) == (104, "As", "Kc")
+
+
+def commission(bench, config, crossed=None, house_order=None, agrees=lambda _: True):
+    """Plays the technician: does what each line says, at a felt that may be wired or dealt wrongly."""
+    plan = (house_order or DealOrder()).plan([1])
+    dealt = dict(zip(plan, NEW_DECK[20:], strict=False))
+
+    def lying_at(owner):
+        return " ".join(
+            dealt[place]
+            for place in sorted((each for each in plan if each.owner == owner), key=lambda each: each.position)
+        )
+
+    with conversation("commission", "--config", config, "--technician", "Sam") as run:
+        for line in run.stdout:
+            if spot := re.search(r"Put a chip on seat 1 (\w+)", line):
+                wager = (crossed or {}).get(spot[1], spot[1])
+                bench.sensors.set_high({PIN_OF[Spot(1, Wager(wager.lower()))]})
+            elif "Hold NEXT" in line:
+                bench.sensors.set_high({PIN_OF["NEXT"]})
+            elif "Take it off" in line or "Let go" in line:
+                bench.sensors.set_high(())
+            elif "lamp lit" in line:
+                eventually(lambda line=line: bench.lamps.driven_high == {int("seat 1" in line)})
+                run.stdin.write("y\n")
+            elif "Pass a whole deck" in line or "Deal one whole round" in line:
+                bench.draw(NEW_DECK if "Pass" in line else dealt.values())
+            elif owner := re.search(r"Type (seat 1|the dealer|the board)", line):
+                run.stdin.write(lying_at({"seat 1": 1}.get(owner[1], owner[1].removeprefix("the "))) + "\n")
+            elif "posted rules agree" in line:
+                run.stdin.write("y\n" if agrees(line) else "n\n")
+    (path,) = bench.data.glob("commissioning-*.json")
+    record = json.loads(path.read_text())
+    return run.returncode, record["outcome"], {check["name"]: check["fault"] for check in record["checks"]}
+
+
+def test_a_sound_table_passes_commissioning(bench, short_path):
+    status, outcome, checks = commission(bench, table_file(short_path, table={"seats": 1}))
+    assert (status, outcome, len(checks), set(checks.values())) == (0, "pass", 6 + 2 + 1 + 3 + 7, {None})
+
+
+def test_commissioning_catches_a_crossed_wire_a_reversed_flop_and_a_wrong_paytable(bench, short_path):
+    status, outcome, checks = commission(
+        bench,
+        table_file(short_path, table={"seats": 1}),
+        crossed={"Trips": "Play"},
+        house_order=DealOrder(spread=[3, 2, 1, 4, 5]),
+        agrees=lambda question: "Flush 7:1" not in question,
+    )
+    faults = {name: fault for name, fault in checks.items() if fault}
+    assert (status, outcome, list(faults)) == (1, "fail", ["seat 1 Trips", "Dealing order: the board", "Rules: Trips"])
+    assert "deal.spread" in faults["Dealing order: the board"]
+
+
+def test_a_missing_device_makes_the_record_incomplete_not_failed(bench, short_path):
+    bench.sensors.unplug()
+    assert commission(bench, table_file(short_path)) == (1, "incomplete", {})
