@@ -71,7 +71,12 @@ def _crash_one_round(crew: ScenarioCrew, how: How, aim: Callable[[View], object]
         dealer.join()
         bench.wait_until_gone()
     shown = Screen.model_validate_json(bench.frames[-1]).view
-    bench.attend()
+    try:
+        bench.attend()
+    except TimeoutError:
+        # A table that knows that it has lost history never clears its faults.
+        _compare(shown, crew.view)
+        raise
     _compare(shown, crew.view)
     _finish(crew, number)
     _check_the_record(crew, number, opening)

@@ -150,4 +150,4 @@ def test_the_pits_soak_catches_it(tmp_path, name):
 
 def test_the_product_as_it_is_passes_the_pits_soak_the_same_way_each_time():
     one, other = (uth("hil", "soak", "--pit", "--rounds", 250) for _ in range(2))
-    assert (one.returncode, "restored" in one.stdout, one.stdout) == (0, True, other.stdout), one.stderr
+    assert (one.returncode, "had a bit flipped" in one.stdout, one.stdout) == (0, True, other.stdout), one.stderr

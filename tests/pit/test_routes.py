@@ -132,7 +132,7 @@ def test_other_machines_reach_the_console_only_on_its_own_listener_with_tls(run_
 def test_the_displays_listener_keeps_the_console_to_its_own_machine(open_table):
     bench = open_table(pit={"web": {}}).bench
     daemon = SimpleNamespace(
-        settings=bench.settings, boards=None, roster=None, pit=bench.pit, pit_uplink=bench.pit_uplink
+        settings=bench.settings, boards=None, roster=None, checkup=None, pit=bench.pit, pit_uplink=bench.pit_uplink
     )
 
     async def from_afar(front):

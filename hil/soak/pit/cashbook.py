@@ -60,6 +60,7 @@ class Cashbook:
     booked: set[str] = field(default_factory=set)
     upsets: int = 0
     excuses: Counter[str] = field(default_factory=Counter)
+    _chips_at_claim: dict[str, int] = field(default_factory=dict)
     _wins: dict[str, list[_PoolWin]] = field(default_factory=lambda: {pool: [] for pool in SEEDS})
 
     @property
@@ -79,10 +80,14 @@ class Cashbook:
             self.stakes.append(box.refund)
         box.refund.tags.add(tag)
 
-    def note_claim(self, pool: str, box: JackpotBox, tag: str) -> None:
+    def note_claim_sent(self, tag: str) -> None:
+        """Its answer may be lost, and the chips that are booked before the next are not its own."""
+        if tag not in self._chips_at_claim:
+            self._chips_at_claim[tag] = sum(max(0, each.amount) for each in self.stakes if each.tags & self.booked)
+
+    def note_claim_answered(self, pool: str, box: JackpotBox, tag: str) -> None:
         if all(win.tag != tag for win in self._wins[pool]):
-            chips = sum(each.amount for each in self.stakes if each.amount > 0 and each.tags & self.booked)
-            self._wins[pool].append(_PoolWin(box, tag, chips))
+            self._wins[pool].append(_PoolWin(box, tag, self._chips_at_claim[tag]))
 
     def note_restore(self, kept: set[str], upsets_at_the_backup: int) -> None:
         self.booked &= kept

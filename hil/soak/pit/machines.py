@@ -64,12 +64,16 @@ class ServerMachine:
 
 
 class Network:
-    """It loses, doubles and delays calls until it `is_calm`. `on_reply` sees each exchange that a table hears back."""
+    """It loses, doubles and delays calls until it `is_calm`. `overhear` gets each batch, and then its reply."""
 
     def __init__(
-        self, server: ServerMachine, random: Random, faults: Counter[str], on_reply: Callable[[Batch, Reply], None]
+        self,
+        server: ServerMachine,
+        random: Random,
+        faults: Counter[str],
+        overhear: Callable[[Batch, Reply | None], None],
     ) -> None:
-        self.server, self.on_reply, self._random, self._faults = server, on_reply, random, faults
+        self.server, self.overhear, self._random, self._faults = server, overhear, random, faults
         self.is_calm = False
         self._late: list[Callable[[], object]] = []
 
@@ -101,8 +105,10 @@ class NetworkCable:
         self._network, self.key, self.is_cut = network, key, False
 
     def exchange(self, batch: Batch) -> Reply:
+        if not self.is_cut:
+            self._network.overhear(batch, None)
         reply = self._carry(lambda: self._network.server.exchange(batch, self.key))
-        self._network.on_reply(batch, reply)
+        self._network.overhear(batch, reply)
         return reply
 
     def send(self, update: PitUpdate) -> PitReply:

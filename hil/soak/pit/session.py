@@ -1,7 +1,7 @@
 """One pit's life under faults, from one seed."""
 
 from collections.abc import Callable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, chdir, closing
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -32,6 +32,8 @@ from hil.virtual_time import VirtualLoop
 EXCUSES = "What the books could not know"
 VERDICT = "no hit was paid twice, the ledger had every other chip and payment, and every audit passed."
 
+# A journal stores the path of a damaged file, and a replay needs the same bytes.
+_WORKING_FOLDER = Path("/proc/self/cwd")
 _TABLES = ("A", "B", "C")
 _RULES: list[dict[str, Any]] = [
     {},
@@ -44,9 +46,9 @@ _MOST_MOVES_A_ROUND, _MOST_MOVES_TO_CLOSE = 200, 1500
 
 def soak(seed: int, rounds: int) -> Tally:
     tally = Tally()
-    with scratch_folder() as folder, ExitStack() as stack:
+    with scratch_folder() as folder, chdir(folder), ExitStack() as stack:
         _seed_the_ids(stack, Random(-seed))
-        pit = _Pit(Path(folder), Random(seed), tally, stack)
+        pit = _Pit(_WORKING_FOLDER, Random(seed), tally, stack)
         try:
             pit.play(rounds)
             pit.close_the_books()
@@ -162,13 +164,17 @@ class _Pit:
             self._boss.look(self._boxes_in_play, gone=off if self._random.random() < 0.3 else ())
         self._loop.run_for(_SECONDS_A_MOVE)
 
-    def _overhear(self, batch: Batch, reply: Reply) -> None:
-        answered = {receipt.id for receipt in reply.receipts}
-        for message in (message for message in batch.messages if message.id in answered):
-            self._cash.booked.add(tag := tag_of(message))
-            change, boxes = message.change, self._floor.rounds.get(tag)
-            if boxes and change.kind == "claim" and change.award and change.award in SEEDS:
-                self._cash.note_claim(change.award, boxes[change.seat], tag)
+    def _overhear(self, batch: Batch, reply: Reply | None) -> None:
+        answered = {receipt.id for receipt in reply.receipts} if reply else set()
+        for message in batch.messages:
+            change, boxes = message.change, self._floor.rounds.get(tag := tag_of(message))
+            pool = change.award if change.kind == "claim" and change.award in SEEDS else None
+            if pool:
+                self._cash.note_claim_sent(tag)
+            if message.id in answered:
+                self._cash.booked.add(tag)
+                if pool and boxes:
+                    self._cash.note_claim_answered(pool, boxes[change.seat], tag)
 
     def _add_machine(self, table: str, key: str) -> Disk:
         name = table if len(self._tables) < len(_TABLES) else f"{table}, copy {len(self.account)}"
