@@ -40,7 +40,7 @@ _RULES: list[dict[str, Any]] = [
     {"jackpot": {"odds_are": "for"}},
     {"rounding": {"unit": 500}, "jackpot": {"stake": 100, "awards": {"full_house": "9:2"}}},
 ]
-_SECONDS_A_MOVE, _A_MOVE_HAS_A_FAULT, _IT_IS_PUT_RIGHT, _THE_BOSS_LOOKS = 0.02, 0.025, 0.04, 0.04
+_SECONDS_A_MOVE, _A_MOVE_HAS_A_FAULT, _IT_IS_PUT_RIGHT, _THE_BOSS_LOOKS = 0.012, 0.025, 0.04, 0.04
 _MOST_MOVES_A_ROUND, _MOST_MOVES_TO_CLOSE = 200, 1500
 
 
