@@ -57,41 +57,41 @@ PIT_PLANTS = {
         "game/settlement.py", "award_gain + seat.jackpot", "award_gain", 1, "is handed over for",
     ),
     "a flipped balance believed": (
-        "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 1, "",
+        "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 15, "paid twice",
     ),
     "a flipped checkpoint believed": (
-        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "", 1, "",
+        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "", 12, "cards other than",
     ),
     "a restored ledger that stays open": (
-        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}", 1, "",
+        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}", 8, "paid twice",
     ),
     "a clone's wagers left out": (
         "jackpot/delivery.py",
         "Booking(ledger, member.id, message, incoming.earlier).post()",
         "Receipt(id=message.id) if is_fork else Booking(ledger, member.id, message, incoming.earlier).post()",
-        1, "",
+        1, "never comes to rest",
     ),
     "a gap in the messages skipped": (
-        "server/jackpot_endpoint.py", "not delivery.holds(ledger, theirs.after)", "False", 1, "",
+        "server/jackpot_endpoint.py", "not delivery.holds(ledger, theirs.after)", "False", 1, "has stakes of",
     ),
     "a copy's messages refused for good": (
         "jackpot/delivery.py",
         "    if not is_fork:",
         "    from controller.problem import Problem\n    if is_fork:\n        raise Problem('Differs.')\n    else:",
-        1, "",
+        1, "never comes to rest",
     ),
     "a round known by its number": (
-        "game/play/betting.py", "{state.run}-", "{state.setup.table}-", 1, "",
+        "game/play/betting.py", "{state.run}-", "{state.setup.table}-", 1, "has stakes of",
     ),
     "a rise booked as paid": (
-        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed", 1, "",
+        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed", 2, "which was handed",
     ),
     "a message that jams the outbox": (
         "jackpot/booking.py",
         "        change, standing = self._change, self._standing_hit()",
         "        from controller.problem import Problem\n"
         "        if self._change.amount == 0:\n            raise Problem('No amount.')\n"
-        "        change, standing = self._change, self._standing_hit()", 1, "",
+        "        change, standing = self._change, self._standing_hit()", 5, "never comes to rest",
     ),
 }  # fmt: skip
 
@@ -141,7 +141,7 @@ def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
 @pytest.mark.parametrize("name", PIT_PLANTS)
 def test_the_pits_soak_catches_it(tmp_path, name):
     *_, seed, finding = PIT_PLANTS[name]
-    command = [*UTH, "hil", "soak", "--pit", "--seed", str(seed), "--rounds", "10000", "--jobs", "1"]
+    command = [*UTH, "hil", "soak", "--pit", "--seed", str(seed), "--rounds", "25000", "--jobs", "1"]
     done = subprocess.run(
         command, env=os.environ | planted(tmp_path, name), capture_output=True, text=True, cwd=tmp_path
     )

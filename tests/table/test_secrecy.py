@@ -197,7 +197,7 @@ def seen_on_the_console(table, supervisor):
         return status.get("step") == view.step and status["occupied"] == [1, 2]
 
     eventually(has_heard)
-    return [without_times_and_ids(re.sub(r'"chart":.*|/\d{16}', "", get(route))) for route in PIT_ROUTES]
+    return [without_times_and_ids(re.sub(r'"(chart|checkup)":.*|/\d{16}', "", get(route))) for route in PIT_ROUTES]
 
 
 def without_timing(frame):

@@ -41,6 +41,7 @@ _RULES: list[dict[str, Any]] = [
     {"rounding": {"unit": 500}, "jackpot": {"stake": 100, "awards": {"full_house": "9:2"}}},
 ]
 _SECONDS_A_MOVE, _A_MOVE_HAS_A_FAULT, _IT_IS_PUT_RIGHT, _THE_BOSS_LOOKS = 0.012, 0.025, 0.04, 0.04
+_A_HIT_IS_LOST, _SECONDS_A_NIGHT = 0.08, 4
 _MOST_MOVES_A_ROUND, _MOST_MOVES_TO_CLOSE = 200, 1500
 
 
@@ -157,12 +158,28 @@ class _Pit:
         raise Violation(f"With every fault mended, the pit never comes to rest. {stuck}")
 
     def _move(self) -> None:
-        if (dealer := self._random.choice(self._tables)[0]).machine.is_on:
+        (dealer, disk), pools_paid = self._random.choice(self._tables), self._pools_paid
+        if dealer.machine.is_on:
             dealer.move()
+        if self._pools_paid > pools_paid and not self._floor.is_closing and self._random.random() < _A_HIT_IS_LOST:
+            self._lose_the_hit(disk)
         if not self._floor.is_closing and self._random.random() < _THE_BOSS_LOOKS:
             off = [dealer.machine.name for dealer, _ in self._tables[: len(_TABLES)] if not dealer.machine.is_on]
             self._boss.look(self._boxes_in_play, gone=off if self._random.random() < 0.3 else ())
         self._loop.run_for(_SECONDS_A_MOVE)
+
+    @property
+    def _pools_paid(self) -> int:
+        return sum(self._tally.rounds[f"paid {pool}"] for pool in SEEDS)
+
+    def _lose_the_hit(self, disk: Disk) -> None:
+        """The worst moment for a restore: the one table that knows of a hit has closed for the night."""
+        dealt = self._tally.rounds["dealt"]
+        self._tally.faults["server restored just after a hit"] += 1
+        self.account.append(f"  In round {dealt}, the server: restored, with {disk.machine.name} off")
+        disk.machine.switch_off()
+        disk.stays_off_until = self._loop.time() + _SECONDS_A_NIGHT
+        self._technician.restore(self._server)
 
     def _overhear(self, batch: Batch, reply: Reply | None) -> None:
         answered = {receipt.id for receipt in reply.receipts} if reply else set()
@@ -207,7 +224,7 @@ class _Pit:
             faults["cut off"] = (10, lambda: setattr(machine.cable, "is_cut", True))
             is_copy = machine.name not in _TABLES
             faults["copy scrapped" if is_copy else "cloned"] = (
-                (8, lambda: self._scrap(disk)) if is_copy else (1, lambda: self._clone(disk, machine))
+                (8, lambda: self._scrap(disk)) if is_copy else (3, lambda: self._clone(disk, machine))
             )
         (fault,) = random.choices(list(faults), [weight for weight, _ in faults.values()])
         self._tally.faults[f"{'server' if disk is self._server else 'table'} {fault}"] += 1
@@ -230,7 +247,8 @@ class _Pit:
         for disk in self._disks:
             if disk.is_suspect and self._random.random() < chance / (1 if chance == 1 else 3):
                 self._technician.check(disk)
-            if not disk.machine.is_on and self._random.random() < chance:
+            is_due = self._floor.is_closing or self._loop.time() > disk.stays_off_until
+            if not disk.machine.is_on and is_due and self._random.random() < chance:
                 self._technician.switch_on(disk)
             if isinstance(disk.machine, TableMachine) and disk.machine.cable.is_cut and self._random.random() < chance:
                 disk.machine.cable.is_cut = False

@@ -47,6 +47,7 @@ class Disk:
     backups: list[Copy] = field(default_factory=list)
     images: list[Copy] = field(default_factory=list)
     is_suspect: bool = False
+    stays_off_until: float = 0
 
 
 class PitTechnician:
