@@ -33,6 +33,7 @@ class Booking:
     table: str
     message: Message
     earlier: Receipt | None = None
+    is_fork: bool = False
     _is_repeat: bool = False
     _remark: str | None = None
 
@@ -95,7 +96,8 @@ class Booking:
         return next((hit for hit in self._hits()[::-1] if not hit.rejected and award in (None, hit.award)), None)
 
     def _wager(self) -> None:
-        self._is_repeat = bool(self._change.round_id) and self._is_staked()
+        could_be_known = self.is_fork or self._change.version != 1
+        self._is_repeat = bool(self._change.round_id) and could_be_known and self._is_staked()
         if not self._is_repeat:
             accounts.contribute(self.ledger, self._change.amount or 0)
 

@@ -24,7 +24,8 @@ def holds(ledger: LedgerStore, digest: str | None) -> bool:
 
 def deliver(ledger: LedgerStore, member: LinkedTable, incoming: Incoming) -> Receipt | None:
     """None while the pools are suspended. The message is kept until they reopen."""
-    if receipt := ledger.receipt_of(incoming.message.digest):
+    is_next = incoming.message.previous and incoming.message.previous == member.newest.get(incoming.message.epoch)
+    if not is_next and (receipt := ledger.receipt_of(incoming.message.digest)):
         return receipt
     if not ledger.history.suspension:
         return book(ledger, member, incoming, is_rebooking=bool(incoming.earlier or member.resend))
@@ -42,7 +43,7 @@ def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebook
     is_current = message.epoch == member.epoch
     # What comes late may have been booked once before, in history that was lost with the pit's own orders.
     ledger.is_rebooking = is_rebooking or bool(ledger.history.earlier_epochs and (is_fork or not is_current))
-    receipt = Booking(ledger, member.id, message, incoming.earlier).post()
+    receipt = Booking(ledger, member.id, message, incoming.earlier, is_fork).post()
     ledger.is_rebooking = False
     if is_current and is_fork and member.reconciled:
         member.reconciled, ledger.head.generation = False, ledger.head.generation + 1

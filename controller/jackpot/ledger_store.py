@@ -67,10 +67,12 @@ class LedgerStore:
         self._stored_version = None if given else self.head.version
         self._posted_settings = None if given else self._settings()
         self._transfers, self._members, self._hits = list[Transfer](), dict[str, LinkedTable](), dict[int, Hit]()
+        self._unwritten: dict[str, LinkedTable] = {}
 
     def close(self) -> None:
         if self._transfers or self._members or self._hits or self._settings() != self._posted_settings:
             self.post_order(STATE, "", about=STATE)
+        self._write_members()
         if self.head.version != self._stored_version:
             self.save_head()
 
@@ -92,9 +94,10 @@ class LedgerStore:
 
     def post(self, kind: str, message: Message, receipt: Receipt) -> None:
         bodies = message.model_dump_json(exclude_defaults=True), receipt.model_dump_json(exclude_defaults=True)
-        # Two copies of one journal repeat each other's ids, so only the first to use one is found by it.
+        # Two copies of one journal repeat each other's ids, so a chained message is known by its digest alone.
         query = "SELECT 1 FROM postings WHERE epoch = ? AND message_id = ?"
-        message_id = None if self.sql.execute(query, [message.epoch, message.id]).fetchone() else message.id
+        is_named_by_id = not (message.previous or self.sql.execute(query, [message.epoch, message.id]).fetchone())
+        message_id = message.id if is_named_by_id else None
         self._enter(
             kind, message.epoch, message_id, subject_of(message.origin, message.change), *bodies, message.digest
         )
@@ -139,14 +142,16 @@ class LedgerStore:
         return [self.posting(number) for (number,) in self.sql.execute(query, [ALERT, ALERT, _MOST_ALERTS]).fetchall()]
 
     def members(self) -> list[LinkedTable]:
+        self._write_members()
         return self._rows(_MEMBER, "members", "id, body", "ORDER BY id")
 
     def member(self, table: str) -> LinkedTable | None:
+        self._write_members()
         return next(iter(self._rows(_MEMBER, "members", "id, body", "WHERE id = ?", table)), None)
 
     def save_member(self, member: LinkedTable) -> None:
-        self._members[member.id] = member
-        save_row(self.sql, "members", id=member.id, body=_MEMBER.dump_json(member).decode())
+        """Its row is written once for a whole batch of messages."""
+        self._members[member.id] = self._unwritten[member.id] = member
 
     def hits(self) -> list[Hit]:
         return self._select_hits("1 = 1")
@@ -210,14 +215,21 @@ class LedgerStore:
         body = _INCOMING.dump_json(incoming, exclude_defaults=True).decode()
         save_row(self.sql, "resent", message=incoming.message.digest, table_id=incoming.table, body=body)
 
+    def _write_members(self) -> None:
+        for member in self._unwritten.values():
+            save_row(self.sql, "members", id=member.id, body=_MEMBER.dump_json(member).decode())
+        self._unwritten = {}
+
     def _stored_head(self) -> tuple[Head, History]:
-        rows = self.sql.execute("SELECT body, history, hash FROM head").fetchall()
-        tip = self.sql.execute("SELECT posting, hash FROM chain ORDER BY posting DESC LIMIT 1").fetchone()
-        if not (rows or tip):
+        rows = self.sql.execute(
+            "SELECT body, history, head.hash, posting, tip.hash FROM head "
+            "LEFT JOIN (SELECT posting, hash FROM chain ORDER BY posting DESC LIMIT 1) AS tip ON 1 = 1"
+        ).fetchall()
+        if not (rows or self.sql.execute("SELECT 1 FROM chain LIMIT 1").fetchone()):
             raise Problem("The ledger is empty. Start its table, or `uth jackpot serve`, once.")
         if len(rows) == 1 and checksum(*rows[0][:2]) == rows[0][2]:
             head, history = _HEAD.validate_json(rows[0][0]), _HISTORY.validate_json(rows[0][1])
-            if tip == (head.version, history.hash):
+            if rows[0][3:] == (head.version, history.hash):
                 return head, history
         raise Damaged(f"The ledger's balances are damaged. {REBUILD}")
 

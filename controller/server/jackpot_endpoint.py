@@ -98,12 +98,14 @@ class JackpotEndpoint:
 
 
 def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: TableHistory, is_lone: bool) -> Reply:
-    lacks_earlier = not delivery.holds(ledger, theirs.after)
+    epoch = ledger.history.epoch
+    lacks_earlier = theirs.after != member.newest.get(batch.epoch) and not delivery.holds(ledger, theirs.after)
     if theirs.seen:
         recovery.compare(ledger, member.id, theirs.seen)
     elif lacks_earlier and not member.resend:
         recovery.suspend(ledger, f"Table {member.id} has receipts for messages that this ledger no longer has.")
-    member = ledger.member(member.id) or member
+    if ledger.history.epoch != epoch:
+        member = ledger.member(member.id) or member
     delivery.enter_epoch(ledger, member, batch.epoch)
     run = [] if lacks_earlier else list(_unbroken_run(member.id, batch, theirs))
     receipts = [receipt for incoming in run if (receipt := delivery.deliver(ledger, member, incoming))]

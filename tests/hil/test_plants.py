@@ -67,8 +67,8 @@ PIT_PLANTS = {
     ),
     "a clone's wagers left out": (
         "jackpot/delivery.py",
-        "Booking(ledger, member.id, message, incoming.earlier).post()",
-        "Receipt(id=message.id) if is_fork else Booking(ledger, member.id, message, incoming.earlier).post()",
+        "receipt = Booking(",
+        "receipt = Receipt(id=message.id) if is_fork else Booking(",
         1, "never comes to rest",
     ),
     "a gap in the messages skipped": (
@@ -84,7 +84,8 @@ PIT_PLANTS = {
         "game/play/betting.py", "{state.run}-", "{state.setup.table}-", 1, "has stakes of",
     ),
     "a rise booked as paid": (
-        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed", 2, "which was handed",
+        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed",
+        2, "which was handed",
     ),
     "a message that jams the outbox": (
         "jackpot/booking.py",
