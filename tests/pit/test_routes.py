@@ -12,6 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from controller.game.terms import Role
 from controller.pit.archive import ARCHIVE
+from controller.pit.checkup import DailyCheckup
 from controller.pit.sessions import Sessions
 from controller.problem import Problem
 from controller.staff.roster import Roster
@@ -132,7 +133,12 @@ def test_other_machines_reach_the_console_only_on_its_own_listener_with_tls(run_
 def test_the_displays_listener_keeps_the_console_to_its_own_machine(open_table):
     bench = open_table(pit={"web": {}}).bench
     daemon = SimpleNamespace(
-        settings=bench.settings, boards=None, roster=None, checkup=None, pit=bench.pit, pit_uplink=bench.pit_uplink
+        settings=bench.settings,
+        boards=None,
+        roster=None,
+        checkup=DailyCheckup(Site(bench.data)),
+        pit=bench.pit,
+        pit_uplink=bench.pit_uplink,
     )
 
     async def from_afar(front):
