@@ -91,7 +91,8 @@ class PitTechnician:
         disk.machine.switch_off(cleanly=True)
         data, random = disk.machine.data, self._random
         stores = [LEDGER, LEDGER, ARCHIVE] if isinstance(disk.machine, ServerMachine) else [JOURNAL]
-        content = bytearray((path := data / (store := random.choice(stores)).filename).read_bytes())
+        store = random.choice([each for each in stores if each.exists_in(data)])  # A rebuild removes the archive.
+        content = bytearray((path := data / store.filename).read_bytes())
         if (aims := _aims_in(store, data, content)) and random.random() < 0.6:
             at, bit = random.choice(aims)
         else:
