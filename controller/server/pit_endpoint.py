@@ -82,9 +82,12 @@ def _can_follow(sql: Sql, update: PitUpdate) -> bool:
 def _last(sql: Sql, update: PitUpdate, sealed: bool = False) -> Bookmark | None:
     query = (
         f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
-        "ORDER BY seq DESC, id DESC LIMIT 1"
+        "ORDER BY seq DESC, at = ? DESC, id DESC LIMIT 1"
     )
-    row = sql.execute(query, [update.origin, 2**53 if update.up_to is None else update.up_to]).fetchone()
+    # Two copies of a journal can each file an entry under one number. Each must be answered with its own.
+    own = update.filings[-1].bookmark if update.filings else update.follows
+    up_to = 2**53 if update.up_to is None else update.up_to
+    row = sql.execute(query, [update.origin, up_to, to_micros(own.at) if own else 0]).fetchone()
     return read_bookmark(*row) if row else None
 
 

@@ -324,3 +324,18 @@ def test_the_audit_finds_money_in_the_ledger_that_no_filed_round_has(pit):
         "Table A, round 1, seat 1: nothing was filed, and the ledger has a stake of $5.00.",
         f"Table A, round 1, seat 1: no filed award matches hit {pit.ledger.hits[0].id}, Four of a kind of $255.00.",
     ]
+
+
+def test_two_clones_that_file_an_entry_under_one_number_both_catch_up(pit):
+    real = pit.table("A")
+    clone = pit.table("A", copy_files(real.bench.data, pit.folder / "clone"))
+    real.bench.restart()
+    clone.bench.clock.seconds += 100
+    for table in (real, clone):
+        table.start(1)
+        table.finish()
+    assert real.bench.journal.read.first_close(1) == clone.bench.journal.read.first_close(1)
+    for table in (real, clone, real):
+        for _ in range(6):
+            table.bench.pit_uplink.call()
+        assert not table.bench.pit_uplink.is_behind
