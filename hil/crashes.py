@@ -93,7 +93,6 @@ def _crash_one_round(crew: Crew, how: Need, aim: Callable[[View], object], rando
     finally:
         crashed.set()
         working.join()
-        rig.wait_until_gone()
     shown = rig.shown[-1].view
     try:
         rig.wait_for_start()

@@ -1,7 +1,6 @@
 """`uth commission`"""
 
 from datetime import UTC, datetime
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
@@ -9,6 +8,7 @@ import typer
 from controller.cli.options import Config
 from controller.game.play.shift import is_between_rounds
 from controller.game.rules import Rules
+from controller.house.fingerprints import release_version
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
@@ -78,7 +78,7 @@ def commission(
         parts=parts,
         technician=technician.encode(errors="replace").decode(),
         finished_at=datetime.now(UTC),
-        release=version("uth-table"),
+        release=release_version(),
         setup=settings.setup,
         checks=checks,
     )

@@ -1,8 +1,6 @@
 """`uth jackpot`: serving a link, and looking at a ledger."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from typing import Annotated
 
 import structlog
@@ -14,7 +12,7 @@ from controller.feed import wait_for
 from controller.game.money import MICRO
 from controller.game.terms import spoken
 from controller.jackpot import accounts, recovery
-from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.jackpot.slip import slip as slip_of
@@ -29,12 +27,6 @@ app = typer.Typer(no_args_is_help=True, help="Serve, inspect and change a jackpo
 log = structlog.get_logger()
 
 HitNumber = Annotated[int, typer.Argument(metavar="HIT", min=1, max=2**53, help="As `uth jackpot hits` gives it.")]
-
-
-@contextmanager
-def _reading(where: Where) -> Iterator[LedgerStore]:
-    with where.database(LEDGER).reading() as sql:
-        yield LedgerStore(sql)
 
 
 @app.command()
@@ -63,7 +55,7 @@ async def _serve(settings: ServerSettings) -> None:
 @app.command()
 def status(data: AnyData = None, config: AnyConfig = None) -> None:
     """Show the pools' terms, every account, the tables, and the hits that are still open."""
-    with _reading(Where(data, config)) as ledger:
+    with reading_ledger(Where(data, config).site) as ledger:
         money = ledger.head.currency.format
         for award, pool in ledger.head.pools.items():
             print(f"{spoken(award)}: {pool.in_words(ledger.head.currency)}")
@@ -88,7 +80,7 @@ def status(data: AnyData = None, config: AnyConfig = None) -> None:
 def hits(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every hit, oldest first."""
     zone = calendar_at(Where(data, config).site).zone
-    with _reading(Where(data, config)) as ledger:
+    with reading_ledger(Where(data, config).site) as ledger:
         for hit in ledger.hits():
             where = f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M}  {hit.table}, round {hit.round}, seat {hit.seat}"
             tax = ", tax" * ledger.head.tax.applies(hit.gain + hit.envy, hit.stake)
@@ -102,7 +94,7 @@ def hits(data: AnyData = None, config: AnyConfig = None) -> None:
 def slip(hit: HitNumber, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a payout slip, and record the printing. Pipe it to lp for paper."""
     live = Where(data, config).site
-    with working_copy(live) as site, closing(site.database(LEDGER)) as database, open_ledger(database) as ledger:
+    with working_copy(live) as site, writing_ledger(site) as ledger:
         text = slip_of(ledger, hit, calendar_at(site).zone, "`uth jackpot slip`" if site == live else None)
     print(text)
 
@@ -110,7 +102,7 @@ def slip(hit: HitNumber, data: AnyData = None, config: AnyConfig = None) -> None
 @app.command("log")
 def record(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every change that was made by a person, with who and why."""
-    with _reading(Where(data, config)) as ledger:
+    with reading_ledger(Where(data, config).site) as ledger:
         for at, text in ledger.orders():
             print(f"{at}  {text}")
 
@@ -118,7 +110,7 @@ def record(data: AnyData = None, config: AnyConfig = None) -> None:
 @app.command()
 def audit(data: AnyData = None, config: AnyConfig = None) -> None:
     """Check the ledger against its own entries, and against every filed round. Exits with 1 on any difference."""
-    with (where := Where(data, config)).database(LEDGER).reading() as sql:
+    with (where := Where(data, config)).site.reading(LEDGER) as sql:
         ledger = check_ledger(sql)
     for pool, amount in accounts.meters(ledger).items():
         print(f"{spoken(pool):<6}{ledger.head.currency.format(amount):>18}")

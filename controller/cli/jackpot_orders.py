@@ -14,9 +14,8 @@ from controller.cli.settings_file import settings_in
 from controller.game.money import MAX_STAKE, MICRO
 from controller.jackpot import accounts, keys, recovery
 from controller.jackpot.admin import PoolExport
-from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.ledger_store import LedgerStore, writing_ledger
 from controller.jackpot.pool_changes import PoolChange
-from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.journal.writer import leave_ledger
@@ -184,7 +183,7 @@ def import_(file: Path, by: By, reason: Reason, data: AnyData = None, config: An
 def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a new key for a table, for its link.key_file. Its old one stops working."""
     where, name = Where(data, config), checked(_Named, {"table": table}).table
-    with open_ledger(where.database(LEDGER)) as ledger:
+    with writing_ledger(where.site) as ledger:
         issued = keys.issue_key(ledger, name)
         where.roster.note("key", f"Table {name} was given a key.")
     print(issued)
@@ -194,7 +193,7 @@ def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
 def revoke(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Stop a table's key working."""
     where, name = Where(data, config), checked(_Named, {"table": table}).table
-    with open_ledger(where.database(LEDGER)) as ledger:
+    with writing_ledger(where.site) as ledger:
         keys.revoke_key(ledger, name)
         where.roster.note("key", f"Table {name} had its key revoked.")
     print("Revoked.")

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -10,15 +10,12 @@ from typing import Annotated
 import typer
 
 from controller.jackpot.admin import LedgerAdmin, Signature
-from controller.jackpot.ledger_store import open_ledger
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import writing_ledger
 from controller.problem import Problem
 from controller.server.settings import load_server_settings
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
-from controller.storage.database import Store
 from controller.storage.site import Site
-from controller.storage.sql import Database
 from controller.validation import checked
 
 AnyData = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="A table's or a server's data folder.")]
@@ -41,12 +38,9 @@ class Where:
             return load_server_settings(self.config).site
         raise Problem("Give either --data or --config.")
 
-    def database(self, store: Store) -> Database:
-        return self.site.database(store)
-
     @property
     def roster(self) -> Roster:
-        return Roster(self.database(STAFF))
+        return Roster(self.site.database(STAFF))
 
 
 def ask_pin(twice: bool = False) -> str:
@@ -59,5 +53,5 @@ def ask_pin(twice: bool = False) -> str:
 @contextmanager
 def as_supervisor(where: Where, by: str, reason: str) -> Iterator[LedgerAdmin]:
     signature = checked(Signature, {"by": where.roster.authenticate(by, ask_pin()), "reason": reason})
-    with closing(where.database(LEDGER)) as database, open_ledger(database) as ledger:
+    with writing_ledger(where.site) as ledger:
         yield LedgerAdmin(ledger, signature)

@@ -1,7 +1,6 @@
 """`uth odds`"""
 
 import json
-from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from controller.game.money import MAX_STAKE
 from controller.game.rules import Rules
 from controller.game.terms import POOLS, Wager
 from controller.house.currency import Currency
-from controller.house.fingerprints import rules_fingerprint
+from controller.house.fingerprints import release_version, rules_fingerprint
 from controller.house.rule_file import load_rules
 from controller.jackpot.pools import Pools, with_examples, without_settings
 from controller.odds.figures import main_game
@@ -56,7 +55,7 @@ def odds(
     with progress("Counting every deal", 1) as advance:
         game = main_game(chosen, stakes, advance)
     jackpot, examples = jackpot_odds(chosen, pools, meters), without_settings(chosen.jackpot, given)
-    sheet = OddsSheet(chosen, rules_fingerprint(chosen), version("uth-table"), currency, pools, game, jackpot, examples)
+    sheet = OddsSheet(chosen, rules_fingerprint(chosen), release_version(), currency, pools, game, jackpot, examples)
     print(json.dumps(sheet.as_json()) if as_json else "\n".join(sheet.lines()))
 
 

@@ -12,9 +12,8 @@ from controller.game.rules import Rules
 from controller.house.fingerprints import rules_fingerprint
 from controller.house.rule_file import load_rules, rule_warnings
 from controller.jackpot import rule_sets
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.jackpot.pools import with_examples
-from controller.jackpot.schema import LEDGER
 from controller.pit.archive import calendar_at
 from controller.problem import Problem
 
@@ -32,8 +31,8 @@ def approve(
 ) -> None:
     """Approve rules under their own name. Each table that follows that name then asks its dealer to check the felt."""
     rules, where = load_rules(file), Where(None, config)
-    with where.database(LEDGER).reading() as sql:
-        warnings = [f"Warning: {warning}" for warning in _review(rules, LedgerStore(sql))]
+    with reading_ledger(where.site) as ledger:
+        warnings = [f"Warning: {warning}" for warning in _review(rules, ledger)]
     if warnings and not despite_warnings:
         raise Problem("\n".join([*warnings, "Nothing was approved. If the felt says so, add --despite-warnings."]))
     with as_supervisor(where, by, reason) as actions:
@@ -58,8 +57,8 @@ def withdraw(name: str, config: Config, by: By, reason: Reason) -> None:
 def list_(config: Config) -> None:
     """List each approved rule set, with every version that it has had."""
     zone = calendar_at((where := Where(None, config)).site).zone
-    with where.database(LEDGER).reading() as sql:
-        for name in (ledger := LedgerStore(sql)).head.rule_sets:
+    with reading_ledger(where.site) as ledger:
+        for name in ledger.head.rule_sets:
             print(name)
             for each in reversed(rule_sets.approvals_of(ledger, name)):
                 print(f"  {rules_fingerprint(each.rules):.12}  {each.at.astimezone(zone):%Y-%m-%d %H:%M}  {each.by}")

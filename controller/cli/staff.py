@@ -6,7 +6,6 @@ import typer
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where, ask_pin
 from controller.game.terms import Person, Role
-from controller.pit.archive import reading
 from controller.staff import change_log
 from controller.staff.schema import STAFF
 
@@ -87,6 +86,6 @@ def unlock(staff_id: StaffId, data: AnyData = None, config: AnyConfig = None) ->
 @app.command()
 def log(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every change of staff, lockout, key and restore."""
-    with reading(Where(data, config).site, STAFF) as sql:
+    with Where(data, config).site.reading(STAFF) as sql:
         for change in change_log.changes(sql):
             print(f"{change.at}  {change.text}{f' Login: {change.login}.' if change.login else ''}")

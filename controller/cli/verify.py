@@ -11,13 +11,12 @@ import typer
 from controller.cli.ledgers import AnyData
 from controller.game.events import Entry, Started
 from controller.house.fingerprints import rules_fingerprint, software_fingerprint
-from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import reading_ledger
 from controller.journal import verify as verifying
 from controller.journal.history import table_of
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE, reading
+from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import stores_at
 from controller.problem import Problem
 from controller.protocol.pit import RoundHashes, all_round_hashes
@@ -54,7 +53,7 @@ def verify(
 
 
 def _checked_staff_log(site: Site) -> str:
-    with reading(site, STAFF) as sql:
+    with site.reading(STAFF) as sql:
         check_staff(sql)
         return f"The staff log is whole, and agrees with the staff list. Entries: {len(change_log.changes(sql)):,}."
 
@@ -92,8 +91,8 @@ def _lodged_hashes(data: Path, link: str | None, config: Path | None) -> RoundHa
     site, table, epoch = Site(data), None, None
     if config:
         site, table = load_server_settings(config).site, table_of(data)
-        with reading(site, LEDGER) as sql:
-            if not (member := LedgerStore(sql).member(table)):
+        with reading_ledger(site) as ledger:
+            if not (member := ledger.member(table)):
                 raise Problem(f"That server knows no table {table}.")
         epoch = member.epoch
     with closing(PitEndpoint(site.database(ARCHIVE))) as endpoint:

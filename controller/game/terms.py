@@ -114,6 +114,9 @@ class Person(MachineModel):
         return f"{self.name} ({self.id})"
 
 
+ANY_SUPERVISOR = Person(id="", name="", role=Role.SUPERVISOR)
+"""Approves a move that is only tried, to show what it would change."""
+
 # For Babel's extractor: what `spoken` makes of the game's own terms.
 # fmt: off
 _TERMS = (

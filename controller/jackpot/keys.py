@@ -1,21 +1,17 @@
 """The key that each linked table signs in with. The ledger keeps only its hash."""
 
-import hashlib
 import secrets
 
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import LinkedTable
 from controller.problem import Problem
-
-
-def hash_key(key: str) -> str:
-    return hashlib.sha256(key.encode()).hexdigest()
+from controller.storage.checksum import hash_secret
 
 
 def issue_key(ledger: LedgerStore, table: str) -> str:
     """Any earlier key of that table stops working."""
     key = secrets.token_urlsafe(32)
-    _set_key(ledger, ledger.member(table) or LinkedTable(table), hash_key(key), "was given a key")
+    _set_key(ledger, ledger.member(table) or LinkedTable(table), hash_secret(key), "was given a key")
     return key
 
 

@@ -1,13 +1,14 @@
 """The ledger within one transaction. Whatever is read is checked, and raises Damaged if it has changed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
 from controller.game.jackpot_changes import JackpotChange
+from controller.game.terms import MAX_SEATS
 from controller.jackpot import movements
 from controller.jackpot.hits import Hit
 from controller.jackpot.records import Changes, Head, History, Incoming, LinkedTable
@@ -16,6 +17,7 @@ from controller.problem import Problem
 from controller.protocol.jackpot import Message, Receipt
 from controller.storage.checksum import checksum
 from controller.storage.database import REBUILD, Damaged, Sql
+from controller.storage.site import Site
 from controller.storage.sql import Database
 from controller.validation import ModelT
 
@@ -39,6 +41,11 @@ def subject_of(origin: str, change: JackpotChange) -> str:
     return f"{round_key(origin, change.round, change.round_id)}/{change.seat}"
 
 
+def subjects_of(key: str) -> dict[int, str]:
+    """By seat, all those of the round with that key."""
+    return {seat: f"{key}/{seat}" for seat in range(1, MAX_SEATS + 1)}
+
+
 def damaged_posting(number: int) -> Damaged:
     return Damaged(f"Posting {number} of the ledger is damaged or missing. {LEDGER.restore_advice}")
 
@@ -51,6 +58,18 @@ def open_ledger(database: Database, opening: Head | None = None, at: datetime | 
         is_new = opening and not sql.execute("SELECT 1 FROM head UNION ALL SELECT 1 FROM postings LIMIT 1").fetchone()
         yield (ledger := LedgerStore(sql, (opening, History(opening.ledger)) if opening and is_new else None, at))
         ledger.close()
+
+
+@contextmanager
+def writing_ledger(site: Site, at: datetime | None = None) -> Iterator["LedgerStore"]:
+    with closing(site.database(LEDGER)) as database, open_ledger(database, at=at) as ledger:
+        yield ledger
+
+
+@contextmanager
+def reading_ledger(site: Site) -> Iterator["LedgerStore"]:
+    with site.reading(LEDGER) as sql:
+        yield LedgerStore(sql)
 
 
 class LedgerStore:
@@ -117,7 +136,7 @@ class LedgerStore:
         self.post_order(ALERT, f"{headline}\n{detail}", about=ALERT)
 
     def posting(self, number: int) -> Posting:
-        for posting, digest in postings_between(self.sql, number, number):
+        for posting, digest, _ in postings_between(self.sql, number, number):
             if posting.hash_after(self.hash_of(number - 1)) == digest:
                 return posting
         raise damaged_posting(number)
@@ -217,7 +236,7 @@ class LedgerStore:
         wager = self.latest("wager", about)
         return [hit for hit in hits if hit.posting > wager or (hit.rejected and hit.epoch == epoch)]
 
-    def hits_about(self, subjects: list[str]) -> list[Hit]:
+    def hits_about(self, subjects: Collection[str]) -> list[Hit]:
         return self._select_hits(f"about IN ({', '.join('?' * len(subjects))})", *subjects)
 
     def hits_on(self, pool: str, after_posting: int) -> list[Hit]:

@@ -4,11 +4,11 @@ from itertools import groupby
 
 from controller.game.money import MAX_AWARD, MICRO
 from controller.game.progressive import PoolPart
-from controller.game.terms import MAX_SEATS, spoken
+from controller.game.terms import spoken
 from controller.jackpot import accounts, awards
 from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, meter, reserve
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import LedgerStore, subjects_of
 
 
 def take(ledger: LedgerStore, hit: Hit, part: PoolPart, price: int | None, meter_then: int | None) -> None:
@@ -35,18 +35,14 @@ def take(ledger: LedgerStore, hit: Hit, part: PoolPart, price: int | None, meter
     awards.raise_to(ledger, hit, worth + hit.envy)
 
 
-def _seats_of_its_round(hit: Hit) -> list[str]:
-    return [f"{hit.round_key}/{seat}" for seat in range(1, MAX_SEATS + 1)]
-
-
 def _priced_before(ledger: LedgerStore, hit: Hit, part: PoolPart) -> list[Hit]:
     """The round's earlier winners of the same pool."""
-    hits = ledger.hits_about(_seats_of_its_round(hit)) if part.turn else []
+    hits = ledger.hits_about(subjects_of(hit.round_key).values()) if part.turn else []
     return [other for other in hits if not other.rejected and other.divides_a_pool_with(hit)]
 
 
 def _given_by_its_round(ledger: LedgerStore, hit: Hit, pool: str) -> int:
-    wagers = [ledger.latest("wager", about) for about in _seats_of_its_round(hit)]
+    wagers = [ledger.latest("wager", about) for about in subjects_of(hit.round_key).values()]
     shares = [share for wager in filter(None, wagers) for share in ledger.posting(wager).transfers]
     return sum(micros for source, target, micros in shares if (source, target) == (STAKES, meter(pool))) // MICRO
 

@@ -30,8 +30,10 @@ def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
     ).fetchone()
     (count,) = sql.execute("SELECT count(*) FROM postings").fetchone()
     previous, number = None, 0
-    for number, (posting, digest) in enumerate(postings_between(sql, 1, count), start=1):
+    for number, (posting, digest, happened) in enumerate(postings_between(sql, 1, count), start=1):
         if posting.id != number or not digest or digest != (previous := posting.hash_after(previous)):
+            raise damaged_posting(number)
+        if happened != posting.happened:
             raise damaged_posting(number)
         yield posting, digest
     if not number or number != last:
@@ -50,7 +52,6 @@ def derive(sql: Sql) -> Derived:
         booked_at = posting.epoch and posting.receipt and Receipt.model_validate_json(posting.receipt).position
         position = max(position, booked_at or 0, history.position if history else 0)
         _check_shares(posting)
-        _check_date(sql, posting)
         for source, target, micros in posting.transfers:
             balances.update({source: -micros, target: micros})
     if not (head and history):
@@ -58,11 +59,6 @@ def derive(sql: Sql) -> Derived:
     _check_hits(list(hits.values()), balances)
     head = replace(head, version=tip[0], balances=dict(balances))
     return Derived(head, replace(history, hash=tip[1], position=position), members, hits)
-
-
-def _check_date(sql: Sql, posting: Posting) -> None:
-    if sql.execute("SELECT happened FROM chain WHERE posting = ?", [posting.id]).fetchone()[0] != posting.happened:
-        raise damaged_posting(posting.id)
 
 
 def _check_shares(posting: Posting) -> None:

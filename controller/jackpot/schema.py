@@ -133,17 +133,15 @@ class Posting(NamedTuple):
         return digest
 
 
-def postings_between(sql: Sql, first: int, last: int) -> Iterator[tuple[Posting, str | None]]:
-    """Each with its stored hash, and none checked."""
+def postings_between(sql: Sql, first: int, last: int) -> Iterator[tuple[Posting, str | None, str | None]]:
+    """Each with the hash and the date that the chain has for it, and none checked."""
     for start in range(first, last + 1, _PAGE):
         span = [start, min(last, start + _PAGE - 1)]
         moved = sql.execute("SELECT * FROM transfers WHERE posting BETWEEN ? AND ? ORDER BY posting", span).fetchall()
         transfers = {key: [Transfer(*row[1:]) for row in rows] for key, rows in groupby(moved, lambda row: row[0])}
-        query = (
-            "SELECT postings.*, message, hash FROM postings LEFT JOIN chain ON posting = id WHERE id BETWEEN ? AND ?"
-        )
-        for *columns, digest in sql.execute(f"{query} ORDER BY id", span).fetchall():
-            yield Posting._make([*columns, transfers.get(columns[0], [])]), digest
+        query = "SELECT postings.*, message, hash, happened FROM postings LEFT JOIN chain ON posting = id"
+        for *columns, digest, happened in sql.execute(f"{query} WHERE id BETWEEN ? AND ? ORDER BY id", span).fetchall():
+            yield Posting._make([*columns, transfers.get(columns[0], [])]), digest, happened
 
 
 def save_row(sql: Sql, table: str, **row: object) -> None:
@@ -166,7 +164,7 @@ def _add_hashes(sql: Sql) -> None:
 def _hash_all(sql: Sql, body: str) -> None:
     head, balances, previous, newest, at = json.loads(body), Counter[str](), None, {}, ""
     (last,) = sql.execute("SELECT coalesce(max(id), 0) FROM postings").fetchone()
-    for posting, _ in postings_between(sql, 1, last):
+    for posting, *_ in postings_between(sql, 1, last):
         digest = Message.model_validate_json(posting.body).digest if posting.epoch else None
         previous, at = posting._replace(message=digest).add_to_chain(sql, previous), posting.at
         newest[posting.epoch] = digest

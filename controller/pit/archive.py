@@ -5,7 +5,7 @@
 
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
@@ -219,7 +219,7 @@ def read_calendar(sql: Sql) -> Calendar:
 
 def calendar_at(site: Site) -> Calendar:
     """The machine's own, where no archive can say."""
-    with suppress(Problem), reading(site) as sql:
+    with suppress(Problem), site.reading(ARCHIVE) as sql:
         return read_calendar(sql)
     return Calendar()
 
@@ -243,7 +243,7 @@ def drop_waiting_amendments(site: Site) -> None:
     """After a restore, since any of them may have been withdrawn."""
     why = "It was dropped in a restore. Unless the round shows it, order it again."
     query = "UPDATE orders SET is_open = 0, is_withdrawn = 1, refusal = ? WHERE is_open = 1 AND round_id IS NOT NULL"
-    with closing(site.database(ARCHIVE)) as archive, archive.writing() as sql:
+    with site.writing(ARCHIVE) as sql:
         sql.execute(query, [why])
 
 
@@ -259,9 +259,3 @@ def insert(sql: Sql, table: str, **row: object) -> bool:
     """False if it was there already."""
     query = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) ON CONFLICT DO NOTHING"
     return bool(sql.execute(query, list(row.values())).rowcount)
-
-
-@contextmanager
-def reading(site: Site, store: Store = ARCHIVE) -> Iterator[Sql]:
-    with closing(site.database(store)) as opened, opened.reading() as sql:
-        yield sql

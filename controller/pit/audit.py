@@ -11,7 +11,7 @@ from controller.game.terms import MAX_SEATS, spoken
 from controller.jackpot import recovery
 from controller.jackpot.accounts import STAKES
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import LedgerStore, round_key
+from controller.jackpot.ledger_store import LedgerStore, round_key, subjects_of
 from controller.jackpot.records import LinkedTable
 from controller.pit.archive import unpack
 from controller.protocol.jackpot import Message
@@ -21,7 +21,6 @@ from controller.storage.database import Sql
 
 _PAGE = 1000
 _HAS_MONEY = "(jackpots > 0 OR version > 1)"
-_SEATS = range(1, MAX_SEATS + 1)
 _OF_A_ROUND = f"about IN ({', '.join('?' * MAX_SEATS)})"
 
 
@@ -102,7 +101,7 @@ class _Matcher:
         self.members = ledger.members()
 
     def match(self, key: str) -> None:
-        filed, subjects = self._filed(key), [f"{key}/{seat}" for seat in _SEATS]
+        filed, subjects = self._filed(key), list(subjects_of(key).values())
         self.found.rounds += 1
         if not (mismatches := [*self._stakes(filed, subjects), *self._awards(filed, subjects)]):
             return
@@ -144,7 +143,7 @@ class _Matcher:
         for report in (each.dossier for each in filed):
             if report.record.status != "void" or report.is_abandoned:
                 taken.update({seat.seat: seat.jackpot or 0 for seat in report.record.round.seats})
-        for seat, about in zip(_SEATS, subjects, strict=True):
+        for seat, about in enumerate(subjects, start=1):
             if (micros := int(booked.get(about, 0))) != taken[seat] * MICRO:
                 at_the_table = f"a stake of {self._money(taken[seat])} was filed" if filed else "nothing was filed"
                 yield f"seat {seat}: {at_the_table}, and the ledger has a stake of {self._money(micros // MICRO)}"

@@ -17,13 +17,13 @@ from pathlib import Path
 import structlog
 from pydantic import Field
 
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE, check_archive, reading
+from controller.pit.archive import ARCHIVE, check_archive
 from controller.pit.audit import Audit, audit
 from controller.problem import Problem
 from controller.staff.roster import check_staff
@@ -77,7 +77,7 @@ def stores_at(site: Site) -> list[Store]:
 
 def check_store(site: Site, store: Store) -> None:
     """Raises a Problem that names the damage and its remedy."""
-    with reading(site, store) as sql:
+    with site.reading(store) as sql:
         _CHECKS[store](sql)
         if site.folder and (finding := _fault_of_the_file(store, sql)):
             raise Damaged(f"{site.folder / store.filename} is damaged ({finding:.80}). {store.restore_advice}")
@@ -98,10 +98,10 @@ def damage_at(site: Site) -> Iterator[tuple[Store, Problem]]:
 
 
 def audit_at(site: Site) -> Audit:
-    with reading(site) as archive:
+    with site.reading(ARCHIVE) as archive:
         archive.execute("SELECT 1 FROM filings LIMIT 1").fetchall()
-        with reading(site, LEDGER) as sql:
-            return audit(LedgerStore(sql), archive)
+        with reading_ledger(site) as ledger:
+            return audit(ledger, archive)
 
 
 def check_up(site: Site) -> Checkup:

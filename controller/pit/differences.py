@@ -13,19 +13,18 @@ from controller.game.play.amendments import reverses_two_signatures
 from controller.game.refusal import Refused
 from controller.game.state import Phase, Round, State
 from controller.game.step import step
-from controller.game.terms import MAX_SEATS, Person, Role
+from controller.game.terms import ANY_SUPERVISOR, Person
 from controller.game.view.corrections import draw_correction
 from controller.game.view.shape import CardCorrection, ChangeLine
 from controller.game.wording import Refusal
 from controller.jackpot.admin import LedgerAdmin
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import LedgerStore, subjects_of
 from controller.pit.filed_rounds import FiledRound, as_played
 from controller.problem import Problem
 from controller.protocol.pit import Amendment
 from controller.validation import Model
 
 _MOVED = "moved"
-_ANOTHER_SUPERVISOR = Person(id="", name="", role=Role.SUPERVISOR)
 
 
 class Move(Model):
@@ -67,7 +66,7 @@ def preview(filed: FiledRound, amendment: Amendment, supervisor: Person, ledger:
     if filed.versions[-1].record.closed_at != amendment.closed_at:
         raise Refused(Refusal.OTHER_VERSION())
     holds = Counter[int]()
-    for hit in ledger.hits_about([f"{filed.key}/{seat}" for seat in range(1, MAX_SEATS + 1)]):
+    for hit in ledger.hits_about(subjects_of(filed.key).values()):
         holds[hit.seat] += hit.paid
         stored.signers |= {} if hit.rejected else {hit.seat: tuple(hit.signers)}
     amended = _amended(stored, amendment, supervisor)
@@ -119,7 +118,7 @@ def _amended(stored: Round, amendment: Amendment, supervisor: Person) -> Round:
         return events.Entry(event=event, stamp=stamp)
 
     idle = State(stored.setup, Round(stored.number + 1, stored.setup, Phase.CLOSED), run="preview")
-    outcome = step(idle, entry(events.Recall(stored=stored, reason=amendment.reason), _ANOTHER_SUPERVISOR))
+    outcome = step(idle, entry(events.Recall(stored=stored, reason=amendment.reason), ANY_SUPERVISOR))
     for correction in amendment.corrections:
         if outcome.closed:
             raise Refused(Refusal.AFTER_A_VOID())

@@ -14,9 +14,9 @@ from urllib.parse import quote
 from controller.game.correction import as_settled
 from controller.game.wording import Alerted, Phrase
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import ALERT, CHANGES, LedgerStore
-from controller.jackpot.schema import LEDGER, Posting
-from controller.pit.archive import from_micros, reading, undamaged, unpack
+from controller.jackpot.ledger_store import ALERT, CHANGES, LedgerStore, reading_ledger
+from controller.jackpot.schema import Posting
+from controller.pit.archive import ARCHIVE, from_micros, undamaged, unpack
 from controller.pit.filed_rounds import as_played
 from controller.pit.pit import Pit
 from controller.problem import Problem
@@ -53,8 +53,7 @@ class _Found(NamedTuple):
 
 def events_after(pit: Pit, cursor: str | None, table: str | None) -> tuple[list[Event], str]:
     """One page, and the cursor after it. A store whose place has gone is read again from its start."""
-    with reading(pit.site) as archive, reading(pit.site, LEDGER) as sql:
-        ledger = LedgerStore(sql)
+    with pit.site.reading(ARCHIVE) as archive, reading_ledger(pit.site) as ledger:
         places = _places(cursor, archive, ledger)
         merged = heapq.merge(
             _filed(archive, places[0], table), _posted(ledger, places[1], table), key=lambda each: each.at

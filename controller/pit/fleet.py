@@ -7,9 +7,8 @@ from datetime import datetime
 from typing import Literal
 
 from controller.house.fingerprints import software_fingerprint
-from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import LEDGER
-from controller.pit.archive import reading
+from controller.jackpot.ledger_store import reading_ledger
+from controller.pit.archive import ARCHIVE
 from controller.pit.host import SERVER, Host
 from controller.pit.pit import Pit
 from controller.pit.tables import Approval, TableNow, tables_at
@@ -45,10 +44,10 @@ class FleetRow:
 
 
 def look(pit: Pit, at: datetime, host: Host) -> list[FleetRow]:
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         try:
-            with reading(pit.site, LEDGER) as ledger:
-                tables = tables_at(pit, sql, LedgerStore(ledger), at, host)
+            with reading_ledger(pit.site) as ledger:
+                tables = tables_at(pit, sql, ledger, at, host)
         except Damaged:
             tables = tables_at(pit, sql, None, at, host)
     rows = [_with_upkeep(pit, FleetRow(SERVER, "running", software_fingerprint()), host.server)] if host.server else []

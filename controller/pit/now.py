@@ -10,10 +10,9 @@ from controller.game.terms import spoken
 from controller.house.currency import MoneyFormat
 from controller.jackpot import accounts, recovery
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.pit import unsettled
-from controller.pit.archive import ALERT_KEY, from_micros, reading, to_micros
+from controller.pit.archive import ALERT_KEY, ARCHIVE, from_micros, to_micros
 from controller.pit.checkup import Checkup
 from controller.pit.host import SERVER, Host
 from controller.pit.items import HitNow, Item, Kind, acknowledgement_of
@@ -62,15 +61,15 @@ class Now:
 
 def look(pit: Pit, at: datetime, host: Host) -> Now:
     try:
-        with reading(pit.site, LEDGER) as sql:
-            return _look(pit, at, host, LedgerStore(sql), [])
+        with reading_ledger(pit.site) as ledger:
+            return _look(pit, at, host, ledger, [])
     except Damaged as damage:
         return _look(pit, at, host, None, [str(damage)])
 
 
 def _look(pit: Pit, at: datetime, host: Host, ledger: LedgerStore | None, damage: list[str]) -> Now:
     checkup = host.checkup
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         tables = tables_at(pit, sql, ledger, at, host)
         running = {table.id: table.status for table in tables if table.state == "running"}
         hits = list(_hits(pit, ledger, running)) if ledger else []

@@ -1,16 +1,15 @@
 """Slips, and what the console enters in the ledger."""
 
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
 from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.jackpot.admin import LedgerAdmin, Signature
-from controller.jackpot.ledger_store import LedgerStore, open_ledger
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.slip import marks_of, slip
 from controller.pit import differences
-from controller.pit.archive import ARCHIVE, reading
+from controller.pit.archive import ARCHIVE
 from controller.pit.filed_rounds import filed_round
 from controller.pit.pit import Pit
 from controller.pit.win_slips import win_slips
@@ -19,33 +18,27 @@ from controller.protocol.pit import Amendment
 
 
 @contextmanager
-def _writing(pit: Pit) -> Iterator[LedgerStore]:
-    with closing(pit.site.database(LEDGER)) as database, open_ledger(database) as ledger:
-        yield ledger
-
-
-@contextmanager
 def signed(pit: Pit, by: Person, reason: str) -> Iterator[LedgerAdmin]:
-    with _writing(pit) as ledger:
+    with writing_ledger(pit.site) as ledger:
         yield LedgerAdmin(ledger, Signature(by=by, reason=reason))
 
 
 def slip_of(pit: Pit, hit: int) -> str:
-    with reading(pit.site, LEDGER) as sql:
-        return slip(LedgerStore(sql), hit, pit.calendar.zone)
+    with reading_ledger(pit.site) as ledger:
+        return slip(ledger, hit, pit.calendar.zone)
 
 
 def print_slip(pit: Pit, hit: int, by: Person) -> str:
-    with _writing(pit) as ledger:
+    with writing_ledger(pit.site) as ledger:
         return slip(ledger, hit, pit.calendar.zone, str(by))
 
 
 def print_win_slip(pit: Pit, round_id: int, seat: int, by: Person) -> str:
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         record = (filed := filed_round(sql, round_id)).versions[-1].record
     if seat not in [win.seat for win in record.large_wins]:
         raise Problem(f"Seat {seat} has no large win in that round as it now stands.")
-    with _writing(pit) as ledger:
+    with writing_ledger(pit.site) as ledger:
         name = f"table {record.table}, round {record.number}, seat {seat}"
         marks = marks_of(ledger, f"slip/{filed.key}/{seat}/{record.version}", 0, str(by), name)
         return win_slips(record, ledger.head.currency, pit.calendar.zone, marks)[seat]
@@ -72,8 +65,8 @@ def write_off(pit: Pit, table: str, by: Person, reason: str) -> bool:
 
 
 def preview(pit: Pit, round_id: int, amendment: Amendment, by: Person) -> differences.Preview:
-    with reading(pit.site) as archive, reading(pit.site, LEDGER) as sql:
-        return differences.preview(filed_round(archive, round_id), amendment, by, LedgerStore(sql))
+    with pit.site.reading(ARCHIVE) as archive, reading_ledger(pit.site) as ledger:
+        return differences.preview(filed_round(archive, round_id), amendment, by, ledger)
 
 
 def needs_a_second(pit: Pit, round_id: int, amendment: Amendment, by: Person) -> bool:
@@ -84,7 +77,7 @@ def needs_a_second(pit: Pit, round_id: int, amendment: Amendment, by: Person) ->
 
 
 def record_move(pit: Pit, round_id: int, move: differences.Move, by: Person, reason: str) -> None:
-    with closing(pit.site.database(ARCHIVE)) as archive, archive.writing() as sql:
+    with pit.site.writing(ARCHIVE) as sql:
         with signed(pit, by, reason) as admin:
             is_any_left = differences.record_move(filed_round(sql, round_id), move, admin)
         if not is_any_left:

@@ -6,7 +6,7 @@ from controller.game.rules import Rules
 from controller.game.settlement import jackpot_row
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, SeatResult
 from controller.game.side_wagers import SideWager
-from controller.game.terms import Wager, spoken
+from controller.game.terms import Wager, capital, spoken
 
 _JUDGED_ON = {
     "flop": " with the flop",
@@ -71,7 +71,7 @@ def _side_wager(wager: SideWager, holding: Holding, has_folded: bool) -> str:
         return "A tie has no beaten hand."
     hand = f"{_a(category)}{_JUDGED_ON[wager.cards]}"
     if not row:
-        return f"{hand[0].upper()}{hand[1:]} is not on the {wager.name} paytable."
+        return f"{capital(hand)} is not on the {wager.name} paytable."
     return f"{wager.name} pays for {hand}{'' if wager.needs_the_showdown else ', whatever the dealer holds'}."
 
 
@@ -80,7 +80,7 @@ def _jackpot(rules: Rules, seat: DealtSeat, holding: Holding) -> str:
         stages = {row.cards for row in rules.jackpot.table if not row.pool} or {rules.jackpot.table[-1].cards}
         cards = "seven" if "seven" in stages else min(stages)
         hand = f"{_a(holding.category_on(cards) or '')}{_JUDGED_ON[cards]}"
-        return f"{hand[0].upper()}{hand[1:]} is not on the Jackpot paytable."
+        return f"{capital(hand)} is not on the Jackpot paytable."
     if row.cards == "board":
         return f"The board is {_a(row.hand)}, which pays every jackpot wager."
     if row.pool:

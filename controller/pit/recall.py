@@ -9,9 +9,8 @@ from controller.game.record import Record
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
 from controller.house.currency import Currency
-from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import LEDGER
-from controller.pit.archive import from_micros, read_order, reading, to_micros
+from controller.jackpot.ledger_store import reading_ledger
+from controller.pit.archive import ARCHIVE, from_micros, read_order, to_micros
 from controller.pit.differences import Difference, differences_of
 from controller.pit.filed_rounds import FiledRound, filed_round
 from controller.pit.items import Acknowledgement, acknowledgement_of
@@ -89,7 +88,7 @@ class Recalled:
 
 
 def recall(pit: Pit, round_id: int) -> Recalled:
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         reports = (filed := filed_round(sql, round_id)).versions
         first = reports[0]
         return Recalled(
@@ -109,8 +108,8 @@ def recall(pit: Pit, round_id: int) -> Recalled:
 
 
 def _differences(pit: Pit, filed: FiledRound) -> list[Difference]:
-    with reading(pit.site, LEDGER) as sql:
-        return differences_of(filed, LedgerStore(sql))
+    with reading_ledger(pit.site) as ledger:
+        return differences_of(filed, ledger)
 
 
 def _version(pit: Pit, report: RoundReport) -> Version:

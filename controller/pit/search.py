@@ -10,7 +10,7 @@ from pydantic import Field, NaiveDatetime, field_validator
 from controller.game.cards import parse_cards, write_cards
 from controller.game.hands import Category
 from controller.game.terms import MAX_SEATS
-from controller.pit.archive import from_micros, reading, to_micros
+from controller.pit.archive import ARCHIVE, from_micros, to_micros
 from controller.pit.hand_index import CATEGORIES, DIGITS, EMPTY, PLACES, WIDTH, cards_at
 from controller.pit.pit import Pit
 from controller.validation import Label, Model
@@ -95,7 +95,7 @@ def search(pit: Pit, query: Query) -> Found:
         f"SELECT id, table_id, number, at, dealer, version, status, {_EXCEPTIONS}, hands, cards FROM rounds "
         f"WHERE {' AND '.join(text for text, _ in conditions)} ORDER BY at DESC, id DESC LIMIT {PAGE + 1}"
     )
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         rows = sql.execute(select, [value for _, values in conditions for value in values]).fetchall()
     return Found([_found(pit, query, row) for row in rows[:PAGE]], rows[PAGE - 1][0] if len(rows) > PAGE else None)
 
@@ -156,5 +156,5 @@ def _found(pit: Pit, query: Query, row: tuple[Any, ...]) -> RoundFound:
 
 def dealers(pit: Pit) -> dict[str, str]:
     """By id, everyone who has dealt a round."""
-    with reading(pit.site) as sql:
+    with pit.site.reading(ARCHIVE) as sql:
         return dict(sql.execute("SELECT dealer_id, max(dealer) FROM rounds WHERE dealer_id != '' GROUP BY 1"))

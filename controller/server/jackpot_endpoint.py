@@ -11,11 +11,10 @@ import structlog
 
 from controller.clock import Clock, SystemClock
 from controller.game.setup import ApprovedRules
-from controller.game.terms import MAX_SEATS, Award
+from controller.game.terms import Award
 from controller.house.currency import Currency
 from controller.jackpot import accounts, delivery, movements, recovery, rule_sets
-from controller.jackpot.keys import hash_key
-from controller.jackpot.ledger_store import LedgerStore, open_ledger, round_key
+from controller.jackpot.ledger_store import LedgerStore, open_ledger, round_key, subjects_of
 from controller.jackpot.pools import Pools, Tax
 from controller.jackpot.records import Head, Incoming, LinkedTable
 from controller.problem import Problem
@@ -35,6 +34,7 @@ from controller.protocol.jackpot import (
 )
 from controller.protocol.pit import RulesWanted
 from controller.server import unchained
+from controller.storage.checksum import hash_secret
 from controller.storage.database import Damaged
 from controller.storage.sql import Database
 
@@ -161,7 +161,7 @@ def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: Ta
 
 def _paid_so_far(ledger: LedgerStore, round_: RoundName, epoch: str) -> dict[int, int]:
     key = round_key(round_.origin, round_.number, round_.id)
-    hits = {seat: ledger.hits_of(f"{key}/{seat}", epoch) for seat in range(1, MAX_SEATS + 1)}
+    hits = {seat: ledger.hits_of(about, epoch) for seat, about in subjects_of(key).items()}
     return {seat: paid for seat, own in hits.items() if (paid := sum(hit.paid for hit in own))}
 
 
@@ -229,7 +229,7 @@ def _difference(ours: SharedRules, ledgers: SharedRules, *names: str) -> str | N
 
 def _keyholder(ledger: LedgerStore, table: str, key: str) -> LinkedTable:
     member = ledger.member(table)
-    if not (member and hmac.compare_digest(member.key_hash or "", hash_key(key))):
+    if not (member and hmac.compare_digest(member.key_hash or "", hash_secret(key))):
         raise UnknownKey("This table's key is unknown or revoked. `uth jackpot key` gives it a new one.")
     return member
 

@@ -3,7 +3,8 @@
 import secrets
 
 from controller.problem import Problem
-from controller.staff.roster import Roster, hash_token
+from controller.staff.roster import Roster
+from controller.storage.checksum import hash_secret
 
 
 def issue(roster: Roster, name: str) -> str:
@@ -11,7 +12,7 @@ def issue(roster: Roster, name: str) -> str:
     key = secrets.token_urlsafe(32)
     with roster.logging("key", f"{name} was given a key to the feed.") as db:
         db.execute("DELETE FROM feed_keys WHERE name = ?", [name])
-        db.execute("INSERT INTO feed_keys VALUES (?, ?)", [name, hash_token(key)])
+        db.execute("INSERT INTO feed_keys VALUES (?, ?)", [name, hash_secret(key)])
     return key
 
 
@@ -25,4 +26,4 @@ def is_valid(roster: Roster, key: str) -> bool:
     if not roster.database.exists():
         return False
     with roster.database.reading() as db:
-        return bool(db.execute("SELECT 1 FROM feed_keys WHERE key_hash = ?", [hash_token(key)]).fetchone())
+        return bool(db.execute("SELECT 1 FROM feed_keys WHERE key_hash = ?", [hash_secret(key)]).fetchone())

@@ -1,6 +1,5 @@
 """The staff list: ids, hashed PINs, lockouts and the sessions of signed-in screens."""
 
-import hashlib
 import re
 import secrets
 import time
@@ -22,7 +21,7 @@ from controller.problem import Problem
 from controller.protocol.jackpot import StaffList, StaffMember
 from controller.staff import change_log
 from controller.staff.schema import STAFF, damaged
-from controller.storage.checksum import checksum
+from controller.storage.checksum import checksum, hash_secret
 from controller.storage.database import Sql
 from controller.storage.sql import Database, SqliteDatabase
 from controller.validation import Label, Model, checked
@@ -113,7 +112,7 @@ class Roster:
     def standing(self, staff_id: str) -> tuple[Person, str] | None:
         """An active member, and a mark that changes with their PIN or role."""
         rows = self._rows("SELECT id, name, role, pin_hash FROM staff WHERE id = ? AND active = 1", staff_id)
-        return (_person(*rows[0][:3]), hash_token(repr(rows))) if rows else None
+        return (_person(*rows[0][:3]), hash_secret(repr(rows))) if rows else None
 
     def may_deal(self, person: Person) -> bool:
         """Whether they still stand as they did at their sign-in. A list that cannot be read stops no table.
@@ -171,7 +170,7 @@ class Roster:
     def start_session(self, person: Person) -> str:
         token = f"{int(self.now())}.{secrets.token_urlsafe(32)}"
         with self.database.writing() as db:
-            db.execute("INSERT INTO sessions VALUES (?, ?)", (hash_token(token), person.id))
+            db.execute("INSERT INTO sessions VALUES (?, ?)", (hash_secret(token), person.id))
             db.execute(
                 "DELETE FROM sessions WHERE rowid IN "
                 "(SELECT rowid FROM sessions WHERE staff_id = ? ORDER BY rowid DESC LIMIT -1 OFFSET ?)",
@@ -185,7 +184,7 @@ class Roster:
 
     def holder_of(self, token: str) -> Person:
         query = "SELECT id, name, role FROM sessions JOIN staff ON id = staff_id WHERE token_hash = ? AND active = 1"
-        if rows := self._rows(query, hash_token(token)):
+        if rows := self._rows(query, hash_secret(token)):
             return _person(*rows[0])
         raise BadCredentials(Refusal.SIGN_IN())
 
@@ -258,10 +257,6 @@ def _hash_pin(pin: str) -> str:
     if not re.fullmatch(r"[0-9A-Za-z]{4,64}", pin):
         raise Problem("A PIN is 4 to 64 digits. One that a badge types may have letters too.")
     return _HASHER.hash(pin)
-
-
-def hash_token(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
 
 
 @cache

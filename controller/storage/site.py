@@ -1,9 +1,11 @@
 """Where a set of stores is kept."""
 
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from controller.storage.database import Store
+from controller.storage.database import Sql, Store
 from controller.storage.postgres import PATIENT_SECONDS, PostgresDatabase
 from controller.storage.sql import Database, SqliteDatabase
 
@@ -23,3 +25,13 @@ class Site:
         if isinstance(self.location, Path):
             return SqliteDatabase(store, self.location)
         return PostgresDatabase(store, self.location, self.patience)
+
+    @contextmanager
+    def reading(self, store: Store) -> Iterator[Sql]:
+        with closing(self.database(store)) as database, database.reading() as sql:
+            yield sql
+
+    @contextmanager
+    def writing(self, store: Store) -> Iterator[Sql]:
+        with closing(self.database(store)) as database, database.writing() as sql:
+            yield sql

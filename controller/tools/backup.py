@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from controller.game.money import MICRO
 from controller.jackpot import recovery
 from controller.jackpot.accounts import STAKES, WINNINGS
-from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.ledger_store import LedgerStore, reading_ledger, writing_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.journal.writer import mark_restored
@@ -171,10 +171,10 @@ def _log_the_restore(folder: Path, backup: Path, stores: list[Store], replaced: 
 
 
 def _suspend(draft: Path, data: Path, at: datetime | None) -> str:
-    with closing(Site(draft).database(LEDGER)) as database, open_ledger(database, at=at) as ledger:
+    with writing_ledger(Site(draft), at=at) as ledger:
         set_back = ""
-        with suppress(Problem), LEDGER.reading(data) as sql:
-            set_back = _beyond(LedgerStore(sql), ledger)
+        with suppress(Problem), reading_ledger(Site(data)) as replaced:
+            set_back = _beyond(replaced, ledger)
         if not ledger.head.exported:
             recovery.suspend(ledger, f"The ledger was restored from a backup. {set_back}".strip())
         if set_back:

@@ -10,7 +10,7 @@ from controller.game.record import Record
 from controller.journal import history
 from controller.journal.schema import JOURNAL
 from controller.pit import filed_rounds
-from controller.pit.archive import ARCHIVE, reading, to_micros
+from controller.pit.archive import ARCHIVE, to_micros
 from controller.problem import Problem
 from controller.storage.site import Site
 
@@ -36,14 +36,14 @@ class ClosedRounds:
             if (own := history.table_of(folder)) != self.table:
                 raise Problem(f"{folder} holds table {own}, not {self.table}.")
         elif self.table:
-            with reading(self.site) as sql:
+            with self.site.reading(ARCHIVE) as sql:
                 if not sql.execute("SELECT 1 FROM filings WHERE table_id = ? LIMIT 1", [self.table]).fetchone():
                     raise Problem(f"Table {self.table} has filed nothing here. Check its id.")
 
     def versions_of(self, number: int) -> list[Record]:
         if folder := journal_at(self.site):
             return history.versions_of(folder, number)
-        with reading(self.site) as sql:
+        with self.site.reading(ARCHIVE) as sql:
             return [report.record for report in filed_rounds.numbered(sql, self.table, number).versions]
 
     def since(self, first: Since, follow: bool) -> Iterator[Record]:
@@ -69,7 +69,7 @@ class ClosedRounds:
         last, since = 0, 0 if isinstance(first, int) else to_micros(first)
         is_backlog = True
         while is_backlog or follow:
-            with reading(self.site) as sql:
+            with self.site.reading(ARCHIVE) as sql:
                 for filing, is_in_force, report in filed_rounds.closes_after(sql, last, self.table, since):
                     last = filing
                     yield from [report.record] * (is_in_force or not is_backlog)

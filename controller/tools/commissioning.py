@@ -15,7 +15,7 @@ from controller.game.setup import Setup
 from controller.game.side_wagers import SideWager
 from controller.game.terms import spoken
 from controller.game.view.shape import Lamps
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.pools import Pools
 from controller.jackpot.schema import LEDGER
 from controller.table.settings import Settings
@@ -227,8 +227,8 @@ class Commissioning:
         """And how they are changed. Once a ledger has been opened, the table file no longer sets them."""
         if not LEDGER.exists_in(self.settings.data):
             return self.settings.pools, "Change [pools] in the table file."
-        with LEDGER.reading(self.settings.data) as sql:
-            opened = LedgerStore(sql).head.pools
+        with reading_ledger(self.settings.site) as ledger:
+            opened = ledger.head.pools
         pools = {name: opened.get(name, pool) for name, pool in self.settings.pools.items()}
         return pools, "Change it with `uth jackpot set`."
 

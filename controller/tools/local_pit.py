@@ -3,8 +3,7 @@
 from contextlib import closing
 from datetime import UTC, datetime
 
-from controller.jackpot.ledger_store import open_ledger
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import writing_ledger
 from controller.journal.history import table_of
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
@@ -23,7 +22,7 @@ def open_pit(site: Site) -> Pit:
         with JOURNAL.reading(folder) as db:
             if (identity := JournalReader(db).identity()) and identity.link:
                 raise Problem("This table is linked, so its reports are the jackpot server's. Run this there.")
-    with closing(site.database(LEDGER)) as database, open_ledger(database) as ledger:
+    with writing_ledger(site) as ledger:
         terms = ledger.head.terms
     with closing(PitEndpoint(site.database(ARCHIVE))) as endpoint:
         with endpoint.database.writing() as sql:

@@ -12,7 +12,7 @@ from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.schema import JOURNAL
 from controller.journal.writer import rebuild_checkpoint
-from controller.pit.archive import ARCHIVE, reading
+from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import check_store, damage_at, stores_at
 from controller.problem import Problem
 from controller.storage.backup_folder import stamp
@@ -62,10 +62,10 @@ def _mend(site: Site, store: Store) -> str:
 
 
 def _mend_ledger(site: Site) -> str:
-    with reading(site, LEDGER) as sql:
+    with site.reading(LEDGER) as sql:
         derive(sql)
     kept = _keep_a_copy(site.folder, LEDGER) if site.folder else ""
-    with closing(site.database(LEDGER)) as database, database.writing() as sql:
+    with site.writing(LEDGER) as sql:
         if site.folder:
             sql.execute("REINDEX")
         rebuild(sql)

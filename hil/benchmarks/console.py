@@ -18,7 +18,7 @@ from controller.game.jackpot_changes import JackpotChange
 from controller.jackpot.booking import Booking
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.pit.archive import ARCHIVE, reading, unpack
+from controller.pit.archive import ARCHIVE, unpack
 from controller.protocol.jackpot import Message
 from controller.protocol.round_report import RoundReport
 from controller.server.pit_endpoint import file_round
@@ -43,7 +43,7 @@ def _deal(data: Path) -> list[RoundReport]:
         for _ in range(DEALT):
             robot.play_round()
         rig.tell_the_pit()
-    with reading(Site(data)) as sql:
+    with Site(data).reading(ARCHIVE) as sql:
         return [unpack(body) for (body,) in sql.execute("SELECT body FROM dossiers")]
 
 

@@ -167,7 +167,7 @@ class BenchRig(LiveRig):
         else:
             self._do(f"{'replug' if plugged_in else 'unplug'}_{part}")
 
-    def upset(self, how: Need) -> None:
+    def _upset(self, how: Need) -> None:
         """The daemon has ended when a stream that it was serving does."""
         patience = httpx.Timeout(self.patience, read=40)
         try:

@@ -15,7 +15,7 @@ from controller.game.view import Felt, View
 from controller.game.wording import Phrase
 from controller.table.requests import Screen
 from hil.rigs.readers import Reader
-from hil.rigs.rig import BrokenRig, Rig
+from hil.rigs.rig import BrokenRig, Need, Rig
 from hil.staff import DEALER, demo_pin
 
 
@@ -39,7 +39,7 @@ class LiveRig(Rig):
 
     def connect(self) -> None:
         """Follows a daemon that is starting, once any earlier one has ended. Nothing is done to one that is live."""
-        self.wait_until_gone()
+        self._wait_until_gone()
         self.refuse_a_live_table(self.boot_patience)
         self._screen, self._gone = None, threading.Event()
         threading.Thread(target=self._follow, args=[self._gone], daemon=True).start()
@@ -61,7 +61,15 @@ class LiveRig(Rig):
             self._wait_for(lambda screen: self._has_found_devices(screen.view), self.boot_patience)
         super().wait_for_start()
 
-    def wait_until_gone(self) -> None:
+    def upset(self, how: Need) -> None:
+        self._upset(how)
+        self._wait_until_gone()
+
+    def _upset(self, how: Need) -> None:
+        super().upset(how)
+
+    def _wait_until_gone(self) -> None:
+        """Until the last screen of a daemon that has ended has been seen."""
         self._gone.wait(self.patience)
         self._gone.set()
 

@@ -132,9 +132,6 @@ class Rig(ABC):
         """Kills or hangs the daemon, or cuts its power. Returns once it has ended, and is being started again."""
         raise BrokenRig(f"The {self.name} rig cannot {how}.")
 
-    def wait_until_gone(self) -> None:  # noqa: B027
-        """Until the last screen of a daemon that has ended has been seen."""
-
     def wait_for_start(self) -> None:
         """Until the table has found each device, or found it missing if it is meant to be."""
         self.wait(self._has_found_devices)

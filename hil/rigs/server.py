@@ -1,15 +1,13 @@
 """A jackpot server in a process of its own."""
 
 from collections.abc import Mapping
-from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from controller.jackpot.keys import issue_key
-from controller.jackpot.ledger_store import open_ledger
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import writing_ledger
 from controller.server.settings import load_server_settings
 from hil.rigs.process import UthProcess
 from hil.rigs.rig import merged
@@ -30,5 +28,5 @@ class ServerProcess(UthProcess):
         self.start()
 
     def keys_for(self, *tables: str) -> list[str]:
-        with closing(self.settings.database(LEDGER)) as database, open_ledger(database) as ledger:
+        with writing_ledger(self.settings.site) as ledger:
             return [issue_key(ledger, table) for table in tables]

@@ -83,9 +83,9 @@ class SimRig(WiredRig):
     def kill(self) -> None:
         self.process.kill()
         self.reader.free_the_port()
-        self.wait_until_gone()
+        self._wait_until_gone()
 
-    def upset(self, how: Need) -> None:
+    def _upset(self, how: Need) -> None:
         if how is Need.HANG:
             self.process.hang(self.patience)
         self.kill()

@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from datetime import timedelta
-from importlib.metadata import version
 from typing import Any
 
 from controller.game.events import Command
 from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import Felt, View
-from controller.house.fingerprints import software_fingerprint
+from controller.house.fingerprints import release_version, software_fingerprint
 from controller.journal.history import recall
 from controller.journal.writer import Journal
 from controller.pit.checkup import check_up
@@ -169,7 +168,7 @@ class VirtualRig(Rig):
         return " ".join(checkup.damage + checkup.differences) or None
 
     def versions(self) -> dict[str, str]:
-        return {"uth-table": version("uth-table"), "software fingerprint": software_fingerprint()}
+        return {"uth-table": release_version(), "software fingerprint": software_fingerprint()}
 
     def _send_levels(self) -> None:
         if "sensors" not in self.broken:

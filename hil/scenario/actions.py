@@ -306,7 +306,6 @@ def replug(crew: Crew, device: Plug) -> None:
 
 def _upset(crew: Crew, how: Need) -> None:
     crew.rig.upset(how)
-    crew.rig.wait_until_gone()
     crew.rig.wait_for_start()
 
 

@@ -23,7 +23,7 @@ from controller.game.step import step
 from controller.game.terms import Choice, Spot, Street, Wager
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import reading
+from controller.pit.archive import ARCHIVE
 from controller.pit.filed_rounds import as_played, numbered
 from controller.storage.site import Site
 from controller.table.wiring import READER
@@ -50,7 +50,7 @@ def scenario_of(site: Site, table: str | None, number: int) -> Iterator[str]:
             round_, earlier, [each for own, each in entries if own == number or not _is_keyed(each)]
         )
     else:
-        with reading(site) as sql:
+        with site.reading(ARCHIVE) as sql:
             round_ = as_played(numbered(sql, table, number).versions[-1])
     how = "event for event" if exact else "as it now stands, without the irregularities on its way"
     yield f"# Round {number} of table {record.table}, closed {record.closed_at:%Y-%m-%d %H:%M:%S} UTC, {how}."

@@ -16,7 +16,7 @@ import psycopg
 import pytest
 
 from controller.game import events
-from controller.pit.archive import ARCHIVE, reading
+from controller.pit.archive import ARCHIVE
 from hil.rigs.process import UTH
 from hil.rigs.server import ServerProcess
 from hil.staff import DEALER, SUPERVISOR, demo_pin
@@ -197,7 +197,7 @@ def replace_a_table(floor):
 
 
 def rounds_filed(floor):
-    with reading(floor.server.settings.site, ARCHIVE) as sql:
+    with floor.server.settings.site.reading(ARCHIVE) as sql:
         return sql.execute("SELECT count(*) FROM rounds WHERE status = 'settled'").fetchone()[0]
 
 

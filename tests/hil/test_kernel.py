@@ -123,7 +123,6 @@ def test_the_hid_driver_reads_a_gadget_through_an_unplug(rig):
     guest.shell("udevadm control --reload")
     guest.call("plug", "encoder", True)
     rig.upset(Need.KILL)
-    rig.wait_until_gone()
     rig.wait_for_start()
     for bits in ([44], [43, 45], [44]):
         guest.call("press_on_the_encoder", bits)

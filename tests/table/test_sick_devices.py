@@ -205,7 +205,6 @@ def test_counters_reach_the_metrics_and_outlive_a_restart(run_table):
     }
     eventually(lambda: wanted.items() <= counters(table).items())
     assert table.rig.process.stop() == 0
-    table.rig.wait_until_gone()
     table.rig.start()
     assert wanted.items() <= counters(table).items()
 

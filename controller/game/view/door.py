@@ -17,15 +17,13 @@ from controller.game.printed_rules import changes_between
 from controller.game.refusal import Refused
 from controller.game.state import GAP, Phase, Round, State
 from controller.game.step import step
-from controller.game.terms import Person, Role
+from controller.game.terms import ANY_SUPERVISOR
 from controller.game.view.corrections import draw_correction
 from controller.game.view.layout import draw_felt
 from controller.game.view.notices import notices
 from controller.game.view.prompts import action, damage_prompt, prompt
 from controller.game.view.shape import CorrectionView, Felt, Lamps, NewRules, View
 from controller.game.wording.phrase import money_in_words
-
-_ANY_SUPERVISOR = Person(id="", name="", role=Role.SUPERVISOR)
 
 
 @dataclass(frozen=True)
@@ -99,7 +97,7 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
     if secret.round.phase is not Phase.SHOWDOWN:
         return None
     round_, _ = _face_down(secret.round)
-    approved = entry.model_copy(update={"stamp": entry.stamp.model_copy(update={"approved_by": _ANY_SUPERVISOR})})
+    approved = entry.model_copy(update={"stamp": entry.stamp.model_copy(update={"approved_by": ANY_SUPERVISOR})})
     try:
         outcome = step(replace(secret, round=round_), approved)
     except Refused:

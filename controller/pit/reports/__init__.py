@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
 from controller.house.currency import Currency, MoneyFormat
-from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import LEDGER
-from controller.pit.archive import reading, to_micros
+from controller.jackpot.ledger_store import reading_ledger
+from controller.pit.archive import ARCHIVE, to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports import closing, exceptions, hands, meters, people, play, takings
 from controller.pit.reports.closing import DayStanding
@@ -43,8 +42,7 @@ class Report:
 def report(pit: Pit, day: date, shift: str | None, until: date | None = None) -> Report:
     period, as_of = pit.calendar.span(day, shift, until), datetime.now(UTC)
     span = [to_micros(period.start), to_micros(period.end)]
-    with reading(pit.site, LEDGER) as of_the_ledger, reading(pit.site) as sql:
-        ledger = LedgerStore(of_the_ledger)
+    with reading_ledger(pit.site) as ledger, pit.site.reading(ARCHIVE) as sql:
         read, orders = meters.read(pit, ledger, period), ledger.orders_between(period.start, period.end)
         is_a_whole_day = read.sheets and not period.shift and period.last_day == day
         of_money = [*takings.sheets(ledger, period), *closing.sheets(pit, ledger, period)] if read.sheets else []

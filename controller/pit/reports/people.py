@@ -5,7 +5,7 @@ from datetime import datetime
 from controller.game.wording import Alerted
 from controller.house.calendar import Period
 from controller.jackpot.schema import as_stored
-from controller.pit.archive import from_micros, reading, to_micros
+from controller.pit.archive import from_micros, to_micros
 from controller.pit.checkup import stores_at
 from controller.pit.items import acknowledgement_of
 from controller.pit.pit import Pit
@@ -42,7 +42,7 @@ def staff_log(pit: Pit, archive: Sql, period: Period) -> Sheet:
     found, fault = [(from_micros(at), f"At table {table}: {text}", "") for at, table, text in at_tables], None
     try:
         if STAFF in stores_at(pit.site):
-            with reading(pit.site, STAFF) as sql:
+            with pit.site.reading(STAFF) as sql:
                 own = change_log.changes(sql, as_stored(period.start), as_stored(period.end))
                 fault = change_log.fault_in(sql)
             found += [] if fault else [(datetime.fromisoformat(each.at), each.text, each.login) for each in own]

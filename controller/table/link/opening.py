@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from controller.clock import Clock, SystemClock
-from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.writer import Journal
 from controller.pit.archive import ARCHIVE, keep_calendar
@@ -29,8 +29,8 @@ def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
             partial(controller.start, settings.terms, file.currency, settings.pools, file.tax, file.pit.two_to_lower),
         )
     if LEDGER.exists_in(data):
-        with suppress(Damaged), LEDGER.reading(data) as sql:
-            if LedgerStore(sql).head.exported is None:
+        with suppress(Damaged), reading_ledger(settings.site) as ledger:
+            if ledger.head.exported is None:
                 raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
     from controller.table.link.remote import RemoteJackpot  # A lone table need not wait for an HTTP client to load.
 

@@ -110,7 +110,7 @@ class KernelRig(LiveRig):
             self._cut_splice()
             self.guest.unplug_adapter()
 
-    def upset(self, how: Need) -> None:
+    def _upset(self, how: Need) -> None:
         if how is Need.POWER_CUT:
             self._power_off()
             self._boot()

@@ -13,7 +13,7 @@ import tomli_w
 from controller.game.money import MICRO
 from controller.jackpot.accounts import CLAIMED, STAKES
 from controller.jackpot.keys import issue_key
-from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.ledger_store import LedgerStore, writing_ledger
 from controller.jackpot.schema import LEDGER
 from controller.pit.checkup import audit_at, check_up
 from controller.problem import Problem
@@ -90,8 +90,7 @@ class _Pit:
         stack.callback(server.switch_off)
         server.switch_on()
         with (
-            closing(Site(server.data).database(LEDGER)) as database,
-            open_ledger(database, at=self._loop.clock.now()) as ledger,
+            writing_ledger(Site(server.data), at=self._loop.clock.now()) as ledger,
         ):
             keys = {table: issue_key(ledger, table) for table in _TABLES}
         for table, key in keys.items():
