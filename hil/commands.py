@@ -82,9 +82,7 @@ def _one_line(text: str) -> str:
 def run(
     names: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[SCENARIO]...", help="Files, folders, or starts of shipped names. Default: all shipped."
-        ),
+        typer.Argument(metavar="SCENARIO", help="Files, folders, or starts of shipped names. Default: all shipped."),
     ] = None,
     rig: RigName = "sim",
     config: TableConfig = None,

@@ -58,6 +58,8 @@ def restore(
         if only
         else f"Restored {source}."
     )
+    if (owner := restored.owner) and (former := restored.former_owner) and not owner.is_the_same_as(former):
+        print(f"Warning: that is a backup of {owner}, and the data that was there is that of {former}.")
     if JOURNAL in restored.stores:
         print("Rounds dealt since it was made are not in the journal. A supervisor must reconcile at the table.")
     if LEDGER in restored.stores:

@@ -18,6 +18,7 @@ from controller.jackpot.pools import Pools, with_examples, without_settings
 from controller.odds.figures import percent, worries
 from controller.odds.progressive import JackpotOdds, jackpot_odds, poor_rows
 from controller.odds.side_wagers import quick_edge
+from controller.problem import Problem
 from controller.server.settings import ServerSettings
 from controller.table.settings import Settings
 from controller.table.wiring import unwired
@@ -28,6 +29,8 @@ def check(
 ) -> None:
     """Check a table or rule file, give its quick odds, and warn of what looks like a misprint."""
     content = {} if file in SHIPPED else read_toml(Path(file))
+    if not (content or file in SHIPPED):
+        raise Problem(f"{file} holds no settings. Check that it is the right file, and that it was saved.")
     settings = settings_in(Path(file)) if content.keys() & {"server", "table", "reader", "inputs"} else None
     rules, currency = (settings.rules, settings.file.currency) if settings else (load_rules(file), Currency())
     pools, given = (settings.pools, settings.file.pools) if settings else (with_examples(rules.jackpot, {}), {})
@@ -38,7 +41,7 @@ def check(
         warnings += _table_warnings(settings)
     elif settings:
         summary = f"a {settings.terms.mode} jackpot server"
-    warnings += _certificate_warnings(settings) if settings else ()
+    warnings += [*_machine_warnings(settings), *_certificate_warnings(settings)] if settings else ()
     warnings += print_quick_odds(rules, pools, given, currency)
     for warning in warnings:
         print(f"Warning: {warning}")
@@ -62,6 +65,15 @@ def print_quick_odds(rules: Rules, pools: Pools, given: Pools, currency: Currenc
     for row in poor_rows(jackpot, currency) if jackpot else ():
         print(f"Warning: {row}")
     return list(worries(edges, jackpot))
+
+
+def _machine_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
+    file = settings.file
+    if file.pit.web and file.pit.web.port == file.web.port != 0:
+        yield "pit.web.port: it is the same as web.port. Give each its own."
+    for folder in filter(None, (settings.site.folder, settings.backups)):
+        if "~" in folder.parts:
+            yield f"{folder}: a ~ is taken as a folder's name, and not as a home folder. Write the full path."
 
 
 def _certificate_warnings(settings: Settings | ServerSettings) -> Iterator[str]:

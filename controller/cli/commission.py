@@ -27,7 +27,10 @@ from controller.tools.commissioning import (
 from controller.tools.probe import probing
 
 Only = Annotated[
-    list[Part] | None, typer.Option("--only", case_sensitive=False, help="Do just this part. It may be given again.")
+    list[Part] | None,
+    typer.Option(
+        "--only", case_sensitive=False, metavar="PART", help=f"Do just this: {', '.join(Part)}. It may be given again."
+    ),
 ]
 Patience = Annotated[float, typer.Option("--patience", min=0.1, max=3600, metavar="SECONDS", help="For each step.")]
 

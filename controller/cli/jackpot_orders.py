@@ -22,7 +22,6 @@ from controller.journal.writer import leave_ledger
 from controller.pit.archive import drop_waiting_amendments
 from controller.problem import Problem
 from controller.storage.lock import sole_writer
-from controller.table.settings import Settings
 from controller.validation import Label, Model, checked, explain
 
 __all__ = ["app"]
@@ -85,8 +84,7 @@ def change_pools(
     settings = settings_in(config)
     if not settings.pools:
         raise Problem("A linked table's pools are its server's. Give the server's file.")
-    where = Where(settings.data, None) if isinstance(settings, Settings) else Where(None, config)
-    with as_supervisor(where, by, reason) as actions:
+    with as_supervisor(Where(None, config), by, reason) as actions:
         moves = {old: new.lower() for old, new in by_name("--move", move, actions.ledger.head.pools).items()}
         what, is_done = actions.change_pools(PoolChange(settings.terms, settings.pools, moves))
     print(f"{what}.", "Restart each table, and any server, on the new rules." if is_done else _SIGNED, sep="\n")

@@ -9,17 +9,17 @@ from typing import Annotated
 
 import typer
 
+from controller.cli.settings_file import settings_in
 from controller.jackpot.admin import LedgerAdmin, Signature
 from controller.jackpot.ledger_store import writing_ledger
 from controller.problem import Problem
-from controller.server.settings import load_server_settings
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.storage.site import Site
 from controller.validation import checked
 
 AnyData = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="A table's or a server's data folder.")]
-AnyConfig = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Or a jackpot server's file.")]
+AnyConfig = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Or a table's or a server's file.")]
 AnyTable = Annotated[str | None, typer.Option("--table", metavar="ID", help="On a server, which table.")]
 By = Annotated[str, typer.Option(metavar="ID", help="The supervisor's staff id.")]
 Reason = Annotated[str, typer.Option(metavar="TEXT", help="Goes on the record.")]
@@ -35,7 +35,7 @@ class Where:
         if self.data and not self.config:
             return Site(self.data)
         if self.config and not self.data:
-            return load_server_settings(self.config).site
+            return settings_in(self.config).site
         raise Problem("Give either --data or --config.")
 
     @property

@@ -1,5 +1,6 @@
 """`uth rules`: the rule sets that a jackpot server holds for its tables."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.jackpot.pools import with_examples
 from controller.pit.archive import calendar_at
 from controller.problem import Problem
+from controller.server.settings import load_server_settings
 
 app = typer.Typer(no_args_is_help=True, help="Approve the house's rule sets, at the jackpot server.")
 
@@ -30,7 +32,7 @@ def approve(
     change_jackpot: Annotated[bool, typer.Option("--change-jackpot", help="For every table on the link.")] = False,
 ) -> None:
     """Approve rules under their own name. Each table that follows that name then asks its dealer to check the felt."""
-    rules, where = load_rules(file), Where(None, config)
+    rules, where = load_rules(file), _server(config)
     with reading_ledger(where.site) as ledger:
         warnings = [f"Warning: {warning}" for warning in _review(rules, ledger)]
     if warnings and not despite_warnings:
@@ -48,7 +50,7 @@ def approve(
 @app.command()
 def withdraw(name: str, config: Config, by: By, reason: Reason) -> None:
     """End a rule set's approval. Its tables deal on, and the console flags them."""
-    with as_supervisor(Where(None, config), by, reason) as actions:
+    with as_supervisor(_server(config), by, reason) as actions:
         done = actions.withdraw_rules(name)
     print(f"{done}.")
 
@@ -56,7 +58,7 @@ def withdraw(name: str, config: Config, by: By, reason: Reason) -> None:
 @app.command("list")
 def list_(config: Config) -> None:
     """List each approved rule set, with every version that it has had."""
-    zone = calendar_at((where := Where(None, config)).site).zone
+    zone = calendar_at((where := _server(config)).site).zone
     with reading_ledger(where.site) as ledger:
         for name in ledger.head.rule_sets:
             print(name)
@@ -64,6 +66,12 @@ def list_(config: Config) -> None:
                 print(f"  {rules_fingerprint(each.rules):.12}  {each.at.astimezone(zone):%Y-%m-%d %H:%M}  {each.by}")
         for line in _left_behind(ledger) if ledger.head.rule_sets else ["No rule set is approved."]:
             print(line)
+
+
+def _server(config: Path) -> Where:
+    """A lone table follows its own file, so only a server's will do."""
+    load_server_settings(config)
+    return Where(None, config)
 
 
 def _review(rules: Rules, ledger: LedgerStore) -> list[str]:

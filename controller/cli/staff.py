@@ -28,19 +28,20 @@ def add(
 ) -> None:
     """Add a person. Asks for the PIN, or reads it from standard input."""
     person = Person(id=staff_id, name=name, role=role)
-    Where(data, config).roster.add(person, ask_pin(twice=True))
-    print(f"Added {person} as {_one(role)}.")
+    is_new = not (roster := Where(data, config).roster).database.exists()
+    roster.add(person, ask_pin(twice=True))
+    print(f"Added {person} as {_one(role)}.{f' That began a new staff list, in {roster.database}.' * is_new}")
 
 
 @app.command("list")
 def list_(data: AnyData = None, config: AnyConfig = None) -> None:
     """List everyone."""
-    members = Where(data, config).roster.members()
+    members = (roster := Where(data, config).roster).members()
     for member in members:
         status = "disabled" if not member.active else "locked out" if member.locked_out else ""
         print(f"{member.person.id:<13}{member.person.role:<12}{member.person.name:<41}{status}".rstrip())
     if not members:
-        print("There is no staff here yet. Use `uth staff add`.")
+        print(f"{roster.database} has no staff yet. Check the path, or use `uth staff add`.")
 
 
 @app.command()

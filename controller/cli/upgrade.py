@@ -31,3 +31,4 @@ def prepare_upgrade(config: Config) -> None:
     if isinstance(settings, Settings):
         print("Waiting for the round to end.", flush=True)
         wait_for_the_round_to_end(settings)
+        print("No round is in play.")

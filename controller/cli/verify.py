@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.ledgers import AnyData
+from controller.cli.settings_file import settings_in
 from controller.game.events import Entry, Started
 from controller.house.fingerprints import rules_fingerprint, software_fingerprint
 from controller.jackpot.ledger_store import reading_ledger
@@ -18,6 +19,7 @@ from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import stores_at
+from controller.pit.ownership import Owner, owner_of
 from controller.problem import Problem
 from controller.protocol.pit import RoundHashes, all_round_hashes
 from controller.server.pit_endpoint import PitEndpoint
@@ -28,6 +30,7 @@ from controller.staff.schema import STAFF
 from controller.storage.site import Site
 from controller.table.link.remote import RemotePit
 from controller.table.link.settings import Membership
+from controller.table.settings import Settings
 
 UNCONFIRMED = 3
 
@@ -35,7 +38,7 @@ UNCONFIRMED = 3
 def verify(
     data: AnyData = None,
     config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A jackpot server's file, for its lodged hashes and staff log.")
+        Path | None, typer.Option(metavar="FILE", help="A table's file, or a server's for its lodged hashes.")
     ] = None,
 ) -> None:
     """Check a journal's chain, its events, its results and its lodged hashes, and the staff log.
@@ -43,11 +46,13 @@ def verify(
     Exits with 1, naming the first record that is altered, missing or out of order, or with 3 if the journal is sound
     in itself but its lodged hashes cannot be read.
     """
+    if config and not data and isinstance(settings := settings_in(config), Settings):
+        data, config = settings.data, None
     sites = [*([Site(data)] if data else []), *([load_server_settings(config).site] if config else [])]
     if not sites:
         raise Problem("Give --data, --config or both.")
     logs = [_checked_staff_log(site) for site in sites if STAFF in stores_at(site)]
-    if data:
+    if data and owner_of(data) != Owner():
         _verify_journal(data, config)
     print(*logs or ["There is no staff log yet."], sep="\n")
 

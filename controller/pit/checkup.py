@@ -25,6 +25,7 @@ from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.pit.archive import ARCHIVE, check_archive
 from controller.pit.audit import Audit, audit
+from controller.pit.ownership import missing_stores
 from controller.problem import Problem
 from controller.staff.roster import check_staff
 from controller.staff.schema import STAFF
@@ -95,6 +96,7 @@ def damage_at(site: Site) -> Iterator[tuple[Store, Problem]]:
             check_store(site, store)
         except Problem as problem:
             yield store, problem
+    yield from missing_stores(site.folder) if site.folder else ()
 
 
 def audit_at(site: Site) -> Audit:

@@ -230,7 +230,7 @@ def _difference(ours: SharedRules, ledgers: SharedRules, *names: str) -> str | N
 def _keyholder(ledger: LedgerStore, table: str, key: str) -> LinkedTable:
     member = ledger.member(table)
     if not (member and hmac.compare_digest(member.key_hash or "", hash_secret(key))):
-        raise UnknownKey("This table's key is unknown or revoked. `uth jackpot key` gives it a new one.")
+        raise UnknownKey("This table's key is unknown or revoked. Check table.id, or run `uth jackpot key`.")
     return member
 
 

@@ -16,6 +16,7 @@ from controller.house.sections import BackupSection, DiskSection, Log, PitSettin
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax, pools_for
 from controller.pit.upkeep import UpkeepWatch
+from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.database import Store
 from controller.storage.postgres import PROMPT_SECONDS, files_named_in
@@ -94,4 +95,6 @@ def server_settings_from(content: object, path: Path | None = None) -> ServerSet
 
 
 def load_server_settings(path: Path) -> ServerSettings:
-    return server_settings_from(read_toml(path), path)
+    if "table" in (content := read_toml(path)) and "server" not in content:
+        raise Problem(f"{path} is a table's file. This command needs the jackpot server's.")
+    return server_settings_from(content, path)

@@ -156,11 +156,17 @@ class Settings:
 
 def load_table_file(path: Path) -> TableFile:
     """The table file alone, without the files that it names."""
-    return checked(TableFile, read_toml(path), path)
+    return checked(TableFile, _read(path), path)
 
 
 def load_settings(path: Path) -> Settings:
-    return settings_from(read_toml(path), path)
+    return settings_from(_read(path), path)
+
+
+def _read(path: Path) -> dict[str, Any]:
+    if "server" in (content := read_toml(path)) and "table" not in content:
+        raise Problem(f"{path} is a jackpot server's file, for `uth jackpot serve`. This command needs a table's.")
+    return content
 
 
 def settings_from(content: object, path: Path | None = None) -> Settings:

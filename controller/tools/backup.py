@@ -20,13 +20,14 @@ from controller.journal.schema import JOURNAL
 from controller.journal.writer import mark_restored
 from controller.pit.archive import ARCHIVE, drop_waiting_amendments
 from controller.pit.checkup import check_store, damage_at, stores_at
+from controller.pit.ownership import Owner, owner_of
 from controller.problem import Problem
 from controller.server.settings import ServerSettings
 from controller.staff import change_log
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
-from controller.storage.backup_folder import prune, stamp
-from controller.storage.database import Damaged, Store
+from controller.storage.backup_folder import backups_in, prune, stamp
+from controller.storage.database import REBUILD, Damaged, Store
 from controller.storage.disk import sync
 from controller.storage.lock import sole_writer
 from controller.storage.site import Site
@@ -45,6 +46,8 @@ class Restored:
     """`aside` has the files that were there. `set_back` says in money what their ledger had that the backup's lacks."""
 
     stores: list[Store]
+    owner: Owner | None
+    former_owner: Owner | None
     aside: Path | None
     set_back: str
 
@@ -102,6 +105,8 @@ def restore(
         present = [path for store in only or STORES for path in data.glob(f"{store.filename}*")]
         if present and not replace:
             raise Problem(f"{data} already holds a table. Add --replace to set that aside and restore over it.")
+        owner, former_owner = owner_of(backup), owner_of(data)
+        _refuse_a_mix_up(owner, former_owner, is_partial=bool(only))
         draft, aside = data / f".restoring-{stamp()}", data / f"replaced-{stamp()}"
         draft.mkdir(mode=0o700)
         for store in stores:
@@ -117,7 +122,13 @@ def restore(
         if STAFF not in stores and STAFF.exists_in(data):
             with suppress(Damaged):
                 _log_the_restore(data, backup, stores)
-    return Restored(stores, aside if present else None, set_back)
+    return Restored(stores, owner, former_owner, aside if present else None, set_back)
+
+
+def _refuse_a_mix_up(owner: Owner | None, present: Owner | None, is_partial: bool) -> None:
+    """One table may take another's place. Any other mixture would pay out of a copy of someone else's pools."""
+    if owner and present and not owner.is_the_same_as(present) and (is_partial or not (owner.table and present.table)):
+        raise Problem(f"That is a backup of {owner}, and the data folder is that of {present}. Nothing was changed.")
 
 
 @contextmanager
@@ -197,6 +208,8 @@ def _beyond(replaced: LedgerStore, restored: LedgerStore) -> str:
 def _checked_stores(backup: Path, only: Collection[Store]) -> list[Store]:
     if (dump := backup / postgres_dump.DUMP).exists():
         raise Problem(f"That backup is of PostgreSQL. Restore {dump} with pg_restore, as the manual says.")
+    if newest := next(iter(backups_in(backup)), None):
+        raise Problem(f"{backup} is a folder of backups. Name one of them: the newest is {newest}.")
     stores = _stores_in(backup)
     with JOURNAL.explained(backup):
         listed = (backup / _CONTENTS).read_text().split() if (backup / _CONTENTS).exists() else []
@@ -208,7 +221,8 @@ def _checked_stores(backup: Path, only: Collection[Store]) -> list[Store]:
         try:
             check_store(Site(backup), store)
         except Damaged as damage:
-            raise Problem(f"That backup cannot be used, so try an earlier one. {damage}") from None
+            finding = str(damage).removesuffix(store.restore_advice).removesuffix(REBUILD).strip()
+            raise Problem(f"That backup cannot be used, so try an earlier one. {finding}") from None
     return chosen
 
 

@@ -22,12 +22,14 @@ from controller.pit.checkup import damage_at, stores_at
 from controller.pit.upkeep import BACKUP, CERTIFICATE
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
+from controller.protocol.pit import UNREADABLE, PitUpdate, RulesWanted
 from controller.server.settings import ServerSettings
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.storage.lock import InUse, sole_writer
 from controller.table.clock_check import EARLIEST_PLAUSIBLE, clock_warning, earliest_time
-from controller.table.link.remote import Instances
+from controller.table.link.opening import refuse_pools_of_its_own
+from controller.table.link.remote import RemotePit
 from controller.table.settings import Settings
 from controller.table.wiring import READER
 from controller.tools import ports
@@ -122,7 +124,7 @@ def _data_folder(settings: Settings | ServerSettings) -> Iterator[Finding]:
 
 def _stores(settings: Settings | ServerSettings) -> Iterator[Finding]:
     damage = dict(damage_at(site := settings.site))
-    for store in stores_at(site):
+    for store in dict.fromkeys([*stores_at(site), *damage]):
         yield (
             Finding("FAIL", "Stores", str(damage[store]))
             if store in damage
@@ -179,14 +181,37 @@ def _clock(settings: Settings | ServerSettings) -> Iterator[Finding]:
 def _link(settings: Settings) -> Iterator[Finding]:
     if not (link := settings.file.link):
         return
-    with closing(Instances(link, settings.folder)) as instances:
-        for url in link.urls:
-            try:
-                expires_at = instances.probe(url)
-                warning = expires_at and expiry_warning(f"The certificate of {url}", expires_at, datetime.now(UTC))
-                yield Finding("warn", "Link", warning) if warning else Finding("ok", "Link", f"{url} answers.")
-            except Unreachable as cause:
-                yield Finding("FAIL", "Link", f"{url}: {cause}")
+    refuse_pools_of_its_own(settings)
+    with closing(RemotePit(link, settings.folder)) as pit:
+        findings = [_instance(pit, url) for url in link.urls]
+        yield from findings
+        if any(finding.verdict != "FAIL" for finding in findings):
+            yield _admission(pit, settings)
+
+
+def _instance(pit: RemotePit, url: str) -> Finding:
+    try:
+        expires_at = pit.probe(url)
+    except Unreachable as cause:
+        return Finding("FAIL", "Link", f"{url}: {cause}")
+    warning = expires_at and expiry_warning(f"The certificate of {url}", expires_at, datetime.now(UTC))
+    return Finding("warn", "Link", warning) if warning else Finding("ok", "Link", f"{url} answers.")
+
+
+def _admission(pit: RemotePit, settings: Settings) -> Finding:
+    """An update with no journal and no status is checked as any other is, and the server keeps nothing of it."""
+    table, wanted = settings.file.table.id, settings.rule_set
+    update = PitUpdate(
+        table=table,
+        terms=settings.terms,
+        at=datetime.now(UTC),
+        origin=UNREADABLE,
+        epoch=UNREADABLE,
+        wants=RulesWanted(name=wanted, after=None) if wanted else None,
+    )
+    if pit.send(update).rules or not wanted:
+        return Finding("ok", "Link", f"The server accepts table {table} and its key.")
+    return Finding("warn", "Link", f"The server has no approved rules called {wanted}. Check link.rules.")
 
 
 def _ports(settings: Settings) -> Iterator[Finding]:

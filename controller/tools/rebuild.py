@@ -14,6 +14,7 @@ from controller.journal.schema import JOURNAL
 from controller.journal.writer import rebuild_checkpoint
 from controller.pit.archive import ARCHIVE
 from controller.pit.checkup import check_store, damage_at, stores_at
+from controller.pit.ownership import Missing
 from controller.problem import Problem
 from controller.storage.backup_folder import stamp
 from controller.storage.database import Damaged, Store
@@ -29,7 +30,7 @@ def rebuild_damaged(site: Site) -> Iterator[str]:
         damaged, failures = dict(damage_at(site)), []
         for store, finding in damaged.items():
             try:
-                if not isinstance(finding, Damaged):
+                if isinstance(finding, Missing) or not isinstance(finding, Damaged):
                     raise finding
                 yield _mend(site, store)
             except Problem as problem:

@@ -49,18 +49,18 @@ Plug = Annotated[Device, Word]
 
 
 @step("bet")
-def bet(crew: Crew, seat: Seat, *also: AnyWager) -> None:
-    crew.bet(seat, *also)
+def bet(crew: Crew, seat: Seat, *other_wagers: AnyWager) -> None:
+    crew.bet(seat, *other_wagers)
 
 
 @step("place")
-def place(crew: Crew, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
-    crew.place(seat, wager, *more)
+def place(crew: Crew, seat: Seat, wager: AnyWager, *other_wagers: AnyWager) -> None:
+    crew.place(seat, wager, *other_wagers)
 
 
 @step("lift")
-def lift(crew: Crew, seat: Seat, wager: AnyWager, *more: AnyWager) -> None:
-    crew.lift(seat, wager, *more)
+def lift(crew: Crew, seat: Seat, wager: AnyWager, *other_wagers: AnyWager) -> None:
+    crew.lift(seat, wager, *other_wagers)
 
 
 @step("play")

@@ -48,7 +48,9 @@ class _Verb:
     @property
     def usage(self) -> str:
         def shown(parameter: inspect.Parameter) -> str:
-            name = parameter.name.upper() + "…" * (parameter.kind is parameter.VAR_POSITIONAL)
+            name = parameter.name.upper()
+            if parameter.kind is parameter.VAR_POSITIONAL:
+                return f"[{name}…]"
             return name if parameter.default is parameter.empty else f"[{name}]"
 
         return " ".join(map(shown, self.parameters))
@@ -83,7 +85,7 @@ def understand(words: Sequence[str]) -> Call:
     inner = [value for value in arguments if isinstance(value, Call)]
     needs = frozenset([verb.needs(*arguments)] if verb.needs else []).union(*(each.needs for each in inner))
     seats = frozenset(value for each, value in given if each == "seat").union(*(each.seats for each in inner))
-    wagers = frozenset(value for each, value in given if each in ("wager", "wagers", "also", "more"))
+    wagers = frozenset(value for each, value in given if each in ("wager", "wagers", "other_wagers"))
     wagers = wagers.union(*(value for each, value in given if each in ("calls", "gains")))
     return Call(verb.act, arguments, needs, seats, wagers.union(*(each.wagers for each in inner)))
 

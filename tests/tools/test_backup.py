@@ -7,9 +7,12 @@ import pytest
 from controller.game import events
 from controller.problem import Problem
 from controller.staff.roster import Roster
+from controller.table.link.opening import open_link
+from controller.table.settings import settings_from
 from controller.tools import backup
 from hil.crew import Robot
 from hil.invariants import check_table
+from hil.rigs.simulated_table import simulated_table
 from hil.staff import DEMO_STAFF
 from tests.support import uth, virtual_table
 
@@ -87,3 +90,56 @@ def test_half_a_backup_is_refused(table, tmp_path):
     (made / "jackpot.db").unlink()
     with pytest.raises(Problem, match="not a whole backup"):
         backup.restore(made, tmp_path / "spare", replace=False)
+
+
+@pytest.fixture
+def dealt(tmp_path):
+    """Gives the data folder of a lone table that has dealt a round with a jackpot wager, and has stopped."""
+
+    def deal(name):
+        table = virtual_table(tmp_path / name, table={"id": name})
+        with closing(table.rig):
+            table.start(1, also=["jackpot"])
+            table.finish()
+        return tmp_path / name
+
+    return deal
+
+
+@pytest.mark.parametrize(("file", "store"), [("journal.db", "journal"), ("jackpot.db", "ledger")])
+def test_a_table_that_has_lost_a_store_pushes_out_no_backup(dealt, tmp_path, file, store):
+    data, shelf = dealt("A"), tmp_path / "backups"
+    good = backup.back_up(data, shelf, keep=1)
+    for path in data.glob(f"{file}*"):
+        path.unlink()
+    for command in (["backup", "--to", shelf, "--keep", 1], ["rebuild"]):
+        done = uth(*command, "--data", data)
+        assert (done.returncode, f"{file} is missing" in done.stderr, f"--only {store}" in done.stderr) == (1, 1, 1)
+    assert list(shelf.iterdir()) == [good]
+    assert uth("restore", good, "--data", data, "--only", store).returncode == 0
+    assert "Every store is sound" in uth("rebuild", "--data", data).stdout
+
+
+def test_the_empty_ledger_that_a_start_makes_for_a_lost_one_is_not_backed_up(dealt, tmp_path):
+    data = dealt("A")
+    (data / "jackpot.db").unlink()
+    with closing(open_link(settings_from(simulated_table(tmp_path, data)))):
+        assert "is not the ledger that has" in uth("backup", "--data", data, "--to", tmp_path / "backups").stderr
+
+
+def test_one_machines_backup_is_not_mixed_into_anothers_data(dealt, serve, tmp_path):
+    (server := serve()).keys_for("C")
+    server.stop()
+    data, servers_data = dealt("A"), server.settings.site.folder
+    of_b, of_the_server = (
+        backup.back_up(each, tmp_path / each.name / "shelf", 1) for each in (dealt("B"), servers_data)
+    )
+    for source, *target, owner in (
+        (of_the_server, data, "a jackpot server"),
+        (of_b, data, "--only", "ledger", "table B"),
+        (of_b, servers_data, "table B"),
+    ):
+        assert f"That is a backup of {owner}, and" in uth("restore", source, "--replace", "--data", *target).stderr
+    assert [*data.glob("replaced-*"), *servers_data.glob("replaced-*")] == []
+    assert f"the newest is {of_b}" in uth("restore", of_b.parent, "--replace", "--data", data).stderr
+    assert "Warning: that is a backup of table B" in uth("restore", of_b, "--replace", "--data", data).stdout

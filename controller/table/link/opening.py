@@ -28,13 +28,18 @@ def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
             controller,
             partial(controller.start, settings.terms, file.currency, settings.pools, file.tax, file.pit.two_to_lower),
         )
-    if LEDGER.exists_in(data):
-        with suppress(Damaged), reading_ledger(settings.site) as ledger:
-            if ledger.head.exported is None:
-                raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
+    refuse_pools_of_its_own(settings)
     from controller.table.link.remote import RemoteJackpot  # A lone table need not wait for an HTTP client to load.
 
     return RemoteJackpot(file.link, settings.folder)
+
+
+def refuse_pools_of_its_own(settings: Settings) -> None:
+    """Of a table that is to be linked."""
+    if LEDGER.exists_in(settings.data):
+        with suppress(Damaged), reading_ledger(settings.site) as ledger:
+            if ledger.head.exported is None:
+                raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
 
 
 def open_pit_link(settings: Settings, journal: Journal, clock: Clock | None = None) -> PitLink:

@@ -1,6 +1,7 @@
 """A jackpot controller across the network, with any number of instances to fail over between."""
 
 import math
+import re
 import ssl
 import threading
 import time
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import httpx
 
+from controller.house.toml_file import read_text
 from controller.problem import Problem
 from controller.protocol.jackpot import Batch, MeterBoard, Reply, TurnedAway, Unreachable
 from controller.protocol.pit import PitReply, PitUpdate, RoundHashes, RoundHashQuery, all_round_hashes
@@ -73,11 +75,12 @@ class Instances:
             return response.status_code, b"".join(_bounded(response))
 
     def _read_credentials(self) -> tuple[str, bytes | None]:
+        if not re.fullmatch(r"[!-~]+", key := read_text(self._key_file).strip()):
+            raise Problem(f"link.key_file ({self._key_file}) holds no key. Save in it what `uth jackpot key` prints.")
         try:
-            key = self._key_file.read_text(encoding="utf-8-sig").strip()
             return key, self._ca_file.read_bytes() if self._ca_file else None
-        except (OSError, UnicodeError) as error:
-            raise Problem(f"link.key_file or link.ca_file cannot be read: {error}. Check both.") from None
+        except OSError as error:
+            raise Problem(f"link.ca_file ({self._ca_file}) cannot be read: {error.strerror}. Check the path.") from None
 
     def _take_up_new_credentials(self) -> None:
         """So a new key or CA needs no restart. While a file is half written, the old ones serve."""
@@ -98,7 +101,7 @@ def _client(key: str, authorities: bytes | None) -> httpx.Client:
             trust_env=False,
         )
     except (OSError, ValueError) as error:
-        raise Problem(f"link.key_file or link.ca_file cannot be used: {error}. Check both.") from None
+        raise Problem(f"link.ca_file cannot be used: {error}. Check the file.") from None
 
 
 def _bounded(response: httpx.Response) -> Iterator[bytes]:
