@@ -81,9 +81,13 @@ def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
             raise Tampered(_diagnosis(db, row, last.hash))
         last, number = row, row.round or number
         yield row
-    (known,) = db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()
-    if known > last.seq and not _checkpoint_fits_an_entry(db):
+    if checkpointed_entry(db) > last.seq and not _checkpoint_fits_an_entry(db):
         raise Tampered(f"Entry {last.seq + 1} is missing: the journal ends in round {number}, and once went on.")
+
+
+def checkpointed_entry(db: sqlite3.Connection) -> int:
+    """Unchecked, and 0 if there is none."""
+    return int(db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()[0])
 
 
 def _checkpoint_fits_an_entry(db: sqlite3.Connection) -> bool:

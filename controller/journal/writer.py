@@ -14,7 +14,7 @@ from controller.game.setup import Setup
 from controller.game.state import Alert, State
 from controller.game.step import Step
 from controller.game.terms import Person
-from controller.journal.chain import Tampered
+from controller.journal.chain import Tampered, checkpointed_entry
 from controller.journal.packing import pack
 from controller.journal.reader import A_START, JournalReader
 from controller.journal.replay import STATE
@@ -46,11 +46,12 @@ class Journal:
     def __init__(self, folder: Path, setup: Setup | None = None) -> None:
         self._folder, self._damage = folder, ""
         self._reader: JournalReader | None = None
-        self.filings = self.messages = 0
+        self.filings = self.messages = self._checkpointed = 0
         try:
             self._reader = JournalReader(JOURNAL.open(folder))
             with JOURNAL.explained(folder):
                 self._adopt(setup)
+                self._checkpointed = checkpointed_entry(self._reader.db)
         except Damaged as damage:
             self.close()
             self._reader, self._damage = None, str(damage)
@@ -100,8 +101,7 @@ class Journal:
         self.filings += len(alerts) + bool(outcome.closed)
         if outcome.closed and round_.number % _ROUNDS_BETWEEN_SNAPSHOTS == 0:
             self.snapshot(outcome.state)
-        (since,) = self.read.db.execute("SELECT coalesce(max(CAST(seq AS INTEGER)), 0) FROM checkpoint").fetchone()
-        if outcome.closed or seq - since >= _ENTRIES_BETWEEN_CHECKPOINTS:
+        if outcome.closed or seq - self._checkpointed >= _ENTRIES_BETWEEN_CHECKPOINTS:
             self.checkpoint(outcome.state)
 
     def add_receipt(self, message: Message, receipt: Receipt) -> None:
@@ -121,6 +121,7 @@ class Journal:
     def checkpoint(self, state: State) -> None:
         (seq, digest), body = self._tip(), STATE.dump_json(state).decode()
         self.read.db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
+        self._checkpointed = seq
 
     def _adopt(self, setup: Setup | None) -> None:
         """Gives a new journal its identity, and moves that of an earlier format into the chain."""

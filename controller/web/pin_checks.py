@@ -1,9 +1,18 @@
 """PINs are slow to check on purpose, so they wait in line."""
 
 import asyncio
+import ctypes
 
 from controller.game.terms import Person
 from controller.staff.roster import Roster
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_BYTES = -1, -3, 4 * 2**20
+
+
+def give_back_large_blocks() -> None:
+    """A check takes 19 MB for a moment. Left to itself, glibc keeps that much for each thread that has made one."""
+    for setting in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+        ctypes.CDLL(None).mallopt(setting, _LARGE_BYTES)
 
 
 class PinChecks:

@@ -37,6 +37,7 @@ from controller.web.event_feed import event_feed
 from controller.web.guard import Guard
 from controller.web.monitoring import table_monitoring
 from controller.web.pages import STATIC, pages, with_paytable
+from controller.web.pin_checks import give_back_large_blocks
 from controller.web.streams import event_stream
 
 MAX_COMMAND_BYTES = 16 * 1024
@@ -187,6 +188,7 @@ class _Server(uvicorn.Server):
 @asynccontextmanager
 async def serving(service: Program, fronts: list[Front]) -> AsyncIterator[list[str]]:
     """Gives the address of each front."""
+    give_back_large_blocks()
     with ExitStack() as sockets:
         servers = [(_Server(front), sockets.enter_context(_listen(front.web))) for front in fronts]
         async with service.running():

@@ -2,11 +2,11 @@
 
 import pytest
 import tomli_w
-from tests.jackpot.links import link_section
 
 from controller.pit.archive import ARCHIVE
 from hil.rigs.rig import merged
 from hil.rigs.simulated_table import simulated_table
+from tests.jackpot.links import link_section
 from tests.support import uth
 
 
