@@ -76,7 +76,10 @@ def _play(text: str, ante: int | None, rules: Rules) -> int | None:
     if (multiple := re.fullmatch(r"(\d\d?)[x×]", text.lower())) and int(multiple[1]) in rules.multiples(None):
         return ante and ante * int(multiple[1])
     with suppress(typer.BadParameter):
-        return minor_units(text)
+        amount = minor_units(text)
+        if amount in rules.multiples(None) and amount < (ante or 0):
+            raise Problem(f"--play: {amount} is less than the Ante. For that many times the Ante, write {amount}x.")
+        return amount
     sizes = ", ".join(f"{size}x" for size in rules.multiples(None))
     raise Problem(f"--play: {text!r:.20} is not a Play wager. Give minor units (2000), {sizes} or fold.")
 

@@ -150,11 +150,12 @@ MOVES: dict[type[Model], Move] = {
     e.KeyCards:        Move(showdown.key_cards, SHOWDOWN, _S, N_("Key or correct cards"), "problem",
                             [Hold.UNREAD, Hold.AWARD]),
     e.SettleByEye:     _way_out(dealing.settle_by_eye, _S, N_("Settle by eye"), Hold.UNREAD),
+    # Before a way out that comes and goes with the reader's cable, so that its key stays the same.
+    e.Void:            Move(showdown.void, IN_A_ROUND, _S, N_("Void the round"), "problem", _VOIDABLE),
     e.RetireReader:    Move(dealing.retire_reader, ALWAYS, _S, N_("Deal on without the reader"), "problem",
                             [Hold.COUNT], _reader_is_in_service),
     e.RestoreReader:   Move(dealing.restore_reader, BETWEEN_ROUNDS, _D, N_("Use the reader again"), "problem",
                             when=lambda state: state.reader_out_of_service),
-    e.Void:            Move(showdown.void, IN_A_ROUND, _S, N_("Void the round"), "problem", _VOIDABLE),
     e.Recall:          Move(amendments.recall, BETWEEN_ROUNDS, _S, N_("Amend a closed round"), "problem",
                             when=_BETWEEN),
     e.CancelAmendment: Move(amendments.cancel, SHOWDOWN, _D, N_("Cancel the amendment"), "problem",

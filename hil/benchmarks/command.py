@@ -16,7 +16,7 @@ from controller.problem import Problem
 from controller.storage.disk import free_bytes
 from hil.benchmarks.table import STAGES, Effort, Figure, measure
 
-_BYTES_A_ROUND = 20_000
+_BYTES_A_ROUND = 32_000
 
 
 def bench(

@@ -18,7 +18,7 @@ from controller.game.jackpot_changes import JackpotChange
 from controller.jackpot.booking import Booking
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.pit.archive import ARCHIVE, unpack
+from controller.pit.archive import ARCHIVE
 from controller.protocol.jackpot import Message
 from controller.protocol.round_report import RoundReport
 from controller.server.pit_endpoint import file_round
@@ -26,25 +26,12 @@ from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.storage.site import Site
 from controller.table.logs import configure_logs
-from hil.crew import Crew, Robot
+from hil.benchmarks.dealt import dealt_reports
 from hil.rigs.postgres import Postgres
-from hil.rigs.rig import TableSpec
 from hil.rigs.server import ServerProcess
-from hil.rigs.virtual import VirtualRig
 from hil.staff import SUPERVISOR, demo_pin, hire_demo_staff
 
 DEALT, TABLES, AT_ONCE, REPEATS = 300, 6, 500, 5
-
-
-def _deal(data: Path) -> list[RoundReport]:
-    with closing(VirtualRig()) as rig:
-        rig.set_up(TableSpec({"table": {"data": str(data)}}))
-        robot = Robot(Crew(rig, 1), 1, rig.pass_time)
-        for _ in range(DEALT):
-            robot.play_round()
-        rig.tell_the_pit()
-    with Site(data).reading(ARCHIVE) as sql:
-        return [unpack(body) for (body,) in sql.execute("SELECT body FROM dossiers")]
 
 
 def _fill(site: Site, dealt: list[RoundReport], rounds: int, first: datetime, days: float) -> None:
@@ -89,7 +76,7 @@ def benchmark(rounds: int = 100_000, days: float = 20, postgres: bool = False) -
         site = stack.enter_context(closing(server)).settings.site
         with closing(site.database(STAFF)) as staff:
             hire_demo_staff(Roster(staff))
-        _fill(site, _deal(Path(scratch) / "table"), rounds, first, days)
+        _fill(site, dealt_reports(DEALT), rounds, first, days)
         http = stack.enter_context(httpx.Client(base_url=f"{server.address}/pit/api/", trust_env=False, timeout=60))
         token = http.post("session", json={"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)}).json()["token"]
         for what, route in {"The first request": "now", **_questions(first + timedelta(days=days / 2))}.items():

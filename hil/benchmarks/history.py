@@ -1,14 +1,17 @@
 """Years of play in a minute: a stopped table's closed rounds are copied under new numbers.
 
-The copies have the size and the indexes of real rounds, in the journal and in the pit's archive. Only the last few are
-in the hash chain, and the ledger is left as it is.
+The copies have the size and the indexes of real rounds, in the journal, the ledger and the pit's archive. Only the last
+few are in the journal's hash chain, and the ledger's balances do not include them.
 """
 
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from controller.jackpot import movements
+from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.schema import LEDGER, as_stored
 from controller.journal.chain import rows
 from controller.journal.packing import pack
 from controller.journal.reader import JournalReader
@@ -18,6 +21,15 @@ from controller.pit.archive import ARCHIVE, insert, to_micros
 from controller.storage.database import transaction
 
 _MICROS_A_ROUND = 15_000_000  # The pace of six tables, so that a day's report has a pit's work to do.
+_WAGERS_A_ROUND = 6
+_COPY_WAGERS = (
+    "INSERT INTO postings SELECT id + :shift, :at, kind, epoch, NULL, printf('%08d', :offset) || about, body, receipt, "
+    "changes FROM postings WHERE id BETWEEN :first AND :last",
+    "INSERT INTO transfers SELECT posting + :shift, source, target, micros FROM transfers "
+    "WHERE posting BETWEEN :first AND :last",
+    "INSERT INTO chain SELECT posting + :shift, printf('%064x', posting + :shift), hash, :at FROM chain "
+    "WHERE posting BETWEEN :first AND :last",
+)
 
 
 def journal_bytes(data: Path) -> int:
@@ -27,14 +39,20 @@ def journal_bytes(data: Path) -> int:
 
 def grow(data: Path, dealt: int, rounds: int) -> None:
     """Copies the first `dealt` until there are about `rounds`."""
-    with closing(JOURNAL.open(data)) as db, closing(ARCHIVE.open(data)) as archive:
-        for each in (db, archive):
+    with (
+        closing(JOURNAL.open(data)) as db,
+        closing(LEDGER.open(data)) as ledger,
+        closing(ARCHIVE.open(data)) as archive,
+    ):
+        for each in (db, ledger, archive):
             each.execute("PRAGMA journal_mode = OFF")
         journal = JournalReader(db)
         if not ((state := journal.recover()) and (identity := journal.identity())):
             return
         last_row, closed_at = journal.first_close(dealt), journal.versions(dealt)[0].record.closed_at
         offsets = range(state.round.number - 1, rounds, dealt)
+        with transaction(ledger):
+            _copy_wagers(ledger, dealt, offsets)
         with transaction(db), transaction(archive):
             for offset in offsets:
                 if offset != offsets[-1]:
@@ -68,6 +86,21 @@ def _chain_a_copy(db: sqlite3.Connection, last_row: int, offset: int) -> tuple[i
             (seq, row.kind, row.round + offset, pack(row.body), digest),
         )
     return seq, digest
+
+
+def _copy_wagers(sql: sqlite3.Connection, dealt: int, offsets: range) -> None:
+    ledger, now = LedgerStore(sql), datetime.now(UTC)
+    earliest = "SELECT id FROM postings WHERE kind = 'wager' ORDER BY id LIMIT ?"
+    first, last = sql.execute(f"SELECT min(id), max(id) FROM ({earliest})", [dealt * _WAGERS_A_ROUND]).fetchone()
+    for offset in offsets:
+        at = as_stored(now - timedelta(microseconds=_MICROS_A_ROUND * (offsets.stop - offset)))
+        copy = {"first": first, "last": last, "shift": ledger.head.version + 1 - first, "at": at, "offset": offset}
+        for statement in _COPY_WAGERS:
+            sql.execute(statement, copy)
+        ledger.head.version += last + 1 - first
+    ledger.history.hash = ledger.hash_of(ledger.head.version)
+    ledger.save_head()
+    movements.sum_up(sql)
 
 
 def _copy_filed(archive: sqlite3.Connection, dealt: int, offset: int, rounds: int) -> None:

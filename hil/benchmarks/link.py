@@ -1,16 +1,19 @@
 """How a link holds up under many tables: `python -m hil.benchmarks.link --help`.
 
-Each table follows the board's stream, tells the pit its status, and posts a round of wagers at a steady pace. The
-tables speak HTTP over bare sockets, so that they leave the processors to the servers.
+Each table follows the board's stream, posts a round of wagers at a steady pace, files that round with the pit, and
+tells its status in between. The tables speak HTTP over bare TLS sockets, to leave the processors to the servers.
 """
 
 import asyncio
 import json
+import ssl
 import statistics
+import subprocess
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import cycle
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,17 +23,21 @@ import typer
 
 from controller.game.jackpot_changes import JackpotChange
 from controller.jackpot.schema import LEDGER
+from controller.pit.archive import ARCHIVE
 from controller.protocol.jackpot import Batch, LedgerPoint, Message, SharedRules, TableHistory
-from controller.protocol.pit import HEARTBEAT_SECONDS, PitUpdate
+from controller.protocol.pit import HEARTBEAT_SECONDS, Bookmark, Filing, PitUpdate
+from controller.protocol.round_report import RoundReport
 from controller.protocol.routes import EXCHANGE, STREAM, UPDATES
+from controller.table.logs import configure_logs
 from controller.validation import MachineModel
+from hil.benchmarks.dealt import dealt_reports
 from hil.invariants import check_ledger
 from hil.rigs.postgres import Postgres
 from hil.rigs.server import ServerProcess
 from hil.staff import DEALER
 
 WAGERS_A_ROUND = 3
-WARM_UP_SECONDS = 7
+CONNECTING_SECONDS, WARM_UP_SECONDS, FILED_AFTER_SECONDS = 10, 7, 2
 
 _STATUS = {"is_running": True, "dealer": DEALER, "phase": "flop", "round": 1, "step": 1, "seats": 6, "occupied": [1, 2]}
 _STATUS |= {"rules": "standard", "devices": {}, "concerns": [], "software_fingerprint": "", "rules_fingerprint": ""}
@@ -39,6 +46,7 @@ _STATUS |= {"rules": "standard", "devices": {}, "concerns": [], "software_finger
 @dataclass
 class Measurements:
     acknowledgements: list[float] = field(default_factory=list)
+    filings: list[float] = field(default_factory=list)
     lags: list[float] = field(default_factory=list)
     posted: list[tuple[int, float]] = field(default_factory=list)
     wagers: int = 0
@@ -49,6 +57,7 @@ class LoadTable:
     name: str
     key: str
     port: int
+    tls: ssl.SSLContext
     terms: SharedRules
     measured: Measurements
     newest: int = 0
@@ -58,7 +67,7 @@ class LoadTable:
 
     async def post_rounds(self, times: list[float], measured_from: float) -> None:
         """An acknowledgement is timed from when the round was due, so a slow answer cannot hide the next."""
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         for number, due in enumerate(times, start=1):
             await asyncio.sleep(due - time.monotonic())
             reply = await self._post(reader, writer, EXCHANGE, self._batch(number))
@@ -72,23 +81,34 @@ class LoadTable:
                 self.measured.posted.append((reply["board"]["version"], time.monotonic()))
         writer.close()
 
-    async def tell_the_pit(self, first: float) -> None:
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        with closing(writer):
-            await asyncio.sleep(first - time.monotonic())
-            while True:
-                who = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}
-                update = PitUpdate.model_validate(who | {"at": datetime.now(UTC), "status": _STATUS})
-                if "orders" not in (answer := await self._post(reader, writer, UPDATES, update)):
-                    raise RuntimeError(f"{self.name} was answered {answer}")
-                await asyncio.sleep(HEARTBEAT_SECONDS)
+    async def tell_the_pit(self, times: list[float], reports: list[RoundReport]) -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
+        who, last = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}, None
+
+        async def tell(at: float, *filings: Filing) -> None:
+            await asyncio.sleep(at - time.monotonic())
+            news = {"at": datetime.now(UTC), "status": _STATUS, "follows": last, "filings": filings}
+            if "orders" not in (
+                answer := await self._post(reader, writer, UPDATES, PitUpdate.model_validate(who | news))
+            ):
+                raise RuntimeError(f"{self.name} was answered {answer}")
+
+        for due, next_due, report in zip(times, [*times[1:], 0], reports, strict=True):
+            record, told_at = report.record, due + FILED_AFTER_SECONDS
+            bookmark = Bookmark(epoch=self.name, seq=record.number, at=record.closed_at, round=record.number)
+            await tell(told_at, Filing(bookmark=bookmark, dossier=report))
+            self.measured.filings.append(time.monotonic() - told_at)
+            last = bookmark
+            while (told_at := told_at + HEARTBEAT_SECONDS) < next_due + FILED_AFTER_SECONDS:
+                await tell(told_at)
+        writer.close()
 
     async def _post(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, route: str, what: MachineModel
     ) -> Any:
-        body = what.model_dump_json(exclude_defaults=True)
+        body = what.model_dump_json().encode()
         head = f"POST {route} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {self.key}\r\n"
-        writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}".encode())
+        writer.write(f"{head}Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n".encode() + body)
         length = (await reader.readuntil(b"\r\n\r\n")).partition(b"content-length:")[2].split()[0]
         return json.loads(await reader.readexactly(int(length)))
 
@@ -112,7 +132,7 @@ class LoadTable:
 
     async def follow_board(self) -> None:
         """A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         writer.write(f"GET {STREAM} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
         posted, shown = self.measured.posted, 0
         with closing(writer):
@@ -125,15 +145,15 @@ class LoadTable:
                     shown += 1
 
 
-async def _load(tables: list[LoadTable], every: float, seconds: float) -> None:
+async def _load(tables: list[LoadTable], reports: list[RoundReport], every: float) -> None:
     followers = [asyncio.create_task(table.follow_board()) for table in tables]
-    start, random = time.monotonic() + 3, Random(1)
-    rounds = range(round((WARM_UP_SECONDS + seconds) / every))
-    schedules = [[offset + every * n for n in rounds] for offset in (start + random.uniform(0, every) for _ in tables)]
-    for table, (first, *_) in zip(tables, schedules, strict=True):
-        followers.append(asyncio.create_task(table.tell_the_pit(first + 2)))
-    await asyncio.gather(*map(LoadTable.post_rounds, tables, schedules, [start + WARM_UP_SECONDS] * len(tables)))
-    await asyncio.sleep(2)
+    start, random = time.monotonic() + CONNECTING_SECONDS, Random(1)
+    async with asyncio.TaskGroup() as tasks:
+        for table in tables:
+            first = start + random.uniform(0, every)
+            times = [first + every * number for number in range(len(reports))]
+            tasks.create_task(table.post_rounds(times, start + WARM_UP_SECONDS))
+            tasks.create_task(table.tell_the_pit(times, reports))
     for follower in followers:
         if follower.done():
             follower.result()
@@ -146,23 +166,39 @@ def _summary(name: str, samples: list[float]) -> str:
     return f"{name}: {', '.join(f'{what} {1000 * value:.0f} ms' for what, value in figures.items())}, of {len(samples)}"
 
 
+def _certificate_in(folder: Path) -> Path:
+    """With its key, and its own authority."""
+    named = "-subj /CN=benchmark -addext subjectAltName=IP:127.0.0.1"
+    command = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes {named} -keyout key -out cert"
+    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
+    (path := folder / "server.pem").write_bytes((folder / "cert").read_bytes() + (folder / "key").read_bytes())
+    return path
+
+
 def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres: bool = True) -> None:
     """Two instances on PostgreSQL, or one on SQLite, all on this machine."""
-    measured = Measurements()
+    configure_logs("error")
+    measured, reports = Measurements(), dealt_reports(round((WARM_UP_SECONDS + seconds) / every))
     with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
         database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
+        certificate = _certificate_in(Path(scratch))
+        web, tls = {"certificate": str(certificate)}, ssl.create_default_context(cafile=certificate)
         folders = [Path(scratch) / name for name in ("ab" if postgres else "a")]
-        servers = [stack.enter_context(closing(ServerProcess(folder, database))) for folder in folders]
-        names, terms = [f"T{number}" for number in range(tables)], servers[0].settings.terms
-        ports = [server.port for server in servers]
-        keyed = enumerate(zip(names, servers[0].keys_for(*names), strict=True))
-        pit = [LoadTable(name, key, ports[number % len(ports)], terms, measured) for number, (name, key) in keyed]
-        asyncio.run(_load(pit, every, seconds))
-        with closing(servers[0].settings.database(LEDGER)) as ledger:
-            check_ledger(ledger, measured.wagers * (terms.stake or 0))
+        servers = [stack.enter_context(closing(ServerProcess(folder, database, web=web))) for folder in folders]
+        names, settings = [f"T{number}" for number in range(tables)], servers[0].settings
+        pit = [
+            LoadTable(name, key, server.port, tls, settings.terms, measured)
+            for name, key, server in zip(names, servers[0].keys_for(*names), cycle(servers), strict=False)
+        ]
+        asyncio.run(_load(pit, reports, every))
+        with closing(settings.database(LEDGER)) as ledger:
+            check_ledger(ledger, measured.wagers * (settings.terms.stake or 0))
+        with settings.site.reading(ARCHIVE) as sql:
+            (filed,) = sql.execute("SELECT count(*) FROM rounds").fetchone()
     print(_summary("Acknowledgement", measured.acknowledgements))
+    print(_summary("Filing", measured.filings))
     print(_summary("Meter lag", measured.lags))
-    print(f"The ledger holds all {measured.wagers} wagers.")
+    print(f"The ledger holds all {measured.wagers} wagers, and the archive {filed} of {len(measured.filings)} rounds.")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,9 @@ from controller.problem import Problem
 from hil.benchmarks import history, ranking
 from hil.benchmarks.bare_loop import bare_loop
 from hil.benchmarks.burden import burdened
+from hil.benchmarks.idle import can_poll_gpio, idle_usage
 from hil.benchmarks.latency import Samples, TimedRig, time_rounds
-from hil.benchmarks.usage import resident_bytes, usage_over
+from hil.benchmarks.usage import resident_bytes
 from hil.rigs.rig import QUICK, TableSpec, merged
 from hil.rigs.sim import SimRig
 
@@ -69,7 +70,7 @@ def _stages(rig: TimedRig, effort: Effort, deal: Callable[[], Samples]) -> Itera
     empty = history.journal_bytes(rig.data)
     samples, size = deal(), (history.journal_bytes(rig.data) - empty) / effort.rounds
     yield [*_latency(samples), Figure("Journal for a six-seat round", size / 1000, "KB", 16)]
-    yield _idle(rig, effort)
+    yield [Figure("Idle: resident memory", resident_bytes(rig.process.pid) / 1e6, "MB", 70), *_idle(effort)]
     aged = {}
     for rounds in (effort.stored_rounds // 10, effort.stored_rounds):
         rig.process.stop()
@@ -114,15 +115,14 @@ def _latency(samples: Samples) -> Iterator[Figure]:
         yield Figure(f"{name} to display, p99", _p99(taken), "ms", 16)
 
 
-def _idle(rig: SimRig, effort: Effort) -> list[Figure]:
-    time.sleep(2)  # For the last round to be filed.
+def _idle(effort: Effort) -> list[Figure]:
     try:
-        usage = usage_over(rig.process.pid, effort.idle_seconds)
+        usage = idle_usage(effort.idle_seconds, polls_gpio := can_poll_gpio())
     except OSError as error:
         raise Problem(f"This kernel does not account for a process's work: {error}.") from None
+    sensors = "GPIO polled" if polls_gpio else "simulated sensors"
     return [
-        Figure("Idle: share of one core", 100 * usage.share_of_a_core, "%", 2),
-        Figure("Idle: resident memory", resident_bytes(rig.process.pid) / 1e6, "MB", 70),
+        Figure(f"Idle: share of one core, with {sensors}", 100 * usage.share_of_a_core, "%", 2),
         Figure("Idle: written to disk", usage.bytes_written, "bytes", 0),
     ]
 

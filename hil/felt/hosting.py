@@ -11,14 +11,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+import tomli_w
+
 from controller.game import events
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import SHIPPED, load_rules
 from controller.jackpot.admin import LedgerAdmin, Signature
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import open_ledger
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
-from controller.server.settings import server_settings_from
+from controller.server.settings import load_server_settings
 from controller.staff.schema import STAFF
 from hil.crew import Crew, Robot
 from hil.felt.saved import SavedFelt
@@ -38,6 +40,10 @@ class Plan:
     port: int
     seed: int | None
     changes: Mapping[str, Mapping[str, Any]]
+
+    @property
+    def server_file(self) -> Path:
+        return self.scratch / "jackpot.toml"
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,14 @@ async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
             return
         from controller.web.link_api import serving_link
 
-        server = {"mode": "test", "rules": plan.changes["table"]["rules"], "data": str(plan.data / "jackpot")}
+        rules = plan.changes["table"]["rules"]
+        server = {"mode": "test", "data": str(plan.data.absolute() / "jackpot")}
+        server["rules"] = rules if rules in SHIPPED else str(Path(rules).absolute())
         _refuse_real_staff(plan.data / "jackpot", "jackpot.db")
         pools = example_pools(load_rules(server["rules"]))
         web = {"port": plan.port or _earlier_port(plan.data / "table-1", 1)}
-        settings = server_settings_from({"server": server, "pools": pools, "web": web})
+        plan.server_file.write_text(tomli_w.dumps({"server": server, "pools": pools, "web": web}), "utf-8")
+        settings = load_server_settings(plan.server_file)
         service, (address,) = await stack.enter_async_context(serving_link(settings))
         hire_demo_staff(service.roster)
         with open_ledger(service.controller.database) as ledger, suppress(Problem):  # An earlier demo may have.
@@ -125,17 +134,18 @@ async def host_visitors(plan: Plan) -> None:
                 visitor.perform(Gesture(do="robot_on"))
         while not tables[0].rig.daemon.roster.members():
             await asyncio.sleep(0.1)
-        _announce(addresses, server)
+        _announce(plan, addresses, server)
         await stop.wait()
 
 
-def _announce(addresses: list[str], server: str | None) -> None:
+def _announce(plan: Plan, addresses: list[str], server: str | None) -> None:
     print(f"Virtual felt:    {addresses[0]}/felt")
     print(f"Dealer display:  {addresses[0]}/")
     print(f"Pit console:     {server or addresses[0]}/pit")
     print(f"Jackpot meter:   {server or addresses[0]}/meter")
     for number, address in enumerate(addresses[1:], start=2):
         print(f"Table {number}, robot:  {address}/felt")
+    print(f"For commands:    {f'--config {plan.server_file}' if server else f'--data {plan.data}'}")
     print(f"Dealer {DEALER.id}, PIN {demo_pin(DEALER)}. Supervisor {SUPERVISOR.id}, PIN {demo_pin(SUPERVISOR)}.")
     print("Ctrl+C stops the demo.", flush=True)
 

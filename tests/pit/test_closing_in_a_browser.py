@@ -81,7 +81,14 @@ def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     expect(phone.locator("dialog")).to_contain_text("Take $50,000.50")
     sign(phone, "Sign as the second", SECOND_SUPERVISOR)
     phone.get_by_role("link", name="Now").click()
+    expect(phone.locator(".item.recovery")).to_be_visible()
+    phone.get_by_role("link", name="Reports").click()
+    press(phone, "Sign the day off")
+    expect(phone.locator("dialog")).to_contain_text("Still open at table Demo, round 1: Recover $50,000.50")
+    press(phone, "Cancel")
+    phone.get_by_role("link", name="Now").click()
     phone.locator(".item.recovery").get_by_role("button", name="Record it").click()
+    phone.get_by_role("textbox").first.fill("$50,000.50")
     sign(phone, "Record it", SECOND_SUPERVISOR, Reason="The cheque was stopped")
     expect(phone.locator(".item.recovery")).to_have_count(0)
 
@@ -95,6 +102,7 @@ def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     sign(phone, "Record the count", SECOND_SUPERVISOR, Demo="1")
     expect(phone.locator(".of-count")).to_contain_text("Variance−$5.00")
     press(phone, "Sign the day off")
+    expect(phone.locator("dialog")).to_contain_text("The count at table Demo is $5.00 short.")
     sign(phone, "Sign the day off", SECOND_SUPERVISOR)
     expect(phone.locator(".closing")).to_contain_text(f"Signed off by {SECOND_SUPERVISOR}")
     assert phone.evaluate(OUT_OF_SIGHT) == []

@@ -83,7 +83,7 @@ def test_a_corrected_card_is_told_as_it_was_read_and_as_it_was_keyed(table):
     table.next()
     timeline = Console(table).timeline(1)
     assert "7c to seat 3" in timeline
-    assert timeline[-2] == "Cards keyed: seat 3, from 7c to Kc. As keyed: seat 3 ?? Kc"
+    assert timeline[-2] == "Cards keyed: seat 3, from 7c to Kc. As keyed: seat 3 (unchanged) Kc"
 
 
 @pytest.mark.parametrize(

@@ -135,3 +135,11 @@ def test_a_card_drawn_in_an_amendment_locks_nothing_of_the_old_round(table):
     assert table.hold == "H1"
     table.do(events.LockAtFirstCard())
     assert (table.view.lamps.jackpot, table.seat(1).spots["jackpot"].wagered) == ([], False)
+
+
+def test_keying_an_unread_card_shows_the_card_and_no_money_to_move(table):
+    table.start(2)
+    table.deal("?? Qs 4h Qc Kd 7d 3c 9s 2c")
+    table.go_to("showdown")
+    shown = preview(table, KINGS)
+    assert ([(each.was, each.now) for each in shown.cards], shown.seats, shown.caution) == ([("??", "Kh")], [], "")

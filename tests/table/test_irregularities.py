@@ -104,7 +104,7 @@ def test_a_break_in_reading_holds_nothing_once_every_card_is_out(table):
 def test_a_count_cannot_be_confirmed_while_more_cards_could_pass_unseen(table):
     table.start(1)
     table.rig.set_working("reader", False)
-    assert table.ways_out == ["confirm_count", "retire_reader", "void"]
+    assert table.ways_out == ["confirm_count", "void", "retire_reader"]
     with refused("still offline"):
         table.do(events.ConfirmCount(count=3))
     table.do(events.ConfirmCount(count=9))

@@ -16,7 +16,7 @@ def draw_correction(correction: Correction, currency: str, version: int) -> Corr
     seats = [_seat(each, currency) for each in correction.seats]
     if correction.is_for_the_pit:
         return CorrectionView(cards, list(map(_without_its_money, seats)), str(Moved.BY_THE_PIT()))
-    caution = gettext("Move this money only where the seat has been settled already.") if version == 1 else ""
+    caution = gettext("Move this money only where the seat has been settled already.") if version == 1 and seats else ""
     return CorrectionView(cards, seats, caution)
 
 

@@ -10,7 +10,7 @@ from controller.game.deal import Owner
 from controller.game.events import ConfirmFelt, Entry
 from controller.game.holds import Hold, hold_on
 from controller.game.moves import MOVES
-from controller.game.outcome import board_showing, turned_at_showdown
+from controller.game.outcome import board_showing, seat_results, turned_at_showdown
 from controller.game.play.dealing import cards_seen
 from controller.game.play.streets import closed_streets
 from controller.game.printed_rules import changes_between
@@ -105,6 +105,10 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
     if (after := outcome.closed or outcome.state.round).number != round_.number:
         return None
     correction = correction_of(round_.before_amendment or as_settled(round_), after)
+    if round_.version == 1 and hold_on(round_) is Hold.UNREAD:
+        # Nothing can have been paid at a seat that has had no result.
+        called = {each.seat for each in seat_results(round_)}
+        correction = correction.model_copy(update={"seats": [each for each in correction.seats if each.seat in called]})
     is_empty = not (correction.cards or correction.seats)
     return None if is_empty else draw_correction(correction, round_.setup.currency, round_.version)
 

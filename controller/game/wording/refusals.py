@@ -12,7 +12,7 @@ class Refusal(Wording):
     ON_HOLD = N_("The round is on hold ({hold}). Choose one of the ways out.")
     STALE = N_("The table has moved on. Look again.")
     PRESSED_TWICE = N_("NEXT was pressed twice.")
-    CANNOT_STORE = N_("The table cannot store anything.")
+    CANNOT_STORE = N_("The table cannot store anything. Call a technician.")
     NOT_IN_SERVICE_MODE = N_("The counters are shown in service mode only.")
     SAME_LIMITS = N_("Those are the limits already.")
     ALERT_GONE = N_("That alert has been cleared.")

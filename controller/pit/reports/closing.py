@@ -50,7 +50,9 @@ class DayStanding:
 def standing(pit: Pit, ledger: LedgerStore, day: date) -> DayStanding:
     figures, signed = _figures(pit, ledger, day), _sign_off_of(ledger, day)
     counted = {table: chips for table, (chips, _) in _counts(ledger, day).items()}
-    chips = {table: counted.get(table) for table in sorted(figures.keys() | counted.keys(), key=by_name)}
+    # A table may have collected chips that never reached the ledger.
+    in_use = {member.id for member in ledger.members() if member.key_hash or pit.is_lone}
+    chips = {table: counted.get(table) for table in sorted({*in_use, *figures, *counted}, key=by_name)}
     by, at = (str(signed.by), pit.local(signed.at)) if signed else (None, None)
     return DayStanding(chips, checksum(figures), by, at)
 
@@ -76,7 +78,7 @@ def sign_off(pit: Pit, day: date, fingerprint: str, by: Person, remark: str) -> 
         if earlier := _sign_off_of(ledger, day):
             raise Problem(f"{earlier.by} has signed that day off already.")
         if checksum(figures := _figures(pit, ledger, day)) != fingerprint:
-            raise Problem("The figures have changed since they were shown. Look at them again, and then sign.")
+            raise Problem("The figures have changed since they were shown. Cancel, look at them again, and then sign.")
         admin.record(
             _SIGN_OFF, f"Gaming day {day} was signed off", _about(day), SignOff(by=by, at=ledger.at, figures=figures)
         )

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from controller.game import events
-from controller.game.cards import UNREAD, Card, write_cards
+from controller.game.cards import UNREAD, Card
 from controller.game.classic import as_bits
 from controller.game.deal import Owner
 from controller.game.events import Entry, Mark
@@ -111,7 +111,11 @@ class _TimelineBuilder:
             case events.KeyCards():
                 hands = {"board": event.board, "dealer": event.dealer}
                 hands |= {f"seat {seat}": cards for seat, cards in event.seats.items()}
-                keyed = [f"{owner} {write_cards(cards)}" for owner, cards in hands.items() if cards and any(cards)]
+                keyed = [
+                    " ".join([owner, *(card or "(unchanged)" for card in cards)])
+                    for owner, cards in hands.items()
+                    if cards and any(cards)
+                ]
                 return f"As keyed: {'; '.join(keyed)}"
             case events.Started():
                 return "The table started"

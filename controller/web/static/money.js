@@ -24,4 +24,11 @@ export function fromTyped(text) {
   return Number(whole + part.padEnd(format.digits, "0"));
 }
 
+/** The amount that `money` prints as this text, with its currency's sign or without. Undefined if there is none. */
+export function fromPrinted(text) {
+  const [digits, typed] = [text.replace(/\D/g, "").slice(0, 12), text.replace(/\s/g, "")];
+  const spellings = (amount) => [true, false].map((exact) => money(amount, exact).replace(/\s/g, "")).flatMap((printed) => [printed, printed.replace(/^\D+|\D+$/g, "")]);
+  return [Number(digits), fromTyped(digits || "0")].find((amount) => spellings(amount).includes(typed));
+}
+
 export const canBeTyped = (text) => new RegExp(format.digits ? `^\\d{0,7}(\\.\\d{0,${format.digits}})?$` : "^\\d{0,9}$").test(text);

@@ -1,20 +1,30 @@
 /** Closing a gaming day: the count of its jackpot chips, and the sign-off. */
 import { el } from "../dom.js";
+import { money } from "../money.js";
 import { post } from "./api.js";
 import { ask, button, dayAndClock, field, pinField, reasonField } from "./parts.js";
 
-export function drawClosing({ day, end, as_of, closing }, pit, reload) {
+const MONEY_TO_MOVE = ["hit", "difference", "recovery"];
+
+export function drawClosing({ day, end, as_of, closing, sheets }, pit, reload) {
   if (!closing) return null;
   const uncounted = Object.keys(closing.chips).filter((table) => closing.chips[table] === null);
-  const cautions = [
+  const cautions = () => [
     Date.parse(end) > Date.parse(as_of) && "The day has not ended, so later play will show as an adjustment.",
     uncounted.length > 0 && `The chips of ${uncounted.join(", ")} have not been counted.`,
+    ...variances(sheets.find(({ name }) => name === "count")),
+    ...pit.now.items.filter(({ kind }) => MONEY_TO_MOVE.includes(kind)).map(({ table, round, text }) => `Still open at table ${table}, round ${round}: ${text}.`),
   ].filter(Boolean);
   return el("div.panel.title.closing",
     closing.signed_by ? el("p.working", `Signed off by ${closing.signed_by} at ${dayAndClock(closing.signed_at)}.`) : el("p", "This day has not been signed off."),
     pit.isSupervisor && el("div.buttons", { id: closing.fingerprint },
       Object.keys(closing.chips).length > 0 && button("Key the count", () => count(day, closing.chips, reload)),
-      !closing.signed_by && button("Sign the day off", () => signOff(day, closing.fingerprint, cautions, reload), "primary")));
+      !closing.signed_by && button("Sign the day off", () => signOff(day, closing.fingerprint, cautions(), reload), "primary")));
+}
+
+function variances({ columns, rows }) {
+  const [table, variance] = ["Table", "Variance"].map((heading) => Object.keys(columns).indexOf(heading));
+  return rows.filter((row) => row[variance]).map((row) => `The count at table ${row[table]} is ${money(Math.abs(row[variance]), true)} ${row[variance] < 0 ? "short" : "over"}.`);
 }
 
 function count(day, counted, reload) {
@@ -39,7 +49,7 @@ const signOff = (day, fingerprint, cautions, reload) => ask(
   [
     el("p", "You sign for the jackpot money as this report shows it. Whatever changes later is shown as an adjustment."),
     ...cautions.map((text) => el("p.notice", text)),
-    reasonField("Remark", "Reconciled"),
+    reasonField("Remark", "Day closed"),
     pinField(),
   ],
   "Sign the day off",

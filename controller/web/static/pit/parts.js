@@ -1,7 +1,7 @@
 /** Small pieces that every page of the console uses. Times come in the pit's own zone, and are never converted. */
 import { card } from "../cards.js";
 import { $, el } from "../dom.js";
-import { asTyped, canBeTyped, fromTyped } from "../money.js";
+import { asTyped, canBeTyped, fromPrinted, fromTyped } from "../money.js";
 
 export const clock = (at) => at.slice(11, 19);
 export const exactClock = (at) => at.slice(11, 21);
@@ -27,8 +27,9 @@ export const moneyField = (label, name, amount) => field(label, name, { required
 export const reasonField = (label = "Reason", value = "") => field(label, "reason", { required: true, maxLength: 200, value });
 
 export function amountIn(text) {
-  if (!/^\d/.test(text.trim()) || !canBeTyped(text.trim())) throw new Error(`Key the amount in digits, as in ${asTyped(12550)}.`);
-  return fromTyped(text.trim());
+  const amount = /^\d/.test(text.trim()) && canBeTyped(text.trim()) ? fromTyped(text.trim()) : fromPrinted(text);
+  if (amount === undefined) throw new Error(`Key the amount in digits, as in ${asTyped(12550)}.`);
+  return amount;
 }
 
 export function menu(label, name, options, chosen) {

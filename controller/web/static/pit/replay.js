@@ -1,6 +1,6 @@
 /** Stepping through a round. The felt at any moment is the sum of the moments up to it. */
-import { el, fill, marks } from "../dom.js";
-import { kindOf } from "../wagers.js";
+import { capital, el, fill, marks } from "../dom.js";
+import { isSide, kindOf } from "../wagers.js";
 import { button, cards, dayAndClock, exactClock, person } from "./parts.js";
 
 // The events are printed in three columns, on what is left of the page below the boxes and notices.
@@ -50,7 +50,7 @@ export function replay(round) {
     const position = (slider.value = Math.max(0, Math.min(moments.length - 1, wanted)));
     const { chips, hands } = feltAt(moments, position);
     const hand = (owner, label) => el("div", cards(hands[owner] ?? ["", ""]), el("small", label));
-    const spot = (seat, wager) => el(`i.${kindOf(wager)}${marks({ chip: chips.has(`${seat},${wager}`) })}`, { title: wager }, wager[0].toUpperCase());
+    const spot = (seat, wager) => el(`i.${kindOf(wager)}${marks({ chip: chips.has(`${seat},${wager}`) })}`, { title: wager }, capital(wager.slice(0, isSide(wager) ? 2 : 1)));
     const box = (seat) => el("div", hand(seat, `Seat ${seat}`), el("div.chips", wagers.map((wager) => spot(seat, wager))));
     fill(felt, el("div.middle", hand("board", "Board"), hand("dealer", "Dealer")), el("div.rail", Array.from({ length: seats }, (_, seat) => box(seat + 1))));
     caption.replaceChildren(el("time", exactClock(moments[position].at)), moments[position].text);
