@@ -1,7 +1,6 @@
 """`uth run`"""
 
 import asyncio
-import gc
 
 import structlog
 
@@ -28,7 +27,6 @@ async def _run(settings: Settings) -> None:
         async with serving(daemon, table_fronts(daemon)) as addresses:
             console = None if settings.file.link else f"{addresses[-1]}/pit"
             log.info("table_started", table=settings.file.table.id, address=addresses[0], console=console)
-            gc.freeze()  # Or a full collection would walk every library, and stall the dealer.
             notify("READY=1")
             await stop.wait()
             notify("STOPPING=1")

@@ -214,6 +214,8 @@ def _board(ledger: LedgerStore) -> MeterBoard:
 
 
 def _difference(ours: SharedRules, ledgers: SharedRules, *names: str) -> str | None:
+    if all(getattr(ours, name) == getattr(ledgers, name) for name in names):
+        return None
     if "own_rows" in names and ours.own_rows != ledgers.own_rows:
         return "Its progressive has other rows than the ledger's."
     mine, theirs = ours.model_dump(mode="json"), ledgers.model_dump(mode="json")

@@ -1,6 +1,7 @@
 """Serves a running table, or a jackpot server."""
 
 import asyncio
+import gc
 import os
 import signal
 import socket
@@ -194,6 +195,7 @@ async def serving(service: Program, fronts: list[Front]) -> AsyncIterator[list[s
         async with service.running():
             tasks = [asyncio.create_task(server.serve([listener])) for server, listener in servers]
             renewals = [asyncio.create_task(server.take_up_renewals()) for server, _ in servers]
+            gc.freeze()  # Or a full collection would walk every library, and stall the dealer or the link.
             try:
                 yield [_address_of(*each) for each in servers]
             finally:

@@ -5,6 +5,7 @@ tells its status in between. The tables speak HTTP over bare TLS sockets, to lea
 """
 
 import asyncio
+import gc
 import json
 import ssl
 import statistics
@@ -190,6 +191,7 @@ def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres
             LoadTable(name, key, server.port, tls, settings.terms, measured)
             for name, key, server in zip(names, servers[0].keys_for(*names), cycle(servers), strict=False)
         ]
+        gc.disable()  # A collection here would be timed as the server's.
         asyncio.run(_load(pit, reports, every))
         with closing(settings.database(LEDGER)) as ledger:
             check_ledger(ledger, measured.wagers * (settings.terms.stake or 0))
