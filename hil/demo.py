@@ -10,6 +10,7 @@ import typer
 
 from controller.cli.history import print_records
 from controller.cli.options import Json, RulesName
+from controller.game.terms import MAX_SEATS
 from controller.house.rule_file import load_rules
 from controller.jackpot.pools import example_notice, without_settings
 from controller.journal.history import closed_rounds
@@ -36,7 +37,7 @@ def demo(
     data: Annotated[Path | None, typer.Option(metavar="DIR", help="Keep the data here. Default: thrown away.")] = None,
     as_json: Json = False,
     tables: Annotated[int, typer.Option(min=1, max=12, help="More than one makes a linked pit.")] = 1,
-    seats: Annotated[int, typer.Option(min=1, max=7)] = 6,
+    seats: Annotated[int, typer.Option(min=1, max=MAX_SEATS)] = 6,
     deal: Annotated[str, typer.Option(metavar="ORDER", help=f"One of {', '.join(_DEAL_ORDERS)}.")] = "after-hands",
     port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
 ) -> None:

@@ -12,7 +12,7 @@ from controller.game.money import MAX_AWARD, MICRO, Odds, Rounding, Stake, is_st
 from controller.game.progressive import Row
 from controller.game.side_wagers import SideWager
 from controller.game.stakes import WithSideAmounts
-from controller.game.terms import POOLS, Award, Street, Wager, WagerName, spoken
+from controller.game.terms import MAX_SEATS, POOLS, Award, Street, Wager, WagerName, spoken
 from controller.language import gettext
 from controller.validation import AnyCase, Label, Model, Whole, is_none
 
@@ -147,7 +147,7 @@ class Rules(Model):
     no_pair: Annotated[Literal["ante_pushes", "ante_only"], AnyCase] = "ante_pushes"
     fold: Annotated[Literal["any_street", "river_only"], AnyCase] = "any_street"
     preflop: Sizes = Field(default=Street.PREFLOP.multiples, exclude_if=lambda sizes: sizes == Street.PREFLOP.multiples)
-    boxes_per_player: Annotated[Whole, Field(ge=1, le=7)] = 1
+    boxes_per_player: Annotated[Whole, Field(ge=1, le=MAX_SEATS)] = 1
     trips_live_after_fold: StrictBool = True
     cap: Ceiling = None
     rounding: Rounding = Rounding()

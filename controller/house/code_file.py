@@ -11,6 +11,10 @@ from controller.problem import Problem
 SHIPPED = {path.stem: path for path in (Path(__file__).parents[1] / "config/codes").glob("*.toml")}
 
 
+def find(name_or_file: str, folder: Path) -> Path:
+    return SHIPPED.get(name_or_file) or folder / name_or_file
+
+
 def read_codes(path: Path) -> dict[str, Card]:
     codes: dict[str, Card] = {}
     for code, face in read_toml(path).items():

@@ -173,7 +173,7 @@ def settings_from(content: object, path: Path | None = None) -> Settings:
     """Rules, codes and data are found relative to the table file, if there is one."""
     file, folder = checked(TableFile, content, path), path.parent if path else Path()
     if isinstance(file.reader, CodeReader):
-        codes = code_file.read_codes(code_file.SHIPPED.get(file.reader.codes) or folder / file.reader.codes)
+        codes = code_file.read_codes(code_file.find(file.reader.codes, folder))
         file = file.model_copy(update={"reader": file.reader.knowing(codes)})
     rules = load_rules(file.table.rules, path)
     for name, board in file.inputs.items():

@@ -39,7 +39,7 @@ def codes_of(settings: Settings) -> dict[str, Card]:
     """None at all, for a reader that names its cards."""
     if not isinstance(reader := settings.file.reader, CodeReader):
         return {}
-    return code_file.read_codes(code_file.SHIPPED.get(reader.codes) or settings.folder / reader.codes)
+    return code_file.read_codes(code_file.find(reader.codes, settings.folder))
 
 
 def reader_for(settings: Settings, path: Path) -> Reader:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from controller.game.terms import MAX_SEATS
 from controller.house.rule_file import SHIPPED as SHIPPED_RULES
 from controller.house.rule_file import rules_from
 from controller.house.toml_file import parse_toml, read_text
@@ -134,8 +135,8 @@ def _checked(spec: TableSpec, path: Path) -> TableSpec:
     if spec.rules:
         rules_from(spec.rules, path)
     seats = spec.sections.get("table", {}).get("seats", 1)
-    if not (isinstance(seats, int) and 1 <= seats <= 7):
-        raise Problem(f"{path}: table.seats: give a number from 1 to 7.")
+    if not (isinstance(seats, int) and 1 <= seats <= MAX_SEATS):
+        raise Problem(f"{path}: table.seats: give a number from 1 to {MAX_SEATS}.")
     with TemporaryDirectory() as folder:
         settings_from(lay_out(spec, Path(folder)), path)
     return TableSpec(merged(QUICK.sections, spec.sections), spec.rules)

@@ -1,0 +1,10 @@
+from hil.benchmarks.usage import resident_bytes
+from hil.staff import DEMO_STAFF
+
+
+def test_checking_pins_leaves_none_of_their_memory_behind(run_table):
+    rig = run_table().rig
+    before = resident_bytes(rig.process.pid)
+    for person in DEMO_STAFF:
+        rig.authorization(person, afresh=True)
+    assert resident_bytes(rig.process.pid) - before < 15e6
