@@ -1,9 +1,9 @@
 /** The form shows the round as it stands. Whatever is changed in it becomes a correction. */
 import { capital, el } from "../dom.js";
-import { asTyped, canBeTyped, fromTyped } from "../money.js";
+import { asTyped } from "../money.js";
 import { obeyed, post } from "./api.js";
 import { drawPreview } from "./differences.js";
-import { ask, field, KEEP_OPEN, menu, pinField, reasonField, tick } from "./parts.js";
+import { amountIn, ask, field, KEEP_OPEN, menu, pinField, reasonField, tick } from "./parts.js";
 import { STREETS } from "./round.js";
 
 const PREVIEW = "Show what changes";
@@ -90,8 +90,7 @@ function seatCorrections(typed, was, side) {
   const has = (wager) => Boolean(typed[`has_${wager}${seat}`]);
   const amounts = Object.fromEntries(["ante", "play", ...side].map((wager) => {
     const text = typed[`${wager}${seat}`].trim();
-    if (!canBeTyped(text)) throw new Error(`Seat ${seat}: "${text}" is not an amount. Type digits, and a point if it needs one.`);
-    const amount = fromTyped(text) || null;
+    const amount = (text && amountIn(text, `Seat ${seat}, ${capital(wager)}`)) || null;
     if (side.includes(wager) && !has(wager) && amount !== (was[wager] || null) && amount) throw new Error(`Seat ${seat}: tick "Had ${capital(wager)}", or take its amount out.`);
     return [wager, side.includes(wager) && !has(wager) ? null : amount];
   }));

@@ -26,9 +26,9 @@ export const pinField = (label = "Your PIN") => field(label, "pin", { type: "pas
 export const moneyField = (label, name, amount) => field(label, name, { required: true, inputMode: "decimal", value: asTyped(amount) });
 export const reasonField = (label = "Reason", value = "") => field(label, "reason", { required: true, maxLength: 200, value });
 
-export function amountIn(text) {
+export function amountIn(text, label = "The amount") {
   const amount = /^\d/.test(text.trim()) && canBeTyped(text.trim()) ? fromTyped(text.trim()) : fromPrinted(text);
-  if (amount === undefined) throw new Error(`Key the amount in digits, as in ${asTyped(12550)}.`);
+  if (amount === undefined) throw new Error(`${label}: "${text.trim()}" is not an amount. Key it in digits, as in ${asTyped(12550)}.`);
   return amount;
 }
 
