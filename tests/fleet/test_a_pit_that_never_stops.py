@@ -103,6 +103,7 @@ class Floor:
             assert "Waiting for the round to end.\n" in iter(preparing.stdout.readline, "")
             assert preparing.poll() is None
             yield
+            assert preparing.stdout.read() == "No round is in play.\n"
         assert preparing.returncode == 0
 
 

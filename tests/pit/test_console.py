@@ -205,7 +205,7 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
         page.get_by_label("Already paid").fill(typed)
         page.get_by_label("Your PIN").fill(demo_pin(SUPERVISOR))
         press(page, "Confirm")
-        expect(page.get_by_text("Key the amount in digits")).to_have_count(int("," in typed))
+        expect(page.get_by_text("is not an amount")).to_have_count(int("," in typed))
     expect(page.get_by_role("button", name="Pay $0.15")).to_be_visible()
     expect(page.locator(".checkup")).to_have_text(
         re.compile(r"^(The daily check has not finished yet|Daily check [^.]*)\.$")
