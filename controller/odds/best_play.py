@@ -138,7 +138,7 @@ class _Layer:
         """Fills those boards' rows, and returns their sum at each size of Play."""
         boards = self._boards[which]
         faring = showdowns(self._kinds, boards, strengths)
-        values = sum(table[:, each, faring.categories] * count for each, count in enumerate(faring.counts))
+        values = sum(table[:, each].take(faring.categories, axis=1) * count for each, count in enumerate(faring.counts))
         regret, folds = _at_the_river(np.asarray(values))
         if beneath:
             plain = beneath.values_for(boards.keys, self._kinds.pair_keys)
@@ -166,7 +166,7 @@ class _Layer:
 
     def look(self, hole_key: Ints, flop_keys: Ints) -> tuple[NDArray[Any], Ints, Ints]:
         hole, rows = position_in(self._kinds.pair_keys, hole_key), position_in(self._flops.keys, flop_keys)
-        regret, folds = self._by_flop[:, :, hole][:, rows] * (self._flops.keys[rows] == flop_keys)
+        regret, folds = self._by_flop[:, :, hole].take(rows, axis=1) * (self._flops.keys[rows] == flop_keys)
         return self._played[:, hole], regret, folds
 
 

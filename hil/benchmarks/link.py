@@ -65,6 +65,7 @@ class LoadTable:
     last_digest: str | None = None
     seen: LedgerPoint | None = None
     staff_digest: str | None = None
+    is_admitted: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def post_rounds(self, times: list[float], measured_from: float) -> None:
         """An acknowledgement is timed from when the round was due, so a slow answer cannot hide the next."""
@@ -76,6 +77,7 @@ class LoadTable:
                 raise RuntimeError(f"{self.name} was answered {reply}")
             self.staff_digest = reply["staff"]["digest"] if reply["staff"] else self.staff_digest
             self.seen = LedgerPoint.model_validate(reply["history"]["point"])
+            self.is_admitted.set()
             self.measured.wagers += WAGERS_A_ROUND
             if due >= measured_from:
                 self.measured.acknowledgements.append(time.monotonic() - due)
@@ -94,6 +96,7 @@ class LoadTable:
             ):
                 raise RuntimeError(f"{self.name} was answered {answer}")
 
+        await self.is_admitted.wait()
         for due, next_due, report in zip(times, [*times[1:], 0], reports, strict=True):
             record, told_at = report.record, due + FILED_AFTER_SECONDS
             bookmark = Bookmark(epoch=self.name, seq=record.number, at=record.closed_at, round=record.number)
