@@ -16,7 +16,9 @@ import typer
 
 from controller.game.jackpot_changes import JackpotChange
 from controller.jackpot.booking import Booking
+from controller.jackpot.delivery import enter_epoch
 from controller.jackpot.ledger_store import open_ledger
+from controller.jackpot.records import LinkedTable
 from controller.jackpot.schema import LEDGER
 from controller.pit.archive import ARCHIVE
 from controller.protocol.jackpot import Message
@@ -31,15 +33,20 @@ from hil.rigs.postgres import Postgres
 from hil.rigs.server import ServerProcess
 from hil.staff import SUPERVISOR, demo_pin, hire_demo_staff
 
-DEALT, TABLES, AT_ONCE, REPEATS = 300, 6, 500, 5
+DEALT, AT_ONCE, REPEATS = 300, 500, 5
+TABLES = [f"T{number}" for number in range(6)]
 
 
 def _fill(site: Site, dealt: list[RoundReport], rounds: int, first: datetime, days: float) -> None:
     with closing(site.database(ARCHIVE)) as archive, closing(site.database(LEDGER)) as database:
+        with open_ledger(database) as ledger:
+            for table in TABLES:
+                enter_epoch(ledger, LinkedTable(table), table)
         for batch in range(0, rounds, AT_ONCE):
             with archive.writing() as sql, open_ledger(database) as ledger:
                 for count in range(batch, min(rounds, batch + AT_ONCE)):
-                    report, table, number = dealt[count % len(dealt)], f"T{count % TABLES}", count // TABLES + 1
+                    report, table = dealt[count % len(dealt)], TABLES[count % len(TABLES)]
+                    number = count // len(TABLES) + 1
                     ledger.at = at = first + timedelta(days=days * count / rounds)
                     record = report.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
                     file_round(sql, count + 1, table, table, report.model_copy(update={"record": record}))
@@ -76,7 +83,7 @@ def benchmark(rounds: int = 100_000, days: float = 20, postgres: bool = False) -
         site = stack.enter_context(closing(server)).settings.site
         with closing(site.database(STAFF)) as staff:
             hire_demo_staff(Roster(staff))
-        _fill(site, dealt_reports(DEALT), rounds, first, days)
+        _fill(site, dealt_reports(min(DEALT, rounds)), rounds, first, days)
         http = stack.enter_context(httpx.Client(base_url=f"{server.address}/pit/api/", trust_env=False, timeout=60))
         token = http.post("session", json={"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)}).json()["token"]
         for what, route in {"The first request": "now", **_questions(first + timedelta(days=days / 2))}.items():

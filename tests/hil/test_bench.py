@@ -1,5 +1,6 @@
 import json
 
+from hil.benchmarks import console
 from tests.support import uth
 
 
@@ -17,3 +18,8 @@ def test_it_measures_every_target_and_its_baseline(short_path):
 
 def test_it_refuses_a_history_that_the_disk_cannot_hold(tmp_path):
     assert "GB free" in uth("bench", "--scratch", tmp_path / "none").stderr
+
+
+def test_the_console_answers_every_question_of_its_benchmark(capsys):
+    console.benchmark(rounds=24, days=2)
+    assert capsys.readouterr().out.splitlines()[-1].startswith("A day as CSV")
