@@ -45,7 +45,8 @@ def report(pit: Pit, day: date, shift: str | None, until: date | None = None) ->
     with reading_ledger(pit.site) as ledger, pit.site.reading(ARCHIVE) as sql:
         read, orders = meters.read(pit, ledger, period), ledger.orders_between(period.start, period.end)
         is_a_whole_day = read.sheets and not period.shift and period.last_day == day
-        of_money = [*takings.sheets(ledger, period), *closing.sheets(pit, ledger, period)] if read.sheets else []
+        taken = takings.takings(ledger, period)
+        of_money = [*takings.sheets(ledger, period, taken), *closing.sheets(pit, ledger, period, taken)]
         of_play = [
             exceptions.by_dealer(sql, span),
             exceptions.each(pit, sql, span, orders),
@@ -58,7 +59,7 @@ def report(pit: Pit, day: date, shift: str | None, until: date | None = None) ->
             people.ledger_entries(pit, orders),
             people.staff_log(pit, sql, period),
         ]
-        standing = closing.standing(pit, ledger, day) if is_a_whole_day else None
+        standing = closing.standing(pit, ledger, day, taken) if is_a_whole_day else None
     return Report(
         day=day,
         shift=period.shift,
@@ -67,7 +68,7 @@ def report(pit: Pit, day: date, shift: str | None, until: date | None = None) ->
         simulated=ledger.head.terms.mode == "test",
         money=ledger.head.currency.for_pages,
         is_balanced=read.is_balanced,
-        sheets=[*read.sheets, *of_money, *of_play, *of_people],
+        sheets=[*read.sheets, *(of_money if read.sheets else []), *of_play, *of_people],
         chart=read.chart,
         until=period.last_day,
         as_of=pit.local(as_of),

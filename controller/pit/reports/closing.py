@@ -13,7 +13,7 @@ from controller.jackpot.ledger_store import LedgerStore
 from controller.pit import payouts
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, by_name
-from controller.pit.reports.takings import MONEY, takings
+from controller.pit.reports.takings import MONEY, Takings, takings
 from controller.problem import Problem
 from controller.storage.checksum import checksum
 from controller.validation import Model
@@ -47,8 +47,8 @@ class DayStanding:
     signed_at: str | None
 
 
-def standing(pit: Pit, ledger: LedgerStore, day: date) -> DayStanding:
-    figures, signed = _figures(pit, ledger, day), _sign_off_of(ledger, day)
+def standing(pit: Pit, ledger: LedgerStore, day: date, taken: Takings) -> DayStanding:
+    figures, signed = _figures(ledger, day, taken), _sign_off_of(ledger, day)
     counted = {table: chips for table, (chips, _) in _counts(ledger, day).items()}
     # A table may have collected chips that never reached the ledger.
     in_use = {member.id for member in ledger.members() if member.key_hash or pit.is_lone}
@@ -77,19 +77,23 @@ def sign_off(pit: Pit, day: date, fingerprint: str, by: Person, remark: str) -> 
             raise Problem(recovery.describe(suspension))
         if earlier := _sign_off_of(ledger, day):
             raise Problem(f"{earlier.by} has signed that day off already.")
-        if checksum(figures := _figures(pit, ledger, day)) != fingerprint:
+        figures = _figures(ledger, day, takings(ledger, pit.calendar.period(day)))
+        if checksum(figures) != fingerprint:
             raise Problem("The figures have changed since they were shown. Cancel, look at them again, and then sign.")
         admin.record(
             _SIGN_OFF, f"Gaming day {day} was signed off", _about(day), SignOff(by=by, at=ledger.at, figures=figures)
         )
 
 
-def sheets(pit: Pit, ledger: LedgerStore, period: Period) -> list[Sheet]:
-    """Chips are counted, and signed for, by the whole day."""
+def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> list[Sheet]:
+    """Chips are counted, and signed for, by the whole day. `taken` is for the whole period."""
     counts, adjustments, signatures = list[list[Cell]](), list[list[Cell]](), list[str]()
     for day in [] if period.shift else period.days:
         counted, signed = _counts(ledger, day), _sign_off_of(ledger, day)
-        figures = _figures(pit, ledger, day) if counted or signed else {}
+        if not (counted or signed):
+            continue
+        that_day = pit.calendar.period(day)
+        figures = _figures(ledger, day, taken if that_day == period else takings(ledger, that_day))
         for table in sorted(counted, key=by_name):
             own = [figures.get(table, {}).get(name, 0) for name in ("Collected", "Counted", "Variance")]
             counts.append([str(day), table, counted[table][0], *own])
@@ -134,10 +138,8 @@ def _counts(ledger: LedgerStore, day: date) -> dict[str, tuple[int, int]]:
     return {table: (chips, count.worth[table]) for count in counts for table, chips in count.chips.items()}
 
 
-def _figures(pit: Pit, ledger: LedgerStore, day: date) -> Figures:
-    figures = {
-        table: {name: own[name] for name in MONEY} for table, own in takings(ledger, pit.calendar.period(day)).items()
-    }
+def _figures(ledger: LedgerStore, day: date, taken: Takings) -> Figures:
+    figures = {table: {name: own[name] for name in MONEY} for table, own in taken.items()}
     for table, (_, worth) in _counts(ledger, day).items():
         own = figures.setdefault(table, {})
         own |= {"Counted": worth, "Variance": worth - own.get("Collected", 0)}
