@@ -84,7 +84,8 @@ def fetch(guest, path, *options):
 
 def test_it_boots_into_the_table_and_deals_a_round(rig):
     table = dealing(rig)
-    rig.guest.shell("logger Before the cut; journalctl --sync")
+    # Debian 12's journald answers before its sync ends. The table's data is on another disk, and is not synced by this.
+    rig.guest.shell("logger Before the cut; journalctl --sync; sync --file-system /var/log/journal")
     rig.upset(Need.POWER_CUT)
     rig.wait_for_start()
     table.start(1, also=["jackpot"], board="Qs Js Ts 2h 2d", dealer="7c 4d", seats={1: "Qh Qd"})
