@@ -88,10 +88,6 @@ def _again(detail: ErrorDetails) -> InitErrorDetails:
     return {"type": error, "loc": detail["loc"], "input": detail["input"]}
 
 
-def is_none(value: object) -> bool:
-    return value is None
-
-
 def known_keys_of(model: type[ModelT], text: str | bytes) -> ModelT:
     """For JSON from a program that may be of a later release. Raises ValueError."""
     return model.model_validate_json(text, extra="ignore", context=_ANY_KEYS)

@@ -11,9 +11,9 @@ import typer
 from controller.cli.commission import Only, Patience
 from controller.cli.ledgers import AnyConfig, AnyData, AnyTable, Where
 from controller.cli.options import Config
-from controller.cli.progress import progress
+from controller.cli.printing import progress
 from controller.problem import Problem
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 
 if TYPE_CHECKING:
     from hil.acceptance.house import HouseTable

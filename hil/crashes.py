@@ -9,10 +9,10 @@ from random import Random
 import httpx
 
 from controller.game import events
-from controller.game.deal import Owner
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.state import IN_A_ROUND, Phase
+from controller.game.round.deal import Owner
+from controller.game.round.phases import IN_A_ROUND, Phase
 from controller.game.terms import Wager
 from controller.game.view import View
 from hil.crew import Crew, Dealer, Mismatch

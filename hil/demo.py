@@ -15,7 +15,7 @@ from controller.house.rule_file import load_rules
 from controller.jackpot.pools import example_notice, without_settings
 from controller.journal.history import closed_rounds
 from controller.problem import Problem
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 from hil.felt import hosting
 
 _DEAL_ORDERS: dict[str, dict[str, Any]] = {

@@ -1,18 +1,21 @@
 """What must be true of any table's data, whatever it has been through."""
 
+import sqlite3
 from pathlib import Path
 
 from controller.game import events
 from controller.game.money import MICRO
-from controller.game.state import IN_A_ROUND, Phase, State
+from controller.game.round.phases import IN_A_ROUND, Phase
+from controller.game.state import State
+from controller.game.step import step
 from controller.game.terms import Choice, Role, Wager
 from controller.game.view import View
+from controller.house.fingerprints import software_fingerprint
 from controller.jackpot import rebuild
 from controller.jackpot.accounts import STAKES
 from controller.jackpot.schema import LEDGER
-from controller.journal.chain import check_chain
+from controller.journal.chain import check_chain, rows
 from controller.journal.reader import JournalReader
-from controller.journal.replay import replay
 from controller.journal.schema import JOURNAL
 from controller.storage.sql import Database, SqliteDatabase
 from hil import judge
@@ -33,15 +36,11 @@ def progress_of(view: View) -> tuple[int, int, int]:
 
 
 def check_table(data: Path, is_lone: bool = True) -> State | None:
-    """Replays the whole journal, checking every step, and returns the state that it ends in."""
+    """Replays the journal, checking every step, and returns the state that it ends in."""
     with JOURNAL.reading(data) as db:
         journal = JournalReader(db)
         check_chain(db)
-        state = None
-        for entry in journal.events():
-            before, state = state, replay([entry], state)
-            if before and state:
-                check_step(before, entry, state)
+        state = _replay_checking_each_step(db)
         closed = [journal.versions(number)[-1] for number in journal.closed_numbers()]
         all_sent = not journal.count_unsent()
     for each in closed:
@@ -50,6 +49,22 @@ def check_table(data: Path, is_lone: bool = True) -> State | None:
         _require(not wrong, f"round {record['number']}: {wrong}")
     if state and all_sent and is_lone:
         check_ledger(SqliteDatabase(LEDGER, data), stakes_taken(data, state))
+    return state
+
+
+def _replay_checking_each_step(db: sqlite3.Connection) -> State | None:
+    """Plays the events that this software stored. Another release's are passed over, up to the snapshot after them."""
+    state, is_ours = None, False
+    for row in rows(db, "WHERE kind IN ('event', 'state') ORDER BY seq"):
+        if row.kind == "state":
+            state = state if is_ours else row.read_state()
+            continue
+        entry = row.read(events.Entry)
+        if isinstance(start := entry.event, events.Started):
+            state, is_ours = state or State.new(start.setup), start.software_fingerprint == software_fingerprint()
+        if state and is_ours:
+            before, state = state, step(state, entry).state
+            check_step(before, entry, state)
     return state
 
 
@@ -74,7 +89,7 @@ def check_step(before: State, entry: events.Entry, after: State) -> None:
     _require(was.jackpot_seats <= now.jackpot_seats, "a latched jackpot wager vanished")
     if isinstance(entry.event, events.Reopen):
         _require(len(now.notes) > len(was.notes), "a reopening is not on the record")
-        _require(now.phase is not Phase.BETTING or not was.cards, "betting reopened with a card out")
+        _require(now.phase is not Phase.BETTING or not was.deal.cards, "betting reopened with a card out")
     elif was.phase in IN_A_ROUND:
         _require(was.boxes.keys() == now.boxes.keys(), "a box came or went after the lock")
         for seat, box in was.boxes.items():

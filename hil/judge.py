@@ -9,7 +9,7 @@ from itertools import combinations
 from math import ceil, floor
 from typing import Any
 
-from controller.game.deal import DealOrder, Owner
+from controller.game.round.deal import DealOrder, Owner
 from controller.game.rules import Rules
 
 STREETS = ("before_deal", "preflop", "flop", "river")
@@ -38,7 +38,9 @@ def described(rules: Rules) -> dict[str, Any]:
     """As a rule file would say them in full, with every side wager under `side` and the progressive as `rows`."""
     content = rules.model_dump(mode="json")
     content["side"] = {str(name): wager.model_dump(mode="json") for name, wager in rules.side_wagers.items()}
-    content["jackpot"]["rows"] = [row.model_dump(mode="json") | {"name": row.award} for row in rules.jackpot.table]
+    content["jackpot"]["rows"] = [
+        row.model_dump(mode="json", exclude_none=True) | {"name": row.award} for row in rules.jackpot.rows
+    ]
     return content
 
 

@@ -6,10 +6,10 @@ from random import Random
 
 from controller.cli.commission import Terminal, walk_through
 from controller.game.cards import DECK, NEW_DECK
-from controller.game.deal import Owner
+from controller.game.round.deal import Owner
+from controller.ops.commissioning import Commissioning, Cover, Outcome, Part, Task
+from controller.ops.probe import probing
 from controller.table.wiring import Lamp
-from controller.tools.commissioning import Commissioning, Cover, Outcome, Part, Task
-from controller.tools.probe import probing
 from drivers.code_reader import CodeReader
 from hil import judge
 from hil.acceptance.house import HouseTable

@@ -10,7 +10,7 @@ import pytest
 import tomli_w
 
 from controller.game.refusal import Refused
-from controller.game.state import STREETS
+from controller.game.round.phases import STREETS
 from controller.journal.history import closed_rounds
 from hil.crew import Crew, Dealer
 from hil.rigs.rig import TableSpec, merged

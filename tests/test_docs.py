@@ -3,12 +3,12 @@ import shlex
 
 import pytest
 
-from controller.game.holds import Hold
-from controller.game.progressive import Row
-from controller.game.record import Record
+from controller.game.play.holds import Hold
+from controller.game.results.record import Record
 from controller.game.rules import JackpotRules, Rules
+from controller.game.rules.progressive import Row
+from controller.game.rules.side_wagers import SideWager
 from controller.game.shapes import SeatResult
-from controller.game.side_wagers import SideWager
 from controller.table.settings import TableFile
 from controller.validation import Model
 from tests.support import ROOT, uth

@@ -8,13 +8,13 @@ import typer
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.cli.options import Data
-from controller.cli.settings_file import settings_in
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
+from controller.ops import backup as backups
+from controller.ops.backup_copy import copy_elsewhere
+from controller.ops.rebuild import rebuild_damaged
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
-from controller.tools import backup as backups
-from controller.tools.backup_copy import copy_elsewhere
-from controller.tools.rebuild import rebuild_damaged
 
 
 class StoreName(StrEnum):

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.settings_file import settings_in
 from controller.game.rules import Rules
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
@@ -18,6 +17,7 @@ from controller.jackpot.pools import Pools, with_examples, without_settings
 from controller.odds.figures import percent, worries
 from controller.odds.progressive import JackpotOdds, jackpot_odds, poor_rows
 from controller.odds.side_wagers import quick_edge
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.server.settings import ServerSettings
 from controller.table.settings import Settings

@@ -11,10 +11,7 @@ from controller.game.rules import Rules
 from controller.house.fingerprints import release_version
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.problem import Problem
-from controller.storage.lock import sole_writer
-from controller.table.settings import Settings, load_settings
-from controller.tools.commissioning import (
+from controller.ops.commissioning import (
     Certificate,
     Check,
     Commissioning,
@@ -24,7 +21,10 @@ from controller.tools.commissioning import (
     Task,
     outcome_of,
 )
-from controller.tools.probe import probing
+from controller.ops.probe import probing
+from controller.problem import Problem
+from controller.storage.disk import sole_writer
+from controller.table.settings import Settings, load_settings
 
 Only = Annotated[
     list[Part] | None,

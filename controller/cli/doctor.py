@@ -3,13 +3,13 @@
 import typer
 
 from controller.cli.options import Config
-from controller.cli.settings_file import settings_in
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 
 
 def doctor(config: Config) -> None:
     """Check a table's or a server's disk, clock, backups, certificates and devices, and list what is attached."""
-    from controller.tools.doctor import Finding, attached, examine
+    from controller.ops.doctor import Finding, attached, examine
 
     try:
         findings = list(examine(settings_in(config)))

@@ -11,18 +11,19 @@ import typer
 from controller.cli.ledgers import AnyConfig, AnyData, AnyTable, Where
 from controller.cli.options import Json
 from controller.cli.printing import round_lines
-from controller.game.progressive import ENVY
-from controller.game.record import Record
+from controller.game.results.record import Record
+from controller.game.rules.progressive import ENVY
 from controller.game.terms import spoken
 from controller.game.view.corrections import draw_correction
 from controller.game.view.shape import CorrectionView
 from controller.house.currency import Currency
 from controller.journal import history as closed
-from controller.pit.archive import ARCHIVE, calendar_at
-from controller.pit.checkup import check_store
-from controller.pit.win_slips import win_slips
+from controller.ops.closed_rounds import ClosedRounds, Since, journal_at
+from controller.pit.archive import calendar_at
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
-from controller.tools.closed_rounds import ClosedRounds, Since, journal_at
+from controller.slips.large_wins import win_slips
+from controller.upkeep.stores import check_store
 
 
 def history(

@@ -15,13 +15,14 @@ from controller.jackpot import accounts, recovery
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
-from controller.jackpot.slip import slip as slip_of
-from controller.pit.archive import ARCHIVE, calendar_at
-from controller.pit.checkup import audit_at, stores_at
+from controller.ops.backup import working_copy
+from controller.pit.archive import calendar_at
+from controller.pit.schema import ARCHIVE
 from controller.server.settings import ServerSettings, load_server_settings
-from controller.table.logs import configure_logs
-from controller.table.supervision import notify
-from controller.tools.backup import working_copy
+from controller.slips.hits import slip as slip_of
+from controller.table.service import configure_logs, notify
+from controller.upkeep.checkup import audit_at
+from controller.upkeep.stores import stores_at
 
 app = typer.Typer(no_args_is_help=True, help="Serve, inspect and change a jackpot ledger.")
 log = structlog.get_logger()

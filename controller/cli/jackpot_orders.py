@@ -10,7 +10,6 @@ from pydantic import ValidationError
 from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import AnyConfig, AnyData, By, Reason, Where, as_supervisor
 from controller.cli.options import Config, Data, by_name, money_option
-from controller.cli.settings_file import settings_in
 from controller.game.money import MAX_STAKE, MICRO
 from controller.jackpot import accounts, keys, recovery
 from controller.jackpot.admin import PoolExport
@@ -19,9 +18,10 @@ from controller.jackpot.pool_changes import PoolChange
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.journal.writer import leave_ledger
+from controller.ops.settings_files import settings_in
 from controller.pit.archive import drop_waiting_amendments
 from controller.problem import Problem
-from controller.storage.lock import sole_writer
+from controller.storage.disk import sole_writer
 from controller.validation import Label, Model, checked, explain
 
 __all__ = ["app"]

@@ -9,9 +9,9 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.settings_file import settings_in
 from controller.jackpot.admin import LedgerAdmin, Signature
 from controller.jackpot.ledger_store import writing_ledger
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from controller.cli.options import amounts_by_name, money_option
-from controller.cli.progress import progress
-from controller.cli.settings_file import settings_in
+from controller.cli.printing import progress
 from controller.game.money import MAX_STAKE
-from controller.game.rules import Rules
-from controller.game.terms import POOLS, Wager
+from controller.game.rules import TRIPS, Rules
+from controller.game.rules.jackpot import STANDARD_POOLS
+from controller.game.terms import Wager
 from controller.house.currency import Currency
 from controller.house.fingerprints import release_version, rules_fingerprint
 from controller.house.rule_file import load_rules
@@ -19,6 +19,7 @@ from controller.jackpot.pools import Pools, with_examples, without_settings
 from controller.odds.figures import main_game
 from controller.odds.progressive import jackpot_odds
 from controller.odds.sheet import OddsSheet
+from controller.ops.settings_files import settings_in
 
 Stake = Annotated[int | None, money_option("Minor units. Default: the minimum.", 1, MAX_STAKE)]
 Meter = Annotated[int | None, money_option("Minor units. Default: its seed.")]
@@ -47,10 +48,12 @@ def odds(
     given = {name: pool for name, pool in given.items() if name in chosen.jackpot.pools}
     pools = with_examples(chosen.jackpot, given)
     flagged = [
-        f"{pool}={amount}" for pool, amount in zip(POOLS, (mega, major, minor), strict=True) if amount is not None
+        f"{pool}={amount}"
+        for pool, amount in zip(STANDARD_POOLS, (mega, major, minor), strict=True)
+        if amount is not None
     ]
     meters = amounts_by_name("--meter", [*flagged, *(meter or ())], pools)
-    stakes: dict[str, int] = {name: stake for name, stake in ((Wager.ANTE, ante), (Wager.TRIPS, trips)) if stake}
+    stakes: dict[str, int] = {name: stake for name, stake in ((Wager.ANTE, ante), (TRIPS, trips)) if stake}
     stakes |= amounts_by_name("--side", side, chosen.side_names, least=1)
     with progress("Counting every deal", 1) as advance:
         game = main_game(chosen, stakes, advance)

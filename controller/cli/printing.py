@@ -1,10 +1,12 @@
-"""Rounds printed for a person."""
+"""What commands print for a person: rounds, and a progress bar."""
 
-from collections.abc import Iterator, Mapping
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 
 from controller.game.cards import write_cards
-from controller.game.classic import implied_part
-from controller.game.progressive import ENVY
+from controller.game.rules.jackpot import STANDARD_POOLS
+from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
@@ -59,10 +61,23 @@ def _wager_lines(seat: DealtSeat, result: SeatResult | None, currency: Currency,
 def _call(result: SeatResult, wager: str) -> str:
     each = result.wagers[wager]
     if each.outcome is Outcome.WIN:
-        pool = f"the {spoken(part.pool)} pool" if (part := implied_part(result.award)) else "from the pool"
+        pool = f"the {spoken(result.award or '')} pool" if result.award in STANDARD_POOLS else "from the pool"
         return f"PAY {each.odds or pool}"
     return "TAKE" if each.outcome is Outcome.LOSE else "PUSH"
 
 
 def _remark(result: SeatResult, wager: str) -> str:
     return "outside the limits" if wager in result.outside_limits else ""
+
+
+@contextmanager
+def progress(what: str, total: float, shown: bool = True) -> Iterator[Callable[[float], None]]:
+    """A progress bar on standard error, when that is a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    is_off = not (shown and console.is_terminal)
+    with Progress(console=console, transient=True, disable=is_off, redirect_stdout=sys.stdout.isatty()) as bar:
+        task = bar.add_task(what, total=total)
+        yield lambda done: bar.advance(task, done)

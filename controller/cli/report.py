@@ -12,12 +12,12 @@ from rich.text import Text
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.house.currency import Currency
+from controller.ops.backup import working_copy
+from controller.ops.local_pit import open_pit
 from controller.pit import reports
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.pit.reports.spreadsheet import as_csv
 from controller.problem import Problem
-from controller.tools.backup import working_copy
-from controller.tools.local_pit import open_pit
 
 
 def report(

@@ -8,8 +8,8 @@ import typer
 from controller.cli.check import print_quick_odds
 from controller.cli.ledgers import By, Reason, Where, as_supervisor
 from controller.cli.options import Config
-from controller.game.printed_rules import changes_between
 from controller.game.rules import Rules
+from controller.game.rules.printed import changes_between
 from controller.house.fingerprints import rules_fingerprint
 from controller.house.rule_file import load_rules, rule_warnings
 from controller.jackpot import rule_sets

@@ -6,9 +6,8 @@ import structlog
 
 from controller.cli.options import Config
 from controller.table.daemon import open_daemon
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs, notify
 from controller.table.settings import Settings, load_settings
-from controller.table.supervision import notify
 from controller.web.server import serving, stop_signal, table_fronts
 
 log = structlog.get_logger()

@@ -1,19 +1,19 @@
 """`uth prepare-upgrade`"""
 
 from controller.cli.options import Config
-from controller.cli.settings_file import settings_in
 from controller.house.fingerprints import release_version
-from controller.pit.checkup import stores_at
+from controller.ops.backup import KEEP, back_up_whole, scratch_copy
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.staff.schema import STAFF
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 from controller.table.settings import Settings
-from controller.tools.backup import KEEP, back_up_whole, scratch_copy
+from controller.upkeep.stores import stores_at
 
 
 def prepare_upgrade(config: Config) -> None:
     """Back up, start this release on a copy, and wait for the round to end. The installer runs it."""
-    from controller.tools.running_table import wait_for_the_round_to_end
+    from controller.ops.running_table import wait_for_the_round_to_end
     from controller.web.trial import try_out
 
     settings = settings_in(config)

@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from controller.cli.ledgers import AnyData
-from controller.cli.settings_file import settings_in
 from controller.game.events import Entry, Started
 from controller.house.fingerprints import rules_fingerprint, software_fingerprint
 from controller.jackpot.ledger_store import reading_ledger
@@ -17,9 +16,8 @@ from controller.journal import verify as verifying
 from controller.journal.history import table_of
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE
-from controller.pit.checkup import stores_at
-from controller.pit.ownership import Owner, owner_of
+from controller.ops.settings_files import settings_in
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.pit import RoundHashes, all_round_hashes
 from controller.server.pit_endpoint import PitEndpoint
@@ -31,6 +29,8 @@ from controller.storage.site import Site
 from controller.table.link.remote import RemotePit
 from controller.table.link.settings import Membership
 from controller.table.settings import Settings
+from controller.upkeep.ownership import Owner, owner_of
+from controller.upkeep.stores import stores_at
 
 UNCONFIRMED = 3
 

@@ -1,8 +1,8 @@
 """`uth wiring`"""
 
 from controller.cli.options import Config
+from controller.ops.wiring_sheet import wiring_sheet
 from controller.table.settings import load_table_file
-from controller.tools.wiring_sheet import wiring_sheet
 
 
 def wiring(config: Config) -> None:

@@ -5,31 +5,33 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field, StrictBool
 
-from controller.game import classic
 from controller.game.cards import BoardCards, Card, HoleCards
 from controller.game.money import Money
+from controller.game.round import Round
+from controller.game.round.phases import Phase
+from controller.game.round.setup import ApprovedRules, Setup
 from controller.game.rules import Limits
-from controller.game.setup import ApprovedRules, Setup
-from controller.game.stakes import Stakes
-from controller.game.state import UNRECORDED, Fault, Phase, Round
+from controller.game.shapes import Stakes
+from controller.game.state import Fault
 from controller.game.terms import MAX_SEATS, AwardName, Choice, Person, Seat, Spot, Street, WagerName
 from controller.game.wording import Phrase
-from controller.validation import MachineModel, Model, Remark, Whole, is_none
+from controller.validation import MachineModel, Model, Remark, Whole
 
 
 class Started(Model):
-    """`run` is random, so nothing that is named after it can be repeated by a restore.
+    """The daemon has started.
 
-    With `rules_approved_at`, the set-up's rules are the copy that the table kept of the server's.
+    `run` is random, so nothing that is named after it can be repeated by a restore. With `rules_approved_at`, the
+    set-up's rules are the copy that the table kept of the server's.
     """
 
     type: Literal["started"] = "started"
     setup: Setup
-    run: str | None = None
+    run: str | None
     restores: int = 0
-    software_fingerprint: str = UNRECORDED
-    rules_fingerprint: str = UNRECORDED
-    rules_approved_at: datetime | None = Field(default=None, exclude_if=is_none)
+    software_fingerprint: str
+    rules_fingerprint: str
+    rules_approved_at: datetime | None = None
 
 
 class CardRead(Model):
@@ -124,7 +126,7 @@ class RulesOffered(Model):
 
 
 class ConfirmFelt(Model):
-    """Names the rules that the dealer saw."""
+    """The dealer has checked the felt against the rules that were approved at that time."""
 
     type: Literal["confirm_felt"] = "confirm_felt"
     approved_at: AwareDatetime
@@ -154,7 +156,7 @@ class KeyStakes(Stakes):
 
 
 class SetSpot(Model):
-    """A chip of None hands the spot back to its sensor."""
+    """Sets a spot by key. A `chip` of None hands it back to its sensor."""
 
     type: Literal["set_spot"] = "set_spot"
     seat: Seat
@@ -163,7 +165,7 @@ class SetSpot(Model):
 
 
 class SetService(Model):
-    """With no wager, the whole seat."""
+    """Puts a spot in or out of service, or with no `wager` the whole seat."""
 
     type: Literal["set_service"] = "set_service"
     seat: Seat
@@ -186,7 +188,7 @@ class CorrectChoice(Model):
 
 
 class KeyCards(Model):
-    """`??` leaves a card as it is."""
+    """Keys or corrects cards at showdown. `??` leaves a card as it is."""
 
     type: Literal["key_cards"] = "key_cards"
     board: BoardCards | None = None
@@ -262,7 +264,7 @@ class VerifyAward(Model):
 
 
 class Reconcile(Model):
-    """`lost_stakes` is the jackpot wagers that were taken, and never reached the ledger."""
+    """A supervisor vouches for a restored table. `lost_stakes` were taken, and never reached the ledger."""
 
     type: Literal["reconcile"] = "reconcile"
     lost_stakes: Money
@@ -310,11 +312,11 @@ class ClearAlerts(Model):
 
 
 class AnswerAlert(Model):
-    """An alert that was raised up to journal format 2 has only its `text`, and such a table refuses any other key."""
+    """A supervisor has acknowledged an alert at the console. It is known by its `phrase`, or else by its `text`."""
 
     type: Literal["answer_alert"] = "answer_alert"
     text: str
-    phrase: Phrase | None = Field(default=None, exclude_if=is_none)
+    phrase: Phrase | None = None
     round: int
 
 
@@ -366,6 +368,13 @@ Command = Annotated[_Action | Amend, Field(discriminator="type")]
 Event = Annotated[Observation | _Action | Recall | AnswerAlert, Field(discriminator="type")]
 
 
+def cards_read_in(event: Event) -> tuple[Card | None, ...]:
+    """The cards that an event brings from the reader."""
+    if isinstance(event, PacketRead):
+        return event.cards
+    return (event.card,) if isinstance(event, CardRead) else ()
+
+
 class Stamp(MachineModel):
     """When an event happened, and on whose word. `tick` is steady seconds; `at` may jump. `meters` is what they saw.
 
@@ -381,19 +390,17 @@ class Stamp(MachineModel):
 
 
 class Mark(NamedTuple):
-    """Where an event left the table. It gives a round's timeline without a replay under a later release."""
+    """Where an event left the table. It gives a round's timeline without a replay."""
 
-    phase: Phase | None
+    phase: Phase
     hold: str | None
-    chips: int
     cards_out: int
     notes: int
+    """How many notes the round has by then."""
     decided: dict[int, Choice] | None = None
-    other_chips: tuple[Spot, ...] = ()
-
-    @property
-    def spots(self) -> set[Spot]:
-        return {*classic.from_bits(self.chips), *self.other_chips}
+    """The decisions that this event made final, by seat."""
+    chips_left: tuple[Spot, ...] = ()
+    """Of the event that closes a round: the covered spots that the next begins with."""
 
 
 class Entry(MachineModel):

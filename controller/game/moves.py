@@ -9,26 +9,26 @@ from enum import Enum, auto
 from typing import Any, Literal
 
 from controller.game import events as e
-from controller.game.holds import Hold, hold_on
 from controller.game.play import (
     amendments,
     awards,
     betting,
     dealing,
+    deck,
     devices,
     house_rules,
     incidents,
     keyed_amounts,
-    restores,
-    service,
     shift,
     showdown,
-    shuffler,
     spots,
+    starts,
     streets,
 )
+from controller.game.play.holds import Hold, hold_on
 from controller.game.refusal import Refused
-from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, IN_A_ROUND, Phase, State
+from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, IN_A_ROUND, Phase
+from controller.game.state import State
 from controller.game.wording import Phrase, Refusal
 from controller.language import N_
 from controller.validation import Model
@@ -51,7 +51,11 @@ class Who(Enum):
 
 @dataclass(frozen=True)
 class Move:
-    """`apply` may return a line for the round's record. A move that is on no menu is legal only in its holds."""
+    """One kind of event, and when it is legal.
+
+    `apply` may return a line for the round's record. A move that is on no menu is legal only in the holds that it
+    `ends`.
+    """
 
     apply: Handler
     phases: Collection[Phase] = ALWAYS
@@ -85,7 +89,7 @@ def _not_amending(state: State) -> bool:
 
 def _reader_may_be_short(state: State) -> bool:
     is_only_late = state.setup.reader_resends and state.is_down("reader")
-    return bool(state.round.owed) and not state.round.waiting and not is_only_late
+    return bool(state.round.owed) and not state.round.deal.waiting and not is_only_late
 
 
 def _reader_is_in_service(state: State) -> bool:
@@ -98,21 +102,21 @@ _VOIDABLE = set(Hold) - {Hold.EARLY_CARD, Hold.UNDECIDED, Hold.CAP, Hold.JOURNAL
 
 # fmt: off
 MOVES: dict[type[Model], Move] = {
-    e.Started:         Move(devices.started),
+    e.Started:         Move(starts.started),
     e.DeviceLost:      Move(devices.device_lost),
     e.DeviceBack:      Move(devices.device_back),
     e.CardRead:        Move(dealing.card_read),
     e.Sensed:          Move(spots.sensed),
     e.ChipMoved:       Move(spots.chip_moved),
     e.ReaderGarbled:   Move(dealing.reader_garbled),
-    e.PacketRead:      Move(shuffler.packet_read),
+    e.PacketRead:      Move(devices.packet_read),
     e.Priced:          Move(awards.priced),
     e.PaidBefore:      Move(awards.paid_before),
     e.LedgerRemark:    Move(awards.ledger_remark),
-    e.Superseded:      Move(restores.superseded),
+    e.Superseded:      Move(starts.superseded),
     e.SignedOut:       Move(shift.signed_out),
     e.RulesOffered:    Move(house_rules.rules_offered),
-    e.DeckSuspect:     Move(incidents.deck_suspect),
+    e.DeckSuspect:     Move(deck.deck_suspect),
 
     e.Next:            Move(_press_next, OPEN, _D, N_("NEXT")),
     e.TakeTable:       Move(shift.take_table, ALWAYS, Who.RELIEF, N_("Take the table")),
@@ -162,20 +166,21 @@ MOVES: dict[type[Model], Move] = {
                             when=lambda state: state.set_aside),
 
     e.CallSupervisor:  Move(shift.call_supervisor, ALWAYS, _D, N_("Call a supervisor"), "table"),
-    e.CountStub:       Move(incidents.count_stub, SHOWDOWN, _D, N_("Stub counted by hand"), "table",
+    e.CountStub:       Move(deck.count_stub, SHOWDOWN, _D, N_("Stub counted by hand"), "table",
                             when=_not_amending),
-    e.CheckStub:       Move(incidents.check_stub, SHOWDOWN, _D, N_("Stub is through"),
-                            when=lambda state: state.round.stub),
-    e.ChangeDeck:      Move(incidents.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, N_("New deck is in"), "table",
+    e.CheckStub:       Move(deck.check_stub, SHOWDOWN, _D, N_("Stub is through"),
+                            when=lambda state: state.round.deal.stub),
+    e.ChangeDeck:      Move(deck.change_deck, (*BETWEEN_ROUNDS, *SHOWDOWN), _D, N_("New deck is in"), "table",
                             when=_not_amending),
     e.SetLimits:       Move(shift.set_limits, BETWEEN_ROUNDS, _S, N_("Change the limits"), "table", when=_BETWEEN),
-    e.Reconcile:       Move(restores.reconcile, BETWEEN_ROUNDS, _S, N_("Reconcile the meters"), "table",
-                            when=restores.can_reconcile),
+    e.Reconcile:       Move(starts.reconcile, BETWEEN_ROUNDS, _S, N_("Reconcile the meters"), "table",
+                            when=starts.can_reconcile),
     e.CloseTable:      Move(shift.close_table, BETTING, _D, N_("Close the table"), "table", when=_BETWEEN),
     e.LeaveTable:      Move(shift.leave_table, BETWEEN_ROUNDS, _D, N_("Sign out"), "table", when=_BETWEEN),
 
-    e.EnterService:    Move(service.enter, BETWEEN_ROUNDS, Who.TECHNICIAN, N_("Service mode"), "table", when=_BETWEEN),
-    e.LightLamps:      Move(service.light, [Phase.SERVICE], Who.TECHNICIAN, N_("Test the lamps")),
-    e.LeaveService:    Move(service.leave, [Phase.SERVICE], Who.ANY_STAFF, N_("Leave service mode")),
+    e.EnterService:    Move(shift.enter_service, BETWEEN_ROUNDS, Who.TECHNICIAN, N_("Service mode"), "table",
+                            when=_BETWEEN),
+    e.LightLamps:      Move(shift.light_lamps, [Phase.SERVICE], Who.TECHNICIAN, N_("Test the lamps")),
+    e.LeaveService:    Move(shift.leave_service, [Phase.SERVICE], Who.ANY_STAFF, N_("Leave service mode")),
 }
 # fmt: on

@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from controller.game.cards import Card
 from controller.game.hands import Category, Hand, evaluate
-from controller.game.holding import Holding
-from controller.game.legality import check_round
 from controller.game.money import write_odds
-from controller.game.progressive import Row
 from controller.game.rules import Rules
+from controller.game.rules.holding import Holding
+from controller.game.rules.legality import check_round
+from controller.game.rules.progressive import Row
 from controller.game.shapes import (
     DealerResult,
     DealtRound,
@@ -41,7 +41,7 @@ _EVEN_MONEY = _win(Fraction(1))
 
 
 def settle(rules: Rules, dealt: DealtRound) -> Result:
-    """Raises IllegalRound for a round that could not have been dealt."""
+    """Settles every box of a round. Raises IllegalRound for one that could not have been dealt."""
     check_round(rules, dealt)
     board, dealer_hole = list(filter(None, dealt.board)), list(filter(None, dealt.dealer))
     dealer = evaluate([*dealer_hole, *board])
@@ -65,12 +65,6 @@ def jackpot_row(rules: Rules, seat: DealtSeat, board: Sequence[Card]) -> Row | N
     return _jackpot_row(rules, seat, Holding.of(hole, board) if len(hole) == 2 and seat.jackpot != 0 else None)
 
 
-def jackpot_win(rules: Rules, seat: DealtSeat, board: Sequence[Card]) -> tuple[str, int | None] | None:
-    """A box's award and its gain, None for a pool."""
-    row = jackpot_row(rules, seat, board)
-    return (row.award, award_gain(rules, seat, row)) if row else None
-
-
 def award_gain(rules: Rules, seat: DealtSeat, row: Row) -> int | None:
     return _net(rules, _award_verdict(rules, row), seat.jackpot)
 
@@ -82,7 +76,7 @@ def envied(rules: Rules, seat: DealtSeat, winners: Mapping[int, Row]) -> dict[in
 
 
 def handed_over(seat: DealtSeat, award_gain: int | None) -> int | None:
-    """The jackpot chip was collected before the deal, so a fixed award brings it back."""
+    """All that a fixed award hands over: its gain, and the jackpot chip, which was collected before the deal."""
     return None if award_gain is None or seat.jackpot is None else award_gain + seat.jackpot
 
 
@@ -153,15 +147,17 @@ def _has_a_live_jackpot_wager(rules: Rules, seat: DealtSeat) -> bool:
 def _jackpot_row(rules: Rules, seat: DealtSeat, holding: Holding | None) -> Row | None:
     if not (holding and _has_a_live_jackpot_wager(rules, seat)):
         return None
-    return next((row for row in rules.jackpot.table if row.fits(holding)), None)
+    return next((row for row in rules.jackpot.rows if row.fits(holding)), None)
 
 
 def _award_verdict(rules: Rules, row: Row) -> _Verdict:
-    return _POOL if row.pool else _Verdict(Outcome.WIN, rules.jackpot.net_odds(row), rules.jackpot.printed_odds(row))
+    if not row.pays:
+        return _POOL
+    return _Verdict(Outcome.WIN, rules.jackpot.net_odds(row.pays), rules.jackpot.printed_odds(row.pays))
 
 
 def _under_the_cap(rules: Rules) -> tuple[str, ...]:
-    """The cap is used up in this order, so it is the long odds that are cut."""
+    """The wagers in the order in which they use up the cap, so that it is the long odds that are cut."""
     return Wager.ANTE, Wager.PLAY, *rules.side_names, Wager.BLIND
 
 

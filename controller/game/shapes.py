@@ -1,20 +1,76 @@
-"""A round and its result, in the shapes that `uth settle` and `uth history` publish as JSON."""
+"""A round, its stakes and its result, in the shapes that are published as JSON.
 
+A side wager's name stands there as a key beside `ante` and `play`. Trips is declared, since its key is always present.
+"""
+
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, ModelWrapValidatorHandler, SerializerFunctionWrapHandler, model_serializer, model_validator
 
 from controller.game.cards import BoardCards, HoleCards
 from controller.game.hands import Category
 from controller.game.money import Money, Stake
-from controller.game.stakes import WithSideAmounts
-from controller.game.terms import MAX_SEATS, AwardName, Seat, Street, Wager, WagerName
+from controller.game.terms import MAX_SEATS, AwardName, Name, Seat, Street, Wager, WagerName
 from controller.validation import MachineModel, Model
 
 
+class WithSideAmounts(Model):
+    """A shape that takes amounts under the names of side wagers, and gathers them in `side`.
+
+    Only the rules can say whether those names are right.
+    """
+
+    side: dict[Name, Money | None] = Field(default_factory=dict)
+
+    @classmethod
+    def _acceptable_keys(cls, given: dict[str, Any]) -> list[str]:
+        return [key for key in super()._acceptable_keys(given) if key != "side"]
+
+    @classmethod
+    def _may_be_a_side_key(cls, key: str) -> bool:
+        return key.islower()
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _gather(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        if not (isinstance(given, dict) and (others := given.keys() - cls.__pydantic_fields__)):
+            return validate(given)
+        amounts = {key: given[key] for key in sorted(others) if given[key] is None or str(given[key]).isdigit()}
+        side = {key: amount for key, amount in amounts.items() if cls._may_be_a_side_key(key)}
+        return validate({key: value for key, value in given.items() if key not in side} | {"side": side})
+
+    @model_serializer(mode="wrap")
+    def _spread(self, serialise: SerializerFunctionWrapHandler) -> Any:
+        content = serialise(self)
+        return content | content.pop("side", {})
+
+
+class Stakes(WithSideAmounts):
+    """What was keyed for one box."""
+
+    ante: Stake | None = None
+    play: Stake | None = None
+    trips: Stake | None = None
+
+    @classmethod
+    def of(cls, amounts: Mapping[str, int]) -> "Stakes":
+        return (
+            Stakes.model_validate({str(wager): amount for wager, amount in amounts.items()}) if amounts else NO_STAKES
+        )
+
+    @property
+    def amounts(self) -> dict[str, int]:
+        given = {Wager.ANTE: self.ante, Wager.PLAY: self.play, "trips": self.trips, **self.side}
+        return {wager: amount for wager, amount in given.items() if amount}
+
+
+NO_STAKES = Stakes()
+
+
 class DealtSeat(WithSideAmounts):
-    """A stake of 0 was not placed. A stake of None was placed, but nobody keyed its amount."""
+    """One box of a written round. A stake of 0 was not placed, and one of None was placed but never keyed."""
 
     seat: Seat
     cards: HoleCards
@@ -35,7 +91,7 @@ class DealtSeat(WithSideAmounts):
             Wager.ANTE: self.ante,
             Wager.BLIND: self.ante,
             Wager.PLAY: self.play,
-            Wager.TRIPS: self.trips,
+            "trips": self.trips,
         }
         amounts: dict[str, int | None] = {**main, **dict(sorted(self.side.items())), Wager.JACKPOT: self.jackpot}
         return {wager: amount for wager, amount in amounts.items() if amount != 0}

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from controller.game import events
-from controller.game.classic import as_bits, without_bits
 from controller.game.events import Entry, Mark, Stamp
-from controller.game.holds import Hold, hold_on
-from controller.game.jackpot_changes import JackpotChange, changes, standing_of
 from controller.game.moves import MOVES, Move, Who
-from controller.game.play import amendments, awards, dealing, keyed_amounts, restores, shift, showdown, spots, streets
+from controller.game.play import amendments, awards, dealing, keyed_amounts, shift, showdown, spots, starts, streets
+from controller.game.play.holds import Hold, hold_on
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.state import Alert, Note, Phase, Round, State
-from controller.game.terms import Choice, Role
+from controller.game.results.jackpot_changes import JackpotChange, changes, standing_of
+from controller.game.round import Note, Round
+from controller.game.round.phases import Phase
+from controller.game.state import Alert, State
+from controller.game.terms import Role
 from controller.game.wording import Noted, Phrase, Refusal
 
 # What a dealer may do alone while a closed round is being amended.
@@ -27,6 +28,8 @@ _HARMLESS_IN_AN_AMENDMENT = (
 
 @dataclass(frozen=True)
 class Step:
+    """All that one event led to."""
+
     state: State
     closed: Round | None
     jackpot: list[JackpotChange]
@@ -38,7 +41,7 @@ class Step:
 
 
 def step(before: State, entry: Entry) -> Step:
-    """Raises Refused. `before` is never changed."""
+    """Applies one event to a copy of the state. Raises Refused."""
     event, stamp, move = entry.event, entry.stamp, MOVES[type(entry.event)]
     hold = hold_on(before.round)
     _check_dealer(before, move, stamp)
@@ -62,27 +65,46 @@ def step(before: State, entry: Entry) -> Step:
         keyed_amounts.lock_stakes(round_)
     for note in _later_notes(state):
         _record(state, stamp, note)
-    position = standing_of(round_)
-    messages, round_.posted = list(changes(round_, position)), position
-    round_.ledger_was_told |= bool(messages and state.set_aside)
-    if isinstance(event, events.Reconcile):
-        messages.append(restores.reconciliation(state, event, stamp))
+    messages = _tell_the_ledger(state, entry)
     if round_.is_over:
         amendments.remind_of_the_money(state, stamp)
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
         state.round.setup = state.setup_in_force
+
     new_hold = hold_on(state.round)
-    state.step += (state.round.phase, new_hold) != (before.round.phase, hold) or hold in move.ends
-    decided = {n: round_.boxes[n].choice for n in before.round.undecided_seats if n in round_.boxes}
-    decided = {seat: choice for seat, choice in decided.items() if choice is not Choice.CHECK}
-    counts = (as_bits(state.sensors.chips), len(round_.cards), len(round_.notes))
-    mark = Mark(state.round.phase, new_hold, *counts, decided or None, without_bits(state.sensors.chips))
-    raised = [alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)]
+    if (state.round.phase, new_hold) != (before.round.phase, hold) or hold in move.ends:
+        state.step += 1
     gone = [alert for alert in before.alerts if alert not in state.alerts]
-    cleared = [alert for alert in gone if isinstance(event, events.ClearAlerts) or alert.kind == "call"]
-    closed = round_ if round_.is_over else None
-    return Step(state, closed, messages, mark, raised, cleared, None if new_hold is hold else new_hold)
+    return Step(
+        state=state,
+        closed=round_ if round_.is_over else None,
+        jackpot=messages,
+        mark=_mark(before.round, round_, state, new_hold),
+        alerts=[alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)],
+        cleared=[alert for alert in gone if isinstance(event, events.ClearAlerts) or alert.kind == "call"],
+        new_hold=None if new_hold is hold else new_hold,
+    )
+
+
+def _tell_the_ledger(state: State, entry: Entry) -> list[JackpotChange]:
+    """The messages that this event calls for. The round counts them as sent."""
+    round_, standing = state.round, standing_of(state.round)
+    messages = list(changes(round_, standing))
+    round_.posted = standing
+    if messages and state.set_aside:
+        round_.amendment.ledger_was_told = True
+    if isinstance(entry.event, events.Reconcile):
+        messages.append(starts.reconciliation(state, entry.event, entry.stamp))
+    return messages
+
+
+def _mark(before: Round, round_: Round, state: State, hold: Hold | None) -> Mark:
+    """Where an event left `round_`. If it closed that, `state` has moved on to the next."""
+    boxes = [round_.boxes[seat] for seat in before.undecided_seats if seat in round_.boxes]
+    decided = {box.seat: box.choice for box in boxes if not box.undecided}
+    chips_left = tuple(sorted(state.sensors.chips)) if round_.is_over else ()
+    return Mark(state.round.phase, hold, len(round_.deal.cards), len(round_.notes), decided or None, chips_left)
 
 
 def _check_dealer(state: State, move: Move, stamp: Stamp) -> None:
@@ -121,19 +143,20 @@ def _record(state: State, stamp: Stamp, remark: Phrase | None) -> None:
 def _later_notes(state: State) -> Iterator[Phrase]:
     round_ = state.round
     yield from spots.follow_moved_chips(state)
-    if round_.is_over and not (round_.void_reason or state.replays_format_2):
+    if round_.is_over and not round_.void_reason:
         said = [note.phrase for note in round_.notes]
         yield from (note for note in keyed_amounts.closing_notes(round_) if note not in said)
 
 
 def _follow_through(state: State, resettle: bool) -> None:
+    """Does whatever the event has made possible: places waiting cards, settles, and prices."""
     round_ = state.round
     if round_.is_over:
         return
     dealing.place_waiting_cards(state)
     keyed_amounts.forget_stale_stakes(state)
-    if round_.asking_to_fold and not streets.still_to_act(state):
-        round_.asking_to_fold = False
+    if round_.decisions.asking_to_fold and not streets.still_to_act(state):
+        round_.decisions.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
         showdown.resettle(state)
         awards.refuse_blind_amendment(state)

@@ -20,7 +20,6 @@ class Wager(StrEnum):
     ANTE = "ante"
     BLIND = "blind"
     PLAY = "play"
-    TRIPS = "trips"
     JACKPOT = "jackpot"
 
 
@@ -30,14 +29,9 @@ def _name(text: str) -> str:
     return text
 
 
-def _as_member_of(names: type[StrEnum]) -> AfterValidator:
-    """Programs that were written when there were no other names still get the members."""
-    members: dict[str, str] = {member: member for member in names}
-    return AfterValidator(lambda name: members.get(name) or _name(name))
-
-
 Name = Annotated[str, AfterValidator(_name)]
-WagerName = Annotated[str, _as_member_of(Wager)]
+WagerName = Name
+AwardName = Name
 
 
 class Spot(NamedTuple):
@@ -80,22 +74,6 @@ class Choice(StrEnum):
     PLAY = "play"
     CHECK = "check"
     FOLD = "fold"
-
-
-class Award(StrEnum):
-    """Those of the three-pool progressive. Any other is named by its row."""
-
-    MEGA = "mega"
-    MAJOR = "major"
-    MINOR = "minor"
-    COMMUNITY_ROYAL = "community_royal"
-    STRAIGHT_FLUSH = "straight_flush"
-    FOUR_OF_A_KIND = "four_of_a_kind"
-    FULL_HOUSE = "full_house"
-
-
-POOLS = (Award.MEGA, Award.MAJOR, Award.MINOR)
-AwardName = Annotated[str, _as_member_of(Award)]
 
 
 class Role(StrEnum):

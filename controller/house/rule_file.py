@@ -2,16 +2,15 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from controller.game import classic
 from controller.game.hands import Category
 from controller.game.money import write_odds
 from controller.game.rules import JackpotRules, Rules
+from controller.game.rules.jackpot import STANDARD_AWARDS
 from controller.game.terms import spoken
 from controller.house.toml_file import read_toml
 from controller.problem import Problem
@@ -22,13 +21,13 @@ _MOST_BASES = 8
 
 
 def load_rules(name_or_file: str, named_in: Path | None = None) -> Rules:
-    """`named_in` is the table file that asks for them. A path is then relative to it."""
+    """Reads a shipped rule set or a rule file. A path is relative to `named_in`, the file that asks for it."""
     path = _find(name_or_file, named_in, f"{named_in}: rules: " if named_in else "")
     return rules_from({"name": path.stem[:40]} | read_toml(path), path)
 
 
 def rules_from(content: Mapping[str, Any], source: object = None) -> Rules:
-    """A file that they are `based_on` is found beside the `source`, if that is a path."""
+    """Reads rules from a file's content. One that they are `based_on` is found beside `source`, if that is a path."""
     return checked(Rules, _with_base({"name": "rules", **content}, source, depth=0), source)
 
 
@@ -48,28 +47,15 @@ def _find(name_or_file: str, named_in: Path | None, where: str) -> Path:
 
 
 def _with_base(own: dict[str, Any], source: object, depth: int) -> dict[str, Any]:
-    if isinstance(jackpot := own.get("jackpot"), dict):
-        own["jackpot"] = _as_awards(jackpot)
     if (named := own.pop("based_on", None)) is None:
         return own
     if not isinstance(named, str) or depth == _MOST_BASES:
         raise Problem(f"{source}: based_on: name one rule set or file, and one that does not lead back here.")
     path = _find(named, source if isinstance(source, Path) else None, f"{source}: based_on: ")
     base = _with_base(read_toml(path), path, depth + 1)
-    if isinstance(jackpot, dict) and "rows" in jackpot and isinstance(base.get("jackpot"), dict):
+    if isinstance(jackpot := own.get("jackpot"), dict) and "rows" in jackpot and isinstance(base.get("jackpot"), dict):
         base["jackpot"] = {key: value for key, value in base["jackpot"].items() if key not in ("rows", "awards")}
     return _merged(base, own)
-
-
-def _as_awards(jackpot: dict[str, Any]) -> dict[str, Any]:
-    """Rows that say no more than `[jackpot.awards]` can are kept in that form, which other files may then change."""
-    with suppress(ValueError):
-        if (rows := JackpotRules.model_validate(jackpot).rows) and classic.are_awards(rows):
-            awards = {
-                row.award: written["pays"] for row, written in zip(rows, jackpot["rows"], strict=True) if row.pays
-            }
-            return {key: value for key, value in jackpot.items() if key != "rows"} | {"awards": awards}
-    return jackpot
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -96,15 +82,14 @@ def rule_warnings(rules: Rules) -> list[str]:
 
 
 def _jackpot_inversions(jackpot: JackpotRules) -> Iterator[str]:
-    """Among the rows that pay odds."""
-    if jackpot.rows is None:
-        yield from _inversions(
-            "jackpot.awards", {each: jackpot.awards.get(each) for each in classic.FIXED_AWARDS[::-1]}
-        )
-    for cards in dict.fromkeys(row.cards for row in jackpot.rows or ()):
-        odds = {row.hand: row.pays for row in jackpot.table[::-1] if row.cards == cards}
+    """Warns of each row that pays less than a worse hand's, among those that pay odds."""
+    if jackpot.is_standard:
+        yield from _inversions("jackpot.awards", {each: jackpot.awards.get(each) for each in STANDARD_AWARDS[::-1]})
+        return
+    for cards in dict.fromkeys(row.cards for row in jackpot.rows):
+        odds = {row.hand: row.pays for row in jackpot.rows[::-1] if row.cards == cards}
         # A hand with no row here may have one on other cards.
-        unlisted = set(Category) - {row.hand for row in jackpot.table}
+        unlisted = set(Category) - {row.hand for row in jackpot.rows}
         yield from _inversions(
             "jackpot.rows", {hand: odds.get(hand) for hand in Category if odds.get(hand) or hand in unlisted}
         )

@@ -30,12 +30,12 @@ def of_pools(pools: Iterable[str]) -> list[str]:
 
 
 def meters(ledger: LedgerStore) -> dict[str, int]:
-    """In whole minor units. The fraction stays in the pool, through a hit too."""
+    """Each pool's meter, in whole minor units. The fraction stays in the pool, through a hit too."""
     return {pool: ledger.balance(meter(pool)) // MICRO for pool in ledger.head.pools}
 
 
 def top_up(ledger: LedgerStore, pool: str, left: int | None = None) -> dict[str, int]:
-    """To its seed, from the reserve and then the house. Returns what each gave.
+    """Raises a meter to its seed, from the reserve and then the house. Returns what each gave.
 
     `left` is what a hit left of the meter that it was priced on. Whatever has come in since stays on top of the seed.
     """
@@ -49,7 +49,10 @@ def top_up(ledger: LedgerStore, pool: str, left: int | None = None) -> dict[str,
 
 
 def contribute(ledger: LedgerStore, stakes: int, withheld: Mapping[str, int] | None = None) -> None:
-    """What is `withheld` from a meter goes to the house, which has already paid it out in that meter's place."""
+    """Shares stakes out between the meters, the reserves and the house.
+
+    What is `withheld` from a meter goes to the house, which has already paid it out in that meter's place.
+    """
     rest = stakes * MICRO
     for award, pool in ledger.head.pools.items():
         to_meter = stakes * pool.contribution - (withheld or {}).get(award, 0) * MICRO
@@ -60,9 +63,9 @@ def contribute(ledger: LedgerStore, stakes: int, withheld: Mapping[str, int] | N
 
 
 def level(ledger: LedgerStore) -> None:
-    """What is over a cap waits in the overflow, and comes back as soon as the meter has room.
+    """Holds each meter to its cap, and empties each closed pool into the one that took its place.
 
-    Whatever a closed pool holds goes on to the one that took its place.
+    What is over a cap waits in the overflow, and comes back as soon as the meter has room.
     """
     for name, closed in ledger.head.closed.items():
         for old, new in zip(of_pools([name]), of_pools([closed.into]), strict=True):

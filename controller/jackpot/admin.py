@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from controller.game.money import MICRO
+from controller.game.round.setup import Mode
 from controller.game.rules import Rules
-from controller.game.setup import Mode
 from controller.game.terms import Person, Role, spoken
 from controller.house.fingerprints import rules_fingerprint
 from controller.jackpot import accounts, awards, pool_hits, recovery, rule_sets
@@ -22,6 +22,8 @@ from controller.validation import Label, Model, Remark, checked
 
 
 class Signature(Model):
+    """Who gives an order, and why."""
+
     by: Person
     reason: Remark
 
@@ -38,6 +40,8 @@ class PoolExport(Model):
 
 @dataclass(frozen=True)
 class LedgerAdmin:
+    """The orders that one supervisor can give a ledger. Most return the words that went on the record."""
+
     ledger: LedgerStore
     signature: Signature
 
@@ -46,7 +50,7 @@ class LedgerAdmin:
             raise Problem(f"{self.signature.by} is not a supervisor.")
 
     def set_pool(self, pool: str, changes: dict[str, Any]) -> str | None:
-        """Like each order, it returns what went on the record. None if it awaits a second supervisor."""
+        """Changes a pool's seed, rates or cap. Returns None if that awaits a second supervisor."""
         head, old = self._unsuspended.head, self._pool(pool)
         pools = within_the_stake(head.pools | {pool: checked(Pool, old.model_dump() | changes, pool)})
         new, standing = pools[pool], accounts.meters(self.ledger)[pool]
@@ -63,6 +67,7 @@ class LedgerAdmin:
         return self._record("setting", what + other)
 
     def adjust(self, pool: str, amount: int) -> str | None:
+        """Moves money between the house and a meter. Returns None if that awaits a second supervisor."""
         ledger, _ = self._unsuspended, self._pool(pool)
         if not amount or (before := accounts.meters(ledger)[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
@@ -75,7 +80,10 @@ class LedgerAdmin:
         return f"{what}, from {self._money(before)} to {self._money(accounts.meters(ledger)[pool])}"
 
     def change_pools(self, change: PoolChange) -> tuple[str, bool]:
-        """Also whether it is done. It is allowed in a suspension, since a restored ledger may need it to start."""
+        """Signs for a change of pools, and makes it at the second signature. Also returns whether it is made.
+
+        It is allowed in a suspension, since a restored ledger may need it to start.
+        """
         what, before = change.describe(self.ledger), self._holdings()
         if (other := self._other_signer(what)) is None:
             return f"A change of pools was signed for: {what}", False
@@ -84,7 +92,7 @@ class LedgerAdmin:
 
     def approve_rules(self, rules: Rules) -> str:
         ledger = self._unsuspended
-        jackpot = ", and their jackpot became the link's" * rule_sets.changes_the_jackpot(ledger, rules)
+        jackpot = ", and their jackpot became the link's" if rule_sets.changes_the_jackpot(ledger, rules) else ""
         approved = rule_sets.approve(ledger, rules, self.signature.by)
         what = f"The {rules.name} rules, {rules_fingerprint(rules):.12}, were approved{jackpot}"
         self.record(rule_sets.KIND, what, rule_sets.subject_of_rules(rules.name), approved)
@@ -95,7 +103,10 @@ class LedgerAdmin:
         return self._record("setting", f"The approval of the {name} rules was withdrawn")
 
     def _other_signer(self, what: str) -> str | None:
-        """In words for the record. With none yet, this supervisor's signature is kept for the next to find."""
+        """Names the supervisor who has signed for the same change already, in words for the record.
+
+        With none, it keeps this supervisor's signature for the next to find, and returns None.
+        """
         head, supervisor = self.ledger.head, self.signature.by
         if (first := head.proposal) and first.what == what and first.by.id != supervisor.id:
             head.proposal = None
@@ -113,7 +124,10 @@ class LedgerAdmin:
         return pools[name]
 
     def pay_rest(self, number: int, shown: int | None = None) -> int:
-        """What a hit gained after its table paid it, or all of one whose table is gone. 0 if it awaits a second."""
+        """Pays what a hit gained after its table paid it, or all of one whose table is gone.
+
+        Returns the amount, or 0 if it awaits a second signature. `shown` is what the supervisor saw as owed.
+        """
         hit, supervisor = self._hit_for_the_pit(number), self.signature.by
         if hit.needs_confirming:
             raise Problem(
@@ -124,14 +138,15 @@ class LedgerAdmin:
         if supervisor.id not in {signer.id for signer in hit.signers}:
             hit.signers.append(supervisor)
         paying = hit.owed if hit.is_verified else 0
-        hit.paid_in_its_place += paying * hit.awaits_its_table
+        if hit.awaits_its_table:
+            hit.paid_in_its_place += paying
         self.ledger.head.generation += 1  # If its table still shows it, that must hear of this.
         self._settle(hit, paying)
         self._record("payment", f"Hit {number} signed for, and {self._money(paying)} paid")
         return paying
 
     def confirm(self, number: int, paid: int) -> str:
-        """`paid` is what the slips show was handed over, and the ledger has lost or was never told."""
+        """Settles the doubt over a hit. `paid` is what the slips show, and the ledger has lost or was never told."""
         if not ((hit := self._hit_for_the_pit(number)).needs_confirming or hit.awaits_its_table):
             raise Problem(f"Hit {number} is not in doubt.")
         if not 0 <= paid <= hit.owed:
@@ -142,6 +157,7 @@ class LedgerAdmin:
         return self._record("confirmation", f"Hit {number} confirmed: {what}")
 
     def reject(self, number: int) -> str:
+        """Rejects a hit that its table can no longer answer for."""
         if not self.ledger.is_stranded(hit := self._open_hit(number)):
             raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
         owed = hit.owed
@@ -149,7 +165,10 @@ class LedgerAdmin:
         return self._record("rejection", f"Hit {number} rejected, so {self._money(owed)} is no longer owed")
 
     def recover(self, number: int, amount: int, is_all: bool) -> str:
-        """What a player gave back of a hit that was paid and then rejected. With `is_all`, no more will come."""
+        """Records what a player gave back of a hit that was paid and then rejected.
+
+        With `is_all`, no more will come.
+        """
         if not (due := (hit := self._unsuspended.hit(number)).to_recover):
             raise Problem(f"Nothing of hit {number} is to be recovered.")
         if amount > due or not (amount or is_all):
@@ -161,14 +180,15 @@ class LedgerAdmin:
         return self._record("recovery", f"{self._money(amount)} of hit {number} recovered{rest}")
 
     def record(self, kind: str, what: str, about: str, facts: Model) -> None:
-        """Of something that moves none of the ledger's money."""
+        """Enters an order that moves none of the ledger's money, with its `facts`."""
         self.ledger.post_order(kind, self._signed(what), about, facts)
 
     def suspend(self) -> None:
+        """Suspends the pools of a ledger that was restored by other means than `uth restore`."""
         recovery.suspend(self.ledger, f"The ledger was restored, says {self.signature.by}: {self.signature.reason}.")
 
     def write_off(self, table: str) -> bool:
-        """False if it awaits a second supervisor."""
+        """Signs to stop waiting for a table after a restore. Returns False if that awaits a second supervisor."""
         if not (suspension := self.ledger.history.suspension) or table not in suspension.awaited:
             raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
         return recovery.sign_write_off(self.ledger, suspension, table, self.signature.by, self.signature.reason)
@@ -200,7 +220,7 @@ class LedgerAdmin:
         return hit
 
     def export_pools(self) -> PoolExport:
-        """Empties the pools for good. Asked again, it gives the same export."""
+        """Empties the pools for good, to be moved onto a link. Asked again, it gives the same export."""
         ledger, head = self._unsuspended, self.ledger.head
         if head.exported is None:
             if ledger.balance(CLAIMED):
@@ -214,6 +234,7 @@ class LedgerAdmin:
         )
 
     def import_pools(self, exported: PoolExport) -> str:
+        """Adds a lone table's exported pools to this ledger's, once."""
         ledger, terms = self._unsuspended, self.ledger.head.terms
         if (exported.mode, exported.currency) != (terms.mode, terms.currency) or exported.ledger == ledger.head.ledger:
             raise Problem(

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from controller.game.jackpot_changes import JackpotChange
+from controller.formats import ledger as formats
 from controller.game.money import MICRO
-from controller.game.progressive import PoolPart
+from controller.game.results.jackpot_changes import JackpotChange
+from controller.game.rules.progressive import PoolPart
 from controller.game.terms import Role
 from controller.jackpot import accounts, awards, pool_hits
 from controller.jackpot.accounts import HOUSE, STAKES, meter, reserve
@@ -23,7 +24,7 @@ _DOUBT = "The ledger was restored, and the pit may have paid this box more. Chec
 
 
 class _Refusal(Exception):
-    """Raised before any money moves."""
+    """A message cannot be booked. It is raised before any money moves."""
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Booking:
     _remark: str | None = None
 
     def post(self) -> Receipt:
+        """Books the message as one posting, and returns its receipt."""
         ledger, change = self.ledger, self._change
         handlers = {
             "wager": self._wager,
@@ -67,14 +69,19 @@ class Booking:
             ledger.alert(f"Table {self.table}, round {change.round}{seat}", self._remark or "")
         return receipt
 
-    @property
+    @cached_property
     def _change(self) -> JackpotChange:
-        return self.message.change
+        return formats.change(self.message.change)
 
     @property
     def _part(self) -> PoolPart | None:
-        part, head = self._change.pool_part, self.ledger.head
+        """The part of a pool that the message claims, if this ledger has that pool."""
+        part, head = self._change.part, self.ledger.head
         return part if part and head.pool_now(part.pool) in head.pools else None
+
+    @property
+    def _is_an_amendment(self) -> bool:
+        return (self._change.version or 1) > 1
 
     @cached_property
     def _about(self) -> str:
@@ -82,6 +89,7 @@ class Booking:
 
     @cached_property
     def _position(self) -> int:
+        """The message's place in the ledger's order: the one that it had before a restore, if that is still ahead."""
         last, earlier = self.ledger.history.position, self.earlier and self.earlier.position
         return earlier if earlier and earlier > last else max(last, self.ledger.head.version) + 1
 
@@ -107,7 +115,10 @@ class Booking:
             accounts.contribute(self.ledger, self._change.amount or 0, dict(self._shares_already_won()))
 
     def _shares_already_won(self) -> Iterator[tuple[str, int]]:
-        """A wager that is resent late was in a hit that has been booked without it, and made up by the house."""
+        """By pool, the part of a late wager's contribution that the house has paid out already.
+
+        A wager that is resent late was in a hit that has been booked without it, and made up by the house.
+        """
         ledger, position = self.ledger, self.earlier and self.earlier.position
         if not position or position > ledger.history.position:
             return
@@ -128,9 +139,12 @@ class Booking:
         accounts.contribute(self.ledger, self._change.amount or 0)
 
     def _refund(self) -> None:
-        """The house funds any share that is no longer there: one that has been won, or is in another ledger."""
+        """Takes a wager back out of the accounts that it went to.
+
+        The house funds any share that is no longer there: one that has been won, or is in another ledger.
+        """
         ledger, wager = self.ledger, self._wager_posting
-        if (self._change.version or 1) > 1 and (hit := self._standing_hit()):
+        if self._is_an_amendment and (hit := self._standing_hit()):
             pool_hits.reject(ledger, hit)
         if not wager:
             ledger.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
@@ -146,10 +160,11 @@ class Booking:
             self._is_repeat = True
 
     def _claim(self) -> Hit:
+        """Opens a hit in place of any other that the box has. The same claim again is the same hit."""
         change, standing = self._change, self._standing_hit()
-        if standing and (standing.award, standing.part, standing.envy) == (change.award, change.pool_part, change.envy):
+        if standing and (standing.award, standing.part, standing.envy) == (change.award, change.part, change.envy):
             self._is_repeat = True
-            if (change.version or 1) > 1:
+            if self._is_an_amendment:
                 standing.epoch, standing.awaits_its_table = self.message.epoch, True
                 self._remark = _DOUBT if standing.needs_confirming else None
             return standing
@@ -157,9 +172,9 @@ class Booking:
         award, worth = self._award(), change.handed_over or change.amount
         if standing:
             pool_hits.reject(self.ledger, standing)
-        in_doubt = (change.version or 1) > 1 and any(hit.needs_confirming for hit in self._hits())
+        in_doubt = self._is_an_amendment and any(hit.needs_confirming for hit in self._hits())
         hit = self._open_hit(award, self.earlier.amount if self.earlier and self._part else None, worth)
-        self._remark = " ".join([*hit.remarks, *[_DOUBT] * in_doubt]) or None
+        self._remark = " ".join([*hit.remarks, _DOUBT] if in_doubt else hit.remarks) or None
         return hit
 
     def _award(self) -> str:
@@ -214,8 +229,9 @@ class Booking:
         return hit
 
     def _payment(self) -> Hit | None:
-        """The money has left the table, so it is booked whatever the ledger holds of its hit. After an amendment that
-        is left to the pit none has, and the hit stays owed.
+        """Books what the table handed over, whatever the ledger holds of its hit, since that money has gone.
+
+        An amendment that is left to the pit has handed over nothing, and its hit stays owed.
         """
         change, hit = self._change, self._standing_hit()
         total = change.handed_over or change.amount or 0
@@ -248,9 +264,12 @@ class Booking:
         return sum(hit.recovered for hit in self._hits())
 
     def _paid_before(self, hit: Hit) -> int:
-        """A dealer hands over the difference that they were shown, whatever else the ledger knows of."""
+        """How much of a payment the box had had already.
+
+        A dealer hands over the difference that they were shown, whatever else the ledger knows of.
+        """
         shown, is_settled = self._change.paid_before, self.message.epoch == hit.epoch and not hit.awaits_its_table
-        if (self._change.version or 1) > 1 and not is_settled:
+        if self._is_an_amendment and not is_settled:
             return min(hit.paid + self._recovered, shown)
         return hit.paid - max(0, hit.paid_in_its_place - shown)
 

@@ -7,7 +7,7 @@ from controller.protocol.jackpot import Message, Receipt
 
 
 def enter_epoch(ledger: LedgerStore, member: LinkedTable, epoch: str) -> None:
-    """An epoch that is new to the ledger takes its table's place."""
+    """Gives a table's place to the calling machine, if its epoch is new to the ledger."""
     if epoch in member.applied:
         return
     was_held, member.epoch, member.applied[epoch] = member.epoch, epoch, 0
@@ -19,11 +19,12 @@ def enter_epoch(ledger: LedgerStore, member: LinkedTable, epoch: str) -> None:
 
 
 def holds(ledger: LedgerStore, digest: str | None) -> bool:
+    """Whether the ledger has booked that message, or keeps it for booking. None is the start of a chain."""
     return digest is None or bool(ledger.receipt_of(digest)) or ledger.is_resent(digest)
 
 
 def deliver(ledger: LedgerStore, member: LinkedTable, incoming: Incoming) -> Receipt | None:
-    """None while the pools are suspended. The message is kept until they reopen."""
+    """Takes one message, and returns its receipt. While the pools are suspended it is kept, and has none."""
     is_next = incoming.message.previous and incoming.message.previous == member.newest.get(incoming.message.epoch)
     if not is_next and (receipt := ledger.receipt_of(incoming.message.digest)):
         return receipt
@@ -35,6 +36,7 @@ def deliver(ledger: LedgerStore, member: LinkedTable, incoming: Incoming) -> Rec
 
 
 def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebooking: bool) -> Receipt:
+    """Books a message that is new to the ledger. One that forks its table's history calls for a reconciliation."""
     message = incoming.message
     is_fork = _is_fork(member, message)
     if not is_fork:
@@ -61,5 +63,6 @@ def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebook
 
 
 def _is_fork(member: LinkedTable, message: Message) -> bool:
+    """Whether a message follows another than the last that was booked of its epoch, and so comes from a copy."""
     newest = member.newest.get(message.epoch)
     return bool(newest) and (message.follows != member.applied[message.epoch] or message.previous not in (None, newest))

@@ -4,28 +4,21 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from controller.game import classic
-from controller.game.progressive import PoolPart
+from controller.game.rules.progressive import PoolPart
 from controller.game.terms import AwardName, Person
 
 
 @dataclass
 class Hit:
-    """`id` is its number, which a restore can repeat if its table is written off. Nothing repeats its `uid`.
-
-    `amount` is all that the box gets, and `house_funded` the part of it that no pool gave. One that `needs_confirming`
-    looks owed, but the order that paid it may have been lost in a restore. `paid_in_its_place` is what the pit handed
-    over while its table had still to.
-
-    A hit on a pool has its `part`, which was `priced_on` a meter, and answers for a `top_up` from each account.
-
-    `recovered` is what the player has given back, and no longer counts as `paid`. With `is_forgone`, no more will come.
-    """
+    """One box's award, as the ledger holds it. Amounts are in minor units."""
 
     id: int
+    """Its number, which a restore can repeat if its table is written off."""
     uid: str
+    """Its id for good: the start of its claim's digest."""
     posting: int
     about: str
+    """The round and the seat, as the ledger names them."""
     table: str
     at: datetime
     round: int
@@ -37,27 +30,34 @@ class Hit:
     epoch: str
     second_signature_above: int | None
     amount: int = 0
+    """All that the box gets."""
     house_funded: int = 0
+    """The part of `amount` that no pool gave."""
     paid: int = 0
     signers: list[Person] = field(default_factory=list)
     rejected: bool = False
     remarks: list[str] = field(default_factory=list)
     awaits_its_table: bool = False
+    """Whether its table has still to say that it paid."""
     paid_in_its_place: int = 0
+    """What the pit handed over while its table had still to."""
     returned_stake: int = 0
     needs_confirming: bool = False
+    """Whether it looks owed, but may have been paid by an order that was lost in a restore."""
     envy: int = 0
     part: PoolPart | None = None
     priced_on: int = 0
+    """The meter on which its `part` was priced."""
     top_up: dict[str, int] | None = None
+    """What each account gave to reseed the pool after it, in millionths."""
     is_left_to_the_pit: bool = False
     recovered: int = 0
+    """What the player has given back. It no longer counts as `paid`."""
     is_forgone: bool = False
-
-    def __post_init__(self) -> None:
-        self.part = self.part or classic.implied_part(self.award)
+    """Whether no more will be recovered."""
 
     def divides_a_pool_with(self, other: "Hit") -> bool:
+        """Whether the other hit is another box's part of the same pool, in the same round."""
         if not (self.part and other.part and self.round_key == other.round_key and self.seat != other.seat):
             return False
         return (self.part.pool, self.part.shares) == (other.part.pool, other.part.shares) and len(self.part.shares) > 1
@@ -72,7 +72,7 @@ class Hit:
 
     @property
     def made_up_by_the_house(self) -> int:
-        """What its pool should have given, and lacked."""
+        """What the house gave because the pool lacked it."""
         return self.house_funded - self.envy
 
     @property
@@ -81,11 +81,8 @@ class Hit:
 
     @property
     def gain(self) -> int:
+        """What the hand itself wins, without its stake or any envy."""
         return self.amount - self.returned_stake - self.envy
-
-    @property
-    def has_round_id(self) -> bool:
-        return self.about.count("/") == 1
 
     @property
     def owed(self) -> int:
@@ -97,7 +94,7 @@ class Hit:
 
     @property
     def cost_to_the_house(self) -> int:
-        """What no pool gave. A pool gets all of a rejected hit back, so the house bears whatever was paid of it."""
+        """What the house bears. A pool gets all of a rejected hit back, so there it is whatever was paid."""
         return self.paid if self.rejected else self.house_funded
 
     @property

@@ -9,7 +9,7 @@ from controller.storage.checksum import hash_secret
 
 
 def issue_key(ledger: LedgerStore, table: str) -> str:
-    """Any earlier key of that table stops working."""
+    """Gives a table a new key. Any earlier one stops working."""
     key = secrets.token_urlsafe(32)
     _set_key(ledger, ledger.member(table) or LinkedTable(table), hash_secret(key), "was given a key")
     return key

@@ -7,11 +7,12 @@ from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
-from controller.game.jackpot_changes import JackpotChange
+from controller.formats import ledger as formats
+from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.terms import MAX_SEATS
 from controller.jackpot import movements
 from controller.jackpot.hits import Hit
-from controller.jackpot.records import Changes, Head, History, Incoming, LinkedTable
+from controller.jackpot.records import Changes, Head, History, Incoming, LinkedTable, StoredHit
 from controller.jackpot.schema import LEDGER, Posting, Transfer, as_stored, postings_between, save_row
 from controller.problem import Problem
 from controller.protocol.jackpot import Message, Receipt
@@ -24,25 +25,25 @@ from controller.validation import ModelT
 RECORD, ALERT, STATE = "record", "alert", "state"
 
 CHANGES = TypeAdapter(Changes)
-_HEAD, _HISTORY, _MEMBER, _HIT = TypeAdapter(Head), TypeAdapter(History), TypeAdapter(LinkedTable), TypeAdapter(Hit)
+_HEAD, _HISTORY, _MEMBER, _HIT = (
+    TypeAdapter(Head),
+    TypeAdapter(History),
+    TypeAdapter(LinkedTable),
+    TypeAdapter[Hit](StoredHit),
+)
 _INCOMING = TypeAdapter(Incoming)
 _MOST_ALERTS = 100
 
 RowT = TypeVar("RowT")
 
 
-def round_key(origin: str, number: int, round_id: str | None) -> str:
-    """A round from before journal format 3 has no id, and a restore may repeat its number."""
-    return round_id or f"{origin}/{number}"
-
-
 def subject_of(origin: str, change: JackpotChange) -> str:
-    """One seat of one round."""
-    return f"{round_key(origin, change.round, change.round_id)}/{change.seat}"
+    """The name under which the ledger keeps one seat of one round."""
+    return f"{formats.round_key(origin, change.round, change.round_id)}/{change.seat}"
 
 
 def subjects_of(key: str) -> dict[int, str]:
-    """By seat, all those of the round with that key."""
+    """The subject of each seat of the round with that key."""
     return {seat: f"{key}/{seat}" for seat in range(1, MAX_SEATS + 1)}
 
 
@@ -52,6 +53,7 @@ def damaged_posting(number: int) -> Damaged:
 
 @contextmanager
 def open_ledger(database: Database, opening: Head | None = None, at: datetime | None = None) -> Iterator["LedgerStore"]:
+    """Opens the ledger for one transaction. A new one begins with `opening`."""
     if not (opening or database.exists()):
         raise Problem(f"{database} holds no jackpot ledger. Check the path.")
     with database.writing() as sql:
@@ -73,9 +75,10 @@ def reading_ledger(site: Site) -> Iterator["LedgerStore"]:
 
 
 class LedgerStore:
-    """`move` gathers transfers, `post` enters them, and `close` saves the head. `given` stands in for a stored one.
+    """The ledger's rows, and the way to add to them.
 
-    While it `is_rebooking`, a hit that looks owed may have been paid by an order that was lost.
+    `move` gathers transfers, `post` enters them, and `close` saves the head. `given` stands in for a stored head. While
+    it `is_rebooking`, a hit that looks owed may have been paid by an order that was lost.
     """
 
     is_rebooking = False
@@ -89,6 +92,7 @@ class LedgerStore:
         self._unwritten: dict[str, LinkedTable] = {}
 
     def close(self) -> None:
+        """Enters any change that no posting has yet, and saves the head."""
         if self._transfers or self._members or self._hits or self._settings() != self._posted_settings:
             self.post_order(STATE, "", about=STATE)
         self._write_members()
@@ -105,6 +109,7 @@ class LedgerStore:
         return self.head.balances.get(account, 0)
 
     def move(self, source: str, target: str, micros: int) -> None:
+        """Moves millionths of a minor unit between two accounts, as part of the next posting."""
         if micros < 0:
             self.move(target, source, -micros)
         elif micros:
@@ -112,6 +117,7 @@ class LedgerStore:
             self.head.balances |= {source: self.balance(source) - micros, target: self.balance(target) + micros}
 
     def post(self, kind: str, message: Message, receipt: Receipt) -> None:
+        """Enters a table's message, with its receipt and the transfers that it caused."""
         bodies = message.model_dump_json(exclude_defaults=True), receipt.model_dump_json(exclude_defaults=True)
         # Two copies of one journal repeat each other's ids, so a chained message is known by its digest alone.
         query = "SELECT 1 FROM postings WHERE epoch = ? AND message_id = ?"
@@ -122,20 +128,21 @@ class LedgerStore:
         )
 
     def post_order(self, kind: str, text: str, about: str = RECORD, facts: BaseModel | None = None) -> None:
-        """Something that a person did, or that one should know, in words. `facts` are for `entries` to read back."""
+        """Enters in words something that a person did, or should know. `entries` reads its `facts` back."""
         self._enter(kind, None, None, about, text, facts.model_dump_json() if facts else None, None)
 
     def entries(self, kind: str, about: str, model: type[ModelT]) -> list[ModelT]:
-        """Oldest first."""
+        """The facts of every order of that kind about one subject, oldest first."""
         query = "SELECT id FROM postings WHERE about = ? AND kind = ? ORDER BY id"
         numbers = self.sql.execute(query, [about, kind]).fetchall()
         return [model.model_validate_json(self.posting(number).receipt or "") for (number,) in numbers]
 
     def alert(self, headline: str, detail: str) -> None:
-        """It stays on the console until it is acknowledged."""
+        """Raises an alert, which stays on the console until it is acknowledged."""
         self.post_order(ALERT, f"{headline}\n{detail}", about=ALERT)
 
     def posting(self, number: int) -> Posting:
+        """One posting, checked against the chain."""
         for posting, digest, _ in postings_between(self.sql, number, number):
             if posting.hash_after(self.hash_of(number - 1)) == digest:
                 return posting
@@ -146,6 +153,7 @@ class LedgerStore:
         return row[0] if row else None
 
     def receipt_of(self, digest: str) -> Receipt | None:
+        """The receipt that a message got, or None if it has not been booked."""
         if not (row := self.sql.execute("SELECT posting FROM chain WHERE message = ?", [digest]).fetchone()):
             return None
         if (posting := self.posting(row[0])).message != digest:
@@ -153,17 +161,19 @@ class LedgerStore:
         return Receipt.model_validate_json(posting.receipt or "")
 
     def latest(self, kind: str, about: str) -> int:
+        """The number of the last posting of that kind about one subject, or 0."""
         query = "SELECT max(id) FROM postings WHERE about = ? AND kind = ?"
         (number,) = self.sql.execute(query, [about, kind]).fetchone()
         return self.posting(number).id if number else 0
 
     def orders(self) -> Iterator[tuple[str, str]]:
+        """The time and the words of every order, oldest first."""
         yield from self.sql.execute(
             "SELECT at, body FROM postings WHERE epoch IS NULL AND about != ? ORDER BY id", [STATE]
         )
 
     def orders_between(self, start: datetime, end: datetime) -> list[tuple[datetime, str, str]]:
-        """The time, the kind and the words of each."""
+        """The time, the kind and the words of each order that was given in that span."""
         query = (
             "SELECT at, kind, body FROM chain JOIN postings ON id = posting "
             "WHERE happened >= ? AND happened < ? AND message IS NULL AND about != ? ORDER BY id"
@@ -184,7 +194,7 @@ class LedgerStore:
         return next(iter(self._rows(_MEMBER, "members", "id, body", "WHERE id = ?", table)), None)
 
     def save_member(self, member: LinkedTable) -> None:
-        """Its row is written once for a whole batch of messages."""
+        """Notes a table's changed row. It is written once for a whole batch of messages."""
         self._members[member.id] = self._unwritten[member.id] = member
 
     def hits(self) -> list[Hit]:
@@ -197,12 +207,12 @@ class LedgerStore:
         return [hit for hit in self._select_hits("is_open = 1") if hit.to_recover]
 
     def hits_between(self, start: datetime, end: datetime) -> list[Hit]:
-        """By their tables' clocks."""
+        """The hits of the rounds that were dealt in that span, by their tables' clocks."""
         happened = "(SELECT happened FROM chain WHERE chain.posting = hits.posting)"
         return self._select_hits(f"{happened} >= ? AND {happened} < ?", as_stored(start), as_stored(end))
 
     def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
-        """Those that this ledger entered in that time."""
+        """The hits on pools that this ledger entered in that span, by its own clock."""
         entered = "(SELECT at FROM postings WHERE postings.id = hits.posting)"
         span = [as_stored(start), as_stored(end)]
         pools = [*map(str, self.head.pools), *self.head.closed]
@@ -210,11 +220,11 @@ class LedgerStore:
         return [hit for hit in self._select_hits(condition, *pools, *span) if hit.part]
 
     def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
-        """What an amended box was paid before counts as paid, while its table has still to pay the rest."""
+        """Whether what a hit is still owed is the pit's to pay, because its table has finished with it or is gone."""
         return bool((hit.paid or hit.is_left_to_the_pit) and not hit.awaits_its_table) or self.is_stranded(hit)
 
     def is_stranded(self, hit: Hit) -> bool:
-        """Its table has since been restored, replaced or written off."""
+        """Whether a hit's table has since been restored, replaced or written off."""
         is_open = not self.history.suspension
         return not any(each.epoch == hit.epoch and not (each.resend and is_open) for each in self.members())
 
@@ -227,20 +237,19 @@ class LedgerStore:
         return found[0]
 
     def hits_of(self, about: str, epoch: str) -> list[Hit]:
-        """One box's. Where a round is known by its number alone, those of an earlier round of that number are not."""
+        """One box's hits, oldest first."""
         hits = self.hits_about([about])
         if not hits and self.latest("claim", about):
             raise Damaged(f"The ledger's list of hits is damaged. {REBUILD}")
-        if not hits or hits[0].has_round_id:
+        if not hits or formats.is_an_id(hits[0].round_key):
             return hits
-        wager = self.latest("wager", about)
-        return [hit for hit in hits if hit.posting > wager or (hit.rejected and hit.epoch == epoch)]
+        return formats.hits_of_the_latest_round(hits, self.latest("wager", about), epoch)
 
     def hits_about(self, subjects: Collection[str]) -> list[Hit]:
         return self._select_hits(f"about IN ({', '.join('?' * len(subjects))})", *subjects)
 
     def hits_on(self, pool: str, after_posting: int) -> list[Hit]:
-        """Those that stand."""
+        """The hits on a pool since that posting, but for those that were rejected."""
         later = self._select_hits("award = ? AND posting > ?", str(pool), after_posting)
         return [hit for hit in later if hit.part and not hit.rejected]
 
@@ -255,6 +264,7 @@ class LedgerStore:
         save_row(self.sql, "hits", **keys, posting=hit.posting, body=_HIT.dump_json(hit).decode())
 
     def resent(self, table: str | None = None) -> list[Incoming]:
+        """The messages that are kept until the pools reopen, from one table or from all."""
         clause = "WHERE table_id = coalesce(?, table_id)"
         return self._rows(_INCOMING, "resent", "message, table_id, body", clause, table)
 
@@ -284,7 +294,7 @@ class LedgerStore:
         raise Damaged(f"The ledger's balances are damaged. {REBUILD}")
 
     def _settings(self) -> bytes:
-        """All of the head that cannot be added up again."""
+        """All of the head that cannot be added up again from the postings, as bytes to compare."""
         head = _HEAD.dump_json(self.head, exclude={"version", "balances", "winners"})
         return head + _HISTORY.dump_json(self.history, exclude={"hash", "position"})
 

@@ -17,7 +17,7 @@ _ALL = f"(SELECT * FROM movements UNION ALL {_NOT_YET_SUMMED}) AS every_movement
 
 
 class Movement(NamedTuple):
-    """`minute` is in UTC, as in 2030-01-31T23:59."""
+    """All that went from one account to another in one minute. That is in UTC, as in 2030-01-31T23:59."""
 
     minute: str
     source: str
@@ -26,6 +26,7 @@ class Movement(NamedTuple):
 
 
 def sum_up(sql: Sql) -> None:
+    """Adds to the sums the postings that are not in them yet."""
     sql.execute(
         f"INSERT INTO movements {_NOT_YET_SUMMED} "
         "ON CONFLICT (minute, source, target) DO UPDATE SET micros = movements.micros + excluded.micros"
@@ -39,7 +40,7 @@ def between(sql: Sql, start: str, end: str) -> list[Movement]:
 
 
 def net(sql: Sql, accounts: list[str], start: str, end: str) -> list[int]:
-    """What each account gained."""
+    """What each of those accounts gained between two minutes."""
     gain = "coalesce(sum(CASE WHEN target = ? THEN micros WHEN source = ? THEN -micros END), 0)"
     query = f"SELECT {', '.join([gain] * len(accounts))} FROM {_ALL} WHERE minute >= ? AND minute < ?"
     twice = [account for account in accounts for _ in range(2)]
@@ -47,6 +48,7 @@ def net(sql: Sql, accounts: list[str], start: str, end: str) -> list[int]:
 
 
 def start_again(sql: Sql) -> None:
+    """Works all the sums out afresh."""
     sql.execute("DELETE FROM movements")
     sql.execute("DELETE FROM movements_through")
     sql.execute("INSERT INTO movements_through VALUES (0)")

@@ -14,14 +14,17 @@ from controller.protocol.jackpot import SharedRules
 
 @dataclass(frozen=True)
 class PoolChange:
-    """`moves` has, for each pool that closes, the one that gets its money. Where only one is left, that is implied."""
+    """A new set of pools, and the jackpot rules that name them.
+
+    `moves` has, for each pool that closes, the one that gets its money. Where only one is left, that is implied.
+    """
 
     terms: SharedRules
     pools: dict[str, Pool]
     moves: Mapping[str, str]
 
     def describe(self, ledger: LedgerStore) -> str:
-        """All that two supervisors must agree on. Raises a Problem if it cannot be done."""
+        """Says all that two supervisors must agree on. Raises a Problem if the change cannot be made."""
         head = ledger.head
         if (self.terms.mode, self.terms.currency) != (head.terms.mode, head.terms.currency):
             raise Problem(f"This ledger is for {head.terms.mode} {head.terms.currency}, and that file is not.")
@@ -47,10 +50,14 @@ class PoolChange:
             accounts.top_up(ledger, name)
 
     def _settings(self, head: Head) -> dict[str, Pool]:
-        """What supervisors have set for a pool stands, unless the file has changed it too."""
+        """The settings of the new pools.
+
+        What supervisors have set for one stands, unless the file has changed it too.
+        """
         return {name: head.pools[name] if head.opening.get(name) == pool else pool for name, pool in self.pools.items()}
 
     def _successors(self, head: Head) -> dict[str, str]:
+        """For each pool that closes, the one that gets its money."""
         closing = [name for name in head.pools if name not in self.pools]
         implied = dict.fromkeys(closing, *self.pools) if len(self.pools) == 1 else {}
         moves = {**implied, **self.moves}

@@ -2,17 +2,21 @@
 
 from itertools import groupby
 
+from controller.formats import ledger as formats
 from controller.game.money import MAX_AWARD, MICRO
-from controller.game.progressive import PoolPart
+from controller.game.rules.progressive import PoolPart
 from controller.game.terms import spoken
 from controller.jackpot import accounts, awards
-from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, meter, reserve
+from controller.jackpot.accounts import CLAIMED, HOUSE, STAKES, meter
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, subjects_of
 
 
 def take(ledger: LedgerStore, hit: Hit, part: PoolPart, price: int | None, meter_then: int | None) -> None:
-    """`price` is what it was given before a restore. An amendment's claim is worth its part of the `meter_then`."""
+    """Prices a hit, takes it from its pool, and reseeds the pool after the round's last winner.
+
+    `price` is what it was given before a restore. An amendment's claim is worth its part of the `meter_then`.
+    """
     pool, closed = ledger.head.pool_now(part.pool), ledger.head.closed.get(part.pool)
     standing, cap, others = (
         accounts.meters(ledger)[pool],
@@ -42,13 +46,17 @@ def _priced_before(ledger: LedgerStore, hit: Hit, part: PoolPart) -> list[Hit]:
 
 
 def _given_by_its_round(ledger: LedgerStore, hit: Hit, pool: str) -> int:
+    """What the wagers of a hit's own round put on that meter."""
     wagers = [ledger.latest("wager", about) for about in subjects_of(hit.round_key).values()]
     shares = [share for wager in filter(None, wagers) for share in ledger.posting(wager).transfers]
     return sum(micros for source, target, micros in shares if (source, target) == (STAKES, meter(pool))) // MICRO
 
 
 def _note_an_earlier_winner(ledger: LedgerStore, hit: Hit, part: PoolPart) -> bool:
-    """One since this wager was taken. Returns whether any of those emptied the pool."""
+    """Remarks on both hits if another round has won this pool since the wager was taken.
+
+    Returns whether any such hit emptied the pool.
+    """
     wager = ledger.latest("wager", hit.about)
     earlier = [each for each in ledger.hits_on(part.pool, wager) if each.round_key != hit.round_key] if wager else []
     for first in earlier[:1]:
@@ -59,7 +67,7 @@ def _note_an_earlier_winner(ledger: LedgerStore, hit: Hit, part: PoolPart) -> bo
 
 
 def _share_out(ledger: LedgerStore, top_up: dict[str, int], hits: list[Hit]) -> None:
-    """Each answers for as much of the top-up as it took, so that each can be rejected by itself."""
+    """Divides a top-up between a round's hits by what each took, so that each can be rejected by itself."""
     for hit in hits:
         room, hit.top_up = sum(top_up.values()) if hit is hits[-1] else hit.from_the_pool * MICRO, {}
         for account, micros in top_up.items():
@@ -70,7 +78,10 @@ def _share_out(ledger: LedgerStore, top_up: dict[str, int], hits: list[Hit]) -> 
 
 
 def reject(ledger: LedgerStore, hit: Hit) -> None:
-    """Of any hit. It undoes the top-up, and restores the rest. What had been paid out, the house makes good."""
+    """Rejects a hit of any kind. It undoes the top-up, and gives the rest back to the pool or its later winners.
+
+    What had been paid out, the house makes good.
+    """
     hit.rejected = True
     awards.save(ledger, hit)
     ledger.move(HOUSE, CLAIMED, (hit.paid - hit.house_funded) * MICRO)
@@ -89,15 +100,15 @@ def reject(ledger: LedgerStore, hit: Hit) -> None:
 
 
 def _top_up_of(ledger: LedgerStore, hit: Hit) -> dict[str, int]:
-    """A hit of ledger format 2 has it only in its posting."""
-    if hit.top_up is not None:
-        return hit.top_up
-    transfers = ledger.posting(hit.posting).transfers
-    return {source: micros for source, _, micros in transfers if source in (ADVANCES, reserve(hit.award))}
+    """What each account gave to reseed the pool after that hit."""
+    return formats.top_up_of(hit.award, ledger.posting(hit.posting).transfers) if hit.top_up is None else hit.top_up
 
 
 def _price_again(ledger: LedgerStore, hits: list[Hit], restored: int, rejected: Hit) -> int:
-    """One round's hits get their parts of it, and the rest repays their top-up. Returns how much that used."""
+    """Gives one later round's hits their parts of what was restored, and repays their top-up with the rest.
+
+    Returns how much that used.
+    """
     left = restored
     for hit in hits:
         if hit.part and (more := min(left, hit.part.price(hit.priced_on + restored) - hit.part.price(hit.priced_on))):

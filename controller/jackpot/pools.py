@@ -6,7 +6,8 @@ from pydantic import Field, model_validator
 
 from controller.game.money import MICRO, Money, Rate
 from controller.game.rules import Ceiling, JackpotRules
-from controller.game.terms import POOLS, AwardName
+from controller.game.rules.jackpot import STANDARD_POOLS
+from controller.game.terms import AwardName
 from controller.house.currency import Currency
 from controller.problem import Problem
 from controller.validation import Model, Whole
@@ -25,13 +26,14 @@ class Pool(Model):
         return self
 
     def is_below(self, other: "Pool") -> bool:
-        """In any respect."""
+        """Whether these settings are lower than the others in any respect."""
         is_capped_lower = self.cap is not None and (other.cap is None or self.cap < other.cap)
         return is_capped_lower or any(
             getattr(self, name) < getattr(other, name) for name in ("seed", "contribution", "reserve")
         )
 
     def spelt(self, currency: Currency) -> dict[str, str]:
+        """Each setting as a person reads it."""
         cap = "none" if self.cap is None else currency.format(self.cap)
         return self.model_dump() | {"seed": currency.format(self.seed), "cap": cap}
 
@@ -40,7 +42,7 @@ class Pool(Model):
 
 
 class Tax(Model):
-    """A payout is flagged when it reaches both the amount and the multiple of its stake."""
+    """When a payout is flagged for tax: when it reaches both the amount and the multiple of its stake."""
 
     amount: Money = 60_000
     multiple: Annotated[Whole, Field(ge=0)] = 300
@@ -56,7 +58,7 @@ def _pool(seed: int, contribution: str, reserve: str) -> Pool:
 # Each reserve about pays for its own seed by the time that the pool is next expected to hit.
 _DEFAULTS = dict[str, Pool](
     zip(
-        POOLS,
+        STANDARD_POOLS,
         (_pool(5_000_000, "10%", "1.5%"), _pool(500_000, "5%", "0.75%"), _pool(100_000, "3%", "0.45%")),
         strict=True,
     )
@@ -67,6 +69,7 @@ Pools = dict[AwardName, Pool]
 
 
 def without_settings(rules: JackpotRules, given: Pools) -> list[str]:
+    """The pools that the rules name, and for which there are neither settings nor defaults."""
     return [name for name in rules.pools if name not in given and name not in _DEFAULTS]
 
 
@@ -75,12 +78,12 @@ def example_notice(name: str) -> str:
 
 
 def with_examples(rules: JackpotRules, given: Pools) -> Pools:
-    """For the demo and the calculators, which have no house to ask."""
+    """The pools' settings with example values for any that are missing, for the demo and the calculators."""
     return pools_for(rules, dict.fromkeys(without_settings(rules, given), EXAMPLE) | given)
 
 
 def pools_for(rules: JackpotRules, given: Pools, source: object = None) -> Pools:
-    """Those that the rows name, as a settings file gives them."""
+    """The settings of each pool that the rules name, from a settings file or the defaults."""
     where = f"{source}: pools" if source else "pools"
     if stray := given.keys() - set(rules.pools):
         raise Problem(f"{where}.{min(stray)}: the rules have no such pool. Theirs are {', '.join(rules.pools)}.")
@@ -90,6 +93,7 @@ def pools_for(rules: JackpotRules, given: Pools, source: object = None) -> Pools
 
 
 def within_the_stake(pools: Pools, where: str = "pools") -> Pools:
+    """Returns the pools, or raises a Problem if their rates add up to more than a stake."""
     if sum(pool.contribution + pool.reserve for pool in pools.values()) > MICRO:
         raise Problem(f"{where}: the rates add up to more than 100% of a stake. Lower them.")
     return pools

@@ -17,6 +17,8 @@ from controller.storage.database import REBUILD, Damaged, Sql
 
 @dataclass
 class Derived:
+    """The ledger's other rows, as its postings give them."""
+
     head: Head
     history: History
     members: dict[str, LinkedTable] = field(default_factory=dict)
@@ -24,7 +26,7 @@ class Derived:
 
 
 def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
-    """Each with its hash. Raises Damaged at the first that is altered or missing."""
+    """Every posting in order, with its hash. Raises Damaged at the first that is altered or missing."""
     (last,) = sql.execute(
         "SELECT max(id) FROM (SELECT max(id) AS id FROM postings UNION SELECT max(posting) FROM chain) AS ends"
     ).fetchone()
@@ -41,7 +43,7 @@ def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
 
 
 def derive(sql: Sql) -> Derived:
-    """Raises Damaged."""
+    """Works the other rows out from the postings. Raises Damaged if those are not sound."""
     balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
     head, history, position, tip = None, None, 0, (0, "")
     for posting, digest in sound_postings(sql):
@@ -79,7 +81,7 @@ def _check_hits(hits: list[Hit], balances: Counter[str]) -> None:
 
 
 def check_ledger(sql: Sql) -> LedgerStore:
-    """Raises Damaged unless every posting is sound, and every other row is what they give."""
+    """Reads the whole ledger. Raises Damaged unless every posting is sound, and every other row is what they give."""
     derived, ledger = derive(sql), LedgerStore(sql)
     ledger.resent()
     agreements = {
@@ -95,7 +97,7 @@ def check_ledger(sql: Sql) -> LedgerStore:
 
 
 def rebuild(sql: Sql) -> None:
-    """Raises Damaged if the postings themselves are."""
+    """Replaces the other rows with what the postings give. Raises Damaged if the postings themselves are."""
     derived = derive(sql)
     for table in ("head", "members", "hits", "resent"):
         sql.execute(f"DELETE FROM {table}")

@@ -2,18 +2,23 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
+from pydantic import BeforeValidator
+
+from controller.formats import ledger as formats
 from controller.game.terms import Person
 from controller.house.currency import Currency
 from controller.jackpot.hits import Hit
 from controller.jackpot.pools import Pools, Tax
 from controller.protocol.jackpot import LedgerPoint, Message, Receipt, SharedRules, Winner
 
+StoredHit = Annotated[Hit, BeforeValidator(formats.hit)]
+
 
 @dataclass
 class ClosedPool:
-    """A round that was locked before it closed can still win it, at `meter`, from the pool that it went `into`."""
+    """A pool that has closed `into` another. A round that was locked before then can still win it, at `meter`."""
 
     into: str
     meter: int
@@ -30,7 +35,9 @@ class Proposal:
 
 @dataclass
 class Head:
-    """`opening` is the pools as the settings file first gave them, and `pools` as supervisors have since set them.
+    """The ledger's settings and balances, as of its last posting.
+
+    `opening` is the pools as the settings file first gave them, and `pools` as supervisors have since set them.
 
     Once an approved rule set has changed the `terms`, `terms_in_the_file` keeps those of the server's own rule file.
     """
@@ -58,7 +65,9 @@ class Head:
 
 @dataclass
 class Suspension:
-    """`awaited` has each table that has still to resend, and whoever has signed to write it off.
+    """A wait for the tables to resend, after the ledger has lost history.
+
+    `awaited` has each table that has still to resend, and whoever has signed to write it off.
 
     `furthest` is the latest that any table saw of the history that was lost.
     """
@@ -70,8 +79,10 @@ class Suspension:
 
 @dataclass
 class History:
-    """`hash` is the last posting's, and `position` the last message's. Unlike a posting's id, a position is kept
-    when its message is booked again after a restore.
+    """How far the ledger has got, and whether it has ever been set back.
+
+    `hash` is the last posting's, and `position` the last message's. Unlike a posting's id, a position is kept when its
+    message is booked again after a restore.
     """
 
     epoch: str
@@ -96,7 +107,7 @@ class LinkedTable:
     reconciled: bool = True
     applied: dict[str, int] = field(default_factory=dict)
     newest: dict[str, str] = field(default_factory=dict)
-    resend: Literal["due", "begun"] | None = None
+    resend: Annotated[Literal["due"] | None, BeforeValidator(formats.resend)] = None
 
 
 @dataclass
@@ -106,7 +117,7 @@ class Changes:
     head: Head | None = None
     history: History | None = None
     members: list[LinkedTable] = field(default_factory=list)
-    hits: list[Hit] = field(default_factory=list)
+    hits: list[StoredHit] = field(default_factory=list)
 
 
 @dataclass

@@ -1,7 +1,27 @@
-"""A ledger that has lost history. Its pools are suspended until every table has resent, or has been written off.
+"""Recovery of a ledger that has lost history: one that was restored, put back from an image, or failed over.
 
-What the tables resend is kept aside, and booked at the end in the order of its old receipts. So the amounts and the
-hit numbers come out as they were, whichever table is first to reconnect.
+The problem. Such a ledger has forgotten wagers and hits that really happened. If it went on, its meters would offer a
+jackpot that has been paid. But nothing is lost for good, since each table still has its messages and their receipts.
+
+Noticing. `uth restore` says so. Otherwise a table does: it keeps the furthest `LedgerPoint` that it has seen, and gives
+it at every call. If the ledger has no posting with that hash, it has lost history (`compare`). At each hit on a pool
+every table calls in, so there is a witness even if the winning table is off.
+
+Suspending. The ledger begins a new epoch, so that the same loss is not noticed twice, and no table takes a jackpot
+wager. Each table steps back through its outbox until the ledger can follow, and sends everything from there with the
+receipts that it once got. These messages are kept aside, and not booked: a hit's price depends on every wager before
+it, from every table.
+
+Reopening. When each table has sent all that it holds, or two supervisors have written it off, the messages are booked
+in the order of their old receipts. So the amounts and the hit numbers come out as they were, whichever table was first
+to reconnect.
+
+An example. The backup has the meter at $500. Then A wagered (position 11), B wagered (12), and A hit for $502 (13).
+After the restore A resends 11 and 13. Booked at once, its hit would find $501. Instead the ledger waits for B, books
+11, 12 and 13, and the hit takes $502 from the meter again.
+
+What no table holds. Supervisors' own orders since the backup are lost, and one of them may have paid a hit. So a hit
+that looks owed afterwards `needs_confirming` against the slips before it can be paid.
 """
 
 import heapq
@@ -22,6 +42,7 @@ SUSPENDED = "The ledger was restored, and no table takes jackpot wagers until ea
 
 
 def point_of(ledger: LedgerStore) -> LedgerPoint:
+    """How far the ledger has got, for a table to remember."""
     head, history = ledger.head, ledger.history
     return LedgerPoint(
         epoch=history.epoch,
@@ -39,7 +60,8 @@ def compare(ledger: LedgerStore, table: str, seen: LedgerPoint) -> None:
     if seen.posting <= ledger.head.version and ledger.hash_of(seen.posting) == seen.hash:
         return
     if seen.epoch not in history.earlier_epochs:
-        history.earlier_epochs += [seen.epoch] * (seen.epoch != history.epoch)
+        if seen.epoch != history.epoch:
+            history.earlier_epochs.append(seen.epoch)
         suspend(ledger, f"Table {table} has seen entries that this ledger no longer has.")
     if (suspension := history.suspension) and seen.position > (
         suspension.furthest.position if suspension.furthest else 0
@@ -48,6 +70,7 @@ def compare(ledger: LedgerStore, table: str, seen: LedgerPoint) -> None:
 
 
 def suspend(ledger: LedgerStore, cause: str) -> None:
+    """Begins a new epoch, and stops the pools until every table has resent."""
     history, members = ledger.history, ledger.members()
     keyed = [member for member in members if member.key_hash]
     furthest = history.suspension.furthest if history.suspension else None
@@ -66,6 +89,7 @@ def suspend(ledger: LedgerStore, cause: str) -> None:
 
 
 def note_resent(ledger: LedgerStore, member: LinkedTable) -> None:
+    """Notes that a table has sent all that it holds, and reopens the pools if it was the last."""
     member.resend = None
     ledger.save_member(member)
     if ledger.history.suspension:
@@ -75,9 +99,13 @@ def note_resent(ledger: LedgerStore, member: LinkedTable) -> None:
 
 
 def sign_write_off(ledger: LedgerStore, suspension: Suspension, table: str, supervisor: Person, reason: str) -> bool:
-    """Whether that table is now written off. Whatever it sends later is still booked."""
+    """Signs to stop waiting for a table, and returns whether that is now done.
+
+    Whatever it sends later is still booked.
+    """
     signers = suspension.awaited[table]
-    signers += [supervisor] * all(each.id != supervisor.id for each in signers)
+    if all(each.id != supervisor.id for each in signers):
+        signers.append(supervisor)
     if is_done := len(signers) >= SIGNATURES_TO_WRITE_OFF:
         del suspension.awaited[table]
     what = "written off" if is_done else "signed for, to be written off"
@@ -114,7 +142,10 @@ def _reopen_if_none_is_awaited(ledger: LedgerStore) -> None:
 
 
 def _in_their_old_order(resent: list[Incoming]) -> Iterator[Incoming]:
-    """One that never had a receipt comes after those that did, and none comes before its own table's earlier ones."""
+    """Sorts resent messages by the positions in their old receipts.
+
+    One that never had a receipt comes after those that did, and none comes before its own table's earlier ones.
+    """
     waiting, ready = defaultdict[str | None, list[int]](list), list[tuple[float, bool, float, int]]()
     digests = [incoming.message.digest for incoming in resent]
     for index, incoming in enumerate(resent):

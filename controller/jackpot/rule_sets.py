@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
+from controller.game.round.setup import ApprovedRules
 from controller.game.rules import Rules
-from controller.game.setup import ApprovedRules
 from controller.game.terms import Person
 from controller.jackpot.ledger_store import LedgerStore
 from controller.problem import Problem
@@ -17,13 +17,14 @@ def subject_of_rules(name: str) -> str:
 
 
 def in_force(ledger: LedgerStore, name: str) -> ApprovedRules | None:
+    """The latest approval under that name, unless it has been withdrawn."""
     if name not in ledger.head.rule_sets:
         return None
     return ApprovedRules.model_validate_json(ledger.posting(ledger.latest(KIND, subject_of_rules(name))).receipt or "")
 
 
 def approvals_of(ledger: LedgerStore, name: str) -> list[ApprovedRules]:
-    """Oldest first."""
+    """Every approval under that name, oldest first."""
     return ledger.entries(KIND, subject_of_rules(name), ApprovedRules)
 
 
@@ -32,7 +33,7 @@ def changes_the_jackpot(ledger: LedgerStore, rules: Rules) -> bool:
 
 
 def approve(ledger: LedgerStore, rules: Rules, by: Person) -> ApprovedRules:
-    """Their jackpot becomes the ledger's. The caller enters what is returned."""
+    """Approves a rule set, whose jackpot becomes the ledger's. The caller enters what is returned."""
     head, earlier = ledger.head, approvals_of(ledger, rules.name)
     if changes_the_jackpot(ledger, rules):
         if set(rules.jackpot.pools) != head.pools.keys():

@@ -81,6 +81,7 @@ _FORMAT_3 = """
 
 
 def as_stored(instant: datetime) -> str:
+    """A time as the ledger stores it, which sorts as text."""
     return instant.astimezone(UTC).isoformat(timespec="seconds")
 
 
@@ -91,8 +92,10 @@ class Transfer(NamedTuple):
 
 
 class Posting(NamedTuple):
-    """A table's message has an `epoch`, and `message` is its digest. The `body` of any other posting is words,
-    and its `receipt` may have the same as JSON.
+    """One entry of the ledger, with its transfers.
+
+    A table's message has an `epoch`, and `message` is its digest. The `body` of any other posting is words, and its
+    `receipt` may have the same as JSON.
     """
 
     id: int
@@ -109,7 +112,10 @@ class Posting(NamedTuple):
 
     @property
     def happened(self) -> str:
-        """A message is dated by its round, since it may reach the ledger on a later day than its chips were taken."""
+        """The time under which reports count it.
+
+        A message is dated by its round, since it may reach the ledger on a later day than its chips were taken.
+        """
         if not self.epoch:
             return self.at
         message = json.loads(self.body)
@@ -119,7 +125,7 @@ class Posting(NamedTuple):
         return checksum(previous, *self[:-1], sorted(map(checksum, self.transfers)))
 
     def store(self, sql: Sql, previous: str | None) -> str:
-        """Returns its hash."""
+        """Adds this posting to the tables and the chain, and returns its hash."""
         sql.execute("INSERT INTO postings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self[:9])
         if self.transfers:
             rows = ", ".join(["(?, ?, ?, ?)"] * len(self.transfers))
@@ -134,7 +140,7 @@ class Posting(NamedTuple):
 
 
 def postings_between(sql: Sql, first: int, last: int) -> Iterator[tuple[Posting, str | None, str | None]]:
-    """Each with the hash and the date that the chain has for it, and none checked."""
+    """The postings with those numbers, each with the hash and the date that the chain has for it. None is checked."""
     for start in range(first, last + 1, _PAGE):
         span = [start, min(last, start + _PAGE - 1)]
         moved = sql.execute("SELECT * FROM transfers WHERE posting BETWEEN ? AND ? ORDER BY posting", span).fetchall()
@@ -145,7 +151,7 @@ def postings_between(sql: Sql, first: int, last: int) -> Iterator[tuple[Posting,
 
 
 def save_row(sql: Sql, table: str, **row: object) -> None:
-    """Its first column is its key, and its hash covers them all."""
+    """Inserts or replaces a row. Its first column is its key, and its hash covers them all."""
     row["hash"] = checksum(*row.values())
     changes = ", ".join(f"{name} = excluded.{name}" for name in row)
     insert = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
@@ -153,7 +159,10 @@ def save_row(sql: Sql, table: str, **row: object) -> None:
 
 
 def _add_hashes(sql: Sql) -> None:
-    """It works on the stored JSON, so that it does the same whatever becomes of the classes."""
+    """Gives a ledger of format 2 its hash chain.
+
+    It works on the stored JSON, so that it does the same whatever becomes of the classes.
+    """
     try:
         for (body,) in sql.execute("SELECT body FROM head").fetchall():
             _hash_all(sql, body)

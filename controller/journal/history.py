@@ -1,10 +1,10 @@
-"""Closed rounds."""
+"""A journal's closed rounds, for `uth history` and for recall at the table."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from controller.game.record import Record
 from controller.game.refusal import Refused
+from controller.game.results.record import Record
 from controller.game.view import Felt, recalled_view
 from controller.game.wording import Refusal
 from controller.journal.chain import Tampered, check_chain, rows
@@ -14,7 +14,7 @@ from controller.problem import Problem
 
 
 def closed_rounds(folder: Path, first: int = 1) -> Iterator[Record]:
-    """The version in force of each, oldest first."""
+    """The version in force of each closed round, oldest first."""
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
         for number in journal.closed_numbers()[first - 1 :]:
@@ -22,7 +22,7 @@ def closed_rounds(folder: Path, first: int = 1) -> Iterator[Record]:
 
 
 def closes_after(folder: Path, seq: int | None) -> tuple[list[Record], int]:
-    """Each version that was stored after that entry, and the entry of the last. With None, only that entry."""
+    """The records that were stored after that entry, and the entry of the last. With None, only that entry."""
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
         last = journal.last_close(before=2**62)
@@ -31,6 +31,7 @@ def closes_after(folder: Path, seq: int | None) -> tuple[list[Record], int]:
 
 
 def versions_of(folder: Path, number: int) -> list[Record]:
+    """Every version of one round, oldest first."""
     with JOURNAL.reading(folder) as db:
         journal = JournalReader(db)
         return [with_prices(closed.record, journal) for closed in _versions(journal, number)]
@@ -45,6 +46,7 @@ def recall(folder: Path, number: int) -> Felt:
 
 
 def table_of(folder: Path) -> str:
+    """The id of the table whose journal is in that folder."""
     with JOURNAL.reading(folder) as db:
         if not (table := JournalReader(db).table()):
             raise Problem(f"The table in {folder} has never started.")
@@ -52,6 +54,7 @@ def table_of(folder: Path) -> str:
 
 
 def verify(folder: Path) -> None:
+    """Checks the hash chain and the checkpoint. Raises Damaged."""
     with JOURNAL.reading(folder) as db:
         check_chain(db)
         JournalReader(db).checkpoint()
@@ -66,6 +69,7 @@ def _versions(journal: JournalReader, number: int) -> list[ClosedRound]:
 
 
 def with_prices(record: Record, journal: JournalReader) -> Record:
+    """A record with the ledger's price for each pool, which may have come after the round closed."""
     if not record.awards:
         return record
     prices = journal.prices(record.number, record.version)

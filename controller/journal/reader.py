@@ -4,13 +4,21 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, pairwise
 
+from controller.formats import journal as formats
+from controller.formats import journal_tables
+from controller.formats import ledger as ledger_formats
+from controller.game.cards import Card
 from controller.game.events import Entry, Started
-from controller.game.jackpot_changes import PRICED
+from controller.game.results.jackpot_changes import PRICED, JackpotChange
+from controller.game.round import Round
 from controller.game.state import State
+from controller.house.fingerprints import software_fingerprint
 from controller.journal.chain import Row, Tampered, first_row, rows
-from controller.journal.replay import STATE, cards_in, has_only, replay
-from controller.journal.schema import NO_ROUND, ClosedRound, Delivery, JournalIdentity, checkpoint_hash
+from controller.journal.replay import cards_in, replay, take_up
+from controller.journal.schema import NO_ROUND, STATE, ClosedRound, Delivery, JournalIdentity, checkpoint_hash
 from controller.protocol.jackpot import MOST_MESSAGES, Message, MessageName, Receipt
 from controller.storage.database import REBUILD, Damaged
 
@@ -23,6 +31,8 @@ _MESSAGES = "INDEXED BY messages WHERE kind = 'message' AND seq > ?"
 
 @dataclass(frozen=True)
 class JournalReader:
+    """The questions that can be asked of a journal, on one connection."""
+
     db: sqlite3.Connection
 
     def events(self, after: int = 0) -> Iterator[Entry]:
@@ -30,62 +40,76 @@ class JournalReader:
         return (row.read(Entry) for row in checked if row.kind == "event")
 
     def recover(self) -> State | None:
-        """The state, from the checkpoint and the events since."""
+        """The state, from the checkpoint and the events since. None for a journal with no events."""
         seq, state = self.checkpoint() or self.last_snapshot()
-        return replay(self.events(after=seq), state)
+        is_another_releases = False
+        for entry, closed in self._events_and_closes(after=seq):
+            if state is None and isinstance(entry.event, Started):
+                state = State.new(entry.event.setup)
+            if state:
+                state = replay(state, entry, closed)
+                is_another_releases = state.software != software_fingerprint()
+        if state and is_another_releases:
+            return take_up(state, self._changes_sent_of(state.round))
+        return state
+
+    def _events_and_closes(self, after: int) -> Iterator[tuple[Entry, Round | None]]:
+        """Each event after that entry, with the round that it closed."""
+        checked = map(Row.checked, rows(self.db, "WHERE seq > ? ORDER BY seq", after))
+        played = (row for row in checked if row.kind in ("event", "round"))
+        for row, following in pairwise(chain(played, [None])):
+            if row and row.kind == "event":
+                closed = following.read(ClosedRound).round if following and following.kind == "round" else None
+                yield row.read(Entry), closed
+
+    def _changes_sent_of(self, round_: Round) -> list[JackpotChange]:
+        changes = (ledger_formats.change(message.change) for message in self.messages_of(round_.number))
+        return [change for change in changes if change.round_id == round_.id]
 
     def checkpoint(self) -> tuple[int, State] | None:
-        """The entry that it was made at, and the state then."""
+        """The entry that the checkpoint was made at, and the state then. Raises Damaged."""
         if not (stored := self.db.execute("SELECT * FROM checkpoint").fetchall()):
             return None
         _, seq, body, *digest = stored[0]
         with suppress(ValueError):
-            state, made_at = STATE.validate_json(body), first_row(self.db, "WHERE seq = ?", seq)
+            state, made_at = formats.read("state", body, STATE.validate_json), first_row(self.db, "WHERE seq = ?", seq)
             if made_at and digest == [checkpoint_hash(made_at.hash, body)]:
                 return seq, state
-            if made_at and not (any(digest) or self.is_in_format_3) and self._has_read_the_cards_of(state, seq):
+            cards_read = partial(self._cards_read, state.round.number, seq)
+            if made_at and not any(digest) and journal_tables.trusts_without_a_hash(self.db, state, cards_read):
                 return seq, state
         raise Damaged(f"The journal's checkpoint is damaged. {REBUILD}")
 
-    def _has_read_the_cards_of(self, state: State, seq: int) -> bool:
-        """An earlier format's checkpoint has no hash, so its cards are looked for in the events."""
-        since = self.first_close(state.round.number - 2) if state.round.cards else seq
-        read = {card for _, entry in self.events_between(since, seq + 1) for card in cards_in(entry)}
-        return has_only(state.round, read)
+    def _cards_read(self, number: int, through: int) -> set[Card | None]:
+        """The cards that can be in that round by that entry. Its first may have come before the last round closed."""
+        since = self.first_close(number - 2)
+        return {card for _, entry in self.events_between(since, through + 1) for card in cards_in(entry)}
 
     def last_snapshot(self) -> tuple[int, State | None]:
+        """The newest state that is in the chain, and its entry. (0, None) if there is none."""
         row = self._latest("state")
-        return (row.seq, STATE.validate_json(row.checked().body)) if row else (0, None)
+        return (row.seq, row.read_state()) if row else (0, None)
 
     @property
-    def is_in_format_3(self) -> bool:
+    def has_identity_entry(self) -> bool:
         return bool(self._latest("identity"))
 
     def identity(self) -> JournalIdentity | None:
-        """None for a journal that no table has opened."""
+        """Whose journal this is. None for one that no table has opened."""
         if row := self._latest("identity"):
             return row.read(JournalIdentity)
-        if not (known := dict(self.db.execute("SELECT key, value FROM identity"))):
-            return None
-        epochs = [*str(known.pop("earlier_epochs", "")).split(), known.get("epoch")]
-        foreign = (
-            f"SELECT coalesce(max(seq), 0) FROM entries {_MESSAGES} AND ref NOT IN ({','.join('?' * len(epochs))})"
-        )
         try:
-            return JournalIdentity.model_validate(
-                known | {"ledger_since": self.db.execute(foreign, [0, *epochs]).fetchall()[0][0]}
-            )
+            return JournalIdentity.model_validate(known) if (known := journal_tables.identity(self.db)) else None
         except ValueError:
             raise Tampered("The journal's identity cannot be read.") from None
 
     def delivery(self) -> Delivery:
-        if row := self._latest("delivery"):
-            return row.read(Delivery)
-        query = "SELECT coalesce((SELECT min(seq) - 1 FROM outbox), (SELECT max(seq) FROM entries), 0)"
-        return Delivery(through=0 if self.is_in_format_3 else self.db.execute(query).fetchall()[0][0])
+        """How far the ledger's receipts have come."""
+        row = self._latest("delivery")
+        return row.read(Delivery) if row else Delivery(through=journal_tables.delivered_through(self.db))
 
     def events_between(self, after: int, before: int) -> list[tuple[int, Entry]]:
-        """Each with the number of its round."""
+        """The events between those two entries, each with the number of its round."""
         found = list(rows(self.db, "WHERE seq > ? AND seq < ? AND kind = 'event' ORDER BY seq", after, before))
         return [(row.round, row.read(Entry)) for row in found]
 
@@ -94,7 +118,7 @@ class JournalReader:
         return row.read(Entry) if row else None
 
     def table(self) -> str | None:
-        """Its id at the last start that can be read."""
+        """The table's id, as of the last start that can be read."""
         for row in rows(self.db, "WHERE substr(body, 1, ?) = ? ORDER BY seq DESC", len(A_START), A_START):
             with suppress(Damaged):
                 if isinstance(start := row.read(Entry).event, Started):
@@ -102,6 +126,7 @@ class JournalReader:
         return None
 
     def last_close(self, before: int) -> int:
+        """The entry of the last round or amendment to close before that entry, or 0."""
         row = first_row(self.db, "WHERE seq < ? AND +kind = 'round' ORDER BY seq DESC", before)
         return row.seq if row else 0
 
@@ -110,7 +135,7 @@ class JournalReader:
         return range(1, (row.checked().round if row else 0) + 1)
 
     def versions(self, number: int) -> list[ClosedRound]:
-        """Oldest first; the last is in force. Empty for a round that has not closed."""
+        """Every version of a round, oldest first. The last is in force. Empty for a round that has not closed."""
         return [row.read(ClosedRound) for row in self._of_round("round", number)]
 
     def first_close(self, number: int) -> int:
@@ -131,10 +156,12 @@ class JournalReader:
         return {key: amount for key, amount in claims.items() if amount is not None}
 
     def first_round_opening_with(self, opening: str) -> int | None:
+        """The number of the first round whose deck began with those cards."""
         row = first_row(self.db, "INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'round'", opening)
         return row.round if row else None
 
     def has_obeyed(self, order: str) -> bool:
+        """Whether an event was stored for that order from the console."""
         return bool(first_row(self.db, "INDEXED BY entries_by_ref WHERE ref = ? AND kind = 'event'", order))
 
     def messages_after(self, seq: int, most: int = MOST_MESSAGES) -> list[Message]:
@@ -150,6 +177,7 @@ class JournalReader:
         return next((found for (found,) in self.db.execute(query, (0, seq, count)).fetchall()), 0)
 
     def holds(self, name: MessageName) -> bool:
+        """Whether this journal has that very message."""
         message = self.last_message(name.id - 1, name.id)
         return bool(message and message.digest == name.digest)
 
@@ -162,7 +190,7 @@ class JournalReader:
         return [row.read(Message) for row in self._of_round("message", number)]
 
     def receipts_of(self, number: int) -> list[Receipt]:
-        """Oldest first. A message has several if a restored ledger has answered it differently."""
+        """A round's receipts, oldest first. A message has several if a restored ledger has answered it differently."""
         return [row.read(Receipt) for row in self._of_round("receipt", number)]
 
     def _of_round(self, kind: str, number: int) -> list[Row]:

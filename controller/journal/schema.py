@@ -5,10 +5,14 @@ holds what is known of the journal itself, and now and then the whole state. `ch
 """
 
 import hashlib
+import zlib
 from datetime import datetime
 
-from controller.game.record import Record
-from controller.game.state import Round
+from pydantic import TypeAdapter
+
+from controller.game.results.record import Record
+from controller.game.round import Round
+from controller.game.state import State
 from controller.game.terms import Person
 from controller.game.wording import Phrase
 from controller.protocol.jackpot import LedgerPoint
@@ -21,7 +25,7 @@ JOURNAL = Store(
     name="journal",
     filename="journal.db",
     application_id=0x5554484A,
-    reads_old_formats=True,
+    reads_any_format=True,
     migrations=(
         f"""
         CREATE TABLE identity (key TEXT PRIMARY KEY, value TEXT NOT NULL);
@@ -44,20 +48,29 @@ JOURNAL = Store(
         "SELECT 1",
         # Format 3 keeps in the chain what `identity` and `outbox` held. Its first writer copies them there.
         "ALTER TABLE checkpoint ADD COLUMN hash TEXT",
+        # Format 4 has the same tables. Its rounds are in parts, and only a closing event's mark has chips.
+        "SELECT 1",
     ),
 )
 
 NO_ROUND = 0
+"""The round number of an entry that belongs to none."""
+STATE = TypeAdapter(State)
 
 
 class ClosedRound(MachineModel):
-    """`record` is what history gives, fixed when the round closed. `round` is what an amendment starts from."""
+    """One version of a round, as it was closed.
+
+    `record` is what history gives, fixed when the round closed. `round` is what an amendment starts from.
+    """
 
     record: Record
     round: Round
 
 
 class RaisedAlert(MachineModel):
+    """Something for the pit to hear of: an alert, a call, a hold, or one of those that was cleared."""
+
     at: datetime
     text: str
     phrase: Phrase | None = None
@@ -66,10 +79,12 @@ class RaisedAlert(MachineModel):
 
 
 class JournalIdentity(MachineModel):
-    """`mode` and `currency` never change, so that test play and real money never share a file.
+    """Whose journal this is, and which ledger its messages are for.
 
-    An `epoch` is one machine's unbroken run of messages. Those after entry `ledger_since` are for `ledger`. `link`
-    says where `uth verify` will find the hashes that this journal has lodged.
+    `mode` and `currency` never change, so that test play and real money never share a file.
+
+    An `epoch` is one machine's unbroken run of messages. Those after entry `ledger_since` are for `ledger`. `link` says
+    where `uth verify` will find the hashes that this journal has lodged.
     """
 
     mode: str
@@ -90,8 +105,41 @@ class Delivery(MachineModel):
 
 
 def chain(previous: bytes, kind: str, round_number: int, ref: str | None, body: str) -> bytes:
+    """The hash of an entry, which covers the hash of the one before it."""
     return hashlib.sha256(previous + f"{kind}\n{round_number}\n{ref or ''}\n{body}".encode()).digest()
 
 
 def checkpoint_hash(entry_hash: bytes, state: str) -> str:
+    """The hash of a checkpoint, which ties the state to the entry that it was made at."""
     return checksum(entry_hash.hex(), state)
+
+
+# One changed byte would make every stored entry unreadable.
+_DICTIONARY = (
+    b'"no_pair":"ante_pushes","fold":"any_street","limits":{"ante_min":"straight_flush":"four_of_a_kind":"full_house"'
+    b'{"origin":"","epoch":"","id":"follows":"change":{"kind":"wager","round":"seat":"amount":null,"remark":null}'
+    b'"type":"key_stakes","type":"next"},"by":{"id":"","name":"","role":"dealer"},"meters":{"mega":"major":"minor":'
+    b'"mark":["preflop","flop","river","dealing",null,{"event":{"type":"card_read","card":"'
+    b'"mark":["showdown","play"],"trips"],"jackpot"],"blind"],"ante"]],"empty":[]},"stamp":{"at":"20'
+    b'{"event":{"type":"sensed","covered":[],"empty":[[Z","tick":,"by":null,"approved_by":null,"meters":null,'
+    b'"order":null},"mark":["betting",null,0,0,null]}'
+)
+
+
+_RAW_DEFLATE = -13
+
+
+def pack(text: str) -> bytes:
+    """Deflates an entry's JSON, to a third or less."""
+    packer = zlib.compressobj(wbits=_RAW_DEFLATE, memLevel=4, zdict=_DICTIONARY)
+    return packer.compress(text.encode()) + packer.flush()
+
+
+def unpack(body: str | bytes) -> str:
+    """Gives an entry's JSON back, whether it was stored deflated or as text. Raises ValueError."""
+    if isinstance(body, str):
+        return body
+    try:
+        return zlib.decompressobj(_RAW_DEFLATE, _DICTIONARY).decompress(body).decode()
+    except (zlib.error, TypeError) as error:
+        raise ValueError(error) from None

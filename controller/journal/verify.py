@@ -7,16 +7,17 @@ from pathlib import Path
 
 from controller.game.cards import Card
 from controller.game.events import ConfirmFelt, Entry, RulesOffered, Started
-from controller.game.outcome import dealt_round
+from controller.game.results.outcome import as_claimed, dealt_round
+from controller.game.round import Round
+from controller.game.round.setup import ApprovedRules
 from controller.game.rules import Rules
 from controller.game.settlement import settle
-from controller.game.setup import ApprovedRules
-from controller.game.shapes import Result
-from controller.game.state import Round, State
+from controller.game.state import State
 from controller.game.step import step
+from controller.game.terms import Wager
 from controller.journal.chain import Row, Tampered, chained_rows
 from controller.journal.reader import A_START, JournalReader
-from controller.journal.replay import STATE, cards_in, has_only
+from controller.journal.replay import cards_in
 from controller.journal.schema import JOURNAL, ClosedRound
 from controller.problem import Problem
 from controller.protocol.pit import Bookmark, RoundHashes
@@ -25,7 +26,10 @@ from controller.storage.database import REBUILD, Damaged
 
 @dataclass
 class Findings:
-    """`elsewhere` is the rounds that were lodged by an earlier machine, or lost in a restore."""
+    """What a sound journal was found to hold.
+
+    `elsewhere` is the rounds that were lodged by an earlier machine, or lost in a restore.
+    """
 
     entries: int = 0
     rounds: int = 0
@@ -35,11 +39,14 @@ class Findings:
     elsewhere: list[Bookmark] = field(default_factory=list)
     starts: list[Entry] = field(default_factory=list)
     new_rules: dict[datetime, Rules] = field(default_factory=dict)
-    """By when the dealer confirmed the felt for them."""
+    """The server's rule sets that came into force, by when the dealer confirmed the felt for each."""
 
 
 def verify(folder: Path, hashes: RoundHashes, software: str) -> Findings:
-    """Raises Tampered, naming the first record that is wrong. The hashes are read first, since a table may deal on."""
+    """Checks a whole journal, and raises Tampered for the first record that is wrong.
+
+    The caller reads the lodged `hashes` first, since a table may deal on meanwhile.
+    """
     lodged: dict[int, list[Bookmark]] = {}
     for bookmark in hashes.seals:
         lodged.setdefault(bookmark.seq, []).append(bookmark)
@@ -62,6 +69,8 @@ def verify(folder: Path, hashes: RoundHashes, software: str) -> Findings:
 
 
 class _Walk:
+    """Checks each closed round by itself: its place in the order, its result, and the hash that was lodged for it."""
+
     def __init__(self, db: sqlite3.Connection, epoch_on_record: str | None) -> None:
         self.findings, self.closes = Findings(), set[datetime]()
         # Only the ledger can vouch for a restore or a new machine: whatever the journal says of it may be forged.
@@ -72,13 +81,10 @@ class _Walk:
 
     def take(self, row: Row) -> None:
         self.findings.entries += 1
-        try:
-            if row.kind == "round":
-                self._take_round(row, ClosedRound.model_validate_json(row.body))
-            elif row.body.startswith(A_START):
-                self.findings.starts.append(Entry.model_validate_json(row.body))
-        except ValueError:
-            raise Tampered(f"{row} cannot be read.") from None
+        if row.kind == "round":
+            self._take_round(row, row.read(ClosedRound))
+        elif row.body.startswith(A_START):
+            self.findings.starts.append(row.read(Entry))
 
     def _take_round(self, row: Row, closed: ClosedRound) -> None:
         record, versions = closed.record, self._versions
@@ -88,7 +94,7 @@ class _Walk:
         if (record.number, record.version) != (row.round, versions.get(row.round, 0) + 1):
             raise Tampered(f"{row} is out of order: it holds version {record.version} of round {record.number}.")
         versions[row.round], self.findings.rounds = record.version, max(self.findings.rounds, row.round)
-        if record.round != dealt_round(closed.round):
+        if not _agrees_with_its_round(closed):
             raise Tampered(f"{row} was altered: it disagrees with itself about the cards or the wagers.")
         if record.status == "settled":
             if not _settles_the_same(closed):
@@ -96,6 +102,7 @@ class _Walk:
             self.findings.resettled += 1
 
     def compare(self, bookmark: Bookmark, row: Row | None) -> None:
+        """Holds a lodged hash to the entry of that number, or to None if the journal ends before it."""
         if row and row.hash.hex() == bookmark.seal:
             self.findings.hashes_matched, self._last_matched = self.findings.hashes_matched + 1, row.seq
         elif self._vouched_for not in (None, bookmark.epoch):
@@ -137,7 +144,7 @@ class _Replay:
             elif row.kind == "round":
                 self._take_round(row, row.read(ClosedRound).round)
             elif row.kind == "state":
-                self._take_snapshot(row, STATE.validate_json(row.body))
+                self._take_snapshot(row, row.read_state())
         except Tampered as finding:
             self.finding = finding
         except (Problem, ValueError):
@@ -159,7 +166,7 @@ class _Replay:
 
     def _take_round(self, row: Row, stored: Round) -> None:
         # A card that is drawn before the close of one round may be the first of the next.
-        if not has_only(stored, self._read | self._read_before):
+        if set(stored.deal.in_order) - {None, *self._read, *self._read_before}:
             raise Tampered(f"{row} holds a card that was never read or keyed.")
         if self._state and stored != self._closed:
             raise Tampered(f"{row} is not what its events give.")
@@ -173,19 +180,23 @@ class _Replay:
         self._snapshot = stored
 
 
+def _agrees_with_its_round(closed: ClosedRound) -> bool:
+    """Whether the record has the round's cards and wagers. It may leave open a Play that can have only one amount."""
+    recorded, dealt = closed.record.round, dealt_round(closed.round)
+    left_open = {seat.seat for seat in recorded.seats if seat.play is None}
+    seats = [
+        seat.model_copy(update={"play": closed.round.stakes.of(seat.seat).get(Wager.PLAY)})
+        if seat.seat in left_open and not seat.folded
+        else seat
+        for seat in dealt.seats
+    ]
+    return recorded == dealt.model_copy(update={"seats": seats})
+
+
 def _settles_the_same(closed: ClosedRound) -> bool:
+    """Whether today's settlement of the record's cards, under the stored rules, is the result that was shown."""
     try:
-        results = (closed.record.result, closed.round.result, settle(closed.round.rules, closed.record.round))
+        again = settle(closed.round.rules, closed.record.round)
     except Problem:
         return False
-    stored, own, now = (_as_paid(result, closed) for result in results)
-    return stored == own == now
-
-
-def _as_paid(result: Result | None, closed: ClosedRound) -> object:
-    """An award from before journal format 3 was paid without its stake."""
-    old = {seat for seat, claim in closed.round.awards.items() if claim.handed_over is None}
-    seats = result and [
-        each.model_copy(update={"handed_over": None}) if each.seat in old else each for each in result.seats
-    ]
-    return result and (result.dealer, seats)
+    return closed.record.result == closed.round.result == as_claimed(closed.round, again)

@@ -6,27 +6,28 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from controller.game.deck_care import opening
+from controller.formats import journal_tables
 from controller.game.events import Entry, Reconcile, Stamp
-from controller.game.jackpot_changes import JackpotChange
-from controller.game.record import record_of
-from controller.game.setup import Setup
+from controller.game.play.deck import opening
+from controller.game.results.jackpot_changes import JackpotChange
+from controller.game.results.record import record_of
+from controller.game.round.setup import Setup
 from controller.game.state import Alert, State
 from controller.game.step import Step
 from controller.game.terms import Person
 from controller.journal.chain import Tampered, checkpointed_entry
-from controller.journal.packing import pack
 from controller.journal.reader import A_START, JournalReader
-from controller.journal.replay import STATE
 from controller.journal.schema import (
     JOURNAL,
     NO_ROUND,
+    STATE,
     ClosedRound,
     Delivery,
     JournalIdentity,
     RaisedAlert,
     chain,
     checkpoint_hash,
+    pack,
 )
 from controller.problem import Problem
 from controller.protocol.jackpot import Message, Receipt
@@ -38,9 +39,10 @@ _ROUNDS_BETWEEN_SNAPSHOTS = 100
 
 
 class Journal:
-    """One that is too damaged to open raises Damaged at each use, so that its table can stay up and say so.
+    """A journal that is open for writing.
 
-    `filings` grows whenever there is something new for the pit, and `messages` for the ledger.
+    One that is too damaged to open raises Damaged at each use, so that its table can stay up and say so. `filings`
+    grows whenever there is something new for the pit, and `messages` for the ledger.
     """
 
     def __init__(self, folder: Path, setup: Setup | None = None) -> None:
@@ -74,17 +76,18 @@ class Journal:
 
     @contextmanager
     def reading(self) -> Iterator[JournalReader]:
-        """Raises StoreFailure."""
+        """Gives the reader, and turns a fault of the disk into StoreFailure."""
         with JOURNAL.explained(self._folder):
             yield self.read
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Every write goes inside one. It is on the disk when the block ends. Raises StoreFailure."""
+        """Makes the writes inside it one commit, which is on the disk when the block ends. Raises StoreFailure."""
         with JOURNAL.explained(self._folder), transaction(self.read.db):
             yield
 
     def record(self, entry: Entry, outcome: Step) -> None:
+        """Stores an event with all that it led to: messages for the ledger, a closed round and alerts."""
         round_ = outcome.closed or outcome.state.round
         marked = entry.model_copy(update={"mark": outcome.mark})
         seq = self._append("event", round_.number, marked.model_dump_json(), entry.stamp.order)
@@ -94,7 +97,7 @@ class Journal:
             self._post(entry, change)
         if outcome.closed:
             closed = ClosedRound(record=record_of(round_, entry.stamp.at), round=round_)
-            self._append("round", round_.number, closed.model_dump_json(), opening(round_.cards))
+            self._append("round", round_.number, closed.model_dump_json(), opening(round_.deal.in_order))
         for raised in (alerts := list(_for_the_pit(entry.stamp, outcome))):
             self._append("alert", round_.number, raised.model_dump_json())
         self.messages += len(outcome.jackpot)
@@ -115,16 +118,20 @@ class Journal:
             self._append("identity", NO_ROUND, changed.model_dump_json())
 
     def snapshot(self, state: State) -> None:
-        """Unlike the checkpoint it is part of the chain, so a replay can begin from it."""
+        """Stores the whole state as an entry.
+
+        Unlike the checkpoint it is in the chain, so a rebuild can begin there.
+        """
         self._append("state", NO_ROUND, STATE.dump_json(state).decode())
 
     def checkpoint(self, state: State) -> None:
+        """Saves the state as of the last entry, so that a start need not replay anything before it."""
         (seq, digest), body = self._tip(), STATE.dump_json(state).decode()
         self.read.db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
         self._checkpointed = seq
 
     def _adopt(self, setup: Setup | None) -> None:
-        """Gives a new journal its identity, and moves that of an earlier format into the chain."""
+        """Checks that the journal fits this table, and enters its identity in the chain if that is not there yet."""
         read, wanted = self.read, {"mode": setup.mode, "currency": setup.currency} if setup else {}
         if not (identity := read.identity()):
             if not setup or read.db.execute("SELECT 1 FROM entries").fetchall():
@@ -136,18 +143,18 @@ class Journal:
                     f"{self._folder / JOURNAL.filename} was made with {key} = {stored!r}, not {value!r}. "
                     "Put the setting back, or use another data folder."
                 )
-        if not read.is_in_format_3:
+        if not read.has_identity_entry:
             with transaction(read.db):
-                # A damaged one is left without a hash, for `uth rebuild`.
+                # A checkpoint that is damaged is left as it is, for `uth rebuild`.
                 with suppress(Damaged):
                     if state := read.recover():
                         self.checkpoint(state)
                 self.note_delivery(read.delivery())
                 self._append("identity", NO_ROUND, identity.model_dump_json())
-                read.db.execute("DELETE FROM identity")
-                read.db.execute("DELETE FROM outbox")
+                journal_tables.empty(read.db)
 
     def _post(self, entry: Entry, change: JackpotChange) -> None:
+        """Stores a change as the next message of the outbox."""
         identity = self.identity
         last = self.read.last_message(after=identity.ledger_since)
         message = Message(
@@ -162,6 +169,7 @@ class Journal:
         self._append("message", change.round, message.model_dump_json(exclude_defaults=True), identity.epoch)
 
     def _tip(self) -> tuple[int, bytes]:
+        """The number and the hash of the last entry."""
         query = "SELECT seq, CAST(hash AS BLOB) FROM entries ORDER BY seq DESC LIMIT 1"
         seq, digest = self.read.db.execute(query).fetchone() or (0, b"")
         return seq, digest or b""
@@ -191,12 +199,13 @@ def _editing(folder: Path) -> Iterator[Journal]:
 
 
 def mark_restored(folder: Path) -> None:
+    """Begins a new epoch in a journal that was put back from a backup."""
     with _editing(folder) as journal:
         journal.change_identity(epoch=uuid.uuid4().hex, restores=journal.identity.restores + 1)
 
 
 def leave_ledger(folder: Path, ledger: str) -> None:
-    """Its messages so far are never sent to another."""
+    """Frees a journal to join another ledger. The messages that it has so far are never sent there."""
     with _editing(folder) as journal:
         if journal.identity.ledger == ledger:
             last = journal.read.last_message()
@@ -206,6 +215,7 @@ def leave_ledger(folder: Path, ledger: str) -> None:
 
 
 def rebuild_checkpoint(folder: Path) -> None:
+    """Replaces the checkpoint with what the entries give."""
     with _editing(folder) as journal:
         journal.read.db.execute("DELETE FROM checkpoint")
         if state := journal.read.recover():

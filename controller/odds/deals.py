@@ -10,7 +10,7 @@ from math import comb
 from pathlib import Path
 
 from controller.game.cards import Card
-from controller.game.holding import Holding
+from controller.game.rules.holding import Holding
 
 DEALS = comb(52, 2) * comb(50, 3) * 47 * 46
 FILE = Path(__file__).with_suffix(".txt")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from controller.game import classic
-from controller.game.rules import Rules
+from controller.game.rules import TRIPS, Rules
 from controller.game.terms import Wager
 from controller.odds.payoffs import payoffs
 from controller.odds.progressive import JackpotOdds
@@ -42,7 +41,7 @@ def sways_the_game(rules: Rules, name: str) -> bool:
     so it is worked out for the one side wager that every felt has.
     """
     wager = rules.side_wagers[name]
-    return name == classic.TRIPS and bool(wager.pays) and not (rules.cap is None and wager.live_after_fold)
+    return name == TRIPS and bool(wager.pays) and not (rules.cap is None and wager.live_after_fold)
 
 
 def main_game(rules: Rules, stakes: Mapping[str, int], advance: Callable[[float], None] = lambda _: None) -> MainGame:

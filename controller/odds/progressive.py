@@ -7,8 +7,8 @@ from math import ceil
 
 from controller.game.hands import Category
 from controller.game.money import MICRO
-from controller.game.progressive import PoolPart, Row
 from controller.game.rules import Rules
+from controller.game.rules.progressive import PoolPart, Row
 from controller.game.settlement import award_gain, jackpot_row
 from controller.game.shapes import DealtSeat
 from controller.house.currency import Currency
@@ -58,7 +58,7 @@ def jackpot_odds(rules: Rules, pools: Mapping[str, Pool], meters: Mapping[str, i
     """A pool with no meter given is at its seed. A hand that wins an award is taken never to be folded."""
     if not rules.jackpot.offered:
         return None
-    stake, chances = rules.jackpot.stake, dict.fromkeys(rules.jackpot.table, Fraction())
+    stake, chances = rules.jackpot.stake, dict.fromkeys(rules.jackpot.rows, Fraction())
     meters = {name: meters.get(name, pool.seed) for name, pool in pools.items()}
     seat = DealtSeat(seat=1, cards=(None, None), ante=None, play=None, jackpot=stake)
     for holding, chance in deals():

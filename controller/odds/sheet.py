@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from controller.game import classic
 from controller.game.hands import CHANCES, Category
-from controller.game.holding import SPOKEN_CARDS
 from controller.game.money import write_odds
-from controller.game.rules import Rules
+from controller.game.rules import TRIPS, Rules
+from controller.game.rules.holding import SPOKEN_CARDS
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
 from controller.jackpot.pools import Pools, example_notice
@@ -43,11 +42,11 @@ class OddsSheet:
         game, jackpot = self.game, self.jackpot
         names = ("house_edge", "unseen_box_edge", "element_of_risk", "average_wager")
         figures: dict[str, Fraction | None] = {name: getattr(game, name) for name in names}
-        figures[f"{classic.TRIPS}_edge"] = game.side_edges[classic.TRIPS]
+        figures[f"{TRIPS}_edge"] = game.side_edges[TRIPS]
         return {
             "rules": self.rules.name,
             "rules_fingerprint": self.rules_fingerprint,
-            **{name: game.stakes[name] for name in (Wager.ANTE, classic.TRIPS)},
+            **{name: game.stakes[name] for name in (Wager.ANTE, TRIPS)},
             "stakes": dict(game.stakes),
             "side_edges": {name: None if each is None else float(each) for name, each in game.side_edges.items()},
             "exact_side_edges": {name: None if each is None else str(each) for name, each in game.side_edges.items()},
@@ -128,7 +127,7 @@ class OddsSheet:
         money, rules = self.currency.format, self.rules.jackpot
         yield f"  {'Award':<25}{'One in':>12}{'Pays':>17}{'Return':>10}{'Envy':>14}"
         for each in jackpot.rows:
-            pays, envy = money(each.pays) if each.row.pool else rules.printed_odds(each.row), each.row.envy
+            pays, envy = rules.printed_odds(each.row.pays) if each.row.pays else money(each.pays), each.row.envy
             one_in = f"{float(1 / each.chance):,.1f}" if each.chance else "never"
             row = f"{one_in:>12}{pays:>17}{percent(each.returned, 2):>10}{money(envy) if envy else '':>14}"
             yield f"  {spoken(each.row.award):<25}{row}".rstrip()

@@ -7,10 +7,10 @@ from math import comb
 
 from controller.game.cards import DECK, Card
 from controller.game.hands import Category, Hand
-from controller.game.holding import Holding
-from controller.game.hole_ranges import parse_row
 from controller.game.rules import Rules
-from controller.game.side_wagers import SideWager
+from controller.game.rules.holding import Holding
+from controller.game.rules.hole_ranges import parse_row
+from controller.game.rules.side_wagers import SideWager
 from controller.odds.deals import deals
 from controller.odds.payoffs import Showdown, Table
 

@@ -10,7 +10,7 @@ from controller.game.wording import Phrase
 from controller.pit.archive import ALERT_KEY, close_alerts, insert, read_order, to_micros, undamaged
 from controller.pit.items import Item
 from controller.problem import Problem
-from controller.protocol.pit import Amendment, Order, Status, Verification
+from controller.protocol.pit import Amendment, Order, Verification
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql
 from controller.storage.sql import Database
@@ -65,11 +65,7 @@ class ConsoleActions:
                 raise Problem("That amendment has all the signatures that it needs.")
             if self.supervisor.id in (order.supervisor.id, dealer):
                 raise Problem("It must be a supervisor who neither ordered the amendment nor dealt the round.")
-            (status,) = sql.execute("SELECT status FROM tables WHERE id = ?", [table]).fetchone() or ("",)
-            with undamaged():
-                # A table of journal format 2 does not say what it has unsent, and refuses an order with a new key.
-                can_read_it = Status.model_validate_json(status).has_unsent is not None
-            body = order.model_copy(update={"second": self.supervisor if can_read_it else None}).model_dump_json()
+            body = order.model_copy(update={"second": self.supervisor}).model_dump_json()
             sql.execute(
                 "UPDATE orders SET needs_a_second = 0, body = ?, hash = ? WHERE id = ?",
                 [body, checksum(body), order_id],

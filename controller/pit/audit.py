@@ -5,18 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from controller.formats import archive as formats
+from controller.formats.ledger import round_key
 from controller.game.money import MICRO
-from controller.game.record import AwardRecord
+from controller.game.results.record import AwardRecord
 from controller.game.terms import MAX_SEATS, spoken
 from controller.jackpot import recovery
 from controller.jackpot.accounts import STAKES
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import LedgerStore, round_key, subjects_of
+from controller.jackpot.ledger_store import LedgerStore, subjects_of
 from controller.jackpot.records import LinkedTable
 from controller.pit.archive import unpack
+from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import Message
 from controller.protocol.pit import Status
-from controller.protocol.round_report import RoundReport
 from controller.storage.database import Sql
 
 _PAGE = 1000
@@ -44,11 +46,14 @@ class _Filed(NamedTuple):
     epoch: str
     first_seq: int
     seq: int
-    dossier: RoundReport
+    dossier: Dossier
 
 
 def audit(ledger: LedgerStore, archive: Sql) -> Audit:
-    """Begin reading the archive before the ledger, so that no filing is newer than the ledger that it is held to."""
+    """Matches every round both ways.
+
+    Begin reading the archive before the ledger, so that no filing is newer than the ledger that it is held to.
+    """
     matcher = _Matcher(ledger, archive)
     if suspension := ledger.history.suspension:
         matcher.found.differences.append(recovery.describe(suspension))
@@ -63,24 +68,17 @@ def audit(ledger: LedgerStore, archive: Sql) -> Audit:
     return matcher.found
 
 
-def _named(key: str) -> tuple[str, list[object]]:
-    origin, _, number = key.rpartition("/")
-    return ("uid = '' AND origin = ? AND number = ?", [origin, int(number)]) if origin else ("uid = ?", [key])
-
-
 def _is_filed(archive: Sql, key: str) -> bool:
-    condition, parameters = _named(key)
+    condition, parameters = formats.rounds_under(key)
     return bool(archive.execute(f"SELECT 1 FROM rounds WHERE {_HAS_MONEY} AND {condition}", parameters).fetchone())
 
 
 def _filed_keys(archive: Sql) -> Iterator[str]:
-    """A number that a restore has repeated is given once, at its first round."""
-    query = f"""
-        SELECT id, origin, number, uid FROM rounds WHERE id > ? AND {_HAS_MONEY} AND (uid != '' OR NOT EXISTS (
-            SELECT 1 FROM rounds AS twin WHERE twin.number = rounds.number AND twin.origin = rounds.origin
-            AND twin.uid = '' AND twin.id < rounds.id AND (twin.jackpots > 0 OR twin.version > 1)
-        )) ORDER BY id LIMIT ?
-    """
+    """The ledger's key of each filed round that has jackpot money, each key once."""
+    query = (
+        f"SELECT id, origin, number, uid FROM rounds WHERE id > ? AND {_HAS_MONEY} "
+        f"AND {formats.IS_FIRST_OF_ITS_KEY} ORDER BY id LIMIT ?"
+    )
     after = 0
     while rows := archive.execute(query, [after, _PAGE]).fetchall():
         yield from (round_key(origin, number, uid) for _, origin, number, uid in rows)
@@ -122,7 +120,7 @@ class _Matcher:
             self.found.differences += lines
 
     def _filed(self, key: str) -> list[_Filed]:
-        condition, parameters = _named(key)
+        condition, parameters = formats.rounds_under(key)
         query = f"""
             SELECT last.table_id, last.epoch, first.seq, last.seq, body
             FROM (SELECT id FROM rounds WHERE {condition}) AS chosen
@@ -140,9 +138,9 @@ class _Matcher:
         """
         booked = dict(self._ledger.sql.execute(query, [STAKES, STAKES, *subjects]).fetchall())
         taken = Counter[int]()
-        for report in (each.dossier for each in filed):
-            if report.record.status != "void" or report.is_abandoned:
-                taken.update({seat.seat: seat.jackpot or 0 for seat in report.record.round.seats})
+        for dossier in (each.dossier for each in filed):
+            if dossier.record.status != "void" or dossier.is_abandoned:
+                taken.update({seat.seat: seat.jackpot or 0 for seat in dossier.record.round.seats})
         for seat, about in enumerate(subjects, start=1):
             if (micros := int(booked.get(about, 0))) != taken[seat] * MICRO:
                 at_the_table = f"a stake of {self._money(taken[seat])} was filed" if filed else "nothing was filed"
@@ -170,7 +168,7 @@ class _Matcher:
         ).fetchone()
         has_unsent = Status.model_validate_json(row[0]).has_unsent if row else None
         could_be_unsent = any(each.seq > member.applied[each.epoch] for each in filed)
-        # A table of an earlier release does not say, so only its newest round is given time.
+        # A table that cannot say is given time for its newest round only.
         return could_be_unsent and (filed[-1].seq == last_filed if has_unsent is None else has_unsent)
 
     def _was_dealt_on_another_ledger(self, filed: _Filed, member: LinkedTable | None) -> bool:
@@ -187,7 +185,7 @@ class _Matcher:
 
 
 def _is_booked_as(award: AwardRecord, hit: Hit) -> bool:
-    """A pool may since have risen. One that was filed before journal format 3 does not say what it was paid."""
+    """Whether a hit is that award, paid at least as far as the record says. A pool may since have risen."""
     if (award.seat, award.award) != (hit.seat, hit.award):
         return False
     booked = hit.amount if hit.is_left_to_the_pit else hit.paid

@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from controller.formats import archive as formats
 from controller.game import events
-from controller.game.correction import AWARD, Correction, SeatChange, as_settled, correction_of
 from controller.game.play.amendments import reverses_two_signatures
 from controller.game.refusal import Refused
-from controller.game.state import Phase, Round, State
+from controller.game.results.correction import AWARD, Correction, SeatChange, as_settled, correction_of
+from controller.game.round import Round
+from controller.game.round.phases import Phase
+from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import ANY_SUPERVISOR, Person
 from controller.game.view.corrections import draw_correction
@@ -68,7 +71,7 @@ def preview(filed: FiledRound, amendment: Amendment, supervisor: Person, ledger:
     holds = Counter[int]()
     for hit in ledger.hits_about(subjects_of(filed.key).values()):
         holds[hit.seat] += hit.paid
-        stored.signers |= {} if hit.rejected else {hit.seat: tuple(hit.signers)}
+        stored.awards.signers |= {} if hit.rejected else {hit.seat: tuple(hit.signers)}
     amended = _amended(stored, amendment, supervisor)
     as_paid = as_settled(stored).model_copy(update={"handed_over": dict(holds)})
     correction = correction_of(as_paid, amended).model_copy(update={"is_for_the_pit": False})
@@ -106,10 +109,9 @@ def doubt_after_a_restore(ledger: LedgerStore, since: datetime) -> str:
 
 
 def _doubt(filed: FiledRound, ledger: LedgerStore) -> str:
-    amended = [report.record for report in filed.versions[1:]]
-    if any(not record.correction for record in amended):
-        return "An earlier release amended this round, and kept no record of what moved. Check first."
-    return doubt_after_a_restore(ledger, amended[0].closed_at) if amended else ""
+    if not (amended := [dossier.record for dossier in filed.versions[1:]]):
+        return ""
+    return formats.doubt_about(amended) or doubt_after_a_restore(ledger, amended[0].closed_at)
 
 
 def _amended(stored: Round, amendment: Amendment, supervisor: Person) -> Round:
@@ -127,7 +129,7 @@ def _amended(stored: Round, amendment: Amendment, supervisor: Person) -> Round:
 
 
 def _differences(filed: FiledRound, round_: Round, ledger: LedgerStore) -> Iterator[Difference]:
-    first = as_settled(as_played(filed.versions[0])).model_copy(update={"awards": round_.awards})
+    first = as_settled(as_played(filed.versions[0])).model_copy(update={"awards": round_.awards.claims})
     changes = {each.seat: each for each in correction_of(first, round_).seats}
     moves = ledger.entries(_MOVED, f"{_MOVED}/{filed.key}", Move)
     doubt = _doubt(filed, ledger)

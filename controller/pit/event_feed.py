@@ -11,16 +11,17 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from controller.game.correction import as_settled
+from controller.game.results.correction import as_settled
 from controller.game.wording import Alerted, Phrase
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import ALERT, CHANGES, LedgerStore, reading_ledger
 from controller.jackpot.schema import Posting
-from controller.pit.archive import ARCHIVE, from_micros, undamaged, unpack
+from controller.pit.archive import from_micros, undamaged, unpack
 from controller.pit.filed_rounds import as_played
 from controller.pit.pit import Pit
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
-from controller.protocol.round_report import RoundReport
+from controller.protocol.dossier import Dossier
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql
 
@@ -107,9 +108,9 @@ def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
         yield _Found(when, 0, _Place(row, 1, name[:8]), _event(name, own, kind, when, data))
 
 
-def _as_shown(report: RoundReport) -> dict[str, Any]:
+def _as_shown(dossier: Dossier) -> dict[str, Any]:
     """With no burn and no mucked card. A void round may never have been turned over, so it has no cards at all."""
-    record, shown = report.record, as_settled(as_played(report))
+    record, shown = dossier.record, as_settled(as_played(dossier))
     dealt, result = shown.dealt.model_dump(mode="json"), shown.result and shown.result.model_dump(mode="json")
     if record.status == "void":
         dealt |= {

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from controller.formats.ledger import round_key
 from controller.game.cards import Card, parse_cards
-from controller.game.deal import DealOrder, Owner
-from controller.game.jackpot_changes import standing_of
-from controller.game.outcome import awards_so_far
-from controller.game.setup import Procedures, Setup
+from controller.game.results.jackpot_changes import standing_of
+from controller.game.results.outcome import awards_so_far
+from controller.game.round import Round
+from controller.game.round.boxes import Box
+from controller.game.round.deal import DealOrder, Owner
+from controller.game.round.phases import Phase
+from controller.game.round.setup import Procedures, Setup
 from controller.game.shapes import DealtSeat
-from controller.game.stakes import Stakes
-from controller.game.state import Box, Phase, Round
 from controller.game.terms import Choice, Street, Wager
-from controller.jackpot.ledger_store import round_key
 from controller.pit.archive import unpack
 from controller.problem import Problem
-from controller.protocol.round_report import RoundReport
+from controller.protocol.dossier import Dossier
 from controller.storage.database import Sql
 
 _PAGE = 200
@@ -27,7 +28,7 @@ class FiledRound:
 
     id: int
     key: str
-    versions: list[RoundReport]
+    versions: list[Dossier]
 
 
 def filed_round(sql: Sql, round_id: int) -> FiledRound:
@@ -49,7 +50,7 @@ def numbered(sql: Sql, table: str | None, number: int) -> FiledRound:
     return filed_round(sql, found[0][1])
 
 
-def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> Iterator[tuple[int, bool, RoundReport]]:
+def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> Iterator[tuple[int, bool, Dossier]]:
     """Each with its filing, and whether it is the version in force. `since` is a time as the archive stores it."""
     query = (
         "SELECT id, id = (SELECT max(id) FROM dossiers AS other WHERE other.round_id = dossiers.round_id), body "
@@ -61,16 +62,16 @@ def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> It
         filing = rows[-1][0]
 
 
-def as_played(report: RoundReport) -> Round:
+def as_played(dossier: Dossier) -> Round:
     """As the game held it at its close, but for the table's procedures and who signed for its awards."""
-    record, dealt = report.record, report.record.round
+    record, dealt = dossier.record, dossier.record.round
     setup = Setup(
         table=record.table,
         mode=record.mode,
-        seats=report.seats,
+        seats=dossier.seats,
         currency=record.currency,
-        rules=report.rules,
-        deal=report.deal or DealOrder(),
+        rules=dossier.rules,
+        deal=dossier.deal or DealOrder(),
         procedures=Procedures(),
         reader_resends=False,
     )
@@ -79,15 +80,14 @@ def as_played(report: RoundReport) -> Round:
         _seat(round_, seat)
     hands: dict[Owner, tuple[Card | None, ...]] = {"board": dealt.board, "dealer": dealt.dealer}
     hands |= {seat.seat: seat.cards for seat in dealt.seats}
-    round_.plan, burns = setup.deal.plan(list(round_.boxes)), iter(parse_cards(record.burns))
-    round_.cards = [
-        next(burns, None) if owner == "burn" else hands[owner][position] for owner, position, _ in round_.plan
-    ]
+    round_.deal.plan, burns = setup.deal.plan(list(round_.boxes)), iter(parse_cards(record.burns))
+    for owner, position in round_.deal.plan:
+        round_.deal.place(next(burns, None) if owner == "burn" else hands[owner][position])
     round_.players, round_.result, round_.is_over = record.players, record.result, True
-    round_.by_eye, round_.void_reason = record.status == "by_eye", "Void" if record.status == "void" else None
-    round_.awards = {} if round_.void_reason else awards_so_far(round_)
-    round_.prices = {each.seat: each.amount + each.envy for each in record.awards if each.amount is not None}
-    round_.signed_wins = {win.seat: (sum(win.gains.values()), win.signers) for win in record.large_wins}
+    round_.deal.by_eye, round_.void_reason = record.status == "by_eye", "Void" if record.status == "void" else None
+    round_.awards.claims = {} if round_.void_reason else awards_so_far(round_)
+    round_.awards.prices = {each.seat: each.amount + each.envy for each in record.awards if each.amount is not None}
+    round_.awards.signed_wins = {win.seat: (sum(win.gains.values()), win.signers) for win in record.large_wins}
     round_.posted = standing_of(round_)
     return round_
 
@@ -96,9 +96,11 @@ def _seat(round_: Round, seat: DealtSeat) -> None:
     box = Box(seat.seat, tuple(name for name in round_.rules.side_names if name in seat.stakes))
     if not seat.folded:
         box = box.deciding(Choice.PLAY, seat.street or Street.RIVER)
-        round_.other_play_streets[seat.seat] = () if seat.street else (Street.PREFLOP, Street.FLOP)
+        round_.decisions.other_play_streets[seat.seat] = () if seat.street else (Street.PREFLOP, Street.FLOP)
     elif seat.street:
         box = box.deciding(Choice.FOLD, seat.street)
-    keyed = {wager: stake for wager, stake in seat.stakes.items() if wager not in (Wager.BLIND, Wager.JACKPOT)}
-    round_.boxes[seat.seat], round_.stakes[seat.seat] = box, Stakes.of(keyed)
+    keyed = {
+        wager: stake for wager, stake in seat.stakes.items() if stake and wager not in (Wager.BLIND, Wager.JACKPOT)
+    }
+    round_.boxes[seat.seat], round_.stakes.amounts[seat.seat] = box, keyed
     round_.jackpot_seats |= {seat.seat} if Wager.JACKPOT in seat.stakes else set()

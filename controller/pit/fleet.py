@@ -8,12 +8,10 @@ from typing import Literal
 
 from controller.house.fingerprints import software_fingerprint
 from controller.jackpot.ledger_store import reading_ledger
-from controller.pit.archive import ARCHIVE
-from controller.pit.host import SERVER, Host
-from controller.pit.pit import Pit
+from controller.pit.pit import SERVER, Host, Pit
+from controller.pit.schema import ARCHIVE
 from controller.pit.tables import Approval, TableNow, tables_at
-from controller.pit.upkeep import BACKUP, CERTIFICATE
-from controller.protocol.pit import DeviceTotals, Upkeep
+from controller.protocol.pit import BACKUP, CERTIFICATE, DeviceTotals, Upkeep
 from controller.storage.database import Damaged
 
 Column = Literal["state", "version", "rules", "clock", "disk", "backup", "check", "certificate", "devices"]
@@ -23,7 +21,7 @@ _MOST_MISREADS = 0.01
 
 @dataclass
 class FleetRow:
-    """A table of journal format 2 tells little of itself. `odd` names the columns that should be looked at."""
+    """One machine's line of the Fleet page. `odd` names the columns that should be looked at."""
 
     id: str
     state: str

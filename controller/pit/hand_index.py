@@ -1,4 +1,4 @@
-"""A round's hands and cards as two short strings, which SQL can search and count without opening its report.
+"""A round's hands and cards as two short strings, which SQL can search and count without opening its dossier.
 
 Both give the dealer first and then seats 1 to 7. `hands` has one character for each: the category's digit, `?` for
 a hand that is not known, or `-` for an empty seat. `cards` has six, and ends with the board.

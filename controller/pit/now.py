@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import get_args
 
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.terms import spoken
 from controller.house.currency import MoneyFormat
 from controller.jackpot import accounts, recovery
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.pit import unsettled
-from controller.pit.archive import ALERT_KEY, ARCHIVE, from_micros, to_micros
-from controller.pit.checkup import Checkup
-from controller.pit.host import SERVER, Host
+from controller.pit.archive import ALERT_KEY, from_micros, to_micros
 from controller.pit.items import HitNow, Item, Kind, acknowledgement_of
-from controller.pit.pit import Pit
+from controller.pit.pit import SERVER, Checkup, Host, Pit
+from controller.pit.schema import ARCHIVE
 from controller.pit.tables import TableNow, tables_at
 from controller.protocol.jackpot import Winner
 from controller.protocol.pit import Concern, Status

@@ -7,14 +7,15 @@ from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.jackpot.admin import LedgerAdmin, Signature
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
-from controller.jackpot.slip import marks_of, slip
 from controller.pit import differences
-from controller.pit.archive import ARCHIVE
 from controller.pit.filed_rounds import filed_round
 from controller.pit.pit import Pit
-from controller.pit.win_slips import win_slips
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.pit import Amendment
+from controller.slips.hits import slip
+from controller.slips.large_wins import win_slips
+from controller.slips.paper import marks_of
 
 
 @contextmanager

@@ -1,11 +1,11 @@
 """Why each wager of a settled round was paid as it was, in words for a player. It explains, and decides nothing."""
 
 from controller.game.hands import Hand
-from controller.game.holding import Holding
 from controller.game.rules import Rules
+from controller.game.rules.holding import Holding
+from controller.game.rules.side_wagers import SideWager
 from controller.game.settlement import jackpot_row
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, SeatResult
-from controller.game.side_wagers import SideWager
 from controller.game.terms import Wager, capital, spoken
 
 _JUDGED_ON = {
@@ -77,7 +77,7 @@ def _side_wager(wager: SideWager, holding: Holding, has_folded: bool) -> str:
 
 def _jackpot(rules: Rules, seat: DealtSeat, holding: Holding) -> str:
     if not (row := jackpot_row(rules, seat, holding.board)):
-        stages = {row.cards for row in rules.jackpot.table if not row.pool} or {rules.jackpot.table[-1].cards}
+        stages = {row.cards for row in rules.jackpot.rows if not row.pool} or {rules.jackpot.rows[-1].cards}
         cards = "seven" if "seven" in stages else min(stages)
         hand = f"{_a(holding.category_on(cards) or '')}{_JUDGED_ON[cards]}"
         return f"{capital(hand)} is not on the Jackpot paytable."

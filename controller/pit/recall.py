@@ -4,21 +4,22 @@ from dataclasses import dataclass
 from typing import Any
 
 from controller.game.cards import UNREAD, Card
-from controller.game.progressive import ENVY
-from controller.game.record import Record
+from controller.game.results.record import Record
+from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
 from controller.house.currency import Currency
 from controller.jackpot.ledger_store import reading_ledger
-from controller.pit.archive import ARCHIVE, from_micros, read_order, to_micros
+from controller.pit.archive import from_micros, read_order, to_micros
 from controller.pit.differences import Difference, differences_of
 from controller.pit.filed_rounds import FiledRound, filed_round
 from controller.pit.items import Acknowledgement, acknowledgement_of
 from controller.pit.pit import Pit
 from controller.pit.reasons import reason
-from controller.pit.win_slips import win_slips
+from controller.pit.schema import ARCHIVE
+from controller.protocol.dossier import Dossier
 from controller.protocol.pit import Order
-from controller.protocol.round_report import RoundReport
+from controller.slips.large_wins import win_slips
 from controller.storage.database import Sql
 
 
@@ -89,8 +90,8 @@ class Recalled:
 
 def recall(pit: Pit, round_id: int) -> Recalled:
     with pit.site.reading(ARCHIVE) as sql:
-        reports = (filed := filed_round(sql, round_id)).versions
-        first = reports[0]
+        dossiers = (filed := filed_round(sql, round_id)).versions
+        first = dossiers[0]
         return Recalled(
             id=round_id,
             seats=first.seats,
@@ -98,12 +99,12 @@ def recall(pit: Pit, round_id: int) -> Recalled:
             side_wagers=first.rules.side_names,
             has_unseen_boxes=first.rules.has_unseen_boxes,
             locked_at=pit.local(first.record.locked_at or first.record.closed_at),
-            versions=[_version(pit, report) for report in reports],
-            moments=[dict(each) | {"at": pit.local(each.at)} for report in reports for each in report.moments],
-            moments_left_out=sum(report.moments_left_out for report in reports),
+            versions=[_version(pit, dossier) for dossier in dossiers],
+            moments=[dict(each) | {"at": pit.local(each.at)} for dossier in dossiers for each in dossier.moments],
+            moments_left_out=sum(dossier.moments_left_out for dossier in dossiers),
             alerts=_alerts(pit, sql, round_id, first),
             amendments=_amendments(pit, sql, round_id),
-            differences=_differences(pit, filed) if len(reports) > 1 else [],
+            differences=_differences(pit, filed) if len(dossiers) > 1 else [],
         )
 
 
@@ -112,25 +113,25 @@ def _differences(pit: Pit, filed: FiledRound) -> list[Difference]:
         return differences_of(filed, ledger)
 
 
-def _version(pit: Pit, report: RoundReport) -> Version:
-    record = report.record
+def _version(pit: Pit, dossier: Dossier) -> Version:
+    record = dossier.record
     slips = win_slips(record, Currency(code=record.currency, locale=pit.currency.locale), pit.calendar.zone)
-    return Version(record, pit.local(record.closed_at), [_box(report, seat) for seat in record.round.seats], slips)
+    return Version(record, pit.local(record.closed_at), [_box(dossier, seat) for seat in record.round.seats], slips)
 
 
 def _faces(cards: tuple[Card | None, ...]) -> list[str]:
     return [card or UNREAD for card in cards]
 
 
-def _box(report: RoundReport, seat: DealtSeat) -> BoxSheet:
-    record = report.record
+def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
+    record = dossier.record
     result = next((each for each in record.result.seats if each.seat == seat.seat), None) if record.result else None
     own = [each for each in record.awards if each.seat == seat.seat]
     awarded: dict[str, int | None] = {Wager.JACKPOT: own[0].amount} if own and own[0].award != ENVY else {}
     lines = []
     for wager, stake in seat.stakes.items():
         if record.result and result:
-            call, why = result.wagers[wager], reason(report.rules, record.round, seat, result, wager)
+            call, why = result.wagers[wager], reason(dossier.rules, record.round, seat, result, wager)
             lines.append(WagerLine(wager, stake, call.outcome, call.odds, (result.net | awarded)[wager], why))
         elif record.status == "void":
             lines.append(WagerLine(wager, stake, Outcome.PUSH, net=0, reason="The round is void, so it is returned."))
@@ -143,12 +144,12 @@ def _box(report: RoundReport, seat: DealtSeat) -> BoxSheet:
     return BoxSheet(seat.seat, _faces(seat.cards), seat.folded, seat.street, result, lines, net)
 
 
-def _alerts(pit: Pit, sql: Sql, round_id: int, report: RoundReport) -> list[AlertLine]:
+def _alerts(pit: Pit, sql: Sql, round_id: int, dossier: Dossier) -> list[AlertLine]:
     query = (
         "SELECT subject, alerts.at, text FROM alerts JOIN rounds ON (rounds.origin, number) = (alerts.origin, round) "
         "WHERE id = ? AND kind = 'alert' AND alerts.at BETWEEN ? AND rounds.at ORDER BY alerts.at LIMIT 20"
     )
-    rows = sql.execute(query, [round_id, to_micros(report.moments[0].at)]).fetchall()
+    rows = sql.execute(query, [round_id, to_micros(dossier.moments[0].at)]).fetchall()
     return [AlertLine(pit.local(from_micros(at)), text, acknowledgement_of(pit, sql, name)) for name, at, text in rows]
 
 

@@ -10,9 +10,10 @@ from pydantic import Field, NaiveDatetime, field_validator
 from controller.game.cards import parse_cards, write_cards
 from controller.game.hands import Category
 from controller.game.terms import MAX_SEATS
-from controller.pit.archive import ARCHIVE, from_micros, to_micros
+from controller.pit.archive import from_micros, to_micros
 from controller.pit.hand_index import CATEGORIES, DIGITS, EMPTY, PLACES, WIDTH, cards_at
 from controller.pit.pit import Pit
+from controller.pit.schema import ARCHIVE
 from controller.validation import Label, Model
 
 PAGE = 30

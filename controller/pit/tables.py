@@ -8,8 +8,7 @@ from controller.house.fingerprints import rules_fingerprint
 from controller.jackpot import rule_sets
 from controller.jackpot.ledger_store import LedgerStore
 from controller.pit.archive import from_micros, to_micros, undamaged
-from controller.pit.host import Host
-from controller.pit.pit import Pit
+from controller.pit.pit import Host, Pit
 from controller.protocol.pit import HEARTBEAT_SECONDS, Status
 from controller.storage.database import Sql
 

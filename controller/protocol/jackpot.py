@@ -5,15 +5,15 @@ import json
 from datetime import datetime
 from typing import Annotated, Protocol, Self
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from controller.game.jackpot_changes import Amount, JackpotChange
+from controller.game.results.jackpot_changes import Amount, JackpotChange
+from controller.game.round.setup import Mode
 from controller.game.rules import JackpotRules
-from controller.game.setup import Mode
 from controller.game.terms import AwardName, Person
 from controller.house.currency import MoneyFormat
 from controller.problem import Problem
-from controller.validation import Label, MachineModel, is_none
+from controller.validation import Label, MachineModel
 
 MOST_MESSAGES = 100
 
@@ -24,28 +24,28 @@ Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 class SharedRules(MachineModel):
     """What every table on a link must have in common. A table that offers no jackpot has no stake.
 
-    A progressive that `awards` cannot express is in `own_rows`, and no table of journal format 2 may hear of it.
+    The standard progressive is given by its fixed `awards`, and any other by its `own_rows`.
     """
 
     mode: Mode
     currency: Label
     stake: Count | None
     awards: dict[AwardName, Label]
-    own_rows: JackpotRules | None = Field(default=None, exclude_if=is_none)
+    own_rows: JackpotRules | None = None
 
     @classmethod
     def of(cls, mode: Mode, currency: str, rules: JackpotRules) -> Self:
-        fixed = [row.award for row in rules.table if row.award in rules.awards and rules.offered]
+        awards = rules.awards if rules.offered else {}
         return cls(
             mode=mode,
             currency=currency,
             stake=rules.stake if rules.offered else None,
-            awards={award: rules.printed_odds(award) for award in fixed},
-            own_rows=rules.model_copy(update={"live_after_fold": True}) if rules.rows else None,
+            awards={award: rules.printed_odds(odds) for award, odds in awards.items()},
+            own_rows=None if rules.is_standard else rules.model_copy(update={"live_after_fold": True}),
         )
 
     def has_the_jackpot_of(self, rules: JackpotRules) -> bool:
-        """Rules that offer none fit any link."""
+        """Whether those rules have this stake and these rows. Rules that offer no jackpot fit any link."""
         return not rules.offered or self == self.of(self.mode, self.currency, rules)
 
     @property
@@ -59,7 +59,7 @@ class SharedRules(MachineModel):
 
 
 class Message(MachineModel):
-    """Stored with the event that caused it, and sent until it has a receipt.
+    """One change for the ledger. It is stored with the event that caused it, and sent until it has a receipt.
 
     `previous` is the digest of the journal's message before it, and `follows` the id of its epoch's, or 0. `origin`
     names the journal, whose rounds a later epoch may still refer to.
@@ -75,18 +75,20 @@ class Message(MachineModel):
 
     @property
     def digest(self) -> str:
-        """Part of the stored formats. Defaults are left out, so that a new key changes no old digest."""
+        """The hash that names this message for good. Defaults are left out, so that a new key changes no digest."""
         content = self.model_dump(mode="json", exclude_defaults=True)
         return hashlib.sha256(json.dumps(content, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
 
     @property
     def hit_id(self) -> str:
-        """Of the hit that it opens."""
+        """The id that the ledger gives the hit that this message opens."""
         return self.digest[:16]
 
 
 class Receipt(MachineModel):
-    """`amount` is a pool's price or a fixed award's gain, and `handed_over` all that the box gets for it.
+    """The ledger's answer to one message.
+
+    `amount` is a pool's price or a fixed award's gain, and `handed_over` all that the box gets for it.
 
     `position` is the message's place in the ledger's order, and `remark` is for the pit. A message that is `refused`
     moved no money, and its remark says why.
@@ -113,6 +115,8 @@ class LedgerPoint(MachineModel):
 
 
 class RoundName(MachineModel):
+    """A round, as a table names it to the ledger."""
+
     origin: Label
     number: Count
     id: Label | None
@@ -135,6 +139,8 @@ class TableHistory(MachineModel):
 
 
 class MessageName(MachineModel):
+    """A message, by its entry in the journal and its digest."""
+
     id: Count
     digest: Digest
 
@@ -157,7 +163,7 @@ class LedgerHistory(MachineModel):
 
 
 class Caller(MachineModel):
-    """`ledger` repeats what the table was last told."""
+    """Who is calling, on either channel. `ledger` repeats what the table was last told."""
 
     table: Label
     epoch: Label
@@ -166,20 +172,19 @@ class Caller(MachineModel):
 
 
 class Batch(Caller):
-    """A run of a table's messages, oldest first.
+    """A run of a table's messages, oldest first. `staff_digest` repeats what the table was last told."""
 
-    `newest` is the id of its epoch's last message. `staff_digest` repeats what it was last told. A table that sends
-    no `history` gives in `priced`, by id, what any of these claims was frozen at by a ledger that has forgotten it.
-    """
+    # Only a message is named by a digest of its keys, so only there is an unknown one an error.
+    model_config = ConfigDict(extra="ignore")
 
-    newest: Count = 0
+    history: TableHistory
     staff_digest: Label | None = None
-    priced: dict[int, Amount] = Field(default_factory=dict)
     messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] = Field(default_factory=list)
-    history: TableHistory | None = None
 
 
 class Winner(MachineModel):
+    """A verified hit, as the meter page and the sign show it."""
+
     hit: int
     table: str
     award: AwardName
@@ -188,9 +193,9 @@ class Winner(MachineModel):
 
 
 class MeterBoard(MachineModel):
-    """What anyone may see. `version` grows with each posting. When `generation` changes, tables should call in.
+    """The meters and the last winners, which anyone may see.
 
-    It can gain no key, since tables that refuse unknown ones read it from a stream that is the same for all.
+    `version` grows with each posting. When `generation` changes, tables should call in.
     """
 
     version: int
@@ -208,12 +213,17 @@ class StaffMember(MachineModel):
 
 
 class StaffList(MachineModel):
+    """The server's staff, for a table to keep a copy of. `digest` changes whenever the list does."""
+
     digest: str
     members: list[StaffMember]
 
 
 class Reply(MachineModel):
-    """`applied` has the last message that the ledger holds of each epoch. `history` answers the batch's."""
+    """The ledger's answer to a batch.
+
+    `applied` has the id of the last message that it holds of each epoch. `staff` is there if the table's copy is stale.
+    """
 
     ledger: str
     receipts: list[Receipt]
@@ -221,31 +231,24 @@ class Reply(MachineModel):
     needs_reconciling: bool
     board: MeterBoard
     staff: StaffList | None = None
-    history: LedgerHistory | None = None
-
-    def for_the_wire(self) -> str:
-        """A table that sends no history refuses every key that it does not know."""
-        later = set(Receipt.model_fields) - {"id", "amount", "remark"}
-        return self.model_dump_json(exclude=None if self.history else {"history": True, "receipts": {"__all__": later}})
+    history: LedgerHistory
 
 
 class Unreachable(Problem):
-    pass
+    """The ledger could not be reached, or would not take the batch. Nothing is known to be booked."""
 
 
 class TurnedAway(Unreachable):
     """The controller answered, and turned the table away."""
 
 
-class Conflict(TurnedAway):
-    """A message differs from the one that the ledger holds under its id."""
-
-
 class UnknownKey(TurnedAway):
-    pass
+    """The table's key was never issued, or has been revoked."""
 
 
 class JackpotLink(Protocol):
+    """A table's way to its ledger, in its own process or across the network."""
+
     def exchange(self, batch: Batch) -> Reply:
         """Applies each message once, in order. A repeat gets its first receipt. May block. Raises Unreachable."""
         ...

@@ -6,19 +6,22 @@ from typing import Annotated, Literal, Protocol
 from pydantic import AwareDatetime, Field
 
 from controller.game import events
-from controller.game.setup import ApprovedRules
-from controller.game.state import Phase
+from controller.game.round.phases import Phase
+from controller.game.round.setup import ApprovedRules
 from controller.game.terms import Person
 from controller.game.wording import Phrase
+from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import Caller, Count
-from controller.protocol.round_report import RoundReport
-from controller.validation import Label, MachineModel, Remark, is_none
+from controller.validation import Label, MachineModel, Remark
 
 MOST_FILINGS = 10
 MOST_LOG_ENTRIES = 50
 HEARTBEAT_SECONDS = 5
 UNREADABLE = "unreadable"
 """The origin and the epoch of a table whose journal cannot be read."""
+
+BACKUP, CERTIFICATE = "Backup", "Certificate"
+"""Subjects of a machine's warnings."""
 
 AlertKind = Literal["alert", "call", "hold", "cleared"]
 
@@ -38,6 +41,8 @@ class Concern(MachineModel):
 
 
 class DeviceTotals(MachineModel):
+    """The counts of all a table's devices, added up."""
+
     drops: Count
     damaged: Count
     cards: Count
@@ -64,7 +69,7 @@ class Upkeep(MachineModel):
 
 
 class Status(MachineModel):
-    """`devices` says of each whether it works. `has_unsent` is about jackpot messages."""
+    """How a table stands now. `devices` says of each whether it works. `has_unsent` is about jackpot messages."""
 
     is_running: bool
     dealer: Person | None
@@ -79,7 +84,7 @@ class Status(MachineModel):
     software_fingerprint: str
     rules_fingerprint: str
     has_unsent: bool | None = None
-    upkeep: Upkeep | None = Field(default=None, exclude_if=is_none)
+    upkeep: Upkeep | None = None
 
 
 class Bookmark(MachineModel):
@@ -99,7 +104,7 @@ class Filing(MachineModel):
     """
 
     bookmark: Bookmark
-    dossier: RoundReport | None = None
+    dossier: Dossier | None = None
     alert: str | None = None
     phrase: Phrase | None = None
     kind: AlertKind = "alert"
@@ -107,6 +112,8 @@ class Filing(MachineModel):
 
 
 class Verification(MachineModel):
+    """An order to verify the awards that a table is showing at that step."""
+
     type: Literal["verification"] = "verification"
     round: Count
     step: Count
@@ -116,7 +123,7 @@ Correction = events.KeyCards | events.CorrectChoice | events.SetSpot | events.Ke
 
 
 class Amendment(MachineModel):
-    """Names the round as the supervisor saw it. It waits until the table is between rounds."""
+    """An order to amend a round, named as the supervisor saw it. It waits until the table is between rounds."""
 
     type: Literal["amendment"] = "amendment"
     round: Count
@@ -126,12 +133,15 @@ class Amendment(MachineModel):
 
 
 class Order(MachineModel):
-    """An amendment that takes back a win with two signatures has a `second`."""
+    """What a supervisor has told a table to do.
+
+    An amendment that takes back a win with two signatures has a `second`.
+    """
 
     id: Label
     supervisor: Person
     what: Annotated[Verification | Amendment | events.AnswerAlert, Field(discriminator="type")]
-    second: Person | None = Field(default=None, exclude_if=is_none)
+    second: Person | None = None
 
 
 class LogEntry(MachineModel):
@@ -150,10 +160,12 @@ class RulesWanted(MachineModel):
 
 
 class PitUpdate(Caller):
-    """`filings` are taken only if the archive holds the one that they follow.
+    """One call from a table to the pit.
 
-    The answer names the archive's last filing, of those up to `up_to`. `disowned` is one that this journal should
-    hold, and does not. `outcomes` has, by id, why each order was refused, or null if it was obeyed.
+    `filings` are taken only if the archive holds the one that they follow.
+
+    The answer names the archive's last filing, of those up to `up_to`. `disowned` is one that this journal should hold,
+    and does not. `outcomes` has, by id, why each order was refused, or null if it was obeyed.
     """
 
     origin: Label
@@ -165,25 +177,33 @@ class PitUpdate(Caller):
     disowned: Bookmark | None = None
     outcomes: dict[Label, str | None] = Field(default_factory=dict)
     log: Annotated[list[LogEntry], Field(max_length=MOST_LOG_ENTRIES)] = Field(default_factory=list)
-    wants: RulesWanted | None = Field(default=None, exclude_if=is_none)
+    wants: RulesWanted | None = None
 
 
 class PitReply(MachineModel):
-    """`orders` are all that have no outcome yet. `rules` are those that the table `wants`, if there are newer."""
+    """The pit's answer: its last filing from that table, and the last that has a seal.
+
+    `orders` are all that have no outcome yet. `rules` are those that the table `wants`, if there are newer.
+    """
 
     last: Bookmark | None
     last_sealed: Bookmark | None
     orders: list[Order]
-    rules: ApprovedRules | None = Field(default=None, exclude_if=is_none)
+    rules: ApprovedRules | None = None
 
 
 class RoundHashQuery(MachineModel):
+    """A request for one page of a table's seals."""
+
     table: Label
     after: Count = 0
 
 
 class RoundHashes(MachineModel):
-    """`next` is the `after` of the next page. `epoch` is that of the machine that now holds the table's place."""
+    """One page of the seals that a table has lodged.
+
+    `next` is the `after` of the next page. `epoch` is that of the machine that now holds the table's place.
+    """
 
     seals: list[Bookmark]
     next: int | None
@@ -191,6 +211,7 @@ class RoundHashes(MachineModel):
 
 
 def all_round_hashes(page_after: Callable[[int], RoundHashes]) -> RoundHashes:
+    """Asks for every page of seals, and joins them."""
     pages = [page_after(0)]
     while pages[-1].next is not None:
         pages.append(page_after(pages[-1].next))
@@ -198,8 +219,10 @@ def all_round_hashes(page_after: Callable[[int], RoundHashes]) -> RoundHashes:
 
 
 class PitLink(Protocol):
+    """A table's way to the pit's archive, in its own process or across the network."""
+
     def send(self, update: PitUpdate) -> PitReply:
-        """May block. Raises a Problem if the pit is out of reach."""
+        """Files an update, and collects the orders. May block. Raises a Problem if the pit is out of reach."""
         ...
 
     def close(self) -> None: ...

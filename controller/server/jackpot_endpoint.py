@@ -10,11 +10,11 @@ from functools import cache
 import structlog
 
 from controller.clock import Clock, SystemClock
-from controller.game.setup import ApprovedRules
-from controller.game.terms import Award
+from controller.formats.ledger import round_key
+from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
 from controller.jackpot import accounts, delivery, movements, recovery, rule_sets
-from controller.jackpot.ledger_store import LedgerStore, open_ledger, round_key, subjects_of
+from controller.jackpot.ledger_store import LedgerStore, open_ledger, subjects_of
 from controller.jackpot.pools import Pools, Tax
 from controller.jackpot.records import Head, Incoming, LinkedTable
 from controller.problem import Problem
@@ -24,16 +24,14 @@ from controller.protocol.jackpot import (
     LedgerHistory,
     MessageName,
     MeterBoard,
-    Receipt,
     Reply,
     RoundName,
     SharedRules,
-    TableHistory,
     TurnedAway,
     UnknownKey,
+    Unreachable,
 )
 from controller.protocol.pit import RulesWanted
-from controller.server import unchained
 from controller.storage.checksum import hash_secret
 from controller.storage.database import Damaged
 from controller.storage.sql import Database
@@ -85,14 +83,14 @@ class JackpotEndpoint:
             movements.sum_up(ledger.sql)
 
     def board(self) -> MeterBoard:
-        """Raises Suspended, while the meters are in doubt."""
+        """The meters and the last winners. Raises Suspended while they are in doubt."""
         with self.database.reading() as sql:
             if suspension := (ledger := LedgerStore(sql)).history.suspension:
                 raise Suspended(recovery.describe(suspension))
             return _board(ledger)
 
     def place_of(self, caller: Caller, key: str) -> LinkedTable:
-        """Raises TurnedAway, unless this is a table on the link."""
+        """The caller's place on the link. Raises TurnedAway if it has none."""
         with self.database.reading() as sql:
             return _admit(LedgerStore(sql), caller, key)
 
@@ -103,33 +101,36 @@ class JackpotEndpoint:
         return approved if approved and (not wanted.after or approved.at > wanted.after) else None
 
     def epoch_of(self, table: str, key: str) -> str | None:
-        """Raises UnknownKey."""
+        """The epoch of the machine that holds that table's place. Raises UnknownKey."""
         with self.database.reading() as sql:
             return _keyholder(LedgerStore(sql), table, key).epoch
 
     def exchange(self, batch: Batch, key: str | None) -> Reply:
-        """With no key, the table is the one that owns this ledger. Raises TurnedAway, having booked nothing."""
+        """Books a batch. With no key, it is from the table that owns this ledger.
+
+        Raises TurnedAway, having booked nothing.
+        """
         with open_ledger(self.database, at=self.clock.now()) as ledger:
-            member = _admit(ledger, batch, key, is_unchained=not batch.history)
-            if batch.history:
-                reply = _exchange(ledger, member, batch, batch.history, is_lone=key is None)
-            else:
-                reply = _exchange_unchained(ledger, member, batch)
+            reply = _exchange(ledger, _admit(ledger, batch, key), batch, is_lone=key is None)
         for remark in (receipt.remark for receipt in reply.receipts if receipt.remark):
             log.warning("tell_the_pit", table=batch.table, remark=remark)
         return reply
 
 
 def until_started(start: Callable[[], None]) -> Callable[[], None]:
-    """A damaged ledger stops the jackpot and not its program, so the result tries again at each call until it works."""
+    """Tries to start a ledger, and returns a function that tries again at each call until it works.
+
+    So a damaged ledger stops the jackpot, and not its program.
+    """
     once = cache(start)
     with suppress(Damaged):
         once()
     return once
 
 
-def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: TableHistory, is_lone: bool) -> Reply:
-    epoch = ledger.history.epoch
+def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, is_lone: bool) -> Reply:
+    """Compares the two histories, and then takes the messages. `jackpot/recovery.py` has the reasoning."""
+    theirs, epoch = batch.history, ledger.history.epoch
     lacks_earlier = theirs.after != member.newest.get(batch.epoch) and not delivery.holds(ledger, theirs.after)
     if theirs.seen:
         recovery.compare(ledger, member.id, theirs.seen)
@@ -138,7 +139,7 @@ def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: Ta
     if ledger.history.epoch != epoch:
         member = ledger.member(member.id) or member
     delivery.enter_epoch(ledger, member, batch.epoch)
-    run = [] if lacks_earlier else list(_unbroken_run(member.id, batch, theirs))
+    run = [] if lacks_earlier else list(_unbroken_run(member.id, batch))
     receipts = [receipt for incoming in run if (receipt := delivery.deliver(ledger, member, incoming))]
     has_sent_all = theirs.is_complete and not lacks_earlier and len(run) == len(batch.messages)
     # A call from before the suspension, or from a machine that lacks history itself, vouches for nothing.
@@ -156,7 +157,14 @@ def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, theirs: Ta
         is_replaced=batch.epoch != member.epoch,
         paid=_paid_so_far(ledger, theirs.paying, batch.epoch) if theirs.paying else {},
     )
-    return _reply(ledger, member, receipts).model_copy(update={"history": ours})
+    return Reply(
+        ledger=ledger.head.ledger,
+        receipts=receipts,
+        applied=member.applied,
+        needs_reconciling=not member.reconciled,
+        board=_board(ledger),
+        history=ours,
+    )
 
 
 def _paid_so_far(ledger: LedgerStore, round_: RoundName, epoch: str) -> dict[int, int]:
@@ -165,40 +173,14 @@ def _paid_so_far(ledger: LedgerStore, round_: RoundName, epoch: str) -> dict[int
     return {seat: paid for seat, own in hits.items() if (paid := sum(hit.paid for hit in own))}
 
 
-def _unbroken_run(table: str, batch: Batch, theirs: TableHistory) -> Iterator[Incoming]:
-    after, earlier = theirs.after, {receipt.id: receipt for receipt in theirs.receipts}
+def _unbroken_run(table: str, batch: Batch) -> Iterator[Incoming]:
+    """A batch's messages, up to the first that does not follow the one before it."""
+    after, earlier = batch.history.after, {receipt.id: receipt for receipt in batch.history.receipts}
     for message in batch.messages:
         if message.previous not in (None, after):
             return
         yield Incoming(table, message, after, earlier.get(message.id))
         after = message.digest
-
-
-def _exchange_unchained(ledger: LedgerStore, member: LinkedTable, batch: Batch) -> Reply:
-    unchained.check(ledger, member, batch)
-    if (
-        (suspension := ledger.history.suspension)
-        and not (batch.messages or member.resend)
-        and member.id not in suspension.awaited
-    ):
-        raise Suspended(recovery.describe(suspension))
-    member = ledger.member(member.id) or member
-    delivery.enter_epoch(ledger, member, batch.epoch)
-    receipts, applied = unchained.take(ledger, member, batch)
-    reply = _reply(ledger, ledger.member(member.id) or member, receipts)
-    # Such a table takes no wager while it must reconcile, which is the only way to stop it and still hear it.
-    stops = reply.needs_reconciling or bool(ledger.history.suspension)
-    return reply.model_copy(update={"applied": applied, "needs_reconciling": stops})
-
-
-def _reply(ledger: LedgerStore, member: LinkedTable, receipts: list[Receipt]) -> Reply:
-    return Reply(
-        ledger=ledger.head.ledger,
-        receipts=receipts,
-        applied=member.applied,
-        needs_reconciling=not member.reconciled,
-        board=_board(ledger),
-    )
 
 
 def _board(ledger: LedgerStore) -> MeterBoard:
@@ -207,7 +189,7 @@ def _board(ledger: LedgerStore) -> MeterBoard:
         version=head.version,
         generation=str(head.generation),
         meters=accounts.meters(ledger),
-        winners=[winner for winner in head.winners if head.terms.own_rows or winner.award in list(Award)],
+        winners=head.winners,
         terms=head.terms,
         money=head.currency.for_pages,
     )
@@ -236,7 +218,7 @@ def _keyholder(ledger: LedgerStore, table: str, key: str) -> LinkedTable:
     return member
 
 
-def _admit(ledger: LedgerStore, batch: Caller, key: str | None, is_unchained: bool = False) -> LinkedTable:
+def _admit(ledger: LedgerStore, batch: Caller, key: str | None) -> LinkedTable:
     head = ledger.head
     member = (
         next(iter(ledger.members()), LinkedTable(batch.table)) if key is None else _keyholder(ledger, batch.table, key)
@@ -245,10 +227,26 @@ def _admit(ledger: LedgerStore, batch: Caller, key: str | None, is_unchained: bo
         raise TurnedAway("This ledger's pools were moved to a link. Add [link] to the table file.")
     if batch.ledger not in (None, head.ledger):
         raise TurnedAway("This table's wagers are in another ledger. Check [link], or restore the right backup.")
-    # A table that sends its history stops its own wagers while its rows differ, and must still book those it has.
-    if is_unchained and head.terms.own_rows:
-        raise TurnedAway("The link refuses this table. Its release cannot play this progressive. Upgrade it.")
-    shared = ("mode", "currency", *_JACKPOT) if is_unchained and batch.terms.stake else ("mode", "currency")
-    if difference := _difference(batch.terms, head.terms, *shared):
+    # A table stops its own wagers while its stake or rows differ, and must still book those that it has taken.
+    if difference := _difference(batch.terms, head.terms, "mode", "currency"):
         raise TurnedAway(f"The link refuses this table. {difference}")
     return member
+
+
+class EmbeddedJackpot:
+    """The jackpot controller of a lone table, in the table's own process."""
+
+    def __init__(self, controller: JackpotEndpoint, start: Callable[[], None]) -> None:
+        self.controller, self._start = controller, until_started(start)
+
+    def close(self) -> None:
+        self.controller.database.close()
+
+    def exchange(self, batch: Batch) -> Reply:
+        try:
+            self._start()
+            return self.controller.exchange(batch, key=None)
+        except TurnedAway:
+            raise
+        except Problem as failure:
+            raise Unreachable(f"Call a technician. {failure}") from None

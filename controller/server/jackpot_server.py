@@ -10,12 +10,11 @@ from typing import TypeVar
 
 import structlog
 
+from controller import sign
 from controller.clock import Clock, SystemClock
 from controller.feed import Feed
 from controller.house.fingerprints import release_version
-from controller.jackpot import sign
 from controller.jackpot.schema import LEDGER
-from controller.pit.checkup import DailyCheckup
 from controller.problem import Problem
 from controller.protocol.jackpot import Batch, MeterBoard, Reply, StaffList
 from controller.protocol.pit import Upkeep
@@ -25,6 +24,7 @@ from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.storage.database import StoreFailure
 from controller.storage.disk import disk_warning
+from controller.upkeep.checkup import DailyCheckup
 
 BOARD_SECONDS = 0.4
 BOARDS_BETWEEN_STAFF_READS = 4

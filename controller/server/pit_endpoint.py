@@ -6,9 +6,9 @@ from datetime import datetime
 from controller.clock import Clock, SystemClock
 from controller.pit.archive import BOOKMARK, close_alerts, insert, pack, read_bookmark, read_order, to_micros
 from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import TurnedAway
 from controller.protocol.pit import UNREADABLE, Amendment, Bookmark, Filing, Order, PitReply, PitUpdate, RoundHashes
-from controller.protocol.round_report import RoundReport
 from controller.server.jackpot_endpoint import JackpotEndpoint
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql
@@ -159,16 +159,16 @@ def _file(sql: Sql, update: PitUpdate, filing: Filing) -> None:
         file_round(sql, last + 1, update.table, update.origin, filing.dossier)
 
 
-def file_round(sql: Sql, filing: int, table: str, origin: str, report: RoundReport) -> None:
+def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier) -> None:
     """A restored table deals numbers that it has dealt before, so a round is known by its id and its lock too."""
-    record = report.record
+    record = dossier.record
     known_by = {"origin": origin, "number": record.number, "locked_at": to_micros(record.locked_at or record.closed_at)}
     known_by["uid"] = record.id or ""
     query = "SELECT id, version FROM rounds WHERE origin = ? AND number = ? AND locked_at = ? AND uid || '' = ?"
     round_id, version = sql.execute(query, list(known_by.values())).fetchone() or (filing, 0)
     if record.version == 1 and version:
         return  # The void of a round that was open in a backup. The archive knows how it really ended.
-    in_force = _in_force(report)
+    in_force = _in_force(dossier)
     if version:
         changes = ", ".join(f"{name} = ?" for name in in_force)
         sql.execute(f"UPDATE rounds SET {changes} WHERE id = ?", [*in_force.values(), round_id])
@@ -176,10 +176,10 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, report: RoundRepo
         insert(sql, "differences", round_id=round_id)
     else:
         dealer = {"dealer_id": record.dealt_by.id if record.dealt_by else "", "dealer": str(record.dealt_by or "")}
-        when = {"at": to_micros(record.closed_at), "seconds": report.seconds}
-        insert(sql, "rounds", id=filing, table_id=table, seats=report.seats, **known_by, **dealer, **when, **in_force)
-    insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(report))
-    for name in report.rules.side:
+        when = {"at": to_micros(record.closed_at), "seconds": dossier.seconds}
+        insert(sql, "rounds", id=filing, table_id=table, seats=dossier.seats, **known_by, **dealer, **when, **in_force)
+    insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(dossier))
+    for name in dossier.rules.side:
         insert(
             sql,
             "side_wagers",
@@ -187,14 +187,14 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, report: RoundRepo
             name=name,
             boxes=sum(name in seat.stakes for seat in record.round.seats),
         )
-    for moment in report.moments:
+    for moment in dossier.moments:
         if moment.exception:
             what = {"kind": moment.exception, "text": moment.text, "approved_by": str(moment.approved_by or "")}
             insert(sql, "exceptions", round_id=round_id, at=to_micros(moment.at), **what)
 
 
-def _in_force(report: RoundReport) -> dict[str, object]:
-    record, dealt = report.record, report.record.round
+def _in_force(dossier: Dossier) -> dict[str, object]:
+    record, dealt = dossier.record, dossier.record.round
     hands = index_hands(dealt)
     return {
         "version": record.version,
@@ -205,5 +205,5 @@ def _in_force(report: RoundReport) -> dict[str, object]:
         "hands": hands,
         "cards": index_cards(dealt),
         # Cards are keyed more often for a big hand than for a small one, so such rounds would skew the frequencies.
-        "is_sample": int(record.status == "settled" and UNKNOWN not in hands and not report.has_keyed_cards),
+        "is_sample": int(record.status == "settled" and UNKNOWN not in hands and not dossier.has_keyed_cards),
     }

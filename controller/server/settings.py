@@ -6,8 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
+from controller.game.round.setup import Mode
 from controller.game.rules import Rules
-from controller.game.setup import Mode
 from controller.house.certificates import Certificate, served_by
 from controller.house.currency import Currency
 from controller.house.display import DisplaySection
@@ -15,13 +15,13 @@ from controller.house.rule_file import load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, SecureWeb
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax, pools_for
-from controller.pit.upkeep import UpkeepWatch
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.database import Store
 from controller.storage.postgres import PROMPT_SECONDS, files_named_in
 from controller.storage.site import Site
 from controller.storage.sql import Database
+from controller.upkeep.watch import UpkeepWatch
 from controller.validation import AnyCase, Model, PathText, checked
 from drivers.serial_port import SerialSettings
 

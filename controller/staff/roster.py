@@ -106,7 +106,7 @@ class Roster:
         return [Member(_person(*row[:3]), bool(row[3]), self._is_locked(*row[4:])) for row in rows]
 
     def for_tables(self) -> StaffList:
-        members = list(map(_as_a_table_may_know, self._as_listed()))
+        members = self._as_listed()
         return StaffList(digest=checksum([each.model_dump() for each in members]), members=members)
 
     def standing(self, staff_id: str) -> tuple[Person, str] | None:
@@ -189,7 +189,10 @@ class Roster:
         raise BadCredentials(Refusal.SIGN_IN())
 
     def age_of(self, token: str) -> float:
-        """In seconds. A token begins with its time, which its stored hash covers. Those of earlier releases do not."""
+        """A session's age in seconds. A token begins with its time, which its stored hash covers.
+
+        One that does not has no age to trust, and counts as long expired.
+        """
         started = re.match(r"([0-9]{1,12})\.", token)
         return abs(self.now() - int(started[1] if started else 0))
 
@@ -232,13 +235,6 @@ def check_staff(sql: Sql) -> None:
             raise damaged()
     if fault := change_log.fault_in(sql):
         raise damaged(fault)
-
-
-def _as_a_table_may_know(member: StaffMember) -> StaffMember:
-    """An auditor has no business at a table, and one of journal format 2 cannot read that role."""
-    if member.person.role is not Role.AUDITOR:
-        return member
-    return StaffMember(person=member.person.model_copy(update={"role": Role.DEALER}), pin_hash="$argon2", active=False)
 
 
 def _person(staff_id: str, name: str, role: str) -> Person:

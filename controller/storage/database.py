@@ -45,7 +45,7 @@ class Store:
     """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited.
 
     `conversions` has, by the format that they reach, the parts of a migration that SQL cannot do. Only a writer
-    migrates the file. A reader of an older format gets a migrated copy, unless the store `reads_old_formats`.
+    migrates the file. A reader of an older format gets a migrated copy, unless the store `reads_any_format`.
     """
 
     name: str
@@ -54,7 +54,7 @@ class Store:
     migrations: tuple[str, ...]
     postgres_migrations: tuple[str, ...] = ()
     conversions: Mapping[int, Callable[[Sql], None]] = field(default_factory=dict, compare=False)
-    reads_old_formats: bool = False
+    reads_any_format: bool = False
     journal_mode: str = "WAL"
     busy_seconds: float = 0.1
 
@@ -97,7 +97,7 @@ class Store:
         with self.explained(folder), closing(self._snapshot(path)) as db:
             if (found := self._format_of(db, path)) < 1:
                 raise Problem(f"{path} is empty. Start the table once.")
-            if found == self.version or as_stored or self.reads_old_formats:
+            if found == self.version or as_stored or self.reads_any_format:
                 yield db
                 return
             with closing(sqlite3.connect("", isolation_level=None)) as copy:

@@ -21,6 +21,10 @@ class Site:
     def folder(self) -> Path | None:
         return self.location if isinstance(self.location, Path) else None
 
+    def may_have(self, store: Store) -> bool:
+        """Whether that store's file is or was in the folder, or it is one of those that PostgreSQL keeps."""
+        return store.is_or_was_in(self.folder) if self.folder else bool(store.postgres_migrations)
+
     def database(self, store: Store) -> Database:
         if isinstance(self.location, Path):
             return SqliteDatabase(store, self.location)

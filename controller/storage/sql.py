@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from controller.storage.database import Sql, Store, transaction
-from controller.storage.lock import make_own
+from controller.storage.disk import make_own
 
 
 class Database(Protocol):

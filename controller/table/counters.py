@@ -1,9 +1,16 @@
-"""How each sensor and link has behaved, as service mode shows it."""
+"""How each sensor and link has behaved: as service mode shows it, and as it outlives a restart."""
 
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
+
+import structlog
+from pydantic import Field
+
+from controller.protocol.pit import DeviceTotals
+from controller.validation import MachineModel
 
 CHATTER_FLIPS, CHATTER_SECONDS = 60, 10.0
 SILENT_ROUNDS = 100
@@ -55,3 +62,52 @@ class LinkCounter:
 class Counters:
     sensors: list[SensorReport]
     links: list[LinkCounter]
+
+
+FILENAME = "counters.json"
+
+log = structlog.get_logger()
+
+
+class SensorCounts(MachineModel):
+    changes: int
+    last_change_in_round: int
+
+
+class LinkCounts(MachineModel):
+    drops: int
+    damaged: int
+    cards: int
+    misreads: int
+
+
+class SavedCounts(MachineModel):
+    """The counts that are saved and reach /metrics. Nothing in them depends on a card in play."""
+
+    sensors: dict[str, SensorCounts] = Field(default_factory=dict)
+    links: dict[str, LinkCounts] = Field(default_factory=dict)
+
+    @property
+    def totals(self) -> DeviceTotals:
+        sums = {name: sum(getattr(each, name) for each in self.links.values()) for name in LinkCounts.model_fields}
+        return DeviceTotals(**sums, sensor_changes=sum(each.changes for each in self.sensors.values()))
+
+
+def load_counts(folder: Path) -> SavedCounts:
+    """Reads the saved counts. No money rests on them, so a file that cannot be read only starts them again."""
+    try:
+        return SavedCounts.model_validate_json((folder / FILENAME).read_bytes())
+    except FileNotFoundError:
+        pass
+    except (OSError, ValueError):
+        log.warning("counters_unreadable", file=str(folder / FILENAME))
+    return SavedCounts()
+
+
+def save_counts(folder: Path, counts: SavedCounts) -> None:
+    draft = folder / f".new-{FILENAME}"
+    try:
+        draft.write_text(counts.model_dump_json(), "utf-8")
+        draft.replace(folder / FILENAME)
+    except OSError as error:
+        log.warning("counters_not_saved", cause=error.strerror)

@@ -9,34 +9,32 @@ from functools import partial
 
 import structlog
 
+from controller import sign
 from controller.clock import Clock, SystemClock
 from controller.feed import Feed, wait_for
 from controller.game.refusal import Refused
+from controller.game.round.phases import Phase
 from controller.game.rules import Rules
-from controller.game.state import Phase
 from controller.game.wording import Refusal
-from controller.jackpot import sign
 from controller.journal.writer import Journal
-from controller.pit.checkup import DailyCheckup
-from controller.pit.staff_check import StaffCheck
 from controller.protocol.jackpot import Batch, JackpotLink, MeterBoard, Reply, Unreachable
 from controller.protocol.pit import PitLink, Upkeep
 from controller.staff.roster import Roster
 from controller.storage.database import StoreFailure
-from controller.storage.disk import disk_warning
-from controller.storage.lock import sole_writer
+from controller.storage.disk import disk_warning, sole_writer
 from controller.storage.site import Site
-from controller.table.counters import Counters
+from controller.table.counters import Counters, save_counts
 from controller.table.devices import devices_of
 from controller.table.link.causes import NO_ANSWER
 from controller.table.link.opening import open_link, open_pit_link
 from controller.table.link.pit_uplink import PitUplink
 from controller.table.requests import Request, Screen
-from controller.table.saved_counts import save_counts
+from controller.table.service import notify
 from controller.table.settings import Settings
-from controller.table.supervision import notify
 from controller.table.table import Table
 from controller.table.wiring import DISK, RECORDS
+from controller.upkeep.checkup import DailyCheckup
+from controller.upkeep.stores import StaffCheck
 from drivers.device import watching
 from drivers.reports import Report
 

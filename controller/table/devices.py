@@ -12,10 +12,9 @@ from controller.game.refusal import Refused
 from controller.game.state import Fault
 from controller.game.view.shape import Lamps
 from controller.game.wording import Faulted, Phrase, verbatim
-from controller.table.counters import Counters, LinkCounter
+from controller.table.counters import Counters, LinkCounter, LinkCounts, SavedCounts
 from controller.table.fault_rates import CARDS, DAMAGED_RECORDS, DROPS, Rate
 from controller.table.requests import Request
-from controller.table.saved_counts import LinkCounts, SavedCounts
 from controller.table.sensors import Line, Sensors
 from controller.table.settings import TableFile
 from controller.table.wiring import READER, lamps_of, spots_on

@@ -8,7 +8,7 @@ import structlog
 from controller.clock import Clock
 from controller.game.events import Entry, Event, Stamp, Started
 from controller.game.refusal import Refused
-from controller.game.setup import Setup
+from controller.game.round.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Person
@@ -17,8 +17,7 @@ from controller.house.fingerprints import rules_fingerprint, software_fingerprin
 from controller.journal.schema import ClosedRound
 from controller.journal.writer import Journal
 from controller.storage.database import Damaged, StoreFailure
-from controller.table.clock_check import EARLIEST_PLAUSIBLE, earliest_time
-from controller.table.watch import deck_suspicions
+from controller.table.watch import EARLIEST_PLAUSIBLE, deck_suspicions, earliest_time
 
 log = structlog.get_logger()
 
@@ -62,7 +61,9 @@ class EventRecorder:
 
         def announce() -> None:
             if state and state.software != software_fingerprint():
+                # What another release stored is worked out once, and never replayed again.
                 self.journal.snapshot(state)
+                self.journal.checkpoint(state)
             self.write(
                 Started(
                     setup=setup,
@@ -89,7 +90,8 @@ class EventRecorder:
 
     def commit(self, work: Callable[[], None]) -> None:
         """Stores all that `work` writes, or none of it. A fault of the disk sets `failed`."""
-        stored, self._lines = self.state, []
+        stored = self.state
+        self._lines = []
         try:
             with self.journal.transaction():
                 work()

@@ -9,10 +9,9 @@ from controller.game import events
 from controller.game.state import Fault
 from controller.game.terms import Spot
 from controller.game.wording import Faulted
-from controller.table.counters import SensorCounter, SensorReport
+from controller.table.counters import SensorCounter, SensorCounts, SensorReport
 from controller.table.fault_rates import CHANGES, Rate
 from controller.table.requests import Request
-from controller.table.saved_counts import SensorCounts
 from controller.table.settings import TableFile
 from controller.table.timeline import Timeline
 from controller.table.wiring import NEXT, Input, inputs_of

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from controller.game.deal import DealOrder
+from controller.game.round.deal import DealOrder
+from controller.game.round.setup import Mode, Procedures, Setup
 from controller.game.rules import Rules
-from controller.game.setup import Mode, Procedures, Setup
 from controller.game.terms import Seat
 from controller.house import code_file
 from controller.house.certificates import Certificate, served_by
@@ -19,12 +19,12 @@ from controller.house.sections import BackupSection, DiskSection, Log, PitSettin
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, Tax, pools_for
 from controller.language import Language
-from controller.pit.upkeep import UpkeepWatch
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.site import Site
 from controller.table.link.settings import LinkSettings
 from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring, spots_on
+from controller.upkeep.watch import UpkeepWatch
 from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
 from drivers.code_reader import CodeReader
 from drivers.serial_port import SerialSettings

@@ -10,25 +10,25 @@ from controller.clock import Clock
 from controller.game import events
 from controller.game.play.shift import is_between_rounds
 from controller.game.refusal import NeedsApproval, Refused
-from controller.game.setup import ApprovedRules
-from controller.game.state import BETWEEN_ROUNDS, Fault, Phase, State
+from controller.game.round.phases import BETWEEN_ROUNDS, Phase
+from controller.game.round.setup import ApprovedRules
+from controller.game.state import Fault, State
 from controller.game.terms import Person, Spot
 from controller.game.view import Outside, preview, public_view
 from controller.game.wording import Phrase, Refusal, verbatim
-from controller.jackpot.sign import SIGN
 from controller.journal.writer import Journal
 from controller.language import speaking
-from controller.table.clock_check import EARLIEST_PLAUSIBLE, clock_warning
+from controller.sign import SIGN
+from controller.table.counters import load_counts
 from controller.table.devices import Devices
 from controller.table.link.jackpot_client import JackpotClient
 from controller.table.link.orders import Orders
 from controller.table.recorder import EventRecorder
 from controller.table.requests import ButtonRefusal, Request, Screen, Stale
-from controller.table.saved_counts import load_counts
 from controller.table.sensors import Line
 from controller.table.settings import Settings
 from controller.table.timeline import Change
-from controller.table.watch import ChipWatch
+from controller.table.watch import EARLIEST_PLAUSIBLE, ChipWatch, clock_warning
 from controller.table.wiring import CLOCK, DISK, JACKPOT, NEXT, RECORDS
 
 log = structlog.get_logger()
@@ -144,7 +144,7 @@ class Table:
         has_heard_every_card = self._line.deadline is None and not (
             self._recorder.failed or state.reader_out_of_service
         )
-        return has_heard_every_card and round_.phase in (Phase.SERVICE, *BETWEEN_ROUNDS) and not round_.waiting
+        return has_heard_every_card and round_.phase in (Phase.SERVICE, *BETWEEN_ROUNDS) and not round_.deal.waiting
 
     def stop(self) -> None:
         """Leave a checkpoint, so that the next release need not replay this one's events."""

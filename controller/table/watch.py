@@ -1,17 +1,20 @@
-"""What the table notices by itself: chips that move after their lock, and a deck that was not shuffled."""
+"""What the table notices by itself: chips that move after their lock, an unshuffled deck, and a wrong clock."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
 
-from controller.game import deck_care, felt
-from controller.game.events import ChipMoved, DeckSuspect
-from controller.game.state import Round, State
+from controller.game.events import ChipMoved, DeckSuspect, Entry
+from controller.game.play import deck, felt
+from controller.game.round import Round
+from controller.game.state import State
 from controller.game.terms import Spot
-from controller.game.wording import Alerted
+from controller.game.wording import Alerted, Faulted, Phrase
 from controller.journal.reader import JournalReader
+from controller.table.wiring import CLOCK
 
 
 class ChipWatch:
-    """An added chip is reported at once, and a lifted one only if it stays off."""
+    """Reports chips that differ from the locked wager: an added one at once, and a lifted one if it stays off."""
 
     def __init__(self, brief_lift: float) -> None:
         self._brief_lift = brief_lift
@@ -37,8 +40,27 @@ class ChipWatch:
 def deck_suspicions(closed: Round, journal: JournalReader) -> Iterator[DeckSuspect]:
     if closed.version > 1:
         return
-    if deck_care.in_factory_order(closed.cards):
+    if deck.in_factory_order(closed.deal.in_order):
         yield DeckSuspect(why=Alerted.FACTORY_ORDER(round=closed.number))
-    opening = deck_care.opening(closed.cards)
+    opening = deck.opening(closed.deal.in_order)
     if opening and (first := journal.first_round_opening_with(opening)) != closed.number:
         yield DeckSuspect(why=Alerted.REPEATED_DECK(round=closed.number, first=first or 0))
+
+
+EARLIEST_PLAUSIBLE = datetime(2026, 1, 1, tzinfo=UTC)
+_SLACK = timedelta(minutes=1)
+
+
+def earliest_time(state: State | None, last: Entry | None) -> datetime:
+    """The earliest that the clock can truly be. Most Pis have no battery clock, and may start in the past.
+
+    Events that follow a wrong start are misdated too, so a standing warning carries the time to the next start.
+    """
+    times = [EARLIEST_PLAUSIBLE, *([last.stamp.at] if last else [])]
+    if state and (fault := state.faults.get(CLOCK)) and fault.message.says(Faulted.CLOCK_BEHIND):
+        times.append(datetime.fromisoformat(str(fault.message.params["time"])).replace(tzinfo=UTC))
+    return max(times)
+
+
+def clock_warning(now: datetime, earliest: datetime) -> Phrase | None:
+    return Faulted.CLOCK_BEHIND(time=f"{earliest.astimezone(UTC):%Y-%m-%d %H:%M}") if now < earliest - _SLACK else None

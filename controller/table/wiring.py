@@ -5,10 +5,10 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
-from controller.game.setup import Mode
+from controller.game.round.setup import Mode
 from controller.game.terms import Spot, Wager
 from controller.game.view.shape import Lamps
-from controller.jackpot.sign import SIGN
+from controller.sign import SIGN
 from drivers.beetek import BeeTekShoe
 from drivers.board import Board, LampBoard
 from drivers.code_reader import CodeReader

@@ -15,10 +15,11 @@ from controller.game.terms import Person
 from controller.game.wording import Refusal
 from controller.journal.history import recall
 from controller.language import speaking
+from controller.slips.at_the_table import slips_of
+from controller.slips.paper import send_to_printer
 from controller.staff.roster import BadCredentials
 from controller.table import requests
 from controller.table.daemon import Daemon
-from controller.table.slips import send_to_printer, slips_of
 from controller.validation import Model
 from controller.web.errors import BadRequest, NotSignedIn, body_of
 from controller.web.pin_checks import PinChecks

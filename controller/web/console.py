@@ -14,8 +14,7 @@ from controller.game.wording import Refusal
 from controller.pit import fleet, now, payouts, recall, reports, search
 from controller.pit.actions import ConsoleActions
 from controller.pit.differences import Move
-from controller.pit.host import Host
-from controller.pit.pit import Pit
+from controller.pit.pit import Host, Pit
 from controller.pit.reports import closing
 from controller.pit.reports.spreadsheet import as_csv
 from controller.pit.sessions import Sessions

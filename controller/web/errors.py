@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from controller.game.refusal import NeedsApproval, NotPermitted, Refused
 from controller.language import ENGLISH, Language, speaking
 from controller.problem import Problem
-from controller.protocol.jackpot import Conflict, UnknownKey
+from controller.protocol.jackpot import UnknownKey
 from controller.staff.roster import BadCredentials
 from controller.storage.database import StoreFailure
 from controller.table.requests import Stale
@@ -32,7 +32,6 @@ _ANSWERS: dict[type[Problem], tuple[int, str]] = {
     NeedsApproval: (403, "needs_approval"),
     NotPermitted: (403, "not_permitted"),
     UnknownKey: (401, "unknown_key"),
-    Conflict: (409, "conflict"),
     StoreFailure: (503, "unavailable"),
     Stale: (409, "stale"),
     Refused: (409, "refused"),

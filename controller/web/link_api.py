@@ -11,16 +11,16 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.responses import JSONResponse, RedirectResponse
 
-from controller.pit.archive import ARCHIVE, keep_calendar
-from controller.pit.host import Host
-from controller.pit.pit import Pit
+from controller.pit.archive import keep_calendar
+from controller.pit.pit import Host, Pit
+from controller.pit.schema import ARCHIVE
+from controller.protocol import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
 from controller.protocol.jackpot import Batch, MeterBoard, Reply
 from controller.protocol.pit import PitReply, PitUpdate, RoundHashes, RoundHashQuery
-from controller.protocol.routes import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
 from controller.server.jackpot_server import JackpotServer
 from controller.server.pit_endpoint import PitEndpoint
 from controller.server.settings import ServerSettings
-from controller.storage.lock import sole_writer
+from controller.storage.disk import sole_writer
 from controller.validation import Model
 from controller.web.api import as_json
 from controller.web.console import Console
@@ -30,6 +30,7 @@ from controller.web.server import base_app, fronts_for, serving
 from controller.web.streams import event_stream
 
 MAX_BATCH_BYTES = 256 * 1024
+_NO_HISTORY = "The link refuses this table, since its software is too old. A technician upgrades it."
 
 _Key = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 
@@ -43,7 +44,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
     status: {"model": Error, "description": description}
     for status, description in {
         401: "The key is unknown or revoked.",
-        409: "Nothing was applied. `code` is `conflict` for a used id with other content, and otherwise `refused`.",
+        409: "Nothing was applied, and `code` is `refused`.",
         422: "The body is not a batch.",
         503: "The ledger is out of reach. Try another instance.",
     }.items()
@@ -64,8 +65,7 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
     @app.post(EXCHANGE, response_model=Reply, responses=_ERRORS)
     async def exchange(batch: Batch, key: _Key) -> Response:
         """Deliver a table's messages. Each is applied exactly once, however often it is sent."""
-        reply = await service.exchange(batch, key.credentials if key else "")
-        return Response(reply.for_the_wire(), media_type="application/json")
+        return as_json(await service.exchange(batch, key.credentials if key else ""))
 
     @app.post(UPDATES, response_model=PitReply, responses=_ERRORS)
     async def news(update: PitUpdate, key: _Key) -> Response:
@@ -80,12 +80,9 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
         return as_json(endpoint.hashes_after(query.after, query.table, epoch))
 
     @app.get(STREAM, responses=_EVENTS)
-    async def board(own_rows: bool = False) -> Response:
-        """Server-sent events: the board whenever it changes, and `alive` each second. It ends if the ledger is lost.
-
-        A board whose terms have `own_rows` is sent only to a caller that says that it can read them.
-        """
-        return event_stream(service.boards, lambda new: new.json if own_rows or not new.value.terms.own_rows else None)
+    async def board() -> Response:
+        """Server-sent events: the board whenever it changes, and `alive` each second. It ends if the ledger is lost."""
+        return event_stream(service.boards)
 
     @app.get("/", include_in_schema=False)
     async def home() -> Response:
@@ -93,6 +90,8 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        if any(each["loc"] == ("body", "history") for each in error.errors()):
+            return JSONResponse({"error": _NO_HISTORY, "code": "refused"}, 409)
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".encode(errors="replace").decode()
         return JSONResponse({"error": cause[:300], "code": "bad_request"}, 422)

@@ -12,24 +12,23 @@ from typing import Any, cast
 from fastapi import APIRouter, Depends, Response
 from starlette.responses import JSONResponse
 
-from controller.game.holds import Hold
-from controller.game.state import Phase
+from controller.game.play.holds import Hold
+from controller.game.round.phases import Phase
 from controller.house.fingerprints import release_version, software_fingerprint
-from controller.jackpot.sign import SIGN
 from controller.pit import now
-from controller.pit.host import Host
-from controller.pit.pit import Pit
-from controller.pit.staff_check import StaffCheck
+from controller.pit.pit import Host, Pit
 from controller.pit.tables import TableNow
 from controller.protocol.jackpot import MeterBoard
 from controller.protocol.pit import Upkeep
 from controller.server.jackpot_endpoint import Suspended
 from controller.server.jackpot_server import JackpotServer
+from controller.sign import SIGN
 from controller.storage.database import StoreFailure
 from controller.storage.disk import free_bytes
+from controller.table.counters import SavedCounts
 from controller.table.daemon import Daemon
-from controller.table.saved_counts import SavedCounts
 from controller.table.wiring import READER
+from controller.upkeep.stores import StaffCheck
 from controller.web.guard import require_privacy
 
 _GAUGES = {

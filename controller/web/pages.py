@@ -11,7 +11,7 @@ from starlette.responses import FileResponse, HTMLResponse
 from controller.feed import Edition
 from controller.game.hands import Category
 from controller.game.money import MICRO, write_odds
-from controller.game.printed_rules import judged_on, small_print
+from controller.game.rules.printed import judged_on, small_print
 from controller.game.terms import spoken
 from controller.language import Language, gettext, speaking
 from controller.protocol.jackpot import MeterBoard
@@ -46,7 +46,7 @@ def with_paytable(language: Language, edition: Edition[MeterBoard]) -> bytes:
                 "envy": row.envy,
                 "is_whole": row.share == MICRO,
             }
-            for row in jackpot.table
+            for row in jackpot.rows
         ]
     return to_json(dict(edition.value) | {"paytable": rows})
 

@@ -22,8 +22,7 @@ from starlette.staticfiles import StaticFiles
 from controller.feed import Feed
 from controller.house.certificates import Certificate, served_by
 from controller.house.sections import ConsoleWeb, Web
-from controller.pit.host import Host
-from controller.pit.pit import Pit
+from controller.pit.pit import Host, Pit
 from controller.problem import Problem
 from controller.protocol.jackpot import MeterBoard
 from controller.server.pit_endpoint import PitEndpoint

@@ -11,14 +11,14 @@ HEARTBEAT_SECONDS = 1.0
 
 
 def event_stream(
-    feed: Feed[Any], render: Callable[[Edition[Any]], bytes | None] = lambda edition: edition.json
+    feed: Feed[Any], render: Callable[[Edition[Any]], bytes] = lambda edition: edition.json
 ) -> StreamingResponse:
-    """It ends at a None, in the feed or from `render`, so that a reader never takes an old value for current."""
+    """Streams a feed. It ends at a None, so that a reader never takes an old value for current."""
 
     async def frames() -> AsyncIterator[bytes]:
         async for edition in feed.follow(HEARTBEAT_SECONDS):
-            if feed.latest is None or (edition and not (content := render(edition))):
+            if feed.latest is None:
                 return
-            yield b"data: %s\n\n" % content if edition else b"event: alive\ndata:\n\n"
+            yield b"data: %s\n\n" % render(edition) if edition else b"event: alive\ndata:\n\n"
 
     return StreamingResponse(frames(), media_type="text/event-stream")

@@ -9,10 +9,9 @@ from typing import NoReturn
 import httpx
 
 from controller.clock import SystemClock
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.house.sections import SecureWeb, Web
 from controller.journal.writer import Journal
-from controller.pit.checkup import damage_at
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
 from controller.server.jackpot_endpoint import Suspended
@@ -22,6 +21,7 @@ from controller.storage.site import Site
 from controller.table.daemon import Daemon
 from controller.table.link.opening import open_link, open_pit_link
 from controller.table.settings import Settings
+from controller.upkeep.stores import damage_at
 from controller.web.link_api import serving_link
 from controller.web.server import serving, table_fronts
 

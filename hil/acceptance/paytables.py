@@ -45,7 +45,7 @@ def _side_wager(table: HouseTable, seats: Iterator[int], name: str, wager: dict[
 
 def _awards(table: HouseTable, seats: Iterator[int]) -> Iterator[Case]:
     jackpot, names = table.settings.rules.jackpot, [row["name"] for row in table.rules["jackpot"]["rows"]]
-    for number, (row, printed) in enumerate(zip(table.rules["jackpot"]["rows"], jackpot.table, strict=True), start=1):
+    for number, (row, printed) in enumerate(zip(table.rules["jackpot"]["rows"], jackpot.rows, strict=True), start=1):
         name = _slug(row["name"]) + f"-row-{number}" * (names.count(row["name"]) > 1)
         envy = f", with envy of {table.file.currency.format(row['envy'])}" * bool(row["envy"])
         title = f"Jackpot: {printed.hand_in_words} pays {jackpot.prize_of(printed)}{envy}"

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from controller.game.deal import DealOrder
+from controller.game.round.deal import DealOrder
 from controller.game.terms import spoken
 from controller.house.fingerprints import rules_fingerprint
 from hil.acceptance.house import HouseTable

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from controller.game.deal import Owner
 from controller.game.money import MICRO
+from controller.game.round.deal import Owner
 from controller.game.terms import Spot
 from hil import judge
 from hil.acceptance.deals import deck_without

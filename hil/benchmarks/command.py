@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from controller.cli.options import Json
-from controller.cli.progress import progress
+from controller.cli.printing import progress
 from controller.problem import Problem
 from controller.storage.disk import free_bytes
 from hil.benchmarks.table import STAGES, Effort, Figure, measure

@@ -14,21 +14,21 @@ from tempfile import TemporaryDirectory
 import httpx
 import typer
 
-from controller.game.jackpot_changes import JackpotChange
+from controller.game.results.jackpot_changes import JackpotChange
 from controller.jackpot.booking import Booking
 from controller.jackpot.delivery import enter_epoch
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.records import LinkedTable
 from controller.jackpot.schema import LEDGER
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
+from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import Message
-from controller.protocol.round_report import RoundReport
 from controller.server.pit_endpoint import file_round
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.storage.site import Site
-from controller.table.logs import configure_logs
-from hil.benchmarks.dealt import dealt_reports
+from controller.table.service import configure_logs
+from hil.benchmarks.dealt import dealt_dossiers
 from hil.rigs.postgres import Postgres
 from hil.rigs.server import ServerProcess
 from hil.staff import SUPERVISOR, demo_pin, hire_demo_staff
@@ -37,7 +37,7 @@ DEALT, AT_ONCE, REPEATS = 300, 500, 5
 TABLES = [f"T{number}" for number in range(6)]
 
 
-def _fill(site: Site, dealt: list[RoundReport], rounds: int, first: datetime, days: float) -> None:
+def _fill(site: Site, dealt: list[Dossier], rounds: int, first: datetime, days: float) -> None:
     with closing(site.database(ARCHIVE)) as archive, closing(site.database(LEDGER)) as database:
         with open_ledger(database) as ledger:
             for table in TABLES:
@@ -45,11 +45,11 @@ def _fill(site: Site, dealt: list[RoundReport], rounds: int, first: datetime, da
         for batch in range(0, rounds, AT_ONCE):
             with archive.writing() as sql, open_ledger(database) as ledger:
                 for count in range(batch, min(rounds, batch + AT_ONCE)):
-                    report, table = dealt[count % len(dealt)], TABLES[count % len(TABLES)]
+                    dossier, table = dealt[count % len(dealt)], TABLES[count % len(TABLES)]
                     number = count // len(TABLES) + 1
                     ledger.at = at = first + timedelta(days=days * count / rounds)
-                    record = report.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
-                    file_round(sql, count + 1, table, table, report.model_copy(update={"record": record}))
+                    record = dossier.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
+                    file_round(sql, count + 1, table, table, dossier.model_copy(update={"record": record}))
                     for seat in (seat for seat in record.round.seats if seat.jackpot):
                         change = JackpotChange(kind="wager", round=number, seat=seat.seat, amount=seat.jackpot)
                         message = Message(
@@ -83,7 +83,7 @@ def benchmark(rounds: int = 100_000, days: float = 20, postgres: bool = False) -
         site = stack.enter_context(closing(server)).settings.site
         with closing(site.database(STAFF)) as staff:
             hire_demo_staff(Roster(staff))
-        _fill(site, dealt_reports(min(DEALT, rounds)), rounds, first, days)
+        _fill(site, dealt_dossiers(min(DEALT, rounds)), rounds, first, days)
         http = stack.enter_context(httpx.Client(base_url=f"{server.address}/pit/api/", trust_env=False, timeout=60))
         token = http.post("session", json={"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)}).json()["token"]
         for what, route in {"The first request": "now", **_questions(first + timedelta(days=days / 2))}.items():

@@ -2,14 +2,15 @@
 
 from contextlib import closing
 
-from controller.pit.archive import ARCHIVE, unpack
-from controller.protocol.round_report import RoundReport
+from controller.pit.archive import unpack
+from controller.pit.schema import ARCHIVE
+from controller.protocol.dossier import Dossier
 from hil.crew import Crew, Robot
 from hil.rigs.rig import TableSpec
 from hil.rigs.virtual import VirtualRig
 
 
-def dealt_reports(rounds: int) -> list[RoundReport]:
+def dealt_dossiers(rounds: int) -> list[Dossier]:
     """The robot deals them, at a table of six seats."""
     with closing(VirtualRig()) as rig:
         rig.set_up(TableSpec())

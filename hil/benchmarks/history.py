@@ -13,11 +13,10 @@ from controller.jackpot import movements
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER, as_stored
 from controller.journal.chain import rows
-from controller.journal.packing import pack
 from controller.journal.reader import JournalReader
-from controller.journal.replay import STATE
-from controller.journal.schema import JOURNAL, chain, checkpoint_hash
-from controller.pit.archive import ARCHIVE, insert, to_micros
+from controller.journal.schema import JOURNAL, STATE, chain, checkpoint_hash, pack
+from controller.pit.archive import insert, to_micros
+from controller.pit.schema import ARCHIVE
 from controller.storage.database import transaction
 
 _MICROS_A_ROUND = 15_000_000  # The pace of six tables, so that a day's report has a pit's work to do.

@@ -1,9 +1,10 @@
-"""An open table with one screen, at which nothing happens."""
+"""What a process takes of its machine, and what an open table takes while nothing happens at it."""
 
 import shutil
 import subprocess
 import time
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from importlib.metadata import distributions
 from itertools import count
 from pathlib import Path
@@ -11,13 +12,18 @@ from tempfile import TemporaryDirectory
 
 from controller.game.terms import Wager
 from drivers.sim.pi_registers import PiRegisters
-from hil.benchmarks.usage import Usage, usage_over
 from hil.crew import Crew
 from hil.rigs.rig import TableSpec
 from hil.rigs.sim import SimRig
 from hil.rigs.simulated_table import SENSORS
 
 _WAGERS = (Wager.ANTE, Wager.BLIND, Wager.PLAY, Wager.JACKPOT)
+
+
+@dataclass(frozen=True)
+class Usage:
+    share_of_a_core: float
+    bytes_written: int
 
 
 def can_poll_gpio() -> bool:
@@ -43,3 +49,22 @@ def _on_the_header() -> TableSpec:
     return TableSpec(
         {"inputs": {SENSORS: {"driver": "rpi-gpio", "active": "high", "next": next(pins), "seats": seats}}}
     )
+
+
+def _counter(pid: int, file: str, name: str) -> int:
+    lines = Path(f"/proc/{pid}/{file}").read_text().splitlines()
+    return next(int(line.split()[1]) for line in lines if line.startswith(f"{name}:"))
+
+
+def resident_bytes(pid: int) -> int:
+    return 1024 * _counter(pid, "status", "VmRSS")
+
+
+def _processor_seconds(pid: int) -> float:
+    return sum(int(path.read_text().split()[0]) for path in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 1e9
+
+
+def usage_over(pid: int, seconds: float) -> Usage:
+    worked, written = _processor_seconds(pid), _counter(pid, "io", "write_bytes")
+    time.sleep(seconds)
+    return Usage((_processor_seconds(pid) - worked) / seconds, _counter(pid, "io", "write_bytes") - written)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 
-from controller.game.state import Phase
+from controller.game.round.phases import Phase
 from controller.game.terms import Spot, Wager
 from controller.game.view import View
 from hil.benchmarks.stream import Stream

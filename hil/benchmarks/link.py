@@ -22,16 +22,16 @@ from typing import Any
 
 import typer
 
-from controller.game.jackpot_changes import JackpotChange
+from controller.game.results.jackpot_changes import JackpotChange
 from controller.jackpot.schema import LEDGER
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
+from controller.protocol import EXCHANGE, STREAM, UPDATES
+from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import Batch, LedgerPoint, Message, SharedRules, TableHistory
 from controller.protocol.pit import HEARTBEAT_SECONDS, Bookmark, Filing, PitUpdate
-from controller.protocol.round_report import RoundReport
-from controller.protocol.routes import EXCHANGE, STREAM, UPDATES
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 from controller.validation import MachineModel
-from hil.benchmarks.dealt import dealt_reports
+from hil.benchmarks.dealt import dealt_dossiers
 from hil.invariants import check_ledger
 from hil.rigs.postgres import Postgres
 from hil.rigs.server import ServerProcess
@@ -84,7 +84,7 @@ class LoadTable:
                 self.measured.posted.append((reply["board"]["version"], time.monotonic()))
         writer.close()
 
-    async def tell_the_pit(self, times: list[float], reports: list[RoundReport]) -> None:
+    async def tell_the_pit(self, times: list[float], dossiers: list[Dossier]) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         who, last = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}, None
 
@@ -97,10 +97,10 @@ class LoadTable:
                 raise RuntimeError(f"{self.name} was answered {answer}")
 
         await self.is_admitted.wait()
-        for due, next_due, report in zip(times, [*times[1:], 0], reports, strict=True):
-            record, told_at = report.record, due + FILED_AFTER_SECONDS
+        for due, next_due, dossier in zip(times, [*times[1:], 0], dossiers, strict=True):
+            record, told_at = dossier.record, due + FILED_AFTER_SECONDS
             bookmark = Bookmark(epoch=self.name, seq=record.number, at=record.closed_at, round=record.number)
-            await tell(told_at, Filing(bookmark=bookmark, dossier=report))
+            await tell(told_at, Filing(bookmark=bookmark, dossier=dossier))
             self.measured.filings.append(time.monotonic() - told_at)
             last = bookmark
             while (told_at := told_at + HEARTBEAT_SECONDS) < next_due + FILED_AFTER_SECONDS:
@@ -132,7 +132,7 @@ class LoadTable:
             messages.append(Message.model_validate({**named, "at": datetime.now(UTC), "change": change}))
             self.last_digest = messages[-1].digest
         who = {"table": self.name, "epoch": self.name, "staff_digest": self.staff_digest, "history": history}
-        return Batch.model_validate({**who, "terms": self.terms, "newest": self.newest, "messages": messages})
+        return Batch.model_validate({**who, "terms": self.terms, "messages": messages})
 
     async def follow_board(self) -> None:
         """A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
@@ -149,15 +149,15 @@ class LoadTable:
                     shown += 1
 
 
-async def _load(tables: list[LoadTable], reports: list[RoundReport], every: float) -> None:
+async def _load(tables: list[LoadTable], dossiers: list[Dossier], every: float) -> None:
     followers = [asyncio.create_task(table.follow_board()) for table in tables]
     start, random = time.monotonic() + CONNECTING_SECONDS, Random(1)
     async with asyncio.TaskGroup() as tasks:
         for table in tables:
             first = start + random.uniform(0, every)
-            times = [first + every * number for number in range(len(reports))]
+            times = [first + every * number for number in range(len(dossiers))]
             tasks.create_task(table.post_rounds(times, start + WARM_UP_SECONDS))
-            tasks.create_task(table.tell_the_pit(times, reports))
+            tasks.create_task(table.tell_the_pit(times, dossiers))
     for follower in followers:
         if follower.done():
             follower.result()
@@ -182,7 +182,7 @@ def _certificate_in(folder: Path) -> Path:
 def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres: bool = True) -> None:
     """Two instances on PostgreSQL, or one on SQLite, all on this machine."""
     configure_logs("error")
-    measured, reports = Measurements(), dealt_reports(round((WARM_UP_SECONDS + seconds) / every))
+    measured, dossiers = Measurements(), dealt_dossiers(round((WARM_UP_SECONDS + seconds) / every))
     with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
         database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
         certificate = _certificate_in(Path(scratch))
@@ -195,7 +195,7 @@ def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres
             for name, key, server in zip(names, servers[0].keys_for(*names), cycle(servers), strict=False)
         ]
         gc.disable()  # A collection here would be timed as the server's.
-        asyncio.run(_load(pit, reports, every))
+        asyncio.run(_load(pit, dossiers, every))
         with closing(settings.database(LEDGER)) as ledger:
             check_ledger(ledger, measured.wagers * (settings.terms.stake or 0))
         with settings.site.reading(ARCHIVE) as sql:

@@ -11,9 +11,8 @@ from controller.problem import Problem
 from hil.benchmarks import history, ranking
 from hil.benchmarks.bare_loop import bare_loop
 from hil.benchmarks.burden import burdened
-from hil.benchmarks.idle import can_poll_gpio, idle_usage
+from hil.benchmarks.idle import can_poll_gpio, idle_usage, resident_bytes
 from hil.benchmarks.latency import Samples, TimedRig, time_rounds
-from hil.benchmarks.usage import resident_bytes
 from hil.rigs.rig import QUICK, TableSpec, merged
 from hil.rigs.sim import SimRig
 

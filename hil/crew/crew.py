@@ -5,9 +5,9 @@ from random import Random
 
 from controller.game import events
 from controller.game.cards import Card, parse_cards
-from controller.game.deal import Owner
-from controller.game.holds import Hold
-from controller.game.state import FACE_DOWN, IN_A_ROUND, Phase
+from controller.game.play.holds import Hold
+from controller.game.round.deal import Owner
+from controller.game.round.phases import FACE_DOWN, IN_A_ROUND, Phase
 from controller.game.terms import Person, Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView

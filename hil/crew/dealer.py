@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.state import STREETS, Phase
+from controller.game.round.phases import STREETS, Phase
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.view import View
 from controller.game.wording import Refusal

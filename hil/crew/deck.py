@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from random import Random
 
 from controller.game.cards import DECK, Card, parse_cards, repeated
-from controller.game.deal import DealOrder, Owner, Place, hand_of
+from controller.game.round.deal import DealOrder, Owner, Place, hand_of
 from controller.game.terms import Wager
 from controller.game.view import View
 from controller.problem import Problem

@@ -7,7 +7,7 @@ from random import Random
 from controller.game import events
 from controller.game.cards import ACE, Card
 from controller.game.hands import Category, evaluate
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.terms import Spot, Street, Wager
 from controller.game.view import View

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from controller.game.cards import Card
-from controller.game.deal import Place
+from controller.game.round.deal import Place
 from controller.game.terms import Spot
 from controller.table.wiring import NEXT
 from controller.validation import Model, known_keys_of

@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool
 
-from controller.game.deal import Owner
 from controller.game.refusal import Refused
-from controller.game.state import Phase
+from controller.game.round.deal import Owner
+from controller.game.round.phases import Phase
 from controller.game.terms import Person, Seat, Spot, Wager
 from controller.game.view import View
 from controller.problem import Problem

@@ -13,9 +13,9 @@ import httpx
 import serial
 from pydantic import TypeAdapter
 
-from controller.game.deal import DealOrder
+from controller.game.round.deal import DealOrder
+from controller.game.round.setup import Procedures
 from controller.game.rules import Rules
-from controller.game.setup import Procedures
 from controller.jackpot.pools import Pools, with_examples
 from controller.table.settings import Settings
 from controller.table.wiring import Lamp

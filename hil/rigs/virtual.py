@@ -12,7 +12,6 @@ from controller.game.view import Felt, View
 from controller.house.fingerprints import release_version, software_fingerprint
 from controller.journal.history import recall
 from controller.journal.writer import Journal
-from controller.pit.checkup import check_up
 from controller.protocol.jackpot import JackpotLink, Unreachable
 from controller.protocol.pit import PitLink
 from controller.staff.roster import Roster
@@ -23,6 +22,7 @@ from controller.table.requests import Request, Screen
 from controller.table.settings import Settings, settings_from
 from controller.table.table import Table
 from controller.table.wiring import READER, Lamp, lamps_of
+from controller.upkeep.checkup import check_up
 from drivers.beetek import BeeTekDecoder
 from drivers.reports import Levels, Offline, Online, Report
 from drivers.sim.readers import beetek_record

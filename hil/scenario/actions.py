@@ -10,9 +10,9 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from controller.game import events
 from controller.game.cards import DECK, Card, parse_cards, write_cards
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.state import FACE_DOWN, Phase
+from controller.game.round.phases import FACE_DOWN, Phase
 from controller.game.terms import MAX_SEATS, Spot, WagerName
 from controller.game.view import View
 from controller.game.wording import Remarked

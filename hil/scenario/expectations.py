@@ -10,10 +10,10 @@ from pydantic import BeforeValidator, Field
 
 from controller.game.cards import write_cards
 from controller.game.hands import Category
-from controller.game.holds import Hold
 from controller.game.money import MAX_AWARD, MICRO, Rate
+from controller.game.play.holds import Hold
+from controller.game.round.phases import Phase
 from controller.game.shapes import SeatResult
-from controller.game.state import Phase
 from controller.game.terms import Choice, Name, Street, Wager
 from controller.game.view import Felt
 from controller.game.view.shape import SeatView

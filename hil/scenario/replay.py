@@ -13,21 +13,23 @@ from typing import Any
 from controller.game import events
 from controller.game.cards import write_cards
 from controller.game.events import Entry
-from controller.game.holds import hold_on
-from controller.game.outcome import dealt_round
-from controller.game.progressive import ENVY
-from controller.game.record import Record
+from controller.game.play.holds import hold_on
 from controller.game.refusal import Refused
-from controller.game.state import Phase, Round, State
+from controller.game.results.outcome import dealt_round
+from controller.game.results.record import Record
+from controller.game.round import Round
+from controller.game.round.phases import Phase
+from controller.game.rules.progressive import ENVY
+from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Choice, Spot, Street, Wager
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE
+from controller.ops.closed_rounds import ClosedRounds, journal_at
 from controller.pit.filed_rounds import as_played, numbered
+from controller.pit.schema import ARCHIVE
 from controller.storage.site import Site
 from controller.table.wiring import READER
-from controller.tools.closed_rounds import ClosedRounds, journal_at
 from controller.validation import Model
 from hil.scenario.expectations import calls_of
 
@@ -107,7 +109,7 @@ def _chips(verb: str, spots: list[Spot]) -> Iterator[str]:
 
 def _event_for_event(round_: Round, earlier: Entry | None, entries: list[Entry]) -> list[str] | None:
     state = State(round_.setup, Round(round_.number, round_.setup, Phase.BETTING), dealer=round_.dealer)
-    state.sensors.chips = earlier.mark.spots if earlier and earlier.mark else set()
+    state.sensors.chips = set(earlier.mark.chips_left) if earlier and earlier.mark else set()
     state.players = list(round_.players)
     lines = [_key(events.TieBoxes(seats=list(tied)), False) for tied in round_.players]
     lines += _chips("place", list(state.sensors.chips))
@@ -158,7 +160,7 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
 
 
 def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
-    boxes, cards = round_.boxes.values(), list(zip(round_.plan, round_.cards, strict=False))
+    boxes, cards = round_.boxes.values(), round_.deal.cards.items()
     for box in boxes:
         early = {Wager.PLAY} if box.street is Street.BEFORE_DEAL else set()
         yield from _chips(
@@ -166,7 +168,7 @@ def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
         )
     yield "next"
     for street in (Street.PREFLOP, Street.FLOP, Street.RIVER):
-        if due := [card for place, card in cards if place.due is street]:
+        if due := [card for place, card in cards if round_.setup.deal.due_by(place) is street]:
             yield f"deal {write_cards(due)}"
         if round_.void_reason:
             continue
@@ -177,17 +179,16 @@ def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
     if round_.void_reason:
         yield _key(events.Void(reason=round_.void_reason), True)
         return
-    for seat, stakes in round_.stakes.items():
-        yield from [_key(events.KeyStakes.model_validate({"seat": seat, **stakes.amounts}), False)] * bool(
-            stakes.amounts
-        )
+    for seat, amounts in round_.stakes.amounts.items():
+        if amounts:
+            yield _key(events.KeyStakes.model_validate({"seat": seat, **amounts}), False)
     yield from [_key(events.SettleByEye(), True)] * (record.status == "by_eye")
     yield from ["verify"] * bool(record.awards or record.large_wins)
     yield "next"
 
 
 def _expectations(round_: Round, record: Record) -> Iterator[str]:
-    from_pools = [claim.award for claim in round_.awards.values() if claim.part]
+    from_pools = [claim.award for claim in round_.awards.claims.values() if claim.part]
     for award in record.awards:
         is_fixed = award.award != ENVY and award.award not in from_pools
         yield f"expect award {award.seat} {award.award}{f' {award.amount}' * is_fixed}"

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from controller.game import events
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.rules import Limits
 from drivers.code_reader import CodeReader

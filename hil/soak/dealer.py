@@ -9,10 +9,10 @@ from contextlib import suppress
 from random import Random
 
 from controller.game import events
-from controller.game.deal import Owner
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.state import Phase
+from controller.game.round.deal import Owner
+from controller.game.round.phases import Phase
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView

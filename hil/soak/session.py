@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from controller.game.money import MICRO
-from controller.game.record import Record
 from controller.game.refusal import Refused
-from controller.game.state import Phase
+from controller.game.results.record import Record
+from controller.game.round.phases import Phase
 from controller.game.view import View
 from controller.game.wording import Faulted, Refusal
 from controller.jackpot.ledger_store import LedgerStore
@@ -22,7 +22,7 @@ from controller.journal.chain import check_chain
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.storage.site import Site
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 from hil import judge
 from hil.invariants import Violation, check_ledger, check_table, progress_of
 from hil.rigs.rig import TableSpec

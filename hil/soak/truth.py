@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from controller.game.cards import DECK
-from controller.game.deal import DealOrder, Owner
+from controller.game.round.deal import DealOrder, Owner
 from controller.game.shapes import SeatResult
 from controller.game.terms import Spot, Wager
 from controller.game.view import View

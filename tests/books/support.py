@@ -7,10 +7,10 @@ from controller.game import events
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.pit.checkup import audit_at
+from controller.ops import backup
 from controller.protocol.jackpot import Unreachable
 from controller.storage.site import Site
-from controller.tools import backup
+from controller.upkeep.checkup import audit_at
 from hil.rigs.virtual_time import VirtualClock
 from hil.soak.pit.machines import ServerMachine
 from tests.jackpot.links import Ledger

@@ -11,11 +11,11 @@ import pytest
 
 from controller.game.cards import DECK
 from controller.journal.reader import JournalReader
-from controller.journal.replay import STATE, cards_in
-from controller.journal.schema import checkpoint_hash
+from controller.journal.replay import cards_in
+from controller.journal.schema import STATE, checkpoint_hash
 from controller.journal.verify import verify
+from controller.ops import backup
 from controller.protocol.pit import RoundHashes
-from controller.tools import backup
 from tests.books.support import MEGA, NOTHING, QUADS, close, copy_files, deal, files_in, flip, show, zero_a_page_of
 from tests.jackpot.links import Ledger, link_section, staffed
 from tests.pit.support import console_headers
@@ -25,7 +25,7 @@ FORMAT_2 = Path(__file__).parents[1] / "stores/format_2"
 CHECKS_AT_ONCE = [
     sys.executable,
     "-c",
-    "import sys; from controller.pit import checkup; from controller.cli.main import main;"
+    "import sys; from controller.upkeep import checkup; from controller.cli.main import main;"
     "checkup.FIRST_SECONDS = 0; del sys.argv[: sys.argv.index('run') - 1]; main()",
 ]
 
@@ -199,13 +199,13 @@ def test_damage_from_before_the_upgrade_is_not_given_a_good_hash(tmp_path):
         assert table.hold == "H12"
     assert "stands at Mega $50,000.50" in uth("rebuild", "--data", tmp_path).stdout
     with closing((table := virtual_table(tmp_path, table={"seats": 2})).rig):
-        assert (table.rig.table.state.round.cards, table.view.meters["mega"]) == (round_.cards, 5_000_050)
+        assert (table.rig.table.state.round.deal.cards, table.view.meters["mega"]) == (round_.deal.cards, 5_000_050)
 
 
 def _with_a_wrong_card(db):
     journal = JournalReader(db)
     state, read = journal.recover(), {card for entry in journal.events() for card in cards_in(entry)}
-    state.round.cards[0] = next(card for card in DECK if card not in read)
+    state.round.deal.cards[state.round.deal.plan[0]] = next(card for card in DECK if card not in read)
     return STATE.dump_json(state).decode()
 
 

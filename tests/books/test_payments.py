@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from controller.game import events
-from controller.game.terms import Award
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.table.requests import Stale
@@ -63,7 +62,7 @@ def test_a_rise_after_the_signature_is_owed_and_stays_in_sight_until_it_is_paid(
     table.go_to("showdown")
     table.approve(events.VerifyAward())
     with pit.ledger.admin() as admin:
-        admin.adjust(Award.MEGA, 100_000)
+        admin.adjust("mega", 100_000)
     table.cable.is_cut = False
     call(table)
     assert (table.seat(1).award_amount, "The pit pays the rest" in table.notices) == (5_000_000, True)

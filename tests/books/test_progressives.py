@@ -4,10 +4,10 @@ import pytest
 import tomli_w
 
 from controller.game import events
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.jackpot.schema import LEDGER
-from controller.pit.checkup import audit_at
 from controller.storage.site import Site
+from controller.upkeep.checkup import audit_at
 from hil.rigs.simulated_table import simulated_table
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, demo_pin, demo_staff
 from tests.books.support import BOARD, MEGA, deal

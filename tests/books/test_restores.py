@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from controller.game import events
-from controller.game.terms import Award
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
+from controller.ops import backup
 from controller.problem import Problem
-from controller.tools import backup
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
 from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, Cable, call, close, copy_files, deal, show
 from tests.jackpot.links import Caller, Ledger
@@ -46,7 +45,7 @@ def test_a_mega_that_was_won_since_the_backup_is_not_offered_again(pit, tell):
     b.rig.restart()
     assert (takes_wagers(b), "suspended" in b.notices) == (False, True)
     with refused("It waits for A", Problem), pit.ledger.admin() as admin:
-        admin.adjust(Award.MEGA, 1)
+        admin.adjust("mega", 1)
     a.cable.is_cut = False
     assert (takes_wagers(a), takes_wagers(b), hits(pit), b.view.meters["mega"]) == (True, True, before, 5_000_000)
 

@@ -16,7 +16,7 @@ import psycopg
 import pytest
 
 from controller.game import events
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
 from hil.rigs.process import UTH
 from hil.rigs.server import ServerProcess
 from hil.staff import DEALER, SUPERVISOR, demo_pin

@@ -14,8 +14,8 @@ import tomli_w
 from controller.house import code_file
 from controller.house.toml_file import read_toml
 from controller.jackpot.schema import LEDGER
+from controller.ops import backup, backup_copy
 from controller.problem import Problem
-from controller.tools import backup, backup_copy
 from hil.rigs.process import UTH
 from hil.rigs.rig import merged
 from hil.rigs.simulated_table import simulated_table

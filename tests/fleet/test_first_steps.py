@@ -3,7 +3,7 @@
 import pytest
 import tomli_w
 
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
 from hil.rigs.rig import merged
 from hil.rigs.simulated_table import simulated_table
 from tests.jackpot.links import link_section

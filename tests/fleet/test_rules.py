@@ -3,8 +3,8 @@
 import pytest
 
 from controller.game import events
+from controller.ops import backup
 from controller.pit.reports import closing
-from controller.tools import backup
 from hil.staff import DEALER, SUPERVISOR, demo_pin
 from tests.fleet.support import FULL_HOUSE, LOSING, ROYAL, approve, confirm_felt, house_rules, sign
 from tests.jackpot.links import Ledger, settles

@@ -2,7 +2,7 @@
 
 import pytest
 
-from controller.game.legality import IllegalRound
+from controller.game.rules.legality import IllegalRound
 from controller.game.settlement import settle
 from controller.game.shapes import DealtRound
 from controller.house.rule_file import load_rules

@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 from controller.game.cards import DECK
-from controller.game.hole_ranges import parse_row
-from controller.game.progressive import pool_parts
+from controller.game.rules.hole_ranges import parse_row
+from controller.game.rules.progressive import pool_parts
 from controller.game.settlement import settle
 from controller.game.shapes import DealtRound
 from controller.house.fingerprints import rules_fingerprint
@@ -103,7 +103,7 @@ def test_the_cap_is_used_up_by_trips_then_the_others_by_name_then_the_blind():
 
 
 def test_shares_are_priced_from_the_dealers_right_and_whole_pools_split_what_is_left():
-    royal, tenth, *_ = load_rules("one-meter").jackpot.table
+    royal, tenth, *_ = load_rules("one-meter").jackpot.rows
     parts = pool_parts({1: royal, 2: tenth, 4: royal, 5: tenth})
     assert {seat: part.price(1_000_009) for seat, part in parts.items()} == {
         5: 100_000,
@@ -146,18 +146,15 @@ def test_the_rule_sets_of_the_last_release_keep_their_fingerprints():
     assert fingerprints == {"standard": "4622bd7dcb43", "three-pool": "c776336f09f1", "multi-box": "66dd8a9e50fc"}
 
 
-def test_only_the_released_shapes_and_the_compatibility_layer_name_the_first_felts_wagers():
+def test_only_the_published_shapes_and_the_stored_formats_name_a_side_wager_or_a_pool():
     sources = [path for folder in ("controller", "drivers", "hil") for path in (ROOT / folder).rglob("*")]
     code = [path for path in sources if path.suffix in (".py", ".js", ".css", ".html")]
     naming = {str(path.relative_to(ROOT)) for path in code if re.search(r"(?i)trips\b|\bmega\b", path.read_text())}
     assert naming == {
-        *(f"controller/game/{name}.py" for name in ("classic", "rules", "shapes", "stakes", "terms")),
-        *(f"controller/cli/{name}.py" for name in ("odds", "settle")),  # Released flags.
-        *(f"controller/odds/{name}.py" for name in ("figures", "sheet")),  # The released `trips_edge`.
-        *(
-            "controller/pit/archive.py",
-            "controller/pit/reports/play.py",
-            "controller/server/pit_endpoint.py",
-        ),  # A column.
-        *("controller/journal/packing.py", "hil/benchmarks/history.py"),  # Stored formats.
+        *(f"controller/game/{name}.py" for name in ("rules/__init__", "rules/jackpot", "shapes")),  # Keys.
+        *(f"controller/cli/{name}.py" for name in ("odds", "settle")),  # Flags.
+        *(f"controller/odds/{name}.py" for name in ("figures", "sheet")),  # The key `trips_edge`.
+        *(f"controller/{name}.py" for name in ("pit/schema", "pit/reports/play", "server/pit_endpoint")),  # A column.
+        *(f"controller/{name}.py" for name in ("formats/journal", "formats/ledger", "journal/schema")),
+        "hil/benchmarks/history.py",
     }

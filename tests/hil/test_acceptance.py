@@ -64,7 +64,7 @@ def test_it_passes_for_each_shipped_rule_set_and_reaches_every_row(tmp_path, shi
     beyond_the_rig = {"fault-machine-hang": "skipped", "fault-machine-cut-power": "skipped"}
     assert {name: word for name, word in found.items() if word != "ok"} == beyond_the_rig, done.stdout
     rows = {"blind": rules.blind, **{wager: each.pays for wager, each in rules.side_wagers.items()}}
-    rows |= {"award": rules.jackpot.table} if rules.jackpot.offered else {}
+    rows |= {"award": rules.jackpot.rows} if rules.jackpot.offered else {}
     one_for_each_row_and_one_for_none = {wager: len(pays) + 1 for wager, pays in rows.items()}
     assert {wager: sum(name.startswith(f"{wager}-") for name in found) for wager in rows} == (
         one_for_each_row_and_one_for_none

@@ -173,7 +173,7 @@ def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
 # Where a flip lands changes with every byte of the product, and few pay. So there is no lucky seed: flips come often.
 UNTIL_IT_FAILS = """
 import sys
-from controller.table.logs import configure_logs
+from controller.table.service import configure_logs
 from hil.soak.pit import session
 configure_logs("critical")
 first, session.FLIP_WEIGHT = map(int, sys.argv[1:])

@@ -3,12 +3,14 @@
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
-from controller.game.jackpot_changes import JackpotChange
 from controller.game.money import MICRO
+from controller.game.results.jackpot_changes import JackpotChange
+from controller.game.rules.jackpot import STANDARD_POOLS
+from controller.game.rules.progressive import PoolPart
 from controller.jackpot.admin import LedgerAdmin, Signature
 from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.protocol.jackpot import Batch, Message
+from controller.protocol.jackpot import Batch, Message, TableHistory
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
 from controller.table.link.remote import RemoteJackpot
@@ -81,17 +83,31 @@ class Ledger:
 
 class Caller:
     def __init__(self, link, terms, table="A", epoch="first"):
-        self.link, self.terms, self.table, self.epoch, self.newest = link, terms, table, epoch, 0
+        self.link, self.terms, self.table, self.epoch = link, terms, table, f"{table}-{epoch}"
+        self.last = self.seen = None
 
     def message(self, kind, round_number, **facts):
-        self.newest += 1
-        change = JackpotChange(kind=kind, round=round_number, seat=1, **facts)
-        where = {"origin": self.table, "epoch": f"{self.table}-{self.epoch}"}
-        return Message(**where, id=self.newest, follows=self.newest - 1, at=datetime.now(UTC), change=change)
+        part = PoolPart(pool=facts["award"]) if facts.get("award") in STANDARD_POOLS else None
+        about = {"round": round_number, "round_id": f"{self.table}-{round_number}", "seat": 1, "part": part}
+        follows, previous = (self.last.id, self.last.digest) if self.last else (0, None)
+        self.last = Message(
+            origin=self.table,
+            epoch=self.epoch,
+            id=follows + 1,
+            follows=follows,
+            previous=previous,
+            at=datetime.now(UTC),
+            change=JackpotChange(kind=kind, **about | facts),
+        )
+        return self.last
 
-    def send(self, *messages, **changes):
-        who = {"table": self.table, "epoch": f"{self.table}-{self.epoch}", "terms": self.terms, "newest": self.newest}
-        return self.link.exchange(Batch(**who | changes, messages=list(messages)))
+    def send(self, *messages, receipts=(), **changes):
+        after = messages[0].previous if messages else self.last and self.last.digest
+        history = TableHistory(after=after, is_complete=True, seen=self.seen, receipts=receipts)
+        who = {"table": self.table, "epoch": self.epoch, "terms": self.terms}
+        reply = self.link.exchange(Batch(**who | changes, history=history, messages=list(messages)))
+        self.seen = reply.history.point
+        return reply
 
     def tell(self, kind, round_number, **facts):
         self.reply = self.send(self.message(kind, round_number, **facts))

@@ -10,7 +10,7 @@ import httpx
 from controller.game import events
 from controller.game.money import MICRO
 from controller.game.refusal import Refused
-from controller.game.terms import POOLS
+from controller.game.rules.jackpot import STANDARD_POOLS
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.protocol.jackpot import Unreachable
@@ -117,7 +117,7 @@ def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table,
             assert 0 < hit.paid <= awarded[hit.table, hit.round, hit.seat].amount <= hit.amount
         assert balances["players:winnings"] == sum(hit.paid for hit in standing) * MICRO
 
-        pools = [hit for hit in hits if hit.award in POOLS]
+        pools = [hit for hit in hits if hit.award in STANDARD_POOLS]
         assert any(hit.rejected for hit in pools)
         assert any("first" in remark for hit in pools for remark in hit.remarks), "no two hits came together"
         assert all(faults[kind] for kind in ("request lost", "answer lost", "repeated", "shuffled", "delayed"))

@@ -11,15 +11,13 @@ from queue import Queue
 
 import pytest
 
-from controller.game.terms import Award
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.problem import Problem
-from controller.protocol.jackpot import TurnedAway
-from controller.server.embedded import EmbeddedJackpot
-from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.protocol.jackpot import Receipt, TurnedAway
+from controller.server.jackpot_endpoint import EmbeddedJackpot, JackpotEndpoint
 from controller.server.settings import server_settings_from
 from controller.storage.database import Damaged, StoreFailure
 from controller.table.link.remote import RemoteJackpot
@@ -122,7 +120,7 @@ def test_claims_told_again_to_a_restored_ledger_keep_their_prices_in_any_order(l
     link.wager(1, 2)
     for number, price in ((2, 1000), (1, 1100)):
         claim = link.message("claim", number, award="mega")
-        reply = link.send(claim, priced={claim.id: price})
+        reply = link.send(claim, receipts=[Receipt(id=claim.id, amount=price)])
         assert reply.receipts[0].amount == price
     assert (reply.board.meters["mega"], [hit.house_funded for hit in link.ledger.hits]) == (1000, [0, 0])
 
@@ -134,19 +132,22 @@ def test_a_fixed_award_is_the_houses_to_pay(link):
     assert (link.mega, round(kept - link.ledger.balance("house"))) == (1050, 5000)
 
 
-def test_a_repeat_gets_its_first_receipt_and_a_conflict_is_refused(link):
+def test_a_repeat_gets_its_first_receipt_and_another_message_under_its_id_is_a_copys(link):
     link.wager(1)
     claim = link.message("claim", 1, award="mega")
     first = link.send(claim)
     link.wager(2)
     assert (link.send(claim).receipts, link.send(claim).board.meters["mega"]) == (first.receipts, 1050)
-    with pytest.raises(TurnedAway, match="differs from the one that the ledger holds"):
-        link.send(claim.model_copy(update={"origin": "B"}))
+    reply = link.send(claim.model_copy(update={"origin": "B"}))
+    assert (reply.needs_reconciling, len(link.ledger.hits), reply.board.meters["mega"]) == (True, 1, 1050)
 
 
 def test_a_message_that_comes_before_its_turn_waits_for_it(link):
+    link.send()
     wager, claim = link.message("wager", 1, amount=500), link.message("claim", 1, award="mega")
-    assert (link.send(claim).receipts, link.send(claim, wager).applied) == ([], {wager.epoch: wager.id})
+    early = link.send(claim, wager)
+    assert (early.receipts, early.history.lacks_earlier) == ([], True)
+    assert link.send(wager).applied == {wager.epoch: wager.id}
     assert link.send(claim).receipts[0].amount == 1050
 
 
@@ -221,7 +222,7 @@ def test_a_claim_by_amendment_is_worth_what_the_pool_was_then(link):
 
 def test_what_is_over_a_cap_is_kept_for_after_the_next_hit(link):
     with link.ledger.admin() as admin:
-        admin.set_pool(Award.MEGA, {"cap": 1060})
+        admin.set_pool("mega", {"cap": 1060})
     link.wager(1, 2, 3)
     assert (link.mega, link.ledger.balance("overflow:mega")) == (1060, 90.45)
     assert (link.hit(3), link.mega, link.ledger.balance("overflow:mega")) == (1060, 1060, 30.45)
@@ -232,10 +233,10 @@ def test_changes_take_a_supervisor_and_are_on_the_record(link):
     with pytest.raises(Problem, match="not a supervisor"), link.ledger.admin(TECHNICIAN):
         pass
     with pytest.raises(Problem, match="below the meter"), link.ledger.admin() as admin:
-        admin.set_pool(Award.MEGA, {"cap": 1049})
+        admin.set_pool("mega", {"cap": 1049})
     with link.ledger.admin() as admin:
-        admin.set_pool(Award.MEGA, {"contribution": "20%"})
-        admin.adjust(Award.MEGA, -30)
+        admin.set_pool("mega", {"contribution": "20%"})
+        admin.adjust("mega", -30)
     link.wager(2)
     assert link.mega == 1120
     assert link.ledger.record[-2:] == [
@@ -245,7 +246,7 @@ def test_changes_take_a_supervisor_and_are_on_the_record(link):
 
 
 def test_a_table_on_other_terms_is_refused_with_the_reason(link):
-    for name, value in {"stake": 100, "currency": "EUR", "mode": "live", "awards": {Award.FULL_HOUSE: "9:1"}}.items():
+    for name, value in {"currency": "EUR", "mode": "live"}.items():
         with pytest.raises(TurnedAway, match=f"Its {name} is"):
             link.send(link.message("wager", 1, amount=500), terms=link.terms.model_copy(update={name: value}))
     with pytest.raises(TurnedAway, match="another ledger"):
@@ -253,15 +254,20 @@ def test_a_table_on_other_terms_is_refused_with_the_reason(link):
     assert link.ledger.balance("players:stakes") == 0
 
 
+def test_a_wager_that_was_taken_on_other_rows_is_booked_and_its_table_is_told_the_links(link):
+    for number, other in enumerate([{"stake": 100}, {"awards": {"full_house": "9:1"}}], start=1):
+        reply = link.send(link.message("wager", number, amount=500), terms=link.terms.model_copy(update=other))
+        assert (reply.board.terms, link.ledger.balance("players:stakes")) == (link.terms, -500 * number)
+
+
 def test_a_new_epoch_fences_off_the_old_and_repeats_no_hit(link):
     link.wager(1)
     link.hit_and_pay(1)
-    with pytest.raises(TurnedAway, match="older than the ledger"):
-        link.send(link.message("wager", 2, amount=500), newest=1)
+    rewound = Caller(link.link, link.terms).send()
+    assert rewound.history.newest.digest == link.last.digest
     restored = Caller(link.link, link.terms, epoch="second")
     assert (restored.hit_and_pay(1), restored.reply.needs_reconciling) == (1050, True)
-    with pytest.raises(TurnedAway, match="taken this table's place"):
-        link.wager(2)
+    assert link.send().history.is_replaced
     restored.tell("reconciliation", 2, amount=1000, signers=[SUPERVISOR])
     assert (restored.reply.needs_reconciling, restored.mega) == (False, 1100)
     assert (link.ledger.balance("players:winnings"), "$10.00 of stakes" in link.ledger.record[-1]) == (1050, True)

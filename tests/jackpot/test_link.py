@@ -12,12 +12,12 @@ import trustme
 from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.jackpot.schema import LEDGER
+from controller.ops import backup
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
 from controller.server.settings import server_settings_from
 from controller.storage.postgres import PostgresDatabase
-from controller.table.link.remote import LinkSettings
-from controller.tools import backup
+from controller.table.link.settings import LinkSettings
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Caller, Ledger, link_section, remote, settles, staffed
 from tests.support import ROOT, eventually, refused, uth, virtual_table

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import httpx
 
-from controller.tools import backup
+from controller.ops import backup
 from tests.jackpot.links import Ledger
 from tests.support import uth
 

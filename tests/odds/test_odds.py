@@ -12,7 +12,6 @@ from controller.game.cards import DECK, parse_cards
 from controller.game.hands import CHANCES, Category, category_of, evaluate, strength
 from controller.game.settlement import settle
 from controller.game.shapes import DealtRound, DealtSeat
-from controller.game.terms import Award
 from controller.house.rule_file import load_rules
 from controller.jackpot.pools import Pool, with_examples
 from controller.odds import deals, kinds, showdowns
@@ -75,7 +74,7 @@ def test_the_jackpot_has_the_published_frequencies_and_returns(odds_are, returne
 def test_a_break_even_meter_is_the_least_that_returns_the_stake():
     rules = load_rules("standard")
     meter = at_the_seeds(rules).pools["major"].break_even
-    below, at = (at_the_seeds(rules, {Award.MAJOR: each}).return_at_meters for each in (meter - 1, meter))
+    below, at = (at_the_seeds(rules, {"major": each}).return_at_meters for each in (meter - 1, meter))
     assert below < 1 <= at
 
 

@@ -2,9 +2,8 @@ from datetime import UTC, date, datetime
 
 from controller.pit import now, payouts, recall, reports, search
 from controller.pit.actions import ConsoleActions
-from controller.pit.archive import ARCHIVE
-from controller.pit.host import Host
-from controller.pit.pit import Pit
+from controller.pit.pit import Host, Pit
+from controller.pit.schema import ARCHIVE
 from controller.protocol.pit import Amendment
 from controller.storage.site import Site
 from hil.staff import SUPERVISOR, demo_pin

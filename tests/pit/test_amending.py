@@ -9,11 +9,11 @@ from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.jackpot.accounts import WINNINGS
 from controller.jackpot.schema import LEDGER
+from controller.ops import backup
 from controller.pit import payouts
-from controller.pit.checkup import check_up
 from controller.pit.differences import Move
 from controller.problem import Problem
-from controller.tools import backup
+from controller.upkeep.checkup import check_up
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
 from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, call, deal, show
 from tests.jackpot.links import Ledger

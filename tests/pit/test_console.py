@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from controller.game import events
 from controller.game.terms import Person, Role
+from controller.ops import backup
 from controller.staff.roster import Roster
-from controller.tools import backup
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN, demo_pin
 from tests.jackpot.links import Ledger, link_section, staffed, with_approved_rules
 from tests.pit.support import MAJOR, press, sign_in

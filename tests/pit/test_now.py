@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 from controller.game import events
 from controller.pit import now, payouts
-from controller.pit.host import Host
+from controller.pit.pit import Host
 from controller.problem import Problem
 from controller.protocol.pit import Verification
 from controller.table import recorder

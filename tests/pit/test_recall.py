@@ -6,12 +6,11 @@ import pytest
 from pydantic_core import to_json
 
 from controller.game import events
-from controller.game.classic import SPOTS
-from controller.game.terms import Wager
+from controller.game.terms import Spot, Wager
 from controller.pit import search
 from controller.problem import Problem
+from controller.protocol.dossier import MOST_MOMENTS
 from controller.protocol.pit import Amendment
-from controller.protocol.round_report import MOST_MOMENTS
 from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.staff import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR
@@ -271,7 +270,7 @@ def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table
 
 def test_a_board_that_flaps_cannot_make_a_filing_too_large_to_send(table):
     for _ in range(200):
-        table.move_chips(place=SPOTS[:30])
+        table.move_chips(place=[Spot(seat, wager) for seat in range(1, 7) for wager in table.rig.settings.rules.wagers])
         table.clear()
         table.rig.pass_time(30)
     play(table, 1)

@@ -11,7 +11,7 @@ import pytest
 from controller.game import events
 from controller.game.cards import DECK, Card
 from controller.game.shapes import DealtRound, DealtSeat
-from controller.game.terms import Award, Person, Role
+from controller.game.terms import Person, Role
 from controller.house.calendar import Calendar
 from controller.jackpot import movements
 from controller.jackpot.schema import LEDGER
@@ -90,7 +90,7 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         with ledger.admin() as admin:
             movements.sum_up(admin.ledger.sql)
             admin.ledger.at = tomorrow
-            admin.adjust(Award.MINOR, -2500)
+            admin.adjust("minor", -2500)
         console = Console(table, site=server.settings.site)
         console.pit = replace(console.pit, calendar=Calendar(**UTC_DAYS))
         days = [reports.report(console.hear(), tomorrow.date() - timedelta(days=back), None) for back in (3, 2, 1, 0)]

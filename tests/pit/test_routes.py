@@ -11,13 +11,13 @@ import trustme
 from prometheus_client.parser import text_string_to_metric_families
 
 from controller.game.terms import Role
-from controller.pit.archive import ARCHIVE
-from controller.pit.checkup import DailyCheckup
+from controller.pit.schema import ARCHIVE
 from controller.pit.sessions import Sessions
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.storage.site import Site
 from controller.table.settings import settings_from
+from controller.upkeep.checkup import DailyCheckup
 from controller.web.console import Console
 from controller.web.server import table_fronts
 from hil.rigs.simulated_table import simulated_table

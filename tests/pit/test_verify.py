@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from controller.game import events
-from controller.journal.packing import unpack
-from controller.journal.schema import JOURNAL, chain
+from controller.journal.schema import JOURNAL, chain, unpack
 from tests.jackpot.links import link_section, with_approved_rules
 from tests.pit.support import Console
 from tests.support import refused, uth, virtual_table

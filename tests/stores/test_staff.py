@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from controller.game.terms import Role
-from controller.staff.roster import LOCKOUT_SECONDS, STAFF, BadCredentials, Roster
+from controller.staff.roster import LOCKOUT_SECONDS, BadCredentials, Roster
+from controller.staff.schema import STAFF
 from controller.storage.sql import SqliteDatabase
 from hil.staff import DEALER
 

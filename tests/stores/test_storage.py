@@ -86,6 +86,6 @@ def test_start_up_replays_only_the_open_round(table, monkeypatch):
         table.finish()
     table.bet(2)
     replayed = []
-    monkeypatch.setattr("controller.journal.reader.replay", lambda entries, state: replayed.extend(entries))
+    monkeypatch.setattr("controller.journal.reader.replay", lambda state, entry, closed: replayed.append(entry))
     table.rig.journal.read.recover()
     assert [entry.event.type for entry in replayed] == ["sensed"]

@@ -49,7 +49,7 @@ def test_a_shuffler_loses_and_doubles_no_card_across_noise_an_unplug_and_a_kill(
     shuffler.draw(cards[18:])
     eventually(lambda: not shuffler.unacknowledged)
     table.rig.wait(lambda view: view.phase == "preflop")
-    assert (table.hold, check_table(table.rig.data).round.cards) == (None, cards)
+    assert (table.hold, check_table(table.rig.data).round.deal.in_order) == (None, cards)
 
 
 @pytest.fixture

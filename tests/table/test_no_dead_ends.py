@@ -14,9 +14,9 @@ from controller.game import events as e
 from controller.game.cards import DECK
 from controller.game.moves import MOVES
 from controller.game.refusal import Refused
+from controller.game.round.phases import IN_A_ROUND
 from controller.game.rules import Limits
-from controller.game.state import IN_A_ROUND
-from controller.game.terms import Choice, Spot, Street, Wager
+from controller.game.terms import Choice, Spot, Street
 from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.invariants import check_table
@@ -24,7 +24,7 @@ from hil.staff import DEALER, DEMO_STAFF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.support import rule_file, virtual_table
 
 seats = st.integers(1, 4)  # The table has three.
-wagers = st.sampled_from(Wager)
+wagers = st.sampled_from(["ante", "blind", "play", "trips", "jackpot"])
 amounts = st.sampled_from([None, 500, 1000, 2000, 50_000])
 cards = st.sampled_from([*DECK[8:13], *DECK[20:30], None])
 hole = st.tuples(cards, cards)
@@ -176,7 +176,7 @@ class AnyTable(RuleBasedStateMachine):
         assert (after.phase, after.boxes, after.cards) == (
             before.round.phase,
             before.round.boxes,
-            before.round.cards,
+            before.round.deal.cards,
         )
 
     @invariant()
@@ -213,10 +213,10 @@ class AnyTable(RuleBasedStateMachine):
                 table.do(command)
         for seat in (1, 2, 3):
             table.do(e.SetService(seat=seat, in_service=True))
-            for wager in Wager:
+            for wager in self.rig.settings.rules.wagers:
                 self.approved(e.SetSpot(seat=seat, wager=wager, chip=seat == 1 and wager in ("ante", "blind")))
         table.next()
-        table.deal("Ad Js 2d 9c Qd 8d 3d 5s Jc 7h 6h"[: 3 * len(self.rig.table.state.round.plan)])
+        table.deal("Ad Js 2d 9c Qd 8d 3d 5s Jc 7h 6h"[: 3 * len(self.rig.table.state.round.deal.plan)])
         assert table.hold is None
 
     def approved(self, command):

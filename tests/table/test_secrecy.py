@@ -155,7 +155,7 @@ def plant_a_lamp_for_a_dealers_pair(monkeypatch):
 
     def leaky(round_):
         masked, showing = face_down(round_)
-        ranks = [card.rank for card in round_.cards_of("dealer") if card]
+        ranks = [card.rank for card in round_.deal.cards_of("dealer") if card]
         masked.jackpot_seats = masked.jackpot_seats | ({6} if len(ranks) > len(set(ranks)) else set())
         return masked, showing
 

@@ -11,8 +11,8 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from controller.game import events
 from controller.game.terms import Spot, Wager
-from controller.jackpot.sign import STEADY_SECONDS, SignStatus
-from controller.table import saved_counts
+from controller.sign import STEADY_SECONDS, SignStatus
+from controller.table.counters import FILENAME
 from controller.table.fault_rates import CARDS, CHANGES, DAMAGED_RECORDS, DROPS, QUIET_SECONDS
 from controller.table.wiring import READER
 from drivers.reports import Offline, Online, Packet
@@ -22,7 +22,7 @@ from hil.rigs.virtual_time import VirtualClock
 from hil.staff import TECHNICIAN
 from tests.support import eventually, refused, virtual_table
 
-TRIPS = Spot(2, Wager.TRIPS)
+TRIPS = Spot(2, "trips")
 
 
 def entries(table):
@@ -66,7 +66,7 @@ def test_a_card_that_passes_an_ignored_reader_is_counted_by_the_dealer(table):
     table.rig.pass_time(QUIET_SECONDS)
     assert (table.hold, table.view.cards_out) == ("H2", 2)
     table.do(events.ConfirmCount(count=3))
-    assert table.rig.table.state.round.cards == ["As", "Kd", None]
+    assert table.rig.table.state.round.deal.in_order == ["As", "Kd", None]
 
 
 def test_noise_just_after_a_count_holds_the_deal_again(table):
@@ -210,7 +210,7 @@ def test_counters_reach_the_metrics_and_outlive_a_restart(run_table):
 
 
 def test_damaged_counters_stop_no_table(table, logs):
-    (table.rig.data / saved_counts.FILENAME).write_bytes(b'{"links": \xff')
+    (table.rig.data / FILENAME).write_bytes(b'{"links": \xff')
     table.rig.restart()
     assert (misreads(table), "counters_unreadable" in [line["event"] for line in logs]) == (0, True)
 

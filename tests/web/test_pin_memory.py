@@ -1,4 +1,4 @@
-from hil.benchmarks.usage import resident_bytes
+from hil.benchmarks.idle import resident_bytes
 from hil.staff import DEMO_STAFF
 
 

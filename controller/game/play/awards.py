@@ -2,73 +2,67 @@
 
 from controller.game import events
 from controller.game.events import Stamp
-from controller.game.jackpot_changes import standing_claims
-from controller.game.large_wins import signers_of, unverified_wins
-from controller.game.outcome import awards_so_far, unverified, worth
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.state import Alert, Round, State
+from controller.game.results.jackpot_changes import standing_claims
+from controller.game.results.outcome import awards_so_far
+from controller.game.results.signatures import signers_of, unverified, unverified_wins
+from controller.game.state import Alert, State
 from controller.game.terms import Person
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 
 
-def note_meters(round_: Round, stamp: Stamp) -> None:
-    """They differ when betting was reopened: the second lock's meters hold the first lock's wagers."""
-    round_.meters_at_lock = stamp.meters or round_.meters_at_lock
-    round_.meters_before_wagers = round_.meters_before_wagers or round_.meters_at_lock
-
-
 def reassess(state: State) -> None:
-    """A claim stands as it was made until its award changes. What was known of it goes when it does."""
+    """Works the claims out again. One stands as it was made until its award changes, and then loses its price."""
     round_, made = state.round, state.round.posted.claims
-    shown = {"handed_over": None} if state.replays_format_2 else {}
-    round_.awards = {
-        seat: made[seat] if seat in made and made[seat].is_for_the_same_as(claim) else claim.model_copy(update=shown)
+    round_.awards.claims = {
+        seat: made[seat] if seat in made and made[seat].is_for_the_same_as(claim) else claim
         for seat, claim in awards_so_far(round_).items()
     }
-    kept = {seat for seat, claim in standing_claims(round_).items() if made.get(seat) == claim}
-    round_.guaranteed &= kept
-    round_.signers = {seat: each for seat, each in round_.signers.items() if seat in kept}
-    round_.prices = {seat: each for seat, each in round_.prices.items() if seat in kept}
-    round_.signed_amounts = {seat: each for seat, each in round_.signed_amounts.items() if seat in kept}
+    round_.awards.forget_all_but({seat for seat, claim in standing_claims(round_).items() if made.get(seat) == claim})
 
 
 def refuse_blind_amendment(state: State) -> None:
-    """Only the ledger knows all that a box has been paid: by the pit, or in history that this table has lost."""
+    """Refuses an amendment that gives a new award while the link is down.
+
+    Only the ledger knows all that a box has been paid: by the pit, or in history that this table has lost.
+    """
     round_ = state.round
-    is_new = any(round_.posted.claims.get(seat) != claim for seat, claim in round_.awards.items())
-    if state.set_aside and is_new and state.is_down("jackpot") and not state.replays_format_2:
+    is_new = any(round_.posted.claims.get(seat) != claim for seat, claim in round_.awards.claims.items())
+    if state.set_aside and is_new and state.is_down("jackpot"):
         raise Refused(Refusal.AWARD_NEEDS_THE_LINK())
 
 
 def guarantee_if_cut_off(state: State) -> None:
-    """A pool that cannot be priced now is worth at least what the table showed at the lock."""
+    """Guarantees each pool that cannot be priced now, at what the table showed at the lock."""
     round_ = state.round
     if state.is_down("jackpot"):
-        round_.guaranteed |= {seat for seat in round_.awards if worth(round_, seat) is None}
+        round_.awards.guaranteed |= {seat for seat in round_.awards.claims if round_.awards.worth(seat) is None}
 
 
 def priced(state: State, event: events.Priced, stamp: Stamp) -> Phrase | None:
     round_, seat = state.round, event.seat
-    claim = round_.awards.get(seat)
+    claim = round_.awards.claims.get(seat)
     if event.round == round_.number and claim and claim.award == event.award:
-        shown, known = worth(round_, seat), round_.prices.get(seat, 0)
+        shown, known = round_.awards.worth(seat), round_.awards.prices.get(seat, 0)
         if claim.amount is None:
-            round_.prices[seat] = event.amount
-        if shown and max(shown, known, round_.paid_out.get(seat, 0)) < event.amount:
+            round_.awards.prices[seat] = event.amount
+        if shown and max(shown, known, round_.awards.paid_out.get(seat, 0)) < event.amount:
             _tell_of_a_rise(state, seat)
     return ledger_remark(state, event, stamp)
 
 
 def _tell_of_a_rise(state: State, seat: int) -> None:
-    is_signed = seat in state.round.signed_amounts
+    is_signed = seat in state.round.awards.signed_amounts
     rise = Alerted.SIGNED_AWARD_ROSE if is_signed else Alerted.AWARD_ROSE
     state.raise_alert(Alert(kind="pit", text=rise(seat=seat)))
     # A supervisor who was looking at the old amount must look again.
-    state.step += not is_signed
+    if not is_signed:
+        state.step += 1
 
 
 def paid_before(state: State, event: events.PaidBefore, _: Stamp) -> None:
-    state.round.paid_out[event.seat], state.step = event.amount, state.step + 1
+    state.round.awards.paid_out[event.seat] = event.amount
+    state.step += 1
     state.raise_alert(Alert(kind="pit", text=Alerted.PAID_BEFORE(seat=event.seat)))
 
 
@@ -80,11 +74,12 @@ def ledger_remark(state: State, event: events.LedgerRemark | events.Priced, _: S
 
 
 def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> Phrase:
-    round_, waiting = state.round, unverified(state.round)
-    if any(worth(round_, seat) is None for seat in waiting):
+    """Adds a supervisor's signature to every award and large win that lacks it."""
+    round_, awards, waiting = state.round, state.round.awards, unverified(state.round)
+    if any(awards.worth(seat) is None for seat in waiting):
         raise Refused(Refusal.NOT_PRICED())
     supervisor = require_supervisor(stamp)
-    unsigned = [seat for seat in waiting if not _has_signed(supervisor, round_.signers.get(seat, ()))]
+    unsigned = [seat for seat in waiting if not _has_signed(supervisor, awards.signers.get(seat, ()))]
     wins = {
         seat: gains
         for seat, gains in unverified_wins(round_).items()
@@ -92,13 +87,16 @@ def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> Phrase:
     }
     if not (unsigned or wins):
         raise NotPermitted(Refusal.NEEDS_A_SECOND())
-    round_.signed_amounts |= {seat: worth(round_, seat) or 0 for seat in unsigned if not state.replays_format_2}
-    round_.signers |= {seat: (*round_.signers.get(seat, ()), supervisor) for seat in unsigned}
-    round_.signed_wins |= {seat: (sum(wins[seat].values()), (*signers_of(round_, seat), supervisor)) for seat in wins}
-    checked = [(seat, waiting[seat].award) for seat in unsigned] + [
-        (seat, name) for seat in wins for name in wins[seat]
-    ]
-    return Noted.AWARDS_CHECKED(items=[Noted.SEATS_AWARD(seat=seat, award=name) for seat, name in checked])
+
+    checked = []
+    for seat in unsigned:
+        awards.signed_amounts[seat] = awards.worth(seat) or 0
+        awards.signers[seat] = (*awards.signers.get(seat, ()), supervisor)
+        checked.append(Noted.SEATS_AWARD(seat=seat, award=waiting[seat].award))
+    for seat, gains in wins.items():
+        awards.signed_wins[seat] = (sum(gains.values()), (*signers_of(round_, seat), supervisor))
+        checked += [Noted.SEATS_AWARD(seat=seat, award=wager) for wager in gains]
+    return Noted.AWARDS_CHECKED(items=checked)
 
 
 def slips_due(state: State) -> dict[int, int]:
@@ -106,11 +104,15 @@ def slips_due(state: State) -> dict[int, int]:
     round_ = state.round
     if state.set_aside or not state.is_down("jackpot") or unverified(round_):
         return {}
-    return {seat: amount for seat in round_.awards if seat in round_.signers and (amount := worth(round_, seat))}
+    return {
+        seat: amount
+        for seat in round_.awards.claims
+        if seat in round_.awards.signers and (amount := round_.awards.worth(seat))
+    }
 
 
 def print_slips(state: State, _: events.PrintSlips, __: Stamp) -> Phrase:
-    state.round.printed_slips += (due := slips_due(state)).items()
+    state.round.awards.printed_slips += (due := slips_due(state)).items()
     printed = Noted.SLIP_PRINTED(round=state.round.number, seats=sorted(due))
     state.raise_alert(Alert(kind="pit", text=Alerted.SLIP_PRINTED(note=printed)))
     return printed

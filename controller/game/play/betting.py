@@ -1,16 +1,18 @@
 """No more bets."""
 
-from controller.game import events, felt
+from controller.game import events
 from controller.game.events import Stamp
-from controller.game.play import awards
+from controller.game.play import felt
 from controller.game.refusal import Refused
-from controller.game.state import Box, Phase, State
+from controller.game.round.boxes import Box
+from controller.game.round.phases import Phase
+from controller.game.state import State
 from controller.game.terms import Choice, Street, Wager
 from controller.game.wording import Noted, Phrase, Refusal
 
 
 def awaits_reader(state: State) -> bool:
-    return state.is_down("reader") and not state.reader_out_of_service and not state.round.waiting
+    return state.is_down("reader") and not state.reader_out_of_service and not state.round.deal.waiting
 
 
 def why_not_lock(state: State) -> Phrase | None:
@@ -34,23 +36,24 @@ def lock(state: State, stamp: Stamp) -> None:
         if Wager.JACKPOT in wagers:
             round_.jackpot_seats.add(seat)
     round_.players = [seats for tied in state.players if (seats := tuple(s for s in tied if s in round_.boxes))]
-    round_.plan = round_.setup.deal.plan(list(round_.boxes))
-    if not (round_.locked_at or state.replays_format_2):
+    round_.deal.plan = round_.setup.deal.plan(list(round_.boxes))
+    if state.run and not round_.locked_at:
         round_.id = f"{state.run}-{round_.number}"
     round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at
-    awards.note_meters(round_, stamp)
-    round_.by_eye = state.reader_out_of_service
-    round_.known_to_differ = {
+    round_.awards.note_meters(stamp.meters)
+    round_.deal.by_eye = state.reader_out_of_service
+    round_.chips.known_to_differ = {
         spot for spot in felt.disturbed(state) & felt.offered(state) if spot.wager == Wager.JACKPOT
     }
-    round_.chips_at_first_card = state.last_void = state.last_amendment = None
+    round_.chips.at_first_card = state.last_void = state.last_amendment = None
 
 
 def unlock(state: State) -> Phrase:
-    round_ = state.round
-    round_.phase = Phase.BETTING
-    round_.boxes, round_.plan, round_.cards, round_.keyed_choices, round_.stepped_back_from = {}, [], [], {}, None
-    round_.other_play_streets, round_.last_count = {}, None
+    """Reopens betting. The jackpot wagers that have latched stay."""
+    round_, deal, decisions = state.round, state.round.deal, state.round.decisions
+    round_.phase, round_.boxes = Phase.BETTING, {}
+    deal.plan, deal.cards, deal.last_count = [], {}, None
+    decisions.keyed, decisions.other_play_streets, decisions.stepped_back_from = {}, {}, None
     return Noted.BETTING_REOPENED()
 
 

@@ -1,6 +1,6 @@
 """Cards from the reader, and every way in which they can fail to match the felt.
 
-A read first joins `Round.waiting`. It moves on to the felt at once unless something holds it, and then the
+A read first joins `Deal.waiting`. It moves on to the felt at once unless something holds it, and then the
 reads behind it keep their order until a person has decided.
 """
 
@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from controller.game import events, felt
+from controller.game import events
 from controller.game.cards import DECK
 from controller.game.events import Stamp
-from controller.game.holds import Hold, blocks_next_read
-from controller.game.play import betting, streets
+from controller.game.play import betting, felt, streets
+from controller.game.play.holds import Hold, blocks_next_read
 from controller.game.refusal import Refused
-from controller.game.state import FACE_DOWN, GAP, Count, Phase, Read, Round, State
+from controller.game.round import Round
+from controller.game.round.deal import GAP, Count, Deal, Read
+from controller.game.round.phases import FACE_DOWN, Phase
+from controller.game.state import State
 from controller.game.terms import Choice
 from controller.game.wording import Noted, Phrase, Refusal
 
@@ -28,12 +31,12 @@ def card_read(state: State, event: events.CardRead, _: Stamp) -> None:
         return
     if round_.phase is Phase.CLOSED or state.reader_out_of_service:
         return
-    if round_.phase in (Phase.BETTING, Phase.SHOWDOWN) and not (round_.waiting or round_.stub):
-        round_.chips_at_first_card = felt.chips(replace(state, round=round_))
+    if round_.phase in (Phase.BETTING, Phase.SHOWDOWN) and not (round_.deal.waiting or round_.deal.stub):
+        round_.chips.at_first_card = felt.chips(replace(state, round=round_))
     if round_.phase is Phase.SHOWDOWN:
-        round_.stub = [*round_.stub, event.card][:_MOST_READS]
+        round_.deal.stub = [*round_.deal.stub, event.card][:_MOST_READS]
     else:
-        round_.waiting = [*round_.waiting, event.card][:_MOST_READS]
+        round_.deal.waiting = [*round_.deal.waiting, event.card][:_MOST_READS]
 
 
 def reader_garbled(state: State, _: events.ReaderGarbled, __: Stamp) -> None:
@@ -41,49 +44,54 @@ def reader_garbled(state: State, _: events.ReaderGarbled, __: Stamp) -> None:
 
 
 def note_gap(round_: Round) -> None:
-    """The reader was not listening, so cards may have passed unseen."""
-    if (round_.undealt or round_.waiting) and round_.waiting[-1:] != [GAP]:
-        round_.waiting.append(GAP)
-    elif round_.id and round_.phase in FACE_DOWN and not round_.undealt and round_.plan[-1].due is round_.street:
-        _distrust_after_a_doubled_misread(round_)
+    """Notes that the reader was not listening, so that cards may have passed unseen."""
+    deal = round_.deal
+    if (deal.undealt or deal.waiting) and deal.waiting[-1:] != [GAP]:
+        deal.waiting.append(GAP)
+    elif round_.phase in FACE_DOWN and not deal.undealt and round_.setup.deal.due_by(deal.plan[-1]) is round_.street:
+        _distrust_after_a_doubled_misread(deal)
 
 
-def _distrust_after_a_doubled_misread(round_: Round) -> None:
-    """Two misreads together may be one card. Only a card too many would show it, and that may just have been missed.
+def _distrust_after_a_doubled_misread(deal: Deal) -> None:
+    """Makes every card after two misreads in a row unread, to be keyed at showdown.
 
-    There is no hold, which would tell of the misreads. The cards after them are keyed at showdown.
+    The two may be one card. Only a card too many would show it, and that may just have been missed. There is no hold,
+    which would tell of the misreads.
     """
-    doubled = next((n for n, pair in enumerate(pairwise(round_.cards)) if pair == (None, None)), len(round_.cards))
-    round_.cards[doubled:] = [None] * len(round_.cards[doubled:])
+    for place, following in pairwise(deal.plan):
+        if deal.cards[place] is None and deal.cards[following] is None:
+            deal.cards |= dict.fromkeys(deal.plan[deal.plan.index(place) :])
+            return
 
 
 def place_waiting_cards(state: State) -> None:
-    round_ = state.round
-    if round_.by_eye and round_.phase in FACE_DOWN and round_.undealt:
-        round_.cards += [None] * len(round_.undealt)
-    round_.unclear_at_a_draw = []
-    while round_.waiting and not blocks_next_read(round_):
-        if round_.waiting[0] != GAP and not round_.owed:
+    """Moves reads on to the felt, oldest first, until one is held."""
+    round_, deal = state.round, state.round.deal
+    if deal.by_eye and round_.phase in FACE_DOWN:
+        deal.cards |= dict.fromkeys(deal.undealt)
+    round_.decisions.unclear_at_a_draw = []
+    while deal.waiting and not blocks_next_read(round_):
+        if deal.waiting[0] != GAP and not round_.owed:
             _close_by_draw(state)
-        elif (read := round_.waiting.pop(0)) != GAP:
-            round_.cards.append(read)
+        elif (read := deal.waiting.pop(0)) != GAP:
+            deal.place(read)
             _open_preflop(round_)
     _open_preflop(round_)
-    if not round_.waiting:
-        round_.played_in_a_hold = set()
+    if not deal.waiting:
+        round_.decisions.played_in_a_hold = set()
 
 
 def _close_by_draw(state: State) -> None:
-    """A draw closes a street on the same terms as NEXT."""
+    """Closes a street because a card was drawn, on the same terms as NEXT."""
     round_ = state.round
-    if not state.replays_format_2 and (unclear := felt.unclear_seats(state)):
-        round_.unclear_at_a_draw = unclear
+    if unclear := felt.unclear_seats(state):
+        round_.decisions.unclear_at_a_draw = unclear
         return
     streets.close(state)
-    round_.opened_by_draw.add(round_.phase)
-    for seat in round_.played_in_a_hold:
+    round_.decisions.opened_by_draw.add(round_.phase)
+    for seat in round_.decisions.played_in_a_hold:
         if round_.boxes[seat].choice is Choice.PLAY:
-            streets.may_have_played_now(round_, seat)
+            round_.decisions.may_have_played(seat, round_.street)
 
 
 def _open_preflop(round_: Round) -> None:
@@ -91,13 +99,9 @@ def _open_preflop(round_: Round) -> None:
         round_.phase = Phase.PREFLOP
 
 
-def cards_seen(round_: Round) -> int:
-    return len(round_.cards) + sum(read != GAP for read in round_.waiting)
-
-
-def _new_cards_in(reads: Sequence[Read], round_: Round) -> int:
-    """A card that was read twice is one card. Counted as two, it would hide one that was missed."""
-    return reads.count(None) + len(set(reads) - {GAP, None, *round_.cards, *round_.discarded})
+def _new_cards_in(reads: Sequence[Read], deal: Deal) -> int:
+    """How many cards those reads add. One that was read twice counts once, or it would hide one that was missed."""
+    return reads.count(None) + len(set(reads) - {GAP, None, *deal.taken_from_the_deck})
 
 
 def lock_at_first_card(state: State, _: events.LockAtFirstCard, stamp: Stamp) -> Phrase:
@@ -108,60 +112,64 @@ def lock_at_first_card(state: State, _: events.LockAtFirstCard, stamp: Stamp) ->
 
 
 def drop_cards(state: State, _: events.DropCards, __: Stamp) -> Phrase:
-    state.round.waiting, state.round.chips_at_first_card = [], None
+    state.round.deal.waiting, state.round.chips.at_first_card = [], None
     return Noted.CARDS_DROPPED()
 
 
 def confirm_count(state: State, event: events.ConfirmCount, _: Stamp) -> Phrase:
-    round_ = state.round
-    seen = len(round_.cards) + _new_cards_in(round_.waiting, round_)
+    """Takes the dealer's count of the cards that are out. Those that the reader missed become unread."""
+    deal = state.round.deal
+    seen = len(deal.cards) + _new_cards_in(deal.waiting, deal)
     if (missed := event.count - seen) < 0:
         raise Refused(Refusal.COUNT_TOO_LOW(count=seen))
-    if event.count > max(seen, len(round_.plan)) and not state.replays_format_2:
-        raise Refused(Refusal.COUNT_TOO_HIGH(count=len(round_.plan)))
-    if state.is_down("reader") and event.count < len(round_.plan):
+    if event.count > max(seen, len(deal.plan)):
+        raise Refused(Refusal.COUNT_TOO_HIGH(count=len(deal.plan)))
+    if state.is_down("reader") and event.count < len(deal.plan):
         raise Refused(Refusal.STILL_OFFLINE())
-    count = Count(placed=len(round_.cards), waiting=tuple(round_.waiting), phase=round_.phase, out=event.count)
-    round_.last_count = None if state.replays_format_2 else count
-    last_gap = max(position for position, read in enumerate(round_.waiting) if read == GAP)
-    between = [read for read in round_.waiting[:last_gap] if read != GAP]
+
+    deal.last_count = Count(
+        placed=len(deal.cards), waiting=tuple(deal.waiting), phase=state.round.phase, out=event.count
+    )
+    last_gap = max(position for position, read in enumerate(deal.waiting) if read == GAP)
+    between = [read for read in deal.waiting[:last_gap] if read != GAP]
     # With cards read between two gaps, nobody knows on which side of them the missed ones fell.
-    unplaced = [None] * (missed + _new_cards_in(between, round_)) if missed else between
-    round_.waiting = [*unplaced, *round_.waiting[last_gap + 1 :]]
+    unplaced = [None] * (missed + _new_cards_in(between, deal)) if missed else between
+    deal.waiting = [*unplaced, *deal.waiting[last_gap + 1 :]]
     return Noted.COUNT_CONFIRMED(count=event.count, missed=missed)
 
 
 def reader_short(state: State, _: events.ReaderShort, __: Stamp) -> Phrase:
-    round_ = state.round
-    round_.cards, round_.last_count = [None] * (len(round_.cards) + len(round_.owed)), None
+    deal = state.round.deal
+    deal.cards = dict.fromkeys([*deal.cards, *state.round.owed])
+    deal.last_count = None
     return Noted.READER_SHORT()
 
 
 def rule_double_read(state: State, _: events.RuleDoubleRead, __: Stamp) -> Phrase:
-    del state.round.waiting[0]
+    del state.round.deal.waiting[0]
     return Noted.DOUBLE_READ()
 
 
 def discard_extra(state: State, _: events.DiscardExtra, __: Stamp) -> Phrase:
     round_ = state.round
-    while round_.waiting and blocks_next_read(round_) is not Hold.DUPLICATE:
-        if (read := round_.waiting.pop(0)) != GAP:
-            round_.discarded.append(read)
+    while round_.deal.waiting and blocks_next_read(round_) is not Hold.DUPLICATE:
+        if (read := round_.deal.waiting.pop(0)) != GAP:
+            round_.deal.discarded.append(read)
     return Noted.EXTRA_DISCARDED()
 
 
 def settle_by_eye(state: State, _: events.SettleByEye, __: Stamp) -> Phrase:
-    state.round.by_eye = True
+    state.round.deal.by_eye = True
     return Noted.BY_EYE()
 
 
 def retire_reader(state: State, _: events.RetireReader, __: Stamp) -> Phrase:
     round_ = state.round
-    if round_.waiting and blocks_next_read(round_) is not Hold.COUNT:
+    if round_.deal.waiting and blocks_next_read(round_) is not Hold.COUNT:
         raise Refused(Refusal.CARD_ON_HOLD())
     state.reader_out_of_service = True
     if round_.phase in FACE_DOWN:
-        round_.by_eye, round_.waiting = True, []
+        round_.deal.by_eye, round_.deal.waiting = True, []
     return Noted.READER_RETIRED()
 
 

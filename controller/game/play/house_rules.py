@@ -4,7 +4,7 @@ from controller.game import events
 from controller.game.events import Stamp
 from controller.game.play.shift import is_between_rounds
 from controller.game.refusal import Refused
-from controller.game.setup import Setup
+from controller.game.round.setup import Setup
 from controller.game.state import State
 from controller.game.wording import Noted, Phrase, Refusal
 
@@ -18,7 +18,7 @@ def take_up(state: State, setup: Setup) -> None:
 
 
 def rules_offered(state: State, event: events.RulesOffered, _: Stamp) -> None:
-    """Those that are in force already need no look at the felt."""
+    """Holds the server's rules for the dealer to confirm. Those that are in force already need no look at the felt."""
     state.offered_rules = approved = event.approved
     if approved and approved.rules == state.setup.rules:
         state.rules_approved_at, state.offered_rules = approved.at, None

@@ -1,23 +1,24 @@
-"""Who is dealing, whether the table is open, and its limits."""
+"""Who is dealing, whether the table is open or in service mode, its limits, and its alerts."""
 
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.refusal import Refused, require_supervisor
-from controller.game.state import IN_A_ROUND, Alert, Phase, State
+from controller.game.round.boxes import KeyedStakes
+from controller.game.round.phases import IN_A_ROUND, Phase
+from controller.game.state import Alert, ServiceMode, State
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 
 
 def is_between_rounds(state: State) -> bool:
-    """Betting counts, until a jackpot wager has latched or a card has come."""
+    """Whether no round is under way. Betting counts, until a jackpot wager has latched or a card has come."""
     round_ = state.round
-    return round_.phase not in IN_A_ROUND and not round_.jackpot_seats and not round_.waiting
+    return round_.phase not in IN_A_ROUND and not round_.jackpot_seats and not round_.deal.waiting
 
 
 def take_table(state: State, _: events.TakeTable, stamp: Stamp) -> Phrase | None:
     leaving = state.dealer or state.live_round.dealer
     state.dealer = stamp.by
-    if not state.replays_format_2:
-        state.dealer_since = stamp.tick
+    state.dealer_since = stamp.tick
     if leaving is None or stamp.by is None or leaving.id == stamp.by.id or is_between_rounds(state):
         return None
     require_supervisor(stamp)
@@ -29,7 +30,7 @@ def leave_table(state: State, _: events.LeaveTable, __: Stamp) -> None:
 
 
 def signed_out(state: State, event: events.SignedOut, _: Stamp) -> Phrase | None:
-    """A round in play stays as it is, for a relief. The time limit never interrupts one."""
+    """Signs the dealer out. A round in play stays as it is, for a relief, and the time limit never interrupts one."""
     if state.dealer != event.person or (event.timed_out and not is_between_rounds(state)):
         raise Refused(Refusal.STALE())
     state.dealer = None
@@ -44,9 +45,10 @@ def open_table(state: State, _: events.OpenTable, stamp: Stamp) -> None:
 
 def close_table(state: State, _: events.CloseTable, __: Stamp) -> None:
     round_ = state.round
-    round_.phase, state.players, state.last_void = Phase.CLOSED, [], None
-    state.last_amendment, round_.dropped_stakes = None, {}
-    round_.keyed_on, round_.keyed_off, round_.stakes = set(), set(), {}
+    state.players = []
+    state.last_void = state.last_amendment = None
+    round_.phase, round_.stakes = Phase.CLOSED, KeyedStakes()
+    round_.chips.keyed_on, round_.chips.keyed_off = set(), set()
 
 
 def set_limits(state: State, event: events.SetLimits, _: Stamp) -> Phrase:
@@ -62,20 +64,18 @@ def set_limits(state: State, event: events.SetLimits, _: Stamp) -> Phrase:
     return Noted.LIMITS_CHANGED()
 
 
-def call_supervisor(state: State, _: events.CallSupervisor, stamp: Stamp) -> Phrase | None:
+def call_supervisor(state: State, _: events.CallSupervisor, stamp: Stamp) -> Phrase:
     state.raise_alert(Alert(kind="call", text=Alerted.CALL()))
-    if state.replays_format_2:
-        return None
     state.called_at = stamp.at
     return Noted.CALLED()
 
 
-def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> Phrase | None:
-    """A dealer clears their own alerts first. What is left is the pit's."""
+def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> Phrase:
+    """Clears the dealer's own alerts. Once those are gone it clears the pit's, which takes a supervisor."""
     for_the_pit = [alert for alert in state.alerts if alert.kind == "pit"]
     if for_the_pit != state.alerts:
         cleared, state.alerts = [alert.text for alert in state.alerts if alert.kind != "pit"], for_the_pit
-        return None if state.replays_format_2 else Noted.ALERT_CLEARED(sentences=cleared)
+        return Noted.ALERT_CLEARED(sentences=cleared)
     require_supervisor(stamp)
     state.alerts = []
     return Noted.ALERTS_CLEARED()
@@ -90,6 +90,23 @@ def answer_alert(state: State, event: events.AnswerAlert, _: Stamp) -> Phrase:
 
 
 def _is_answered(alert: Alert, answer: events.AnswerAlert, round_number: int) -> bool:
-    """The same alert in another round is about another chip."""
+    """Whether that answer is for this alert. The same alert in another round is about another chip."""
     is_the_same = alert.text == answer.phrase if answer.phrase else alert.text.in_english == answer.text
     return is_the_same and (alert.kind != "chip" or answer.round == round_number)
+
+
+def enter_service(state: State, _: events.EnterService, stamp: Stamp) -> Phrase:
+    """Takes the table out of play. Nothing that is then sensed or read touches a round or an account."""
+    close_table(state, events.CloseTable(), stamp)
+    state.round.phase, state.service = Phase.SERVICE, ServiceMode()
+    return Noted.SERVICE_MODE()
+
+
+def light_lamps(state: State, event: events.LightLamps, _: Stamp) -> None:
+    state.service.jackpot_lamps, state.service.alert_lamp = sorted(set(event.jackpot)), event.alert
+
+
+def leave_service(state: State, _: events.LeaveService, __: Stamp) -> None:
+    # Whoever tested the reader has seen the order of that deck.
+    state.deck.condemned |= bool(state.service.cards)
+    state.round.phase, state.service = Phase.CLOSED, ServiceMode()

@@ -2,15 +2,17 @@
 
 from controller.game import events
 from controller.game.cards import UNREAD, Card, repeated
-from controller.game.deal import Owner, Place
 from controller.game.events import Stamp
-from controller.game.holds import Hold, hold_on
-from controller.game.outcome import result_so_far, turned_at_showdown
 from controller.game.play import awards
-from controller.game.play.incidents import stub_is_whole
+from controller.game.play.deck import stub_is_whole
+from controller.game.play.holds import Hold, hold_on
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused
-from controller.game.state import Phase, Round, State
+from controller.game.results.outcome import result_so_far, turned_at_showdown
+from controller.game.round import Round
+from controller.game.round.deal import Owner, Place
+from controller.game.round.phases import Phase
+from controller.game.state import State
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, Remarked
 
 _ABOUT_PAYING = (Alerted.AWARD_ROSE, Alerted.SIGNED_AWARD_ROSE, Alerted.PAID_BEFORE)
@@ -24,7 +26,7 @@ def resettle(state: State) -> None:
 def key_cards(state: State, event: events.KeyCards, _: Stamp) -> Phrase:
     round_ = state.round
     keyed = _keyed_cards(round_, event)
-    cards = dict(zip(round_.plan, round_.cards, strict=True))
+    cards = dict(round_.deal.cards)
     turned = turned_at_showdown(round_)
     # A hidden card counts as changed whatever it was, so that the answer says nothing about it.
     changed = {place for place, card in keyed.items() if place.owner not in turned or cards[place] != card}
@@ -36,9 +38,9 @@ def key_cards(state: State, event: events.KeyCards, _: Stamp) -> Phrase:
     cards |= keyed
     if twice := repeated(cards.values()):
         raise Refused(Refusal.CARD_TWICE(card=twice))
-    round_.cards = list(cards.values())
-    round_.keyed_places |= changed
-    round_.signers, round_.signed_wins = {}, {}
+    round_.deal.cards = cards
+    round_.deal.keyed |= changed
+    round_.awards.signers, round_.awards.signed_wins = {}, {}
     places = [place for place in keyed if place in changed]
     return Noted.CARDS_KEYED(
         clauses=[Noted.CARD_CHANGED(place=each.name, was=shown.get(each, UNREAD), card=keyed[each]) for each in places]
@@ -52,14 +54,14 @@ def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
     return {
         place: card
         for owner, hand in hands.items()
-        for place, card in zip(round_.places_of(owner), hand or (), strict=False)
+        for place, card in zip(round_.deal.places_of(owner), hand or (), strict=False)
         if card
     }
 
 
 def close_round(state: State, _: Stamp) -> None:
     if stub_is_whole(state.round):
-        state.round.stub, state.deck.rounds_since_count = [], 0
+        state.round.deal.stub, state.deck.rounds_since_count = [], 0
     state.round.is_over = True
 
 
@@ -68,22 +70,22 @@ def void(state: State, event: events.Void, _: Stamp) -> Phrase:
     bad_deck = any(incident.kind == "bad_deck" for incident in round_.incidents)
     if not state.set_aside and (bad_deck or hold_on(round_) is Hold.DUPLICATE):
         state.deck.condemned = True
-    round_.void_reason, round_.result, round_.awards, round_.is_over = event.reason, None, {}, True
-    if not round_.before_amendment:
+    round_.void_reason, round_.is_over = event.reason, True
+    round_.result, round_.awards.claims = None, {}
+    if not round_.amendment.before:
         reminder = Remarked.VOID_WITH_JACKPOT if round_.jackpot_seats else Remarked.VOID
         state.last_void = reminder(round=round_.number, seats=sorted(round_.jackpot_seats))
     return Noted.VOID(reason=event.reason)
 
 
 def start_next_round(state: State) -> None:
-    if not state.replays_format_2:
-        state.alerts = [alert for alert in state.alerts if not any(map(alert.text.says, _ABOUT_PAYING))]
+    state.alerts = [alert for alert in state.alerts if not any(map(alert.text.says, _ABOUT_PAYING))]
     if state.set_aside:
         state.round, state.set_aside = state.set_aside, None
         return
     closed, state.round = state.round, Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
-    if closed.stub and not closed.void_reason:
+    if closed.deal.stub and not closed.void_reason:
         # Nobody said that these were the stub, so the next deal may have begun with them.
-        state.round.waiting, state.round.chips_at_first_card = [*closed.stub], closed.chips_at_first_card
+        state.round.deal.waiting, state.round.chips.at_first_card = [*closed.deal.stub], closed.chips.at_first_card
     state.sensors.chips -= state.sensors.lost
     state.alerts = [alert for alert in state.alerts if alert.kind != "chip"]

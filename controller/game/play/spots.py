@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from controller.game import events, felt
+from controller.game import events
 from controller.game.events import Stamp
-from controller.game.play import awards
+from controller.game.play import felt
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused, require_supervisor
-from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, Alert, Phase, State
+from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, Phase
+from controller.game.state import Alert, State
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.wording import Alerted, Noted, Phrase, Refusal
 
@@ -17,11 +18,9 @@ def sensed(state: State, event: events.Sensed, _: Stamp) -> Phrase | None:
     round_, sensors = state.round, state.sensors
     chips = sensors.chips.union(event.covered).difference(event.empty)
     added, lifted = chips - sensors.chips, sensors.chips - chips
-    round_.known_to_differ -= added | lifted
+    round_.chips.known_to_differ -= added | lifted
     sensors.chips = chips
     sensors.lost -= {*event.covered, *event.empty}
-    if state.replays_format_2:
-        return None
     _follow_play_chips(state, added, event.empty)
     return _mend_bets_at_the_first_card(state, added, lifted)
 
@@ -30,42 +29,41 @@ def _follow_play_chips(state: State, added: set[Spot], empty: tuple[Spot, ...]) 
     round_ = state.round
     for seat in round_.undecided_seats:
         if (spot := Spot(seat, Wager.PLAY)) in empty:
-            round_.other_play_streets.pop(seat, None)
-        elif spot in added and round_.waiting:
-            round_.played_in_a_hold.add(seat)
+            round_.decisions.other_play_streets.pop(seat, None)
+        elif spot in added and round_.deal.waiting:
+            round_.decisions.played_in_a_hold.add(seat)
 
 
 def _mend_bets_at_the_first_card(state: State, added: set[Spot], lifted: set[Spot]) -> Phrase | None:
-    """A bet that could not be locked may gain its other half, or lose a stray chip. Neither brings a new box."""
+    """Lets a bet that could not be locked gain its other half, or lose a stray chip. Neither brings a new box."""
     round_, main = state.round, (Wager.ANTE, Wager.BLIND)
-    if round_.phase is not Phase.BETTING or (stood := round_.chips_at_first_card) is None:
+    if round_.phase is not Phase.BETTING or (stood := round_.chips.at_first_card) is None:
         return None
     faulty = felt.betting_faults(state)
     halves = {spot for spot in added if spot.wager in main and any(Spot(spot.seat, each) in stood for each in main)}
     strays = {spot for spot in lifted & stood if spot.wager not in main}
     if not (mended := {spot for spot in (halves - stood) | strays if spot.seat in faulty}):
         return None
-    round_.chips_at_first_card = stood ^ mended
+    round_.chips.at_first_card = stood ^ mended
     return Noted.BET_MENDED(seats=sorted({spot.seat for spot in mended}))
 
 
 def chip_moved(state: State, event: events.ChipMoved, _: Stamp) -> Phrase:
     if event.spot not in felt.disturbed(state):
         raise Refused(Refusal.SPOT_MATCHES())
-    state.round.known_to_differ.add(event.spot)
+    state.round.chips.known_to_differ.add(event.spot)
     is_added = event.spot in felt.chips(state)
-    if not state.replays_format_2:
-        (state.round.late_chips if is_added else state.round.lifted_chips).add(event.spot)
+    (state.round.chips.late if is_added else state.round.chips.lifted).add(event.spot)
     note = (Noted.CHIP_ADDED if is_added else Noted.CHIP_LIFTED)(seat=event.spot.seat, wager=event.spot.wager)
     state.raise_alert(Alert(kind="chip", text=Alerted.LATE_CHIP(note=note)))
     return note
 
 
 def follow_moved_chips(state: State) -> Iterator[Phrase]:
-    """Says what became of each, unless a supervisor has since made it the wager, or its box has folded."""
+    """Says what became of each late or lifted chip, unless it has since been made the wager or its box has folded."""
     round_ = state.round
-    for spot in sorted(round_.late_chips | round_.lifted_chips):
-        was_added = spot in round_.late_chips
+    for spot in sorted(round_.chips.late | round_.chips.lifted):
+        was_added = spot in round_.chips.late
         has_folded = spot.seat in round_.boxes and round_.boxes[spot.seat].choice is Choice.FOLD
         if (spot.wager in round_.wagers_of(spot.seat)) == was_added or (has_folded and not was_added):
             pass
@@ -75,7 +73,7 @@ def follow_moved_chips(state: State) -> Iterator[Phrase]:
             yield (Noted.CHIP_STAYED if was_added else Noted.CHIP_STAYED_OFF)(seat=spot.seat, wager=spot.wager)
         else:
             continue
-        (round_.late_chips if was_added else round_.lifted_chips).discard(spot)
+        (round_.chips.late if was_added else round_.chips.lifted).discard(spot)
 
 
 def _check_spot(state: State, seat: int, wager: str | None) -> None:
@@ -91,10 +89,10 @@ def set_spot(state: State, event: events.SetSpot, stamp: Stamp) -> Phrase:
     latched = event.seat in round_.jackpot_seats
     if spot.wager == Wager.JACKPOT and event.chip and not latched and not state.takes_jackpot_wagers:
         raise Refused(Refusal.NO_JACKPOT_NOW())
-    round_.keyed_on.discard(spot)
-    round_.keyed_off.discard(spot)
+    round_.chips.keyed_on.discard(spot)
+    round_.chips.keyed_off.discard(spot)
     if event.chip is not None:
-        (round_.keyed_on if event.chip else round_.keyed_off).add(spot)
+        (round_.chips.keyed_on if event.chip else round_.chips.keyed_off).add(spot)
     if round_.phase in BETWEEN_ROUNDS:
         _set_before_the_deal(state, spot, event.chip, stamp)
     else:
@@ -108,9 +106,9 @@ def _set_before_the_deal(state: State, spot: Spot, chip: bool | None, stamp: Sta
     if spot.wager == Wager.JACKPOT and chip is False and spot.seat in round_.jackpot_seats:
         require_supervisor(stamp)
         round_.jackpot_seats.remove(spot.seat)
-    if round_.chips_at_first_card is not None:
+    if round_.chips.at_first_card is not None:
         require_supervisor(stamp)
-        round_.chips_at_first_card = round_.chips_at_first_card - {spot} | felt.chips(state) & {spot}
+        round_.chips.at_first_card = round_.chips.at_first_card - {spot} | felt.chips(state) & {spot}
 
 
 def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stamp) -> None:
@@ -128,8 +126,8 @@ def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stam
         round_.boxes[box.seat] = replace(box, side=tuple(name for name in round_.rules.side_names if name in placed))
     if spot.wager == Wager.JACKPOT and chip is not None:
         (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
-        if not round_.meters_at_lock:
-            awards.note_meters(round_, stamp)
+        if not round_.awards.meters_at_lock:
+            round_.awards.note_meters(stamp.meters)
 
 
 def set_service(state: State, event: events.SetService, _: Stamp) -> Phrase:

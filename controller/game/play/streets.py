@@ -1,11 +1,15 @@
 """Decisions, and closing and reopening the streets on which they are made."""
 
-from controller.game import events, felt
+from controller.game import events
 from controller.game.events import Stamp
-from controller.game.outcome import board_showing
-from controller.game.play import betting
+from controller.game.play import betting, felt
 from controller.game.refusal import Refused, require_supervisor
-from controller.game.state import Box, Count, KeyedChoice, Phase, Round, State
+from controller.game.results.outcome import board_showing
+from controller.game.round import Round
+from controller.game.round.boxes import Box, KeyedChoice
+from controller.game.round.deal import Count
+from controller.game.round.phases import Phase
+from controller.game.state import State
 from controller.game.terms import Choice, Spot, Street, Wager
 from controller.game.wording import Noted, Phrase, Refusal
 
@@ -20,7 +24,7 @@ def box_at(round_: Round, seat: int) -> Box:
 
 
 def _key(state: State, seat: int, choice: Choice) -> None:
-    state.round.keyed_choices[seat] = KeyedChoice(choice=choice, overruled=felt.sensed_choice(state, seat))
+    state.round.decisions.keyed[seat] = KeyedChoice(choice=choice, overruled=felt.sensed_choice(state, seat))
 
 
 def still_to_act(state: State) -> list[int]:
@@ -39,7 +43,7 @@ def press_next(state: State, _: Stamp) -> None:
     if reason := why_not_close(state):
         raise Refused(reason)
     if state.round.phase is Phase.RIVER and still_to_act(state):
-        state.round.asking_to_fold = True
+        state.round.decisions.asking_to_fold = True
     else:
         close(state)
 
@@ -50,27 +54,24 @@ def close(state: State) -> None:
         _note_an_unseen_street(state, seat)
         if (choice := felt.choice_now(state, seat)) is not Choice.CHECK:
             round_.boxes[seat] = round_.boxes[seat].deciding(choice, round_.street)
-    keyed = {Spot(seat, Wager.PLAY) for seat in round_.keyed_choices}
-    round_.keyed_choices, round_.asking_to_fold, round_.last_count = {}, False, None
-    round_.known_to_differ |= felt.disturbed(state) & keyed
+    keyed = {Spot(seat, Wager.PLAY) for seat in round_.decisions.keyed}
+    round_.decisions.keyed, round_.decisions.asking_to_fold = {}, False
+    round_.deal.last_count = None
+    round_.chips.known_to_differ |= felt.disturbed(state) & keyed
     round_.phase = _AFTER[round_.phase]
-    if round_.phase is round_.stepped_back_from:
-        round_.stepped_back_from = None
+    if round_.phase is round_.decisions.stepped_back_from:
+        round_.decisions.stepped_back_from = None
     if round_.phase is Phase.SHOWDOWN:
         state.deck.rounds_since_count += 1
 
 
 def _note_an_unseen_street(state: State, seat: int) -> None:
-    """A Play chip that shows later may have been there by now. The dealer's word settles it."""
+    """Notes that a Play chip may already lie on a spot that nobody can see. The dealer's word settles it."""
     round_, spot = state.round, Spot(seat, Wager.PLAY)
-    if seat in round_.keyed_choices:
-        round_.other_play_streets.pop(seat, None)
-    elif spot in state.sensors.lost & felt.unwatched(state) and not state.replays_format_2:
-        may_have_played_now(round_, seat)
-
-
-def may_have_played_now(round_: Round, seat: int) -> None:
-    round_.other_play_streets[seat] = (*round_.other_play_streets.get(seat, ()), round_.street)
+    if seat in round_.decisions.keyed:
+        round_.decisions.other_play_streets.pop(seat, None)
+    elif spot in state.sensors.lost & felt.unwatched(state):
+        round_.decisions.may_have_played(seat, round_.street)
 
 
 def fold_undecided(state: State, _: events.FoldUndecided, stamp: Stamp) -> Phrase:
@@ -81,7 +82,7 @@ def fold_undecided(state: State, _: events.FoldUndecided, stamp: Stamp) -> Phras
 
 
 def keep_waiting(state: State, _: events.KeepWaiting, __: Stamp) -> None:
-    state.round.asking_to_fold = False
+    state.round.decisions.asking_to_fold = False
 
 
 def set_choice(state: State, event: events.SetChoice, _: Stamp) -> Phrase:
@@ -97,7 +98,7 @@ def set_choice(state: State, event: events.SetChoice, _: Stamp) -> Phrase:
 def correct_choice(state: State, event: events.CorrectChoice, _: Stamp) -> Phrase:
     round_ = state.round
     box = box_at(round_, event.seat)
-    round_.other_play_streets.pop(box.seat, None)
+    round_.decisions.other_play_streets.pop(box.seat, None)
     if event.choice is Choice.CHECK:
         if round_.phase is Phase.SHOWDOWN:
             raise Refused(Refusal.UNDECIDED_AT_SHOWDOWN())
@@ -108,9 +109,9 @@ def correct_choice(state: State, event: events.CorrectChoice, _: Stamp) -> Phras
     if event.choice is Choice.FOLD and not round_.rules.may_fold(event.street):
         raise Refused(Refusal.NO_FOLD(street=event.street))
     round_.boxes[box.seat] = box.deciding(event.choice, event.street)
-    round_.keyed_choices.pop(box.seat, None)
-    round_.corrected_seats.add(box.seat)
-    round_.known_to_differ |= felt.disturbed(state) & set(felt.spots_of(state, box.seat))
+    round_.decisions.keyed.pop(box.seat, None)
+    round_.decisions.corrected_seats.add(box.seat)
+    round_.chips.known_to_differ |= felt.disturbed(state) & set(felt.spots_of(state, box.seat))
     return Noted.CHOICE_CORRECTED(seat=box.seat, choice=event.choice, street=event.street)
 
 
@@ -122,36 +123,43 @@ def closed_streets(round_: Round) -> list[Street]:
 
 def can_reopen(state: State) -> bool:
     round_ = state.round
-    if round_.waiting or round_.incidents:
+    if round_.deal.waiting or round_.incidents:
         return False
     if _count_to_undo(round_):
         return True
     if round_.phase in _BEFORE:
         return board_showing(round_) < (3 if round_.phase is Phase.FLOP else 5)
-    return not round_.cards or (round_.by_eye and not any(round_.cards))
+    return not round_.deal.cards or (round_.deal.by_eye and not any(round_.deal.in_order))
 
 
 def _count_to_undo(round_: Round) -> Count | None:
-    """A count can be keyed again until another card comes, or a street closes."""
-    count = round_.last_count
-    return count if count and len(round_.cards) == count.out and not (round_.by_eye or round_.discarded) else None
+    """The dealer's last count, while it can be keyed again: until another card comes, or a street closes."""
+    count = round_.deal.last_count
+    return (
+        count
+        if count and len(round_.deal.cards) == count.out and not (round_.deal.by_eye or round_.deal.discarded)
+        else None
+    )
 
 
 def reopen(state: State, _: events.Reopen, stamp: Stamp) -> Phrase:
-    """One step back mends a slip. A second, or a deal that no reader was watching, takes a supervisor."""
+    """Goes back one step. A second step, or a deal that no reader was watching, takes a supervisor."""
     round_ = state.round
     if count := _count_to_undo(round_):
-        round_.cards, round_.waiting, round_.phase = round_.cards[: count.placed], list(count.waiting), count.phase
+        deal = round_.deal
+        deal.cards = {place: deal.cards[place] for place in deal.plan[: count.placed]}
+        deal.waiting, round_.phase = list(count.waiting), count.phase
         return Noted.COUNT_UNDONE()
-    if round_.stepped_back_from or (round_.cards and round_.phase not in _BEFORE):
+    if round_.decisions.stepped_back_from or (round_.deal.cards and round_.phase not in _BEFORE):
         require_supervisor(stamp)
     if round_.phase not in _BEFORE:
         return betting.unlock(state)
-    round_.stepped_back_from = round_.stepped_back_from or round_.phase
-    round_.phase, round_.keyed_choices, round_.asking_to_fold = _BEFORE[round_.phase], {}, False
+    round_.decisions.stepped_back_from = round_.decisions.stepped_back_from or round_.phase
+    round_.phase = _BEFORE[round_.phase]
+    round_.decisions.keyed, round_.decisions.asking_to_fold = {}, False
     stood = [box for box in round_.boxes.values() if box.undecided or box.street is round_.street]
     for box in stood:
-        if not box.undecided and box.seat not in round_.corrected_seats:
+        if not box.undecided and box.seat not in round_.decisions.corrected_seats:
             round_.boxes[box.seat] = box.deciding(Choice.CHECK)
             if felt.sensed_choice(state, box.seat) is not box.choice:
                 _key(state, box.seat, box.choice)

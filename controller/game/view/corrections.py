@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from controller.game.correction import Call, Correction, SeatChange, WagerChange
+from controller.game.results.correction import Call, Correction, SeatChange, WagerChange
 from controller.game.shapes import Outcome
 from controller.game.terms import Wager, capital, spoken
 from controller.game.view.shape import CardCorrection, ChangeLine, CorrectionView, SeatCorrection

@@ -5,17 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from controller.game.cards import UNREAD
-from controller.game.correction import as_settled, correction_of, without_mucked_hands
-from controller.game.deal import Owner
 from controller.game.events import ConfirmFelt, Entry
-from controller.game.holds import Hold, hold_on
 from controller.game.moves import MOVES
-from controller.game.outcome import board_showing, seat_results, turned_at_showdown
-from controller.game.play.dealing import cards_seen
+from controller.game.play.holds import Hold, hold_on
 from controller.game.play.streets import closed_streets
-from controller.game.printed_rules import changes_between
 from controller.game.refusal import Refused
-from controller.game.state import GAP, Phase, Round, State
+from controller.game.results.correction import as_settled, correction_of, without_mucked_hands
+from controller.game.results.outcome import board_showing, seat_results, turned_at_showdown
+from controller.game.round import Round
+from controller.game.round.deal import GAP, Place
+from controller.game.round.phases import Phase
+from controller.game.rules.printed import changes_between
+from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import ANY_SUPERVISOR
 from controller.game.view.corrections import draw_correction
@@ -55,8 +56,8 @@ def public_view(secret: State, outside: Outside) -> View:
         last_closed=state.live_round.number - 1,
         dealer=state.dealer,
         felt=draw_felt(state, showing),
-        is_by_eye=round_.by_eye,
-        cards_out=cards_seen(round_),
+        is_by_eye=round_.deal.by_eye,
+        cards_out=round_.deal.cards_seen,
         cards_owed=len(round_.owed),
         closed_streets=closed_streets(round_),
         prompt=damage_prompt(outside.journal_damage) if outside.journal_damage else prompt(state, hold, legal),
@@ -82,13 +83,15 @@ def _new_rules(state: State) -> NewRules | None:
 def _lamps(state: State, hold: Hold | None) -> Lamps:
     if state.round.phase is Phase.SERVICE:
         return Lamps(state.service.jackpot_lamps, state.service.alert_lamp)
-    return Lamps(sorted(state.round.jackpot_seats), bool(hold or state.alerts or state.live_round.waiting))
+    return Lamps(sorted(state.round.jackpot_seats), bool(hold or state.alerts or state.live_round.deal.waiting))
 
 
 def recalled_view(closed: Round, prices: Mapping[tuple[int, str], int]) -> Felt:
     """A closed round as a dealer may see it: what was on the display at its showdown."""
     round_, showing = _face_down(closed)
-    round_.prices = {seat: prices[key] for seat, each in closed.awards.items() if (key := (seat, each.award)) in prices}
+    claims = closed.awards.claims.items()
+    priced = {seat: prices[seat, claim.award] for seat, claim in claims if (seat, claim.award) in prices}
+    round_.awards = replace(closed.awards, prices=priced)
     return draw_felt(State(closed.setup, round_), showing)
 
 
@@ -104,7 +107,7 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
         return None
     if (after := outcome.closed or outcome.state.round).number != round_.number:
         return None
-    correction = correction_of(round_.before_amendment or as_settled(round_), after)
+    correction = correction_of(round_.amendment.before or as_settled(round_), after)
     if round_.version == 1 and hold_on(round_) is Hold.UNREAD:
         # Nothing can have been paid at a seat that has had no result.
         called = {each.seat for each in seat_results(round_)}
@@ -113,23 +116,23 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
     return None if is_empty else draw_correction(correction, round_.setup.currency, round_.version)
 
 
-def _face_down(round_: Round) -> tuple[Round, set[tuple[Owner, int]]]:
-    showing = _showing(round_)
-    dealt = zip(round_.plan, round_.cards, strict=False)
+def _face_down(round_: Round) -> tuple[Round, set[Place]]:
+    """A copy of the round with no card but those that are showing, and the places of those."""
+    showing, deal = _showing(round_), round_.deal
     masked = replace(
-        round_,
-        cards=[card if (place.owner, place.position) in showing else None for place, card in dealt],
-        waiting=[GAP if read == GAP else None for read in round_.waiting],
-        discarded=[None] * len(round_.discarded),
-        stub=[None] * len(round_.stub),
-        last_count=round_.last_count and round_.last_count.model_copy(update={"waiting": ()}),
-        result=round_.result and without_mucked_hands(round_.result, {owner for owner, _ in showing}),
+        deal,
+        cards={place: card if place in showing else None for place, card in deal.cards.items()},
+        waiting=[GAP if read == GAP else None for read in deal.waiting],
+        discarded=[None] * len(deal.discarded),
+        stub=[None] * len(deal.stub),
+        last_count=deal.last_count and deal.last_count.model_copy(update={"waiting": ()}),
     )
-    return masked, showing
+    result = round_.result and without_mucked_hands(round_.result, {place.owner for place in showing})
+    return replace(round_, deal=masked, result=result), showing
 
 
-def _showing(round_: Round) -> set[tuple[Owner, int]]:
+def _showing(round_: Round) -> set[Place]:
     if round_.phase is Phase.SHOWDOWN:
         turned = turned_at_showdown(round_)
-        return {(place.owner, place.position) for place in round_.plan if place.owner in turned}
-    return {("board", position) for position in range(board_showing(round_))}
+        return {place for place in round_.deal.plan if place.owner in turned}
+    return {Place("board", position) for position in range(board_showing(round_))}

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TypeVar
 
-from controller.game import felt
-from controller.game.amounts import known_stakes, play_multiples
 from controller.game.cards import UNREAD
-from controller.game.correction import amendment_of
-from controller.game.deal import Owner
 from controller.game.hands import hand_name
-from controller.game.large_wins import large_wins, signers_of, unkeyed_large_wins
-from controller.game.outcome import rests_on_keyed_card, seat_results, worth
+from controller.game.play import felt
+from controller.game.results.correction import amendment_of
+from controller.game.results.outcome import rests_on_keyed_card, seat_results
+from controller.game.results.signatures import large_wins, signers_of, unkeyed_large_wins
+from controller.game.round import Round
+from controller.game.round.deal import Owner, Place
+from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, Phase
 from controller.game.settlement import outside_limits
-from controller.game.shapes import DealerResult, SeatResult
-from controller.game.stakes import NO_STAKES
-from controller.game.state import BETWEEN_ROUNDS, FACE_DOWN, Phase, Round, State
+from controller.game.shapes import DealerResult, SeatResult, Stakes
+from controller.game.state import State
 from controller.game.terms import Choice, Spot, Street, Wager
 from controller.game.view.corrections import draw_correction
 from controller.game.view.shape import BACK, NOT_DEALT, Felt, HandView, SeatView, SpotView
@@ -24,7 +24,7 @@ from controller.game.wording import Phrase, Remarked
 ResultT = TypeVar("ResultT", SeatResult, DealerResult)
 
 
-def draw_felt(state: State, showing: set[tuple[Owner, int]]) -> Felt:
+def draw_felt(state: State, showing: set[Place]) -> Felt:
     round_, hands = state.round, _hands(state.round, showing)
     faults = felt.betting_faults(state) if round_.phase is Phase.BETTING else {}
     bets = felt.bets(state) if round_.phase in BETWEEN_ROUNDS else None
@@ -50,13 +50,13 @@ def _called(result: ResultT) -> ResultT:
     return result if name == result.name else result.model_copy(update={"name": name})
 
 
-def _hands(round_: Round, showing: set[tuple[Owner, int]]) -> dict[Owner, HandView]:
+def _hands(round_: Round, showing: set[Place]) -> dict[Owner, HandView]:
     faces: dict[Owner, list[str]] = {"board": [NOT_DEALT] * 5, "dealer": [NOT_DEALT] * 2}
     for seat in round_.boxes:
         faces[seat] = [NOT_DEALT] * 2
-    for (owner, position, _), card in zip(round_.plan, round_.cards, strict=False):
-        if owner in faces:
-            faces[owner][position] = (card or UNREAD) if (owner, position) in showing else BACK
+    for place, card in round_.deal.cards.items():
+        if place.owner in faces:
+            faces[place.owner][place.position] = (card or UNREAD) if place in showing else BACK
     coming = {place.owner: place.position for place in round_.owed[:1] if not round_.is_over}
     return {owner: HandView(cards, coming.get(owner)) for owner, cards in faces.items()}
 
@@ -69,7 +69,7 @@ def _seat(
     result = next((each for each in seat_results(round_) if each.seat == seat), None)
     choice = felt.choice_now(state, seat) if box else None
     street = box.street if box and box.street else round_.street
-    claim = round_.awards.get(seat)
+    claim = round_.awards.claims.get(seat)
     players = round_.players if round_.boxes else state.players
     remarks = [*_remarks_on_playing(state, seat, wagers, choice, result), *_remarks_on_winning(state, seat, result)]
     return SeatView(
@@ -79,19 +79,19 @@ def _seat(
         choice=choice,
         street=street if wagers else None,
         provisional=bool(box and box.undecided),
-        multiples=play_multiples(round_, seat),
-        stakes=known_stakes(round_, seat, is_playing=choice is Choice.PLAY),
-        dropped_stakes=round_.dropped_stakes.get(seat, NO_STAKES),
+        multiples=round_.play_multiples(seat),
+        stakes=Stakes.of(round_.known_stakes(seat, is_playing=choice is Choice.PLAY)),
+        dropped_stakes=Stakes.of(round_.stakes.dropped.get(seat, {})),
         player=next((tied for tied in players if seat in tied), ()),
         remarks=list(map(str, remarks)),
         remark_codes=[remark.code for remark in remarks],
         fault=str(faults[seat]) if seat in faults else None,
         result=result and _called(result),
-        paid_before=None if round_.is_left_to_the_pit else round_.paid_out.get(seat),
-        signatures=max(len(round_.signers.get(seat, ())), len(signers_of(round_, seat))),
+        paid_before=None if round_.amendment.is_left_to_the_pit else round_.awards.paid_out.get(seat),
+        signatures=max(len(round_.awards.signers.get(seat, ())), len(signers_of(round_, seat))),
         has_a_large_win=bool(result) and seat in large_wins(round_),
         award=claim.award if claim else None,
-        award_amount=worth(round_, seat) if claim else None,
+        award_amount=round_.awards.worth(seat) if claim else None,
     )
 
 
@@ -100,7 +100,7 @@ _spot_view = cache(SpotView)
 
 
 def _spot(state: State, spot: Spot, wagered: bool) -> SpotView:
-    keyed = spot in state.round.keyed_on or spot in state.round.keyed_off
+    keyed = state.round.chips.is_keyed(spot)
     out, lost = spot in state.sensors.out_of_service, spot in state.sensors.lost
     sensor = "keyed" if keyed else "out_of_service" if out else "lost" if lost else "working"
     return _spot_view(felt.has_chip(state, spot), wagered, sensor)
@@ -110,18 +110,18 @@ def _remarks_on_playing(
     state: State, seat: int, wagers: set[str], choice: Choice | None, result: SeatResult | None
 ) -> Iterator[Phrase]:
     round_ = state.round
-    box, stakes = round_.boxes.get(seat), round_.stakes.get(seat, NO_STAKES)
+    box, stakes = round_.boxes.get(seat), round_.stakes.of(seat)
     folding = choice is Choice.FOLD and round_.phase in FACE_DOWN
     if folding and wagers & {*round_.rules.side_names, Wager.JACKPOT}:
         yield Remarked.TUCK()
     played_early = box.street is Street.BEFORE_DEAL if box else Wager.PLAY in wagers
     if played_early and round_.rules.has_unseen_boxes and not result:
         yield Remarked.UNSEEN()
-    if stakes is not NO_STAKES and outside_limits(round_.rules, stakes.amounts):
+    if stakes and outside_limits(round_.rules, stakes):
         yield Remarked.OUTSIDE_LIMITS()
-    if seat in round_.dropped_stakes and wagers & round_.dropped_stakes[seat].amounts.keys() - {Wager.PLAY}:
+    if seat in round_.stakes.dropped and wagers & round_.stakes.dropped[seat].keys() - {Wager.PLAY}:
         yield Remarked.AMOUNTS_DROPPED()
-    if seat in round_.unclear_at_a_draw:
+    if seat in round_.decisions.unclear_at_a_draw:
         yield Remarked.PLAY_OR_FOLD()
 
 
@@ -131,9 +131,9 @@ def _remarks_on_winning(state: State, seat: int, result: SeatResult | None) -> I
         yield Remarked.CAPPED()
     if result and (result.needs_amounts or seat in unkeyed_large_wins(round_)):
         yield Remarked.KEY_AMOUNTS()
-    if seat in round_.awards and rests_on_keyed_card(round_, seat):
+    if seat in round_.awards.claims and rests_on_keyed_card(round_, seat):
         yield Remarked.KEYED_CARD()
-    if seat in round_.awards and state.set_aside and state.is_down("jackpot"):
+    if seat in round_.awards.claims and state.set_aside and state.is_down("jackpot"):
         yield Remarked.CHECK_SLIPS()
-    if seat in round_.guaranteed and seat not in round_.prices:
+    if seat in round_.awards.guaranteed and seat not in round_.awards.prices:
         yield Remarked.AT_LEAST()

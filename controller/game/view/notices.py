@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from controller.game import deck_care, events, felt
-from controller.game.play import awards, house_rules
-from controller.game.state import BETWEEN_ROUNDS, Phase, State
+from controller.game import events
+from controller.game.play import awards, deck, felt, house_rules
+from controller.game.round.phases import BETWEEN_ROUNDS, Phase
+from controller.game.state import State
 from controller.game.terms import Wager
 from controller.game.view.prompts import action
 from controller.game.view.shape import Notice, NoticeKind
@@ -24,7 +25,7 @@ def notices(state: State, tick: float, legal: list[type[Model]]) -> list[Notice]
 
 
 def _faults(state: State) -> Iterator[tuple[Phrase, type[Model] | None]]:
-    if state.set_aside and state.set_aside.waiting:
+    if state.set_aside and state.set_aside.deal.waiting:
         yield Faulted.CARD_IN_AN_AMENDMENT(), None
     for device, fault in sorted(state.faults.items()):
         if fault.kind == "jackpot":
@@ -57,12 +58,12 @@ def _reminders(state: State, tick: float) -> Iterator[tuple[Phrase, type[Model] 
 
 
 def _at_showdown(state: State, tick: float) -> Iterator[tuple[Phrase, type[Model]]]:
-    round_, stub = state.round, deck_care.stub_size(state.round)
+    round_, stub = state.round, state.round.deal.stub_size
     if awards.slips_due(state):
         yield Remarked.SLIP_DUE(), events.PrintSlips
-    if round_.stub:
-        yield Remarked.STUB_READ(count=len(round_.stub), size=stub), events.CheckStub
-    elif deck_care.stub_is_due(state):
+    if round_.deal.stub:
+        yield Remarked.STUB_READ(count=len(round_.deal.stub), size=stub), events.CheckStub
+    elif deck.stub_is_due(state):
         yield Remarked.STUB_DUE(size=stub), events.CountStub
-    if deck_care.change_is_due(state, tick):
+    if deck.change_is_due(state, tick):
         yield Remarked.DECK_DUE(), events.ChangeDeck

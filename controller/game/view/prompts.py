@@ -1,14 +1,15 @@
 """The one next thing to do, in the dealer's words."""
 
-from controller.game import events, felt
-from controller.game.holds import Hold
-from controller.game.large_wins import signers_of, unkeyed_large_wins, unverified_wins
+from controller.game import events
 from controller.game.moves import MOVES, Who
-from controller.game.outcome import seat_results, unread_places, unverified
-from controller.game.play import amendments, betting, streets
-from controller.game.play.dealing import cards_seen
-from controller.game.progressive import ENVY
-from controller.game.state import Phase, Round, State
+from controller.game.play import amendments, betting, felt, streets
+from controller.game.play.holds import Hold
+from controller.game.results.outcome import seat_results, unread_places
+from controller.game.results.signatures import signers_of, unkeyed_large_wins, unverified, unverified_wins
+from controller.game.round import Round
+from controller.game.round.phases import Phase
+from controller.game.rules.progressive import ENVY
+from controller.game.state import State
 from controller.game.terms import Choice, Spot, Wager, name_seats, spoken
 from controller.game.view.shape import Action, Prompt
 from controller.language import N_, ngettext
@@ -112,7 +113,7 @@ def _street(state: State) -> Prompt:
         detail = sentence.format(seats=name_seats(waiting))
     else:
         detail = _("Every box has decided.")
-    if round_.by_eye and round_.phase is Phase.PREFLOP:
+    if round_.deal.by_eye and round_.phase is Phase.PREFLOP:
         detail = " ".join([_("Deal without the reader."), _collect(state), detail])
     text, then = map(_, _STREETS[round_.phase])
     sizes = _(" or ").join(f"{size}×" for size in round_.rules.preflop)
@@ -177,13 +178,13 @@ def _subject(state: State, hold: Hold) -> str:
         case Hold.EARLY_CARD if round_.rules.jackpot.offered:
             return _(", with {wagers}").format(wagers=_jackpot_wagers(state))
         case Hold.COUNT:
-            return str(cards_seen(round_))
+            return str(round_.deal.cards_seen)
         case Hold.MISDEAL | Hold.BAD_DECK:
             return str(round_.incidents[0].detail)
         case Hold.UNDECIDED:
             return name_seats(streets.still_to_act(state))
         case Hold.UNCLEAR_CHIPS:
-            return name_seats(round_.unclear_at_a_draw)
+            return name_seats(round_.decisions.unclear_at_a_draw)
         case Hold.UNREAD:
             return ngettext("{count} card", "{count} cards", len(unread_places(round_)))
         case Hold.CAP:
@@ -202,6 +203,6 @@ def _wins_to_check(round_: Round) -> str:
     hands = {seat: [*hands.get(seat, ()), *wins.get(seat, ())] for seat in hands | wins}
     hands = hands or {seat: [ENVY] for seat in awards}
     names = ", ".join(dict.fromkeys(spoken(name) for own in hands.values() for name in own))
-    is_second = awards.keys() <= round_.signers.keys() and all(signers_of(round_, seat) for seat in wins)
+    is_second = awards.keys() <= round_.awards.signers.keys() and all(signers_of(round_, seat) for seat in wins)
     who = _("A second supervisor checks the cards.") if is_second else _("A supervisor checks the cards.")
     return _("{wins} at {seats}. {who}").format(wins=names, seats=name_seats(hands), who=who)

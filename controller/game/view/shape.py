@@ -5,11 +5,10 @@ from datetime import datetime
 from typing import Literal
 
 from controller.game.moves import Menu
-from controller.game.printed_rules import RuleChange
+from controller.game.round.phases import Phase
 from controller.game.rules import Limits
-from controller.game.shapes import DealerResult, SeatResult
-from controller.game.stakes import NO_STAKES, Stakes
-from controller.game.state import Phase
+from controller.game.rules.printed import RuleChange
+from controller.game.shapes import NO_STAKES, DealerResult, SeatResult, Stakes
 from controller.game.terms import AwardName, Choice, Person, Street, WagerName
 from controller.game.wording import Phrase
 

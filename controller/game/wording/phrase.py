@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any
 
 from babel import numbers
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from controller.game.terms import Street, capital, name_seats, spoken
 from controller.language import LANGUAGE, gettext
@@ -21,18 +21,12 @@ class Phrase(MachineModel):
     code: str
     params: "dict[str, int | str | Phrase | tuple[int, ...] | tuple[Phrase, ...]]" = Field(default_factory=dict)
 
-    @model_validator(mode="before")
-    @classmethod
-    def _read_a_stored_sentence(cls, stored: Any) -> Any:
-        """Up to journal format 2 the sentence was stored, and it is shown as it is."""
-        return {"code": _VERBATIM, "params": {"text": stored}} if isinstance(stored, str) else stored
-
     def __str__(self) -> str:
         return gettext(_TEMPLATES.get(self.code, self.code)).format_map(_Spoken(self.params))
 
     @property
     def in_english(self) -> str:
-        """For the record, which a replay must give again whatever the house's language is by then."""
+        """The sentence for the record, which a replay must give again whatever the house's language is by then."""
         return Context().run(str, self)
 
     def says(self, wording: "Wording") -> bool:
@@ -40,12 +34,12 @@ class Phrase(MachineModel):
 
 
 def verbatim(text: str) -> Phrase:
-    """For words that come from outside the game: a driver, the disk or the server."""
-    return Phrase.model_validate(text)
+    """A phrase for words that come from outside the game: a driver, the disk or the server."""
+    return Phrase(code=_VERBATIM, params={"text": text})
 
 
 class Wording(Enum):
-    """A member's value is its template. Its name is stored in journals, so it is never changed or removed."""
+    """A family of phrases. A member's value is its template, and its name is stored, so it is never changed."""
 
     def __init__(self, template: str) -> None:
         self.code = f"{type(self).__name__}.{self.name}".lower()
@@ -80,7 +74,7 @@ _SPEAKERS: dict[str, Callable[[Any], str]] = {
 
 
 class _Spoken:
-    """A parameter's name says how it is spoken. `{Seats}` is `{seats}` with a capital."""
+    """A phrase's parameters in words. Each one's name says how, and `{Seats}` is `{seats}` with a capital."""
 
     def __init__(self, params: dict[str, Any]) -> None:
         self._params = params

@@ -5,11 +5,12 @@ from datetime import UTC, date, datetime
 
 from controller.house.currency import Currency, MoneyFormat
 from controller.jackpot.ledger_store import reading_ledger
-from controller.pit.archive import ARCHIVE, to_micros
+from controller.pit.archive import to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports import closing, exceptions, hands, meters, people, play, takings
 from controller.pit.reports.closing import DayStanding
 from controller.pit.reports.sheet import Sheet
+from controller.pit.schema import ARCHIVE
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from datetime import datetime
 from controller.pit.archive import from_micros, to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
-from controller.protocol.round_report import ExceptionKind
+from controller.protocol.dossier import ExceptionKind
 from controller.storage.database import Sql
 
 _HEADINGS: dict[ExceptionKind, str] = {

@@ -6,7 +6,6 @@ from controller.game.wording import Alerted
 from controller.house.calendar import Period
 from controller.jackpot.schema import as_stored
 from controller.pit.archive import from_micros, to_micros
-from controller.pit.checkup import stores_at
 from controller.pit.items import acknowledgement_of
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
@@ -41,7 +40,7 @@ def staff_log(pit: Pit, archive: Sql, period: Period) -> Sheet:
     at_tables = archive.execute(query, [to_micros(period.start), to_micros(period.end)]).fetchall()
     found, fault = [(from_micros(at), f"At table {table}: {text}", "") for at, table, text in at_tables], None
     try:
-        if STAFF in stores_at(pit.site):
+        if pit.site.may_have(STAFF):
             with pit.site.reading(STAFF) as sql:
                 own = change_log.changes(sql, as_stored(period.start), as_stored(period.end))
                 fault = change_log.fault_in(sql)

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from controller.game.money import MICRO
-from controller.game.progressive import ENVY
+from controller.game.rules.progressive import ENVY
 from controller.game.terms import spoken
 from controller.house.calendar import Period
 from controller.house.rule_file import load_rules

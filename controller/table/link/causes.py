@@ -21,7 +21,7 @@ _OF_A_CERTIFICATE = {
     _WRONG_ADDRESS: _WRONG_NAME,
 }
 # Every instance has the same ledger, so no other would answer these differently.
-_FINAL = {(401, "unknown_key"), (409, "conflict"), (409, "refused")}
+_FINAL = {(401, "unknown_key"), (409, "refused")}
 
 
 class _ServerError(Model):
@@ -30,18 +30,20 @@ class _ServerError(Model):
 
 
 def refusal_in(status: int, content: bytes) -> str | None:
+    """The server's own refusal in an answer, if it is one that no other instance would differ on."""
     said = _error_in(content)
     return f"{said.error:.300}" if said and (status, said.code) in _FINAL else None
 
 
 def of_an_answer(status: int, content: bytes) -> str:
+    """The cause of an answer that was not a reply."""
     if said := _error_in(content):
         return f"At the jackpot server: {said.error:.300}"
     return f"Something other than the jackpot server answers, with HTTP {status}. Check link.urls and any proxy."
 
 
 def of_a_failure(error: BaseException | None) -> str | None:
-    """None where nothing is known but that no answer came."""
+    """The cause of a call that got no answer, or None where nothing more is known."""
     match error:
         case None | ssl.SSLEOFError() | ssl.SSLWantReadError() | ssl.SSLZeroReturnError() | TimeoutError():
             return None

@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from itertools import pairwise
 
 from controller.game import events
-from controller.game.jackpot_changes import PRICED
-from controller.game.progressive import PoolPart
+from controller.game.results.jackpot_changes import PRICED
+from controller.game.rules.progressive import PoolPart
 from controller.game.state import Fault
 from controller.game.wording import Faulted, Phrase, verbatim
 from controller.journal.reader import JournalReader
@@ -38,14 +38,14 @@ _CONNECTING = _fault(Faulted.CONNECTING())
 _SUSPENDED = _fault(Faulted.SUSPENDED())
 _UNRECONCILED = _fault(Faulted.UNRECONCILED(), True)
 _REPLACED = _fault(Faulted.REPLACED(), True)
-_OLD_SERVER = _fault(Faulted.OLD_SERVER())
 _OTHER_ROWS = Fault(kind="jackpot_rows", message=Faulted.OTHER_ROWS())
 
 
 class JackpotClient:
-    """`board` is the last that was heard, and `is_current` whether it can be trusted now.
+    """Makes each batch for the ledger, and stores what comes back. The daemon makes the calls.
 
-    It `has_more` when the next call should not wait.
+    `board` is the last that was heard, and `is_current` whether it can be trusted now. It `has_more` when the next call
+    should not wait.
     """
 
     def __init__(self, recorder: EventRecorder) -> None:
@@ -56,33 +56,38 @@ class JackpotClient:
         self._cursor = ResendCursor()
 
     def begin(self) -> events.DeviceLost:
-        """No wager is taken until the controller has accepted this table."""
+        """The event that a start begins with. It stops jackpot wagers until the ledger has accepted this table."""
         return events.DeviceLost(device=JACKPOT, fault=_CONNECTING)
 
     def batch(self, staff_digest: str | None = None) -> Batch | None:
+        """The next batch to send, or None while the journal cannot be read."""
         self.has_more = False
         with self._showing_damage(), self._recorder.journal.reading() as journal:
             return self._batch(journal, staff_digest)
         return None
 
     def answered(self, batch: Batch, answer: Reply | Unreachable) -> None:
-        if not (isinstance(answer, Reply) and answer.history):
+        """Takes the outcome of a call: it stores the receipts, and starts or stops jackpot wagers."""
+        if isinstance(answer, Unreachable):
             self.is_current = self.is_suspended = self.has_more = False
-            self._store(_fault(verbatim(str(answer))) if isinstance(answer, Unreachable) else _OLD_SERVER)
+            self._store(_fault(verbatim(str(answer))))
             return
         self.is_suspended, self.is_current = answer.history.is_suspended, not answer.history.is_suspended
         if self.is_current:
             self.board = answer.board
         with self._showing_damage(), self._recorder.journal.reading() as journal:
-            self._take(journal, batch, answer, answer.history)
+            self._take(journal, batch, answer)
 
     def compare_rows(self) -> None:
-        """Within the commit that changes the table's rules, so that no wager can come between."""
+        """Stops or starts jackpot wagers, by whether the table's rows are the link's.
+
+        It is called within the commit that changes the table's rules, so that no wager can come between.
+        """
         if self.board and not self._recorder.state.is_down("jackpot"):
             self._write(self._unless_the_rows_are(self.board))
 
     def note_lost_history(self, epoch: str) -> None:
-        """The pit's archive has rounds of that epoch that this journal lacks."""
+        """Stops jackpot wagers because the pit's archive has rounds of that epoch that this journal lacks."""
         recorder = self._recorder
         with suppress(StoreFailure), recorder.journal.reading():
             if epoch == recorder.journal.identity.epoch and not (recorder.failed or recorder.state.must_reconcile):
@@ -91,7 +96,10 @@ class JackpotClient:
 
     @contextmanager
     def _showing_damage(self) -> Iterator[None]:
-        """Any other failure of the disk passes, and the next call tries again."""
+        """Puts damage to the journal on the display.
+
+        Any other failure of the disk passes, and the next call tries again.
+        """
         with suppress(StoreFailure):
             try:
                 yield
@@ -106,13 +114,12 @@ class JackpotClient:
             messages.pop()
         if any(later.previous not in (None, one.digest) for one, later in pairwise(filter(None, [before, *messages]))):
             raise Damaged(f"The journal's list of messages is damaged. {REBUILD}")
-        newest = journal.last_message(identity.ledger_since) if messages else before
+        newest = journal.last_message(identity.ledger_since) if messages else None
         earlier = _last_receipts(journal, [message for message in messages if message.id <= delivery.through])
         return Batch(
             table=setup.table,
             epoch=identity.epoch,
             terms=SharedRules.of(setup.mode, setup.currency, setup.rules.jackpot),
-            newest=newest.id if newest and newest.epoch == identity.epoch else 0,
             ledger=identity.ledger,
             staff_digest=staff_digest,
             messages=messages,
@@ -128,22 +135,24 @@ class JackpotClient:
 
     def _paying(self, origin: str) -> RoundName | None:
         round_ = self._recorder.state.round
-        return RoundName(origin=origin, number=round_.number, id=round_.id) if round_.awards else None
+        return RoundName(origin=origin, number=round_.number, id=round_.id) if round_.awards.claims else None
 
     def _unknown_payments(self, batch: Batch, theirs: LedgerHistory) -> list[events.PaidBefore]:
-        asked, known = batch.history and batch.history.paying, self._recorder.state.round.paid_out
+        """What the ledger knows that a box in play has been paid, where that is more than this table knew."""
+        asked, known = batch.history.paying, self._recorder.state.round.awards.paid_out
         is_current = asked and asked == self._paying(asked.origin)
         paid = theirs.paid if is_current else {}
         return [events.PaidBefore(seat=seat, amount=paid[seat]) for seat in paid if paid[seat] > known.get(seat, 0)]
 
-    def _take(self, journal: JournalReader, batch: Batch, reply: Reply, theirs: LedgerHistory) -> None:
-        recorder, stored, point = self._recorder, journal.delivery(), theirs.point
+    def _take(self, journal: JournalReader, batch: Batch, reply: Reply) -> None:
+        recorder, stored = self._recorder, journal.delivery()
+        theirs, point = reply.history, reply.history.point
         # A receipt is kept only if it leaves no message behind it without one.
         is_in_order = not theirs.lacks_earlier and self._cursor.start(stored.through) <= stored.through
         sent = {message.id: message for message in batch.messages if is_in_order}
         receipted = [(sent[each.id], each) for each in reply.receipts if each.id in sent]
         self.has_more = self._cursor.move_on(journal, batch, theirs, stored.through)
-        self.has_more |= not (batch.history and batch.history.seen and batch.history.seen.epoch == point.epoch)
+        self.has_more |= not (batch.history.seen and batch.history.seen.epoch == point.epoch)
         self._seen = point
         # A supervisor has reconciled since this call left, so what it says of the table's place is out of date.
         is_stale = batch.epoch != recorder.journal.identity.epoch
@@ -161,14 +170,14 @@ class JackpotClient:
             through = max([stored.through, *(message.id for message, _ in receipted)])
             recorder.journal.note_delivery(Delivery(through=through, seen=point))
             if not is_stale:
-                self._write(self._fault_after(batch, reply, theirs))
+                self._write(self._fault_after(reply))
 
         if recorder.failed:
             self.has_more = False
         elif receipted or is_superseded or is_new or self._unknown_payments(batch, theirs):
             recorder.commit(store)
         elif not is_stale:
-            self._store(self._fault_after(batch, reply, theirs))
+            self._store(self._fault_after(reply))
         self.has_more = (self.has_more or is_stale) and not recorder.failed
 
     def _take_receipts(self, journal: JournalReader, receipted: list[tuple[Message, Receipt]], through: int) -> None:
@@ -179,12 +188,13 @@ class JackpotClient:
             if message.id > through and (event := _as_event(message, receipt)):
                 self._recorder.write(event)
 
-    def _fault_after(self, batch: Batch, reply: Reply, theirs: LedgerHistory) -> Fault | None:
-        if theirs.is_replaced:
+    def _fault_after(self, reply: Reply) -> Fault | None:
+        """Why the table may take no jackpot wager after that reply, if there is a reason."""
+        if reply.history.is_replaced:
             return _REPLACED
         if self._recorder.state.must_reconcile:
             return _UNRECONCILED
-        if theirs.is_suspended:
+        if reply.history.is_suspended:
             return _SUSPENDED
         if reply.needs_reconciling:
             # The reconciliation may be among the messages that are still to go.
@@ -192,7 +202,10 @@ class JackpotClient:
         return self._unless_the_rows_are(reply.board)
 
     def _unless_the_rows_are(self, board: MeterBoard) -> Fault | None:
-        """After a start on other rules, the round in play and the next have different ones."""
+        """The fault of a table whose rows are not the board's.
+
+        After a start on other rules, the round in play and the next have different ones, and both must fit.
+        """
         state = self._recorder.state
         jackpots = (state.setup.rules.jackpot, state.live_round.rules.jackpot)
         return None if all(map(board.terms.has_the_jackpot_of, jackpots)) else _OTHER_ROWS
@@ -209,7 +222,10 @@ class JackpotClient:
 
 
 def _awaits_the_next_winner(message: Message, part: PoolPart) -> bool:
-    """A round's claims on one pool go in one batch, or another table's could be priced before the top-up."""
+    """Whether a message is a claim that another on the same pool must follow.
+
+    A round's claims on one pool go in one batch, or another table's could be priced before the top-up.
+    """
     return message.change.kind == "claim" and not part.is_last
 
 
@@ -219,6 +235,7 @@ def _last_receipts(journal: JournalReader, messages: list[Message]) -> dict[int,
 
 
 def _as_event(message: Message, receipt: Receipt) -> events.Priced | events.LedgerRemark | None:
+    """What the game must hear of a receipt, if anything."""
     change = message.change
     if change.kind in PRICED and change.award and receipt.handed_over is not None:
         about = {"round": change.round, "seat": change.seat, "award": change.award}

@@ -7,12 +7,12 @@ from controller.clock import Clock, SystemClock
 from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.writer import Journal
-from controller.pit.archive import ARCHIVE, keep_calendar
+from controller.pit.archive import keep_calendar
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.jackpot import JackpotLink
 from controller.protocol.pit import PitLink
-from controller.server.embedded import EmbeddedJackpot
-from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.server.jackpot_endpoint import EmbeddedJackpot, JackpotEndpoint
 from controller.server.pit_endpoint import PitEndpoint
 from controller.storage.database import Damaged
 from controller.storage.site import Site
@@ -21,6 +21,7 @@ from controller.table.settings import Settings
 
 
 def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
+    """A table's way to its ledger: its own, or the server's."""
     file, data = settings.file, settings.data
     if file.link is None:
         controller = JackpotEndpoint(Site(data).database(LEDGER), clock or SystemClock())
@@ -35,7 +36,7 @@ def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
 
 
 def refuse_pools_of_its_own(settings: Settings) -> None:
-    """Of a table that is to be linked."""
+    """Raises a Problem if a table that is to be linked still has money in a ledger of its own."""
     if LEDGER.exists_in(settings.data):
         with suppress(Damaged), reading_ledger(settings.site) as ledger:
             if ledger.head.exported is None:
@@ -43,6 +44,7 @@ def refuse_pools_of_its_own(settings: Settings) -> None:
 
 
 def open_pit_link(settings: Settings, journal: Journal, clock: Clock | None = None) -> PitLink:
+    """A table's way to its archive: its own, or the server's. The journal notes which."""
     file = settings.file
     membership = file.link and Membership(table=file.table.id, link=file.link, folder=str(settings.folder))
     with suppress(Damaged), journal.transaction():

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 
 from controller.game import events
-from controller.game.holds import Hold, hold_on
 from controller.game.play.amendments import changes_nothing
+from controller.game.play.holds import Hold, hold_on
 from controller.game.play.shift import is_between_rounds
 from controller.game.refusal import Refused
-from controller.game.state import Phase, State
+from controller.game.round.phases import Phase
+from controller.game.state import State
 from controller.game.wording import Refusal
 from controller.protocol.pit import Amendment, Order, Verification
 from controller.table.recorder import EventRecorder
@@ -20,7 +21,10 @@ _NEEDS_THE_TABLE = {
 
 
 class Orders:
-    """`outcomes` has, by id, why each was refused, or None. The pit sends an order until it has heard its outcome."""
+    """The console's orders to this table.
+
+    `outcomes` has, by id, why each was refused, or None. The pit sends an order until it has heard its outcome.
+    """
 
     def __init__(self, recorder: EventRecorder) -> None:
         self._recorder = recorder
@@ -29,13 +33,17 @@ class Orders:
         self.has_waiting = False
 
     def take(self, orders: Iterable[Order]) -> None:
+        """Notes the orders that the pit has just sent, which are all that it has open."""
         standing = {order.id: order for order in orders}
         self.outcomes = {name: outcome for name, outcome in self.outcomes.items() if name in standing}
         self._waiting = [order for name, order in standing.items() if name not in self.outcomes]
         self.has_waiting = bool(self._waiting)
 
     def obey(self, meters: dict[str, int]) -> None:
-        """One that cannot begin now is forgotten until it is sent again, since the pit may withdraw it meanwhile."""
+        """Carries out the orders that were just heard.
+
+        One that cannot begin now is forgotten until it is sent again, since the pit may withdraw it meanwhile.
+        """
         just_heard, self._waiting = self._waiting, []
         for order in just_heard:
             if not self._recorder.failed and _can_begin(order, self._recorder.state):

@@ -9,8 +9,8 @@ import structlog
 
 from controller.clock import Clock
 from controller.feed import wait_for
-from controller.game.setup import ApprovedRules
-from controller.game.state import Phase
+from controller.game.round.phases import Phase
+from controller.game.round.setup import ApprovedRules
 from controller.game.terms import Wager
 from controller.house.fingerprints import rules_fingerprint, software_fingerprint
 from controller.problem import Problem
@@ -30,6 +30,8 @@ log = structlog.get_logger()
 
 
 class PitUplink:
+    """Decides when to call the pit, and what to say of the table. `trouble` is why the last call failed."""
+
     def __init__(self, settings: Settings, table: Table, link: PitLink, clock: Clock) -> None:
         self._table, self._link, self._clock = table, link, clock
         self._uploader = RoundUploader(settings.data, settings.file.table.id, settings.terms, bool(settings.file.link))
@@ -46,11 +48,12 @@ class PitUplink:
         self.displays = Displays(clock, is_expected=settings.file.table.mode == "live")
 
     def call_in(self) -> None:
-        """For a console in this process, which has left an order."""
+        """Calls the pit at once. A console in this process asks for that when it has left an order."""
         self._told = None
         self._wanted.set()
 
     async def run(self, is_stopping: Callable[[], bool], on_orders: Callable[[], None]) -> None:
+        """Calls the pit whenever something is due, and a few last times when the table stops."""
         while not is_stopping():
             self._wanted.clear()
             if self._is_due() and await self._call(is_running=True):
@@ -62,7 +65,7 @@ class PitUplink:
                 return
 
     def call(self) -> None:
-        """Without a loop, for a table on a virtual clock."""
+        """Makes one call without a loop, for a table on a virtual clock."""
         self._filed = self._table.journal.filings
         self._take(self._send(self.status(), dict(self._table.orders.outcomes), self._wants))
 
@@ -142,6 +145,7 @@ class PitUplink:
         )
 
     def _concerns(self) -> Iterator[tuple[tuple[str, int], dict[str, object]]]:
+        """What stands at the table now, each under a key by which its start is remembered."""
         view, state = self._table.screen.view, self._table.state
         if hold := view.prompt.hold:
             said = {"text": view.prompt.text, "detail": view.prompt.detail}

@@ -14,9 +14,9 @@ import httpx
 
 from controller.house.toml_file import read_text
 from controller.problem import Problem
+from controller.protocol import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
 from controller.protocol.jackpot import Batch, MeterBoard, Reply, TurnedAway, Unreachable
 from controller.protocol.pit import PitReply, PitUpdate, RoundHashes, RoundHashQuery, all_round_hashes
-from controller.protocol.routes import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
 from controller.table.link import causes
 from controller.table.link.settings import LinkSettings
 from controller.validation import MachineModel, ModelT, known_keys_of
@@ -41,7 +41,7 @@ class Instances:
         self.http.close()
 
     def post(self, route: str, body: MachineModel, answer: type[ModelT]) -> ModelT:
-        """Raises Unreachable."""
+        """Makes one call, to the first instance that answers. Raises Unreachable."""
         self._take_up_new_credentials()
         cause = None
         for url in list(self.urls):
@@ -59,7 +59,7 @@ class Instances:
         raise Unreachable(cause or causes.NO_ANSWER)
 
     def probe(self, url: str) -> datetime | None:
-        """When that instance's certificate expires. It tells the instance nothing. Raises Unreachable."""
+        """Finds when an instance's certificate expires, and tells the instance nothing. Raises Unreachable."""
         try:
             with self.http.stream("GET", url + SCHEMA) as response:
                 tls = response.extensions["network_stream"].get_extra_info("ssl_object")
@@ -83,7 +83,10 @@ class Instances:
             raise Problem(f"link.ca_file ({self._ca_file}) cannot be read: {error.strerror}. Check the path.") from None
 
     def _take_up_new_credentials(self) -> None:
-        """So a new key or CA needs no restart. While a file is half written, the old ones serve."""
+        """Reads the key and the CA again, so that new ones need no restart.
+
+        While a file is half written, the old serve.
+        """
         with suppress(Problem):
             if (credentials := self._read_credentials()) != self._credentials:
                 outdated, self.http, self._credentials = self.http, _client(*credentials), credentials
@@ -105,7 +108,7 @@ def _client(key: str, authorities: bytes | None) -> httpx.Client:
 
 
 def _bounded(response: httpx.Response) -> Iterator[bytes]:
-    """Whatever is at that address may never stop sending."""
+    """An answer's bytes, cut off by size and by time. Whatever is at that address may never stop sending."""
     deadline = time.monotonic() + 2 * TIMEOUT_SECONDS
     for chunk in response.iter_raw():
         if response.num_bytes_downloaded > MOST_ANSWER_BYTES or time.monotonic() > deadline:
@@ -114,7 +117,7 @@ def _bounded(response: httpx.Response) -> Iterator[bytes]:
 
 
 class RemotePit(Instances):
-    """On a connection of its own, so that no wager waits behind a report."""
+    """The pit channel, on a connection of its own so that no wager waits behind a dossier."""
 
     def send(self, update: PitUpdate) -> PitReply:
         return self.post(UPDATES, update, PitReply)
@@ -126,7 +129,10 @@ class RemotePit(Instances):
 
 
 class RemoteJackpot(Instances):
-    """An idle table does not poll. It follows the board's stream, and calls in when that says so or goes quiet."""
+    """The jackpot channel.
+
+    An idle table does not poll. It follows the board's stream, and calls in when that says so or goes quiet.
+    """
 
     def __init__(self, settings: LinkSettings, folder: Path) -> None:
         super().__init__(settings, folder)
@@ -149,6 +155,7 @@ class RemoteJackpot(Instances):
         return reply
 
     def _without_calling(self, batch: Batch) -> Reply | None:
+        """The last reply with the newest board, if nothing has happened that a call would show."""
         last, (board, heard_at), now = self._last, self._heard, time.monotonic()
         if not (last and board) or now - heard_at > TIMEOUT_SECONDS:
             return None
@@ -165,7 +172,7 @@ class RemoteJackpot(Instances):
             # RuntimeError is httpx's word for a client that another thread has just closed.
             with (
                 suppress(httpx.HTTPError, OSError, ValueError, RuntimeError),
-                self.http.stream("GET", self.urls[0] + STREAM, params={"own_rows": True}) as stream,
+                self.http.stream("GET", self.urls[0] + STREAM) as stream,
             ):
                 for line in stream.iter_lines():
                     if line.startswith("data: "):
@@ -178,9 +185,10 @@ class RemoteJackpot(Instances):
 
 
 def _outline(batch: Batch) -> object:
-    return batch.epoch, batch.newest, batch.history and (batch.history.must_reconcile, batch.history.paying)
+    """What the ledger knows of a table once it has taken that batch. While this stays the same, no call is needed."""
+    newest = batch.messages[-1].digest if batch.messages else batch.history.after
+    return batch.epoch, newest, batch.history.must_reconcile, batch.history.paying
 
 
 def _leaves_nothing_to_send(batch: Batch, reply: Reply) -> bool:
-    ours, theirs = batch.history, reply.history
-    return bool(ours and theirs and ours.is_complete and not (theirs.lacks_earlier or theirs.is_suspended))
+    return batch.history.is_complete and not (reply.history.lacks_earlier or reply.history.is_suspended)

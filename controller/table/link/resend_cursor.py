@@ -5,7 +5,10 @@ from controller.protocol.jackpot import MOST_MESSAGES, Batch, LedgerHistory
 
 
 class ResendCursor:
-    """That is after the last receipt, `through`, unless a ledger that has lost history needs earlier messages again."""
+    """The entry after which the next batch starts.
+
+    That is the last with a receipt, `through`, unless a ledger that has lost history needs earlier messages again.
+    """
 
     def __init__(self) -> None:
         self._after: int | None = None
@@ -15,8 +18,11 @@ class ResendCursor:
         return through if self._after is None else self._after
 
     def move_on(self, journal: JournalReader, batch: Batch, theirs: LedgerHistory, through: int) -> bool:
-        """Whether there is more to send at once. It steps back, twice as far each time, until the ledger can follow."""
-        start, is_partial = self.start(through), not (batch.history and batch.history.is_complete)
+        """Moves on after a reply, and returns whether there is more to send at once.
+
+        It steps back, twice as far each time, until the ledger can follow.
+        """
+        start, is_partial = self.start(through), not batch.history.is_complete
         if theirs.lacks_earlier:
             self._after, self._stride = journal.message_before(start, self._stride), 2 * self._stride
             return True

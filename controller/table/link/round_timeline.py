@@ -5,17 +5,18 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
+from controller.formats import timeline as formats
 from controller.game import events
 from controller.game.cards import UNREAD, Card
-from controller.game.classic import as_bits
-from controller.game.deal import Owner
 from controller.game.events import Entry, Mark
-from controller.game.holds import Hold
-from controller.game.state import FACE_DOWN, STREETS, Phase, Round
+from controller.game.play.holds import Hold
+from controller.game.round import Round
+from controller.game.round.deal import Owner, Place
+from controller.game.round.phases import FACE_DOWN, STREETS, Phase
 from controller.game.terms import Choice, Spot, Street, name_seats, spoken
 from controller.game.wording import Faulted, Noted
 from controller.house.currency import Currency
-from controller.protocol.round_report import ExceptionKind, Moment
+from controller.protocol.dossier import ExceptionKind, Moment
 
 _EXCEPTIONS: dict[type, ExceptionKind] = {
     events.Void: "void",
@@ -28,10 +29,14 @@ _CORRECTIONS_IF_APPROVED = (events.CorrectChoice, events.SetSpot, events.KeyStak
 
 
 def round_timeline(round_: Round, earlier: Entry | None, entries: Sequence[tuple[int, Entry]]) -> list[Moment]:
-    """`earlier` closed the round before. Each entry has its round's number: another may have been amended."""
-    start = _with_chips_of(earlier.mark if earlier else None, Mark(Phase.BETTING, None, 0, 0, 0))
-    builder, moments = _TimelineBuilder(round_, start), []
-    if earlier and (left := _in_order(round_, start.spots)):
+    """The moments of a round as it was first dealt.
+
+    `earlier` is the event that closed the round before. Each entry comes with its round's number, since another round
+    may have been amended meanwhile.
+    """
+    chips = set(earlier.mark.chips_left) if earlier and earlier.mark else set()
+    builder, moments = _TimelineBuilder(round_, Mark(Phase.BETTING, None, 0, 0), chips), []
+    if earlier and (left := _in_order(round_, chips)):
         text = f"Left from the last round. {_by_seat(left, 'on')}"
         moments.append(Moment(at=earlier.stamp.at, tick=earlier.stamp.tick, kind="chip", text=text, placed=left))
     for number, entry in entries:
@@ -40,13 +45,13 @@ def round_timeline(round_: Round, earlier: Entry | None, entries: Sequence[tuple
 
 
 def amendment_timeline(round_: Round, entries: Sequence[Entry]) -> list[Moment]:
-    """Only what people did: whatever was sensed or read meanwhile belongs to the round that was set aside."""
+    """The moments of an amendment: only what people did. What was sensed or read belongs to the round set aside."""
     moments: list[Moment] = []
     builder = None
     for entry in entries:
         if isinstance(entry.event, events.Recall):
             stored, moments = entry.event.stored, []  # Any earlier one was cancelled.
-            builder = _TimelineBuilder(round_, Mark(Phase.SHOWDOWN, None, 0, len(stored.cards), len(stored.notes)))
+            builder = _TimelineBuilder(round_, Mark(Phase.SHOWDOWN, None, len(stored.deal.cards), len(stored.notes)))
         if builder and (entry.stamp.by or entry.stamp.approved_by):
             moments += [each for each in builder.add(entry, entry is entries[-1]) if each.kind != "chip"]
     return moments
@@ -54,46 +59,42 @@ def amendment_timeline(round_: Round, entries: Sequence[Entry]) -> list[Moment]:
 
 @dataclass
 class _TimelineBuilder:
+    """Turns events into moments, by how each one's mark differs from the last."""
+
     round: Round
     mark: Mark
+    chips: set[Spot] = field(default_factory=set)
     packets: set[tuple[str, int]] = field(default_factory=set)
 
     def add_chips(self, entry: Entry) -> list[Moment]:
-        before, self.mark = self.mark, _with_chips_of(self._mark_of(entry), self.mark)
-        return list(self._chips(entry, before))
+        """Follows the sensors alone."""
+        if not isinstance(event := entry.event, events.Sensed):
+            return []
+        before, self.chips = self.chips, self.chips.union(event.covered).difference(event.empty)
+        placed, lifted = _in_order(self.round, self.chips - before), _in_order(self.round, before - self.chips)
+        text = " ".join(filter(None, (_by_seat(placed, "placed"), _by_seat(lifted, "lifted"))))
+        return [_moment(entry, "chip", text, placed=placed, lifted=lifted, signed=False)] if text else []
 
     def add(self, entry: Entry, is_last: bool) -> list[Moment]:
-        before, self.mark = self.mark, self._mark_of(entry)
+        before = self.mark
+        self.mark = entry.mark or formats.mark_after(entry, before, self.round)
         if is_last:
             closing = "Round closed" if self.round.version == 1 else "Amendment closed"
             return [*self._notes(entry, before), _moment(entry, "street", closing)]
-        moments = [*self._chips(entry, before), *self._notes(entry, before), *self._streets(entry, before)]
-        moments += self._cards(entry, before)
+        moments = [*self.add_chips(entry), *self._notes(entry, before)]
+        if not entry.mark:
+            return moments + formats.streets_and_cards(entry, self.round)
+        moments += [*self._streets(entry, before), *self._cards(entry, before)]
         if self.mark.hold and self.mark.hold != before.hold:
             name = spoken(Hold(self.mark.hold).name.lower()).lower()
             moments.append(_moment(entry, "note", f"The round was held: {self.mark.hold}, {name}", signed=False))
         return moments
 
-    def _mark_of(self, entry: Entry) -> Mark:
-        """Format 1 has no marks, so there the streets and the places of cards are left untold."""
-        if entry.mark:
-            return entry.mark
-        chips, event = self.mark.chips, entry.event
-        if isinstance(event, events.Sensed):
-            chips = (chips | as_bits(event.covered)) & ~as_bits(event.empty)
-        noted = sum(note.at <= entry.stamp.at for note in self.round.notes)
-        return Mark(None, None, chips, self.mark.cards_out, max(noted, self.mark.notes))
-
-    def _chips(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        now, then = self.mark.spots, before.spots
-        placed, lifted = _in_order(self.round, now - then), _in_order(self.round, then - now)
-        if placed or lifted:
-            text = " ".join(filter(None, (_by_seat(placed, "placed"), _by_seat(lifted, "lifted"))))
-            yield _moment(entry, "chip", text, placed=placed, lifted=lifted, signed=False)
-
     def _notes(self, entry: Entry, before: Mark) -> Iterator[Moment]:
         event, notes = entry.event, self.round.notes[before.notes : self.mark.notes]
-        if text := ". ".join(filter(None, [*(note.text.rstrip(".") for note in notes), self._detail(event)])):
+        if text := ". ".join(
+            filter(None, [*(note.text.rstrip(".") for note in notes), self._detail(event, bool(notes))])
+        ):
             yield _moment(entry, "note", text, exception=self._exception(entry), cards=self._keyed(event))
 
     def _exception(self, entry: Entry) -> ExceptionKind | None:
@@ -102,7 +103,7 @@ class _TimelineBuilder:
             return "correction"
         return _EXCEPTIONS.get(type(entry.event))
 
-    def _detail(self, event: events.Event) -> str | None:
+    def _detail(self, event: events.Event, is_noted: bool) -> str | None:
         money = Currency(code=self.round.setup.currency).format
         match event:
             case events.KeyStakes():
@@ -125,7 +126,7 @@ class _TimelineBuilder:
                 return f"{event.device}: working"
             case events.TakeTable():
                 return "The dealer signed in"
-            case events.CallSupervisor() if not self.round.id:
+            case events.CallSupervisor() if not is_noted:
                 return Noted.CALLED().in_english
         return None
 
@@ -137,9 +138,6 @@ class _TimelineBuilder:
 
     def _streets(self, entry: Entry, before: Mark) -> Iterator[Moment]:
         was, now, phases = before.phase, self.mark.phase, list(Phase)
-        if not (was and now):
-            yield from [_moment(entry, "street", "NEXT")] * isinstance(entry.event, events.Next)
-            return
         for phase in phases[phases.index(was) : phases.index(now)]:
             if phase is Phase.BETTING:
                 yield _moment(entry, "street", "No more bets")
@@ -156,38 +154,28 @@ class _TimelineBuilder:
         return "; ".join(said) + (". Showdown" if street is Street.RIVER else "")
 
     def _cards(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        read, out = self._read_in(entry.event), slice(before.cards_out, self.mark.cards_out)
-        places = self.round.plan[out]
-        faces = read or self._held_back(out)
+        read, places = self._read_in(entry.event), self.round.deal.plan[before.cards_out : self.mark.cards_out]
+        faces = read or self._held_back(places)
         for place, card in zip(places, faces, strict=False):
             face = (place.owner, place.position, card or UNREAD)
             yield _moment(entry, "card", f"{card or 'An unread card'} to {place}", cards=[face], signed=False)
-        for card in read[len(places) :]:
-            yield from self._unplaced(entry, card)
+        # A card that was read at showdown is never named: it may be the first of the next deal.
+        if self.mark.phase in (Phase.BETTING, *FACE_DOWN):
+            for card in read[len(places) :]:
+                yield _moment(entry, "card", f"{card or 'An unread card'} came out, and had no place yet")
 
     def _read_in(self, event: events.Event) -> Sequence[Card | None]:
-        """A shuffler sends a packet again if it misses the answer."""
-        if isinstance(event, events.PacketRead) and (event.session, event.number) not in self.packets:
+        """The cards that an event brings. A packet that a shuffler has sent again brings none."""
+        if isinstance(event, events.PacketRead):
+            if (event.session, event.number) in self.packets:
+                return []
             self.packets.add((event.session, event.number))
-            return event.cards
-        return [event.card] if isinstance(event, events.CardRead) else []
+        return events.cards_read_in(event)
 
-    def _held_back(self, out: slice) -> list[Card | None]:
-        """Cards that took their places when a hold ended. One that was keyed later shows as unread until then."""
-        dealt = zip(self.round.plan[out], self.round.cards[out], strict=False)
-        return [None if place in self.round.keyed_places else card for place, card in dealt]
-
-    def _unplaced(self, entry: Entry, card: Card | None) -> Iterator[Moment]:
-        """A card that was read at showdown is never named: it may be the first of the next deal."""
-        phase = self.mark.phase
-        if phase in (Phase.BETTING, *FACE_DOWN):
-            yield _moment(entry, "card", f"{card or 'An unread card'} came out, and had no place yet")
-        elif phase is None and card and card in self.round.cards and card not in self.round.stub:
-            yield _moment(entry, "card", f"{card} came out")
-
-
-def _with_chips_of(other: Mark | None, mark: Mark) -> Mark:
-    return mark._replace(chips=other.chips, other_chips=other.other_chips) if other else mark
+    def _held_back(self, places: list[Place]) -> list[Card | None]:
+        """The cards that took those places when a hold ended. One that was keyed later shows as unread until then."""
+        deal = self.round.deal
+        return [None if place in deal.keyed else deal.cards[place] for place in places if place in deal.cards]
 
 
 def _in_order(round_: Round, spots: set[Spot]) -> list[Spot]:

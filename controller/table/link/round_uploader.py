@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import Any
 
 from controller.game.events import Entry
-from controller.game.outcome import worth
 from controller.game.wording import Refusal
 from controller.journal.chain import rows
 from controller.journal.history import with_prices
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL, ClosedRound, RaisedAlert
 from controller.problem import Problem
+from controller.protocol.dossier import MOST_MOMENTS, Dossier, Moment
 from controller.protocol.jackpot import SharedRules
 from controller.protocol.pit import (
     MOST_FILINGS,
@@ -31,7 +31,6 @@ from controller.protocol.pit import (
     RulesWanted,
     Status,
 )
-from controller.protocol.round_report import MOST_MOMENTS, Moment, RoundReport
 from controller.staff import change_log
 from controller.staff.schema import STAFF
 from controller.storage.database import Damaged
@@ -47,7 +46,11 @@ _LONGEST_WAIT_SECONDS = 180
 
 @dataclass
 class RoundUploader:
-    """The archive says where it has got to, so a restore at either end mends itself."""
+    """Files a journal's rounds and alerts. The archive says where it has got to, so a restore at either end mends
+    itself.
+
+    `disowned` is a filing of this epoch that the archive has, and this journal lacks.
+    """
 
     folder: Path
     table: str
@@ -68,7 +71,7 @@ class RoundUploader:
         outcomes: dict[str, str | None] | None = None,
         wants: RulesWanted | None = None,
     ) -> PitReply:
-        """Blocks. If the journal is damaged, the status still goes."""
+        """Makes one call to the pit, and blocks. If the journal is damaged, the status still goes."""
         update = PitUpdate(
             table=self.table, terms=self.terms, at=at, origin=UNREADABLE, epoch=UNREADABLE, status=status
         )
@@ -79,7 +82,7 @@ class RoundUploader:
             if status:
                 link.send(update)
             raise
-        self._is_sure = False  # If this call fails, no more reports are made until one has been answered.
+        self._is_sure = False  # If this call fails, no more dossiers are made until one has been answered.
         log = _own_log(self.folder) if self.sends_its_log else []
         answer = link.send(update if log == self._log_sent else update.model_copy(update={"log": log}))
         self._log_sent = log
@@ -104,6 +107,10 @@ class RoundUploader:
         return update.model_copy(update=changes)
 
     def _find_place(self, db: sqlite3.Connection, answer: PitReply, epoch: str) -> None:
+        """Finds in the journal the archive's last filing.
+
+        If that is not there, the next call asks for an earlier one.
+        """
         last, sealed = answer.last, answer.last_sealed
         self._is_sure = last is None or last == self._follows or _holds(db, last)
         self._follows, self._up_to = last if self._is_sure else None, last.seq if last else 0
@@ -118,7 +125,7 @@ class RoundUploader:
 
 
 def _own_log(folder: Path) -> list[LogEntry]:
-    """Its other entries only repeat the server's."""
+    """The lockouts and restores in this table's staff log. Its other entries only repeat the server's."""
     with suppress(Problem, ValueError), STAFF.reading(folder) as sql:
         latest = change_log.latest(sql, ("lockout", "restore"), MOST_LOG_ENTRIES)
         return [LogEntry(hash=each.hash, at=datetime.fromisoformat(each.at), text=each.text[:400]) for each in latest]
@@ -129,6 +136,7 @@ _TO_FILE = "WHERE seq > ? AND +kind IN ('round', 'alert') ORDER BY seq"
 
 
 def _holds(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
+    """Whether the journal has the entry that a bookmark names."""
     own = next(_filings(db, bookmark.epoch, bookmark.seq - 1, whole=False), None)
     # An entry that is damaged, or was when it was filed, has no time to compare.
     return bool(
@@ -144,6 +152,7 @@ def _has_hash(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
 
 
 def _enough(filings: Iterator[Filing]) -> list[Filing]:
+    """As many filings as one call can carry."""
     taken, size = list[Filing](), 0
     for filing in islice(filings, MOST_FILINGS):
         if (size := size + len(filing.model_dump_json().encode())) > _MOST_BYTES and taken:
@@ -162,16 +171,19 @@ def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True)
                 content = {"alert": raised.text, "phrase": raised.phrase, "kind": raised.kind, "person": raised.person}
             else:
                 at = (closed := row.read(ClosedRound)).record.closed_at
-                report, is_secret = _round_report(JournalReader(db), row.seq, closed) if whole else (None, True)
-                content, seal = {"dossier": report}, None if is_secret else row.hash.hex()
+                dossier, is_secret = _dossier(JournalReader(db), row.seq, closed) if whole else (None, True)
+                content, seal = {"dossier": dossier}, None if is_secret else row.hash.hex()
         except (Damaged, ValueError, LookupError):
             content = {"alert": str(Refusal.UNREADABLE_ROUND(round=number))}
         mark = Bookmark(epoch=epoch, seq=row.seq, at=at, round=min(abs(number), 2**52), seal=seal)
         yield Filing(bookmark=mark, **content)
 
 
-def _round_report(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[RoundReport, bool]:
-    """Also whether cards had been read that may begin the next deal. The journal's hash then depends on them."""
+def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dossier, bool]:
+    """A closed round's dossier, and whether its seal must be withheld.
+
+    It must if cards had been read that may begin the next deal, since the journal's hash then depends on them.
+    """
     round_ = closed.round
     if round_.version == 1:
         since = journal.first_close(round_.number - 1)
@@ -184,22 +196,22 @@ def _round_report(journal: JournalReader, seq: int, closed: ClosedRound) -> tupl
     # A pool that was paid while the link was down is worth, for now, what the dealer was told to pay.
     awards = [
         each.model_copy(
-            update={"amount": (worth(round_, each.seat) or 0) - each.envy if each.amount is None else each.amount}
+            update={"amount": (round_.awards.worth(each.seat) or 0) - each.envy if each.amount is None else each.amount}
         )
         for each in with_prices(closed.record, journal).awards
     ]
-    report = RoundReport(
+    dossier = Dossier(
         record=closed.record.model_copy(update={"awards": awards, "notes": round_.notes[-_MOST_NOTES:]}),
         rules=round_.rules,
         seats=round_.setup.seats,
         seconds=_playing_time(closed, earlier or entries[0][1], [entry for _, entry in entries]),
-        has_keyed_cards=bool(round_.keyed_places),
+        has_keyed_cards=bool(round_.deal.keyed),
         moments=kept,
         deal=round_.setup.deal,
         moments_left_out=len(moments) - len(kept),
         is_abandoned=round_.is_from_a_backup,
     )
-    return report, bool(round_.stub or (closing.mark and closing.mark.hold))
+    return dossier, bool(round_.deal.stub or (closing.mark and closing.mark.hold))
 
 
 def _playing_time(closed: ClosedRound, first: Entry, entries: list[Entry]) -> float:
@@ -209,7 +221,10 @@ def _playing_time(closed: ClosedRound, first: Entry, entries: list[Entry]) -> fl
 
 
 def _most_useful(moments: list[Moment]) -> list[Moment]:
-    """A chattering sensor can make thousands. Early chips go first, and streets and cards last."""
+    """The moments that fit in a dossier. A chattering sensor can make thousands.
+
+    Early chips are left out first, and streets and cards last.
+    """
     worth = {"chip": 0, "note": 1, "card": 3, "street": 4}
     ranked = sorted(range(len(moments)), key=lambda n: (worth[moments[n].kind] + bool(moments[n].exception), n))
     best = ranked[::-1][:MOST_MOMENTS]

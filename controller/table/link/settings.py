@@ -23,6 +23,8 @@ def _sound_address(text: str) -> str:
 
 
 class LinkSettings(Model):
+    """The `[link]` section of a table file."""
+
     urls: Annotated[list[Annotated[str, AfterValidator(_sound_address)]], Field(min_length=1, max_length=8)]
     key_file: PathText
     ca_file: PathText | None = None

@@ -11,7 +11,7 @@ import tomli_w
 
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
 from controller.staff.schema import STAFF
 from controller.table.settings import TableFile
 from controller.table.wiring import Lamp, inputs_of, lamps_of

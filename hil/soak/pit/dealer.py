@@ -7,9 +7,9 @@ from random import Random
 
 from controller.game import events
 from controller.game.cards import DECK
-from controller.game.holds import Hold
+from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.state import Phase
+from controller.game.round.phases import Phase
 from controller.game.terms import Person, Spot, Wager
 from controller.game.view import View
 from controller.game.wording import Refusal

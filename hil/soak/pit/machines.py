@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from controller.clock import Clock
 from controller.house.rule_file import load_rules
-from controller.pit.archive import ARCHIVE
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.jackpot import Batch, Reply, TurnedAway, Unreachable
 from controller.protocol.pit import PitReply, PitUpdate

@@ -15,10 +15,10 @@ from controller.jackpot.accounts import CLAIMED, STAKES
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import LedgerStore, writing_ledger
 from controller.jackpot.schema import LEDGER
-from controller.pit.checkup import audit_at, check_up
 from controller.problem import Problem
 from controller.protocol.jackpot import Batch, Reply
 from controller.storage.site import Site
+from controller.upkeep.checkup import audit_at, check_up
 from hil import judge
 from hil.invariants import Violation
 from hil.rigs.rig import TableSpec

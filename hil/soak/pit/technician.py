@@ -12,13 +12,13 @@ from random import Random
 from controller.clock import Clock
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.pit.archive import ARCHIVE
-from controller.pit.checkup import damage_at
+from controller.ops import backup
+from controller.ops.rebuild import rebuild_damaged
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.storage.database import Store
 from controller.storage.site import Site
-from controller.tools import backup
-from controller.tools.rebuild import rebuild_damaged
+from controller.upkeep.stores import damage_at
 from hil.soak.pit.cashbook import Cashbook
 from hil.soak.pit.machines import ServerMachine, TableMachine
 
@@ -27,7 +27,7 @@ Machine = ServerMachine | TableMachine
 # A flip is often aimed where it would pay: at a meter's second digit, or at the suit of a card in play.
 _AIMS = {
     LEDGER: ("SELECT body FROM head", re.compile(rb'.{60}"meter:\w+":\d\d'), 1),
-    JOURNAL: ("SELECT state FROM checkpoint", re.compile(rb'.{60}"cards":\["[2-9TJQKA][cs]'), 0x10),
+    JOURNAL: ("SELECT state FROM checkpoint", re.compile(rb'.{60}"cards":\[\[[^,]+,\d,"[2-9TJQKA][cs]'), 0x10),
 }
 
 

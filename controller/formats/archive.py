@@ -1,0 +1,25 @@
+"""What the archive holds from journal formats 1 and 2: rounds with no id, and amendments with no record of money."""
+
+from collections.abc import Iterable
+
+from controller.game.results.record import Record
+
+IS_FIRST_OF_ITS_KEY = """(uid != '' OR NOT EXISTS (
+    SELECT 1 FROM rounds AS twin WHERE twin.number = rounds.number AND twin.origin = rounds.origin
+    AND twin.uid = '' AND twin.id < rounds.id AND (twin.jackpots > 0 OR twin.version > 1)
+))"""
+"""A condition on `rounds`. It leaves out a round with no id whose number an earlier one with jackpot money has."""
+
+
+def rounds_under(key: str) -> tuple[str, list[object]]:
+    """A condition on `rounds`, and its parameters, for those that the ledger knows by that key."""
+    origin, _, number = key.rpartition("/")
+    return ("uid = '' AND origin = ? AND number = ?", [origin, int(number)]) if origin else ("uid = ?", [key])
+
+
+def doubt_about(amended: Iterable[Record]) -> str:
+    """Why the money of those versions of a round may have moved unrecorded, or nothing."""
+    is_unrecorded = any(not record.correction for record in amended)
+    return (
+        "An earlier release amended this round, and kept no record of what moved. Check first." if is_unrecorded else ""
+    )

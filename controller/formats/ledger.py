@@ -1,0 +1,56 @@
+"""The ledger's rows, and the messages that a table stored for it, as formats 1 and 2 had them.
+
+Those knew only the three standard pools, each won whole, and paid a fixed award without its stake. A round had no id,
+so it is known by its journal and its number, which a restore can repeat.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from controller.game.results.jackpot_changes import JackpotChange
+from controller.game.rules.progressive import PoolPart
+
+_POOLS = ("mega", "major", "minor")
+
+
+def implied_part(award: str | None) -> dict[str, str] | None:
+    """The part of a pool that an award of that name was for: all of it."""
+    return {"pool": award} if award in _POOLS else None
+
+
+def change(stored: JackpotChange) -> JackpotChange:
+    """What a message says, in today's terms. The message itself is kept as it is, since its digest names it."""
+    if not stored.part and (part := implied_part(stored.award)):
+        return stored.model_copy(update={"part": PoolPart.model_validate(part)})
+    if stored.kind == "claim" and not stored.part and stored.handed_over is None:
+        return stored.model_copy(update={"handed_over": stored.amount})
+    return stored
+
+
+def hit(stored: Any) -> Any:
+    return {"part": implied_part(stored.get("award"))} | stored if isinstance(stored, dict) else stored
+
+
+def resend(stored: Any) -> Any:
+    """Format 3 had a second stage of resending, for tables that sent no history."""
+    return "due" if stored == "begun" else stored
+
+
+def top_up_of(award: str, transfers: Iterable[tuple[str, str, int]]) -> dict[str, int]:
+    """What each account gave to reseed a pool, for a hit that has that only among the transfers of its posting."""
+    return {source: micros for source, _, micros in transfers if source in ("house:seeds", f"reserve:{award}")}
+
+
+def round_key(origin: str, number: int, round_id: str | None) -> str:
+    """The ledger's name for a round: its id, or else its journal and its number."""
+    return round_id or f"{origin}/{number}"
+
+
+def is_an_id(key: str) -> bool:
+    """Whether that key names one round for certain."""
+    return "/" not in key
+
+
+def hits_of_the_latest_round(hits: list[Any], wager_posting: int, epoch: str) -> list[Any]:
+    """Those of a box's hits that are not from an earlier round with the same number."""
+    return [each for each in hits if each.posting > wager_posting or (each.rejected and each.epoch == epoch)]

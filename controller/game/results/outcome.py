@@ -1,0 +1,111 @@
+"""A live round as a written one, and how much of it can be settled."""
+
+from controller.game.round import Round
+from controller.game.round.awards import Claim
+from controller.game.round.deal import Owner, Place
+from controller.game.round.phases import Phase
+from controller.game.rules.legality import cards_matter
+from controller.game.rules.progressive import ENVY, pool_parts
+from controller.game.settlement import award_gain, envied, handed_over, jackpot_row, settle
+from controller.game.shapes import DealtRound, DealtSeat, Result, SeatResult
+from controller.game.terms import Choice, Wager
+
+
+def dealt_round(round_: Round) -> DealtRound:
+    return DealtRound(
+        board=round_.deal.cards_of("board"),
+        dealer=round_.deal.cards_of("dealer"),
+        seats=[_dealt_seat(round_, seat) for seat in round_.boxes],
+    )
+
+
+def _dealt_seat(round_: Round, seat: int) -> DealtSeat:
+    placed, street = round_.wagers_of(seat), round_.street_of(seat)
+    keyed = round_.known_stakes(seat, is_playing=Wager.PLAY in placed)
+    stakes = {
+        str(wager): keyed.get(wager) if wager in placed else 0
+        for wager in (Wager.ANTE, Wager.PLAY, *round_.rules.side_names)
+    }
+    jackpot = round_.rules.jackpot.stake if Wager.JACKPOT in placed else 0
+    return DealtSeat.model_validate(
+        {"seat": seat, "cards": round_.deal.cards_of(seat), "jackpot": jackpot, "street": street, **stakes}
+    )
+
+
+def turned_at_showdown(round_: Round) -> list[Owner]:
+    """Whose cards are turned over: not the burns, nor a folded box with no live side wager."""
+    live = [
+        seat
+        for seat, box in round_.boxes.items()
+        if cards_matter(round_.rules, box.choice is not Choice.PLAY, round_.wagers_of(seat))
+    ]
+    return ["board", "dealer", *live]
+
+
+def unread_places(round_: Round) -> list[Place]:
+    turned = turned_at_showdown(round_)
+    return [place for place, card in round_.deal.cards.items() if not card and place.owner in turned]
+
+
+def result_so_far(round_: Round) -> Result | None:
+    """The result of every box whose cards are known, once the board and the dealer's are."""
+    unread = {place.owner for place in unread_places(round_)}
+    dealt = dealt_round(round_)
+    seats = [seat for seat in dealt.seats if seat.seat not in unread]
+    if unread & {"board", "dealer"} or not seats:
+        return None
+    return as_claimed(round_, settle(round_.rules, dealt.model_copy(update={"seats": seats})))
+
+
+def as_claimed(round_: Round, result: Result) -> Result:
+    """The result, with no `handed_over` for a box whose claim stands at another amount."""
+
+    def of_a_seat(seat: SeatResult) -> SeatResult:
+        claim = round_.awards.claims.get(seat.seat)
+        if claim and seat.handed_over is not None and claim.handed_over != seat.handed_over + seat.envy:
+            return seat.model_copy(update={"handed_over": None})
+        return seat
+
+    return result.model_copy(update={"seats": list(map(of_a_seat, result.seats))})
+
+
+def seat_results(round_: Round) -> list[SeatResult]:
+    return round_.result.seats if round_.result else []
+
+
+def awards_so_far(round_: Round) -> dict[int, Claim]:
+    """The claim of every box whose cards are known, once the board is."""
+    dealt, rules = dealt_round(round_), round_.rules
+    if len(board := list(filter(None, dealt.board))) < 5:
+        return {}
+    winners = {seat.seat: row for seat in dealt.seats if (row := jackpot_row(rules, seat, board))}
+    parts, claims = pool_parts(winners), {}
+    for seat in dealt.seats:
+        row, envy = winners.get(seat.seat), envied(rules, seat, winners)
+        if row and row.pool:
+            claims[seat.seat] = Claim(award=row.award, amount=None, handed_over=None, part=parts[seat.seat], envy=envy)
+        elif row or envy:
+            gain = award_gain(rules, seat, row) if row else 0
+            with_its_stake = handed_over(seat, gain) if row else None
+            total = (with_its_stake or 0) + sum(envy.values())
+            claims[seat.seat] = Claim(award=row.award if row else ENVY, amount=gain, handed_over=total, envy=envy)
+    return claims
+
+
+def board_showing(round_: Round) -> int:
+    """How many board cards a house that shows them has on the display.
+
+    A street that was opened by a draw stays hidden: those cards may be the tail of a hand that was dealt to an empty
+    seat, and then they are the dealer's.
+    """
+    if not round_.setup.procedures.show_board or round_.deal.by_eye:
+        return 0
+    opened = {Phase.FLOP: [Phase.FLOP], Phase.RIVER: [Phase.FLOP, Phase.RIVER]}.get(round_.phase, [])
+    dealt = opened[:-1] if round_.owed else opened
+    return max(
+        (3 if phase is Phase.FLOP else 5 for phase in dealt if phase not in round_.decisions.opened_by_draw), default=0
+    )
+
+
+def rests_on_keyed_card(round_: Round, seat: int) -> bool:
+    return any(place.owner in (seat, "board") for place in round_.deal.keyed)

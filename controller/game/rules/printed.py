@@ -1,0 +1,93 @@
+"""Rules as a felt and a placard print them, and how one printing differs from another."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from controller.game.hands import Category
+from controller.game.money import write_odds
+from controller.game.rules import Rules
+from controller.game.rules.holding import SPOKEN_CARDS
+from controller.game.rules.side_wagers import SideWager
+from controller.game.terms import Wager, spoken
+from controller.language import N_
+from controller.language import gettext as _
+
+SpellMoney = Callable[[int], str]
+
+_NO_PAIR = {
+    "ante_only": N_(
+        "When the dealer has no pair, only the Ante is in action; the Blind is still paid on its paytable."
+    ),
+    "ante_pushes": N_("When the dealer has no pair, the Ante pushes."),
+}
+_ROUNDING = {
+    "down": N_("Fractional wins are rounded down to {unit}."),
+    "up": N_("Fractional wins are rounded up to {unit}."),
+    "nearest": N_("Fractional wins are rounded to the nearest {unit}."),
+}
+_NOT_PRINTED = "–"
+
+
+@dataclass(frozen=True)
+class RuleChange:
+    what: str
+    was: str
+    now: str
+
+
+def changes_between(old: Rules, new: Rules, money: SpellMoney) -> list[RuleChange]:
+    was, now = dict(_figures(old, money)), dict(_figures(new, money))
+    changes = [RuleChange(what, was.get(what, _NOT_PRINTED), now.get(what, _NOT_PRINTED)) for what in now | was]
+    before, after = list(small_print(old, money)), list(small_print(new, money))
+    dropped = " ".join(sentence for sentence in before if sentence not in after)
+    added = " ".join(sentence for sentence in after if sentence not in before)
+    changes.append(RuleChange(_("Rules of play"), dropped or _NOT_PRINTED, added or _NOT_PRINTED))
+    return [change for change in changes if change.was != change.now]
+
+
+def judged_on(wager: SideWager) -> str:
+    condition = _(", if the box wins") if wager.only_if_won else ""
+    return _("on {cards}").format(cards=_(SPOKEN_CARDS[wager.cards])) + condition
+
+
+def _figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
+    limits = {name: " – ".join(map(money, ends)) for name, ends in rules.ranges.items()}
+    yield _("Ante and Blind, each"), limits[Wager.ANTE]
+    for hand in reversed(Category):
+        if hand in rules.blind:
+            yield f"{_('Blind')}: {spoken(hand)}", write_odds(rules.blind[hand])
+    for name, wager in rules.side_wagers.items():
+        yield wager.name, f"{limits[name]}, {judged_on(wager)}"
+        for row, odds in wager.pays.items():
+            yield f"{wager.name}: {row if wager.cards == 'hole' else spoken(row)}", write_odds(odds)
+    if (jackpot := rules.jackpot).offered:
+        yield _("Jackpot"), money(jackpot.stake)
+        for award in jackpot.rows:
+            envy = f", {_('Envy')} {money(award.envy)}" if award.envy else ""
+            yield f"{_('Jackpot')}: {award.hand_in_words}", jackpot.prize_of(award) + envy
+
+
+def small_print(rules: Rules, money: SpellMoney) -> Iterator[str]:
+    sizes, jackpot = f"×{_(' or ')}".join(map(str, rules.preflop)), rules.jackpot
+    yield _("Play {sizes}× before the flop, 2× on the flop, or 1× on the river.").format(sizes=sizes)
+    yield _(_NO_PAIR[rules.no_pair])
+    if rules.fold == "river_only":
+        yield _("A hand may fold on the river only.")
+    if rules.has_unseen_boxes:
+        sentence = _("A player may take {count} boxes and look at one; the others play 1× to 4× before the deal.")
+        yield sentence.format(count=rules.boxes_per_player)
+    for wager in rules.side_wagers.values():
+        sentence = _("{wager} stays live after a fold.") if wager.survives_a_fold else _("{wager} loses on a fold.")
+        yield sentence.format(wager=wager.name)
+    if jackpot.offered:
+        yield (
+            _("The jackpot wager stays live after a fold.")
+            if jackpot.live_after_fold
+            else _("The jackpot wager loses on a fold.")
+        )
+    yield _("Only the highest award is paid.")
+    if jackpot.offered and any(row.envy for row in jackpot.rows):
+        yield _("Envy goes to every other box with a live jackpot wager.")
+    yield _(_ROUNDING[rules.rounding.direction]).format(unit=money(rules.rounding.unit))
+    if rules.cap:
+        yield _("A box wins {cap} at most in a round, the jackpot aside.").format(cap=money(rules.cap))

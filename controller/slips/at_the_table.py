@@ -1,0 +1,43 @@
+"""The slips that a table prints itself, while the ledger is out of reach."""
+
+from collections.abc import Iterator
+
+from controller.game.cards import write_cards
+from controller.game.play.awards import slips_due
+from controller.game.round import Round
+from controller.game.state import State
+from controller.game.terms import spoken
+from controller.house.currency import Currency
+from controller.journal.reader import JournalReader
+from controller.protocol.jackpot import Message
+from controller.slips.paper import laid_out
+
+
+def slips_of(state: State, journal: JournalReader, currency: Currency) -> list[str]:
+    """The slips that are due, as of their last printing. Only the first for an amount is an original."""
+    round_, slips = state.round, []
+    claims = {each.change.seat: each for each in journal.messages_of(round_.number) if each.change.kind == "claim"}
+    for seat, amount in sorted(slips_due(state).items()):
+        headings = ["JACKPOT PAYOUT", "PRINTED AT THE TABLE"]
+        headings += ["SIMULATED: NOT PAYABLE"] * (state.setup.mode == "test")
+        headings += ["COPY"] * (round_.awards.printed_slips.count((seat, amount)) > 1)
+        slips.append("\n".join(laid_out(headings, _rows(round_, claims[seat], amount, currency))))
+    return slips
+
+
+def _rows(round_: Round, claim: Message, amount: int, currency: Currency) -> Iterator[tuple[str, str]]:
+    seat = claim.change.seat
+    yield "Hit id", claim.hit_id
+    yield "Time", f"{claim.at.astimezone():%Y-%m-%d %H:%M:%S %Z}"
+    yield "Table", round_.setup.table
+    yield "Round", f"{round_.number}, seat {seat}"
+    yield "Cards", write_cards(round_.deal.cards_of(seat))
+    yield "Board", write_cards(round_.deal.cards_of("board"))
+    yield "Award", spoken(round_.awards.claims[seat].award)
+    yield "Stake", currency.format(round_.rules.jackpot.stake)
+    yield "Amount", currency.format(amount)
+    if paid := round_.awards.paid_out.get(seat):
+        yield from (("Paid", currency.format(paid)), ("Still owed", currency.format(max(0, amount - paid))))
+    yield "Dealer", str(round_.dealer)
+    yield from (("Verified", str(signer)) for signer in round_.awards.signers[seat])
+    yield "Note", "Pay one slip for this hit id. Check whether to report it for tax."

@@ -1,0 +1,54 @@
+"""What all slips share: their layout, the mark on a copy, and the printer."""
+
+import subprocess
+import textwrap
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from controller.jackpot.ledger_store import LedgerStore
+from controller.validation import Model
+
+WIDTH = 42
+PRINTING = "printing"
+_PRINTER_SECONDS = 5
+
+
+class Printing(Model):
+    """The record that a slip was printed. `payable` is what it said was to be handed over."""
+
+    payable: int
+
+
+def marks_of(ledger: LedgerStore, about: str, payable: int, printed_by: str | None, name: str) -> list[str]:
+    """Records a printing, and returns the slip's marks. Only one slip is ever the original for an amount.
+
+    With nobody to print it, it is a preview and is not recorded.
+    """
+    earlier = [each.payable for each in ledger.entries(PRINTING, about, Printing)]
+    is_copy = payable in earlier or bool(earlier and not payable)
+    if printed_by:
+        what = f"{'A copy of the' if is_copy else 'The'} slip of {name} was printed, by {printed_by}."
+        ledger.post_order(PRINTING, what, about, Printing(payable=payable))
+    return ["COPY"] if is_copy else [] if printed_by else ["PREVIEW: NOT FOR PAYMENT"]
+
+
+def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: bool = False) -> Iterator[str]:
+    """A slip's lines: its headings, its rows, and room to sign."""
+    yield from (heading.center(WIDTH).rstrip() for heading in headings)
+    yield "-" * WIDTH
+    for label, text in rows:
+        yield from textwrap.wrap(text, WIDTH, initial_indent=f"{label:<11}", subsequent_indent=" " * 11)
+    yield "-" * WIDTH
+    if is_taxable:
+        yield "** REPORT FOR TAX **".center(WIDTH).rstrip()
+    for party in ("Player", "Paid by"):
+        yield f"\n{party:<11}{'_' * (WIDTH - 11)}"
+
+
+def send_to_printer(printer: str, slips: list[str]) -> bool:
+    """Hands slips to CUPS, and returns whether it took them. Blocks."""
+    with suppress(OSError, subprocess.SubprocessError):
+        paper = "\n\f".join(slips).encode()
+        subprocess.run(["lp", "-d", printer], input=paper, capture_output=True, timeout=_PRINTER_SECONDS, check=True)
+        return True
+    return False
