@@ -10,8 +10,10 @@ import structlog
 from hypothesis import HealthCheck, Phase, settings
 
 from hil.invariants import check_table
+from hil.rigs import process
 from hil.rigs.postgres import Postgres, find_postgres
 from hil.rigs.server import ServerProcess
+from tests.forked import run_forked, start_forked
 from tests.jackpot.links import link_section
 from tests.support import running_table, virtual_table
 
@@ -45,6 +47,15 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"Skipped, which --no-skips forbids: {report.longrepr[2]}"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def warm_starts():
+    """A cold start takes over a second. Pass a rig `launcher=COLD` where it is the thing that is tested."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(process, "start_uth", start_forked)
+        patch.setattr(process, "run_uth", run_forked)
+        yield
 
 
 @pytest.fixture(autouse=True)

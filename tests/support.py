@@ -20,6 +20,7 @@ from tests.forked import run_forked
 
 ROOT = Path(__file__).parents[1]
 UTH = str(Path(sys.executable).with_name("uth"))
+COLD = ("env",)
 INSTANT = {"dwell_ms": 0, "hold_off_ms": 0}
 
 

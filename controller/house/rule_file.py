@@ -31,6 +31,13 @@ def rules_from(content: Mapping[str, Any], source: object = None) -> Rules:
     return checked(Rules, _with_base({"name": "rules", **content}, source, depth=0), source)
 
 
+def as_written(rules: Rules) -> dict[str, Any]:
+    """The content of a rule file that gives these rules. TOML has no null, so what is not set is left out."""
+    content = rules.model_dump(mode="json", exclude_none=True)
+    del content["jackpot"]["rows" if rules.jackpot.is_standard else "awards"]
+    return content
+
+
 def files_of(name_or_file: str, named_in: Path | None = None) -> list[Path]:
     """The house's own files that those rules are read from. The rules must have loaded."""
     if name_or_file in SHIPPED:

@@ -45,7 +45,7 @@ class Store:
     """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited.
 
     `conversions` has, by the format that they reach, the parts of a migration that SQL cannot do. Only a writer
-    migrates the file. A reader of an older format gets a migrated copy, unless the store `reads_any_format`.
+    migrates the file. Until then a reader gets a migrated copy, unless the store `reads_any_format`.
     """
 
     name: str

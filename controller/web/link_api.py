@@ -90,7 +90,7 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
-        if any(each["loc"] == ("body", "history") for each in error.errors()):
+        if [(each["type"], each["loc"]) for each in error.errors()] == [("missing", ("body", "history"))]:
             return JSONResponse({"error": _NO_HISTORY, "code": "refused"}, 409)
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}".encode(errors="replace").decode()

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from controller.house.rule_file import as_written
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, with_examples
 from controller.problem import Problem
@@ -59,7 +60,7 @@ class HouseTable:
             "pools": self._pools_as_written,
             **file.model_dump(mode="json", include={"currency", "deal", "procedures", "timing"}),
         }
-        return TableSpec(sections, self.settings.rules.model_dump(mode="json", exclude_none=True), codes or None)
+        return TableSpec(sections, as_written(self.settings.rules), codes or None)
 
     def bench_copy(self, data: Path) -> dict[str, Any]:
         """The content of a file for a bench: this table in test mode, with other data, no link and no sign."""

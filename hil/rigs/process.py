@@ -7,19 +7,29 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 UTH = (sys.executable, "-P", "-c", "from controller.cli.main import main; main()")
 _WATCHDOG_SECONDS, _LOOK_SECONDS, _MOST_LOOKS = 3, 0.2, 300
 
 
+def run_uth(arguments: Sequence[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([*UTH, *arguments], capture_output=True, text=True)
+
+
+def start_uth(arguments: Sequence[str], environment: Mapping[str, str], launcher: Sequence[str]) -> Popen[str]:
+    """Starts it through `launcher`, if there is one, with its log on a pipe."""
+    return Popen([*launcher, *UTH, *arguments], stderr=subprocess.PIPE, text=True, env=environment)
+
+
 def audit(data: Path) -> str | None:
     """What `uth verify` or `uth jackpot audit` finds wrong."""
     for command in (["verify"], ["jackpot", "audit"]):
-        if (done := subprocess.run([*UTH, *command, "--data", data], capture_output=True, text=True)).returncode:
+        if (done := run_uth([*command, "--data", str(data)])).returncode:
             return done.stdout + done.stderr
     return None
 
@@ -28,13 +38,14 @@ class UthProcess:
     """`port` is held between starts, so that no other program takes it. `lines` is the log since the last start."""
 
     def __init__(self, folder: Path, *arguments: str, launcher: Sequence[str] = ()) -> None:
-        self._command, self._notices = [*launcher, *UTH, *arguments], folder / "notify"
+        self._arguments, self._launcher = arguments, launcher
+        self._notices = folder / "notify"
         self._reserved = socket.socket()
         self._reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         self._reserved.bind(("127.0.0.1", 0))
         self.port: int = self._reserved.getsockname()[1]
         self.lines: list[str] = []
-        self._child: subprocess.Popen[str] | None = None
+        self._child: Popen[str] | None = None
 
     @property
     def pid(self) -> int:
@@ -51,7 +62,7 @@ class UthProcess:
         self.systemd.bind(str(self._notices))
         self.systemd.settimeout(_LOOK_SECONDS)
         environment, self.lines = os.environ | {"NOTIFY_SOCKET": str(self._notices)}, []
-        self._child = child = subprocess.Popen(self._command, stderr=subprocess.PIPE, text=True, env=environment)
+        self._child = child = start_uth(self._arguments, environment, self._launcher)
         self._logger = threading.Thread(target=self.lines.extend, args=[child.stderr], daemon=True)
         self._logger.start()
         for _ in range(_MOST_LOOKS):
@@ -64,16 +75,21 @@ class UthProcess:
         raise TimeoutError(f"It did not start. {''.join(self.lines[-1:])}")
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int | None:
-        """Gives its exit status."""
+        """Gives its exit status, once it and its workers have all ended."""
         if not self._child:
             return None
         with self.systemd:
             self._child.send_signal(how)
             status = self._child.wait()
-        self._logger.join(_LOOK_SECONDS)
+        self._logger.join()  # The workers write to the same log, so it ends with the last of them.
         return status
 
     def kill(self) -> None:
+        """Kills its workers too, as systemd would. Left alone, they would go on opening files in its data folder."""
+        is_running = self._child and self._child.poll() is None
+        for pid in [self.pid, *_children_of(self.pid)] if is_running else ():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         self.stop(signal.SIGKILL)
 
     def hang(self, patience: float) -> None:
@@ -93,3 +109,11 @@ class UthProcess:
     def close(self) -> None:
         self.kill()
         self._reserved.close()
+
+
+def _children_of(pid: int) -> list[int]:
+    children: list[int] = []
+    for thread in Path(f"/proc/{pid}/task").glob("*"):
+        with suppress(FileNotFoundError, ProcessLookupError):
+            children += map(int, (thread / "children").read_text().split())
+    return children

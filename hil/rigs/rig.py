@@ -148,8 +148,7 @@ class Rig(ABC):
         return ""
 
     def _scratch_folder(self) -> Path:
-        # A table that was killed can leave its daily check reading here.
-        return Path(self._held.enter_context(TemporaryDirectory(prefix="uth-", ignore_cleanup_errors=True)))
+        return Path(self._held.enter_context(TemporaryDirectory(prefix="uth-")))
 
     def _has_found_devices(self, view: View) -> bool:
         faults = [notice.phrase.params for notice in view.notices if notice.kind == "fault"]

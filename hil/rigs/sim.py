@@ -103,7 +103,7 @@ class SimRig(WiredRig):
         return audit(self.data)
 
     def log(self) -> str:
-        return "".join(self.process.lines[-40:])
+        return "".join(self.process.lines[-40:]) if hasattr(self, "process") else ""
 
     def versions(self) -> dict[str, str]:
         system = {"kernel": platform.release(), "Python": platform.python_version(), "SQLite": sqlite3.sqlite_version}

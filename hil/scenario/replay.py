@@ -23,6 +23,7 @@ from controller.game.rules.progressive import ENVY
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Choice, Spot, Street, Wager
+from controller.house.rule_file import as_written
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.ops.closed_rounds import ClosedRounds, journal_at
@@ -72,7 +73,7 @@ def _settings(round_: Round) -> Iterator[str]:
     yield f"table table.seats = {setup.seats}"
     for name, section in (("deal", setup.deal), ("procedures", setup.procedures)):
         yield from _lines("table", {name: section.model_dump(mode="json", exclude_defaults=True)})
-    yield from _lines("rules", setup.rules.model_dump(mode="json"))
+    yield from _lines("rules", as_written(setup.rules))
 
 
 def _lines(kind: str, content: Mapping[str, Any]) -> Iterator[str]:
@@ -88,7 +89,7 @@ def _toml(value: object) -> str:
         return f"{{ {', '.join(f'{_toml_key(key)} = {_toml(each)}' for key, each in value.items())} }}"
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps("none" if value is None else value, ensure_ascii=False)
+    return json.dumps(value, ensure_ascii=False)
 
 
 def _key(command: Model, is_approved: bool) -> str:

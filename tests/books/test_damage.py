@@ -157,7 +157,7 @@ def test_a_damaged_posting_cannot_be_rebuilt_and_says_what_can_be_done(tmp_path)
 
 def test_a_flipped_card_in_the_checkpoint_is_never_shown_and_the_round_is_rebuilt(tmp_path):
     data = stopped(tmp_path, NOTHING, then=deal_an_ace_of_clubs)
-    flip(data / "journal.db", b'"cards":["Ac"', b'"cards":["As"')
+    flip(data / "journal.db", b'[1,0,"Ac"]', b'[1,0,"As"]')
     before = files_in(data)["journal.db"]
     with closing((table := virtual_table(data, opens=False)).rig):
         table.rig.pass_time(10)

@@ -143,13 +143,14 @@ def test_a_written_off_table_that_still_shows_a_hit_which_the_pit_has_paid(pit, 
     assert ("$50,000.50 that it had already had" in a.notices) != hears
 
 
-def test_a_table_that_sends_no_history_shows_a_rewound_ledger_by_the_gap_in_its_messages(pit):
+def test_a_table_that_has_no_point_of_the_ledger_shows_a_rewound_one_by_the_gap_in_its_messages(pit):
     old = Caller(Cable(pit.server, pit.keys["A"]), pit.server.service.settings.terms)
     old.wager(1)
     made = pit.back_up()
     old.wager(2)
     pit.restore(made, tell=False)
-    assert old.send(old.message("wager", 3, amount=500)).needs_reconciling
+    old.seen = None
+    assert old.send(old.message("wager", 3, amount=500)).history.is_suspended
     assert list(pit.ledger.read(lambda ledger: ledger.history.suspension.awaited)) == ["A", "B"]
 
 

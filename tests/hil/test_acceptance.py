@@ -74,7 +74,7 @@ def test_it_passes_for_each_shipped_rule_set_and_reaches_every_row(tmp_path, shi
 
 def test_a_mispaid_row_fails_alone_and_the_report_shows_it(tmp_path):
     shutil.copytree(ROOT / "controller", tmp_path / "controller")
-    source = tmp_path / "controller/game/side_wagers.py"
+    source = tmp_path / "controller/game/rules/side_wagers.py"
     source.write_text(source.read_text().replace("(row, self.pays[row])", '(row, self.pays[row] - (row == "flush"))'))
     config, page = house(tmp_path), tmp_path / "report.html"
     flags = ("--rig", "virtual", "--tag", "trips", "--html", page, "--operator", "<b>Zoë</b>", "--serial", "SN 0042")

@@ -11,9 +11,11 @@ import pytest
 from hil.rigs.process import UTH
 from hil.rigs.virtual import VirtualRig
 from hil.scenario import file, runner
-from hil.soak.pit.session import FLIP_WEIGHT
 from hil.soak.session import soak
+from tests.hil import pit_faults as faults
 from tests.support import ROOT, uth
+
+pytestmark = pytest.mark.slow
 
 # The file, what it says, what is planted, and the scenario and the step that catch it.
 PLANTS = {
@@ -30,11 +32,11 @@ PLANTS = {
         "rules-standard-kicker", "expect seat 1 ante take, blind take, play take",
     ),
     "turn and river swapped": (
-        "game/deal.py", "self.spread[3:], Street", "self.spread[:2:-1], Street",
+        "game/round/deal.py", "self.spread[3:])\n", "self.spread[:2:-1])\n",
         "award-major", "expect award 1 major +25",
     ),
     "a burn forgotten": (
-        "game/deal.py", "return burn + [", "return [",
+        "game/round/deal.py", "return burn + [", "return [",
         "order-by-street", "expect phase flop",
     ),
     "a win rounded up": (
@@ -62,11 +64,11 @@ PLANTS = {
         "rules-standard-win", "expect hidden",
     ),
     "a duplicate let through": (
-        "game/holds.py", "if read and read in", "if False and read in",
+        "game/play/holds.py", "if read and read in", "if False and read in",
         "wrong-duplicate", "expect hold H3",
     ),
     "a gap not held": (
-        "game/play/devices.py", "        note_gap(state.live_round)", "        pass",
+        "game/play/devices.py", "if not (state.setup.reader_", "if False and (state.setup.reader_",
         "wrong-link-drops", "expect hold H2",
     ),
     "a lost board read as empty": (
@@ -80,48 +82,55 @@ PLANTS = {
 }  # fmt: skip
 
 
-# The same for the pit's soak, with the seed to begin from, and what its judge then says.
+# The same for the pit's soak, with the directed fault that shows it, and what the judge then says.
 PIT_PLANTS = {
     "a fixed award without its stake": (
-        "game/settlement.py", "award_gain + seat.jackpot", "award_gain", 1, "is handed over for",
+        "game/settlement.py", "award_gain + seat.jackpot", "award_gain",
+        faults.a_fixed_award, "is handed over for",
     ),
     "a flipped balance believed": (
-        "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "", 19, "paid twice",
+        "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "",
+        faults.a_meter_flipped_upwards, "paid twice",
     ),
     "a flipped checkpoint believed": (
-        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "", 12, "cards other than",
+        "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "",
+        faults.a_card_flipped_in_a_checkpoint, "cards other than",
     ),
     "a restored ledger that stays open": (
-        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}", 12, "paid twice",
+        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}",
+        faults.a_restore_while_the_winners_table_is_off, "paid twice",
     ),
     "a clone's wagers left out": (
         "jackpot/delivery.py",
         "receipt = Booking(",
         "receipt = Receipt(id=message.id) if is_fork else Booking(",
-        3, "never comes to rest",
+        faults.a_table_and_its_clone_both_deal, "has stakes of",
     ),
     "a gap in the messages skipped": (
-        "server/jackpot_endpoint.py", "not delivery.holds(ledger, theirs.after)", "False", 1, "has stakes of",
+        "server/jackpot_endpoint.py", "not delivery.holds(ledger, theirs.after)", "False",
+        faults.an_old_image_of_the_server, "has stakes of",
     ),
     "a copy's messages refused for good": (
         "jackpot/delivery.py",
         "    if not is_fork:",
         "    from controller.problem import Problem\n    if is_fork:\n        raise Problem('Differs.')\n    else:",
-        3, "never comes to rest",
+        faults.a_table_and_its_clone_both_deal, "never comes to rest",
     ),
     "a round known by its number": (
-        "game/play/betting.py", "{state.run}-", "{state.setup.table}-", 3, "is said to have had",
+        "game/play/betting.py", "{state.run}-", "{state.setup.table}-",
+        faults.two_hits_under_one_round_number, "is said to have had",
     ),
     "a rise booked as paid": (
-        "game/outcome.py", "if seat in round_.signed", "if round_.version > 1 and seat in round_.signed",
-        2, "which was handed",
+        "game/round/awards.py", "if seat in self.signed_amounts:", "if False:",
+        faults.a_price_that_comes_after_the_signature, "which was handed",
     ),
     "a message that jams the outbox": (
         "jackpot/booking.py",
         "        change, standing = self._change, self._standing_hit()",
         "        from controller.problem import Problem\n"
         "        if self._change.amount == 0:\n            raise Problem('No amount.')\n"
-        "        change, standing = self._change, self._standing_hit()", 5, "never comes to rest",
+        "        change, standing = self._change, self._standing_hit()",
+        faults.an_award_of_envy_alone, "never comes to rest",
     ),
 }  # fmt: skip
 
@@ -170,26 +179,14 @@ def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
     assert (done.returncode, "crash after the journal commits" in done.stdout) == (0, True), done.stderr
 
 
-# Where a flip lands changes with every byte of the product, and few pay. So there is no lucky seed: flips come often.
-UNTIL_IT_FAILS = """
-import sys
-from controller.table.service import configure_logs
-from hil.soak.pit import session
-configure_logs("critical")
-first, session.FLIP_WEIGHT = map(int, sys.argv[1:])
-sys.exit(next(filter(None, (session.soak(seed, 250).failure for seed in range(first, first + 40))), None))
-"""
-
-
 @pytest.mark.parametrize("name", PIT_PLANTS)
-def test_the_pits_soak_catches_it(tmp_path, name):
-    *_, seed, finding = PIT_PLANTS[name]
-    command = [sys.executable, "-P", "-c", UNTIL_IT_FAILS, str(seed), str(40 if "flipped" in name else FLIP_WEIGHT)]
-    done = subprocess.run(
-        command, env=os.environ | planted(tmp_path, name), capture_output=True, text=True, cwd=tmp_path
-    )
-    print(done.stderr)
-    assert (done.returncode, finding in done.stderr.partition("\n")[0]) == (1, True)
+def test_the_pits_judge_catches_it(tmp_path, name):
+    *_, story, finding = PIT_PLANTS[name]
+    assert faults.finding_of(story) is None
+    environment = os.environ | {"PYTHONPATH": f"{planted(tmp_path, name)['PYTHONPATH']}:{ROOT}"}
+    command = [sys.executable, "-Pm", faults.__name__, story.__name__]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (done.returncode, finding in done.stderr.partition("\n")[0]) == (1, True), done.stderr
 
 
 def test_the_product_as_it_is_passes_the_pits_soak_the_same_way_each_time():

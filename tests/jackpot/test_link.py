@@ -18,7 +18,7 @@ from controller.protocol.jackpot import Unreachable
 from controller.server.settings import server_settings_from
 from controller.storage.postgres import PostgresDatabase
 from controller.table.link.settings import LinkSettings
-from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
+from hil.staff import AUDITOR, SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Caller, Ledger, link_section, remote, settles, staffed
 from tests.support import ROOT, eventually, refused, uth, virtual_table
 
@@ -130,10 +130,12 @@ def test_the_server_owns_the_staff_list_and_a_table_keeps_a_copy(serve, postgres
 
     uth("staff", "add", 500, "--name", "New", "--role", "dealer", "--config", server.config, stdin="2468")
     uth("staff", "disable", 12, "--config", server.config)
-    eventually(lambda: listed().count("disabled") == 2 and "New" in listed())
+    eventually(lambda: listed().count("disabled") == 1 and "New" in listed())
     server.kill()
     assert f"{server.address}: The jackpot server does not answer" in uth("doctor", "--config", table.rig.config).stdout
     assert (signs_in("500", "2468"), signs_in("12", "1212")) == (True, False)
+    with refused("change nothing"):
+        table.do(events.TakeTable(), by=AUDITOR)
     assert "Change it at the server" in uth("staff", "enable", 12, "--data", table.rig.data).stderr
 
 

@@ -7,6 +7,7 @@ from controller.pit.pit import Host
 from controller.problem import Problem
 from controller.protocol.pit import Verification
 from controller.table import recorder
+from hil import invariants
 from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import link_section
 from tests.pit.support import MAJOR, Console
@@ -93,11 +94,12 @@ def test_a_large_hit_takes_two_supervisors_and_a_stale_look_signs_nothing(open_t
     assert (needs(console), console.now().winners[0].amount) == ([], 500_025)
 
 
-def test_a_change_of_rules_or_software_is_an_alert_and_a_plain_restart_is_not(table, tmp_path, monkeypatch):
+def test_a_change_of_rules_or_software_is_an_alert_and_a_plain_restart_is_not(monkeypatch, table, tmp_path):
     table.rig.restart()
     assert needs(Console(table)) == []
     table.rig.restart(table={"rules": rule_file(tmp_path, trips={"flush": "6:1"})})
-    monkeypatch.setattr(recorder, "software_fingerprint", lambda: "0123456789abcdef")
+    for module in (recorder, invariants):
+        monkeypatch.setattr(module, "software_fingerprint", lambda: "0123456789abcdef")
     table.rig.restart()
     software, rules = (item.text for item in Console(table).now().items)
     assert (software, rules[:22]) == ("The software changed, to 0123456789ab.", "The rules changed, to ")

@@ -239,7 +239,8 @@ def test_rounds_stored_in_format_1_reach_the_console(tmp_path):
         console = Console(table)
         assert {"Seat 1: Ante, Blind, Trips, Jackpot placed.", "As came out", "NEXT"} <= set(console.timeline(1))
         assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050
-        assert [item.text[:21] for item in console.now(datetime.now(UTC)).items] == ["The software changed,"]
+        alerts = [item.text[:21] for item in console.now(datetime.now(UTC)).items]
+        assert alerts == ["The software changed,", "Round 2 was open when"]
 
 
 def test_a_street_that_was_reopened_is_told_as_it_closed_each_time(table):

@@ -113,13 +113,12 @@ def test_without_the_setting_one_is_enough_and_turning_it_off_is_an_exception(da
     assert [text[:25] for text in exceptions] == ["The settings file changed", "Mega adjusted by -$49,999"]
 
 
-def test_an_auditor_cannot_deal_and_no_table_hears_of_that_role(table, data):
+def test_an_auditor_cannot_deal_and_tables_are_told_the_role_as_it_is(table, data):
     with refused("change nothing", NotPermitted):
         table.do(events.TakeTable(), by=AUDITOR)
     with closing((roster := Roster.at(data)).database):
         sent = roster.for_tables()
-    (auditor,) = [each for each in sent.members if each.person.id == AUDITOR.id]
-    assert (auditor.active, '"auditor"' in sent.model_dump_json()) == (False, False)
+    assert [each.person for each in sent.members if each.person.id == AUDITOR.id] == [AUDITOR]
 
 
 @pytest.mark.parametrize("name", ["山田\u3000太郎", "Anne\xa0de Vries", "مهدی\u200cزاده"])  # noqa: RUF001

@@ -1,6 +1,7 @@
 """Data as each released format stored it: a paid Mega, and a round open at the flop. Never regenerate these files."""
 
 import json
+import re
 from contextlib import closing
 from dataclasses import replace
 from datetime import date
@@ -8,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from controller.game import events
+from controller.house.fingerprints import rules_fingerprint
+from controller.house.rule_file import load_rules
 from controller.jackpot import movements
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.rebuild import check_ledger
@@ -16,12 +20,20 @@ from controller.pit import reports
 from controller.staff.roster import Roster
 from controller.storage.postgres import PostgresDatabase
 from hil.invariants import check_table
-from hil.staff import SUPERVISOR
+from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
+from tests.books.support import MEGA, close, deal
+from tests.jackpot.links import Ledger
 from tests.pit.support import Console
-from tests.support import holds, load_dumps, uth, virtual_table
+from tests.support import ROOT, holds, load_dumps, uth, virtual_table
+
+TAKEN_UP = "Round 2 was open when the software changed"
 
 
-@pytest.mark.parametrize("stored", sorted(Path(__file__).parent.glob("format_*")), ids=lambda folder: folder.name)
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("format_*")), ids=lambda folder: folder.name)
+def stored(request):
+    return request.param
+
+
 def test_it_opens_whole_and_the_open_round_goes_on(stored, tmp_path):
     load_dumps(stored, tmp_path)
     assert uth("history", "--data", tmp_path, "--verify").returncode == 0
@@ -36,6 +48,50 @@ def test_it_opens_whole_and_the_open_round_goes_on(stored, tmp_path):
         assert reports.report(Console(table).pit, date(2030, 1, 1), None).is_balanced
         assert check_table(tmp_path) == table.rig.table.state
     assert Roster.at(tmp_path).authenticate(SUPERVISOR.id, "2121") == SUPERVISOR
+
+
+def test_the_open_round_is_taken_up_with_one_alert_and_the_table_plays_on(stored, tmp_path):
+    load_dumps(stored, tmp_path)
+    table = virtual_table(tmp_path, table={"seats": 2})
+    with closing(table.rig):
+        table.rig.restart()
+        assert table.notices.count(TAKEN_UP) == 1
+        table.finish()
+        deal(table, MEGA)
+        table.approve(events.Amend(round=1, reason="Video"), SECOND_SUPERVISOR)
+        table.approve(events.KeyCards(dealer="8c 8d"), SECOND_SUPERVISOR)
+        close(table)
+        table.rig.tell_the_pit()
+        assert [(record.number, record.version) for record in table.history] == [(1, 2), (2, 1), (3, 1)]
+        ledger = Ledger(table.rig.jackpot.controller.database)
+        assert [(hit.status, hit.paid) for hit in ledger.hits] == [("paid", 5_000_050), ("paid", 5_000_100)]
+        assert check_table(tmp_path) == table.rig.table.state
+    assert [uth(*command, "--data", tmp_path).returncode for command in (["verify"], ["jackpot", "audit"])] == [0, 0]
+
+
+def test_only_the_conversions_and_the_schemas_speak_of_an_earlier_format():
+    earlier = re.compile(r"format[ _][0-9]|(earlier|older) format|\b0\.[1-9][0-9]*\.0\b|legacy", re.IGNORECASE)
+    sources = [
+        path
+        for package in ("controller", "drivers", "hil")
+        for path in (ROOT / package).rglob("*.*")
+        if path.suffix in (".py", ".js") and path.parent.name != "formats" and path.name != "schema.py"
+    ]
+    assert [(path.name, found[0]) for path in sources if (found := earlier.search(path.read_text()))] == []
+
+
+@pytest.mark.parametrize(
+    ("name", "fingerprint"),
+    [
+        ("standard", "4622bd7dcb43ca55"),
+        ("multi-box", "66dd8a9e50fc1e25"),
+        ("three-pool", "c776336f09f1dbdc"),
+        ("side-bets", "4e70000e37e8863a"),
+        ("one-meter", "f6232511580b66d7"),
+    ],
+)
+def test_a_shipped_rule_file_keeps_the_fingerprint_that_houses_approved(name, fingerprint):
+    assert rules_fingerprint(load_rules(name)).startswith(fingerprint)
 
 
 def test_a_format_1_ledger_in_postgresql_is_migrated_whole(postgres, tmp_path):

@@ -86,6 +86,8 @@ def test_start_up_replays_only_the_open_round(table, monkeypatch):
         table.finish()
     table.bet(2)
     replayed = []
-    monkeypatch.setattr("controller.journal.reader.replay", lambda state, entry, closed: replayed.append(entry))
+    monkeypatch.setattr(
+        "controller.journal.reader.replay", lambda state, entry, closed: replayed.append(entry) or state
+    )
     table.rig.journal.read.recover()
     assert [entry.event.type for entry in replayed] == ["sensed"]

@@ -173,7 +173,7 @@ class AnyTable(RuleBasedStateMachine):
         assert self.rig.journal.read.recover() == before
         self.rig.restart()
         after = self.rig.table.state.round
-        assert (after.phase, after.boxes, after.cards) == (
+        assert (after.phase, after.boxes, after.deal.cards) == (
             before.round.phase,
             before.round.boxes,
             before.round.deal.cards,

@@ -14,7 +14,7 @@ from controller.game import events
 from controller.game.cards import DECK
 from controller.game.refusal import NeedsApproval, Refused
 from controller.game.view import door
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import as_written, load_rules
 from controller.pit.event_feed import events_after
 from controller.table import recorder
 from controller.web.server import table_fronts
@@ -141,7 +141,7 @@ def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
 
 
 def test_nor_on_a_felt_whose_wagers_are_decided_by_the_first_cards(tmp_path):
-    rules = rule_file(tmp_path, "one-meter", side=load_rules("side-bets").model_dump(mode="json")["side"])
+    rules = rule_file(tmp_path, "one-meter", side=as_written(load_rules("side-bets"))["side"])
     aces = ["As", "7c", "9c", "Ad", *ROYAL[4:]]
     royal, *others = (
         seen_from_outside(tmp_path / str(n), {}, deck, rules) for n, deck in enumerate([ROYAL, aces, another_deck(0)])

@@ -6,9 +6,7 @@ from string import Formatter
 
 import pytest
 
-from controller.game import events
-from controller.game.state import Alert
-from controller.game.wording import Alerted, Noted, Phrase, Refusal
+from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 from controller.game.wording.phrase import Wording
 from controller.language import LANGUAGE, Language
 from hil.soak.session import soak
@@ -50,9 +48,8 @@ def test_the_pit_clears_an_alert_that_the_table_now_words_differently(table, req
     assert table.view.notices == []
 
 
-def test_a_stored_sentence_shows_as_it_is_and_its_answer_has_no_new_key(backwards):
-    assert str(Alert.model_validate_json('{"kind": "pit", "text": "Odd {words}."}').text) == "Odd {words}."
-    assert events.AnswerAlert(text="Odd.", round=1).model_dump().keys() == {"type", "text", "round"}
+def test_a_stored_sentence_shows_as_it_is(backwards):
+    assert str(verbatim("Odd {words}.")) == "Odd {words}."
 
 
 def test_seats_and_sizes_are_spoken():

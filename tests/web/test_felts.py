@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import as_written, load_rules
 from hil.crew.crew import side_wagers
 from hil.staff import DEALER
 from tests.game.test_side_wagers import side
@@ -18,8 +18,8 @@ CLIPPED = """selector => [...document.querySelectorAll(selector)]
 
 
 def largest_felt(folder):
-    wagers = load_rules("side-bets").model_dump(mode="json")["side"] | {"community": side("board")}
-    rows = load_rules("one-meter").model_dump(mode="json")["jackpot"]["rows"]
+    wagers = as_written(load_rules("side-bets"))["side"] | {"community": side("board")}
+    rows = as_written(load_rules("one-meter"))["jackpot"]["rows"]
     hands = {"grand": "royal_flush", "silver": "straight_flush", "bronze": "four_of_a_kind", "mini": "flush"}
     rows += [{"hand": hand, "pool": pool} for pool, hand in hands.items()]
     return rule_file(folder, "one-meter", side=wagers, jackpot={"rows": rows})

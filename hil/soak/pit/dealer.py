@@ -1,6 +1,7 @@
 """A dealer and a floor supervisor at one machine. They see the real felt, and pay what the display tells them to."""
 
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -35,7 +36,11 @@ Boxes = dict[int, JackpotBox]
 
 @dataclass
 class Floor:
-    """What every dealer shares. `rounds` finds a round's boxes by the tag of any message about it."""
+    """What every dealer shares.
+
+    `rounds` finds a round's boxes by the tag of any message about it. While the floor `is_closing`, dealers finish
+    their rounds, and start, void or amend none of their own accord.
+    """
 
     cashbook: Cashbook
     random: Random
@@ -105,6 +110,24 @@ class PitDealer(Dealer):
             if not (_is_cut_off(now) or now.prompt.hold or is_damage or now.step != view.step):
                 raise Violation(f"The dealer was refused: {refusal}") from None
 
+    def start_round(self, seats: list[int], wanted: Mapping[object, list[str]]) -> None:
+        """Locks a jackpot wager at each of those seats. `wanted` has the cards of the "board" and of any seat."""
+        self.machine.cover(Spot(seat, wager) for seat in seats for wager in (Wager.ANTE, Wager.BLIND, Wager.JACKPOT))
+        self._felt = self._shuffle(self.machine.view.felt.number, seats, wanted)
+        self._was_cut_off, self._signed = False, {}
+        try:
+            wagers = self._key(events.Next())
+        except Refused:
+            self._felt = None
+            raise
+        self._floor.tally["dealt"] += 1
+        self._floor.tally["dealt with jackpot wagers"] += bool(wagers)
+        tags = {message.change.seat: tag_of(message) for message in wagers}
+        for seat in self.machine.view.lamps.jackpot:
+            self._felt.boxes[seat] = JackpotBox(seat, self._felt.boxes, self._felt.hands[seat], self._felt.cards[-5:])
+            self._cash.boxes.append(self._felt.boxes[seat])
+            self._cash.collect(self._cash.stake, tags[seat])
+
     def _answer(self, hold: Hold, view: View) -> None:
         self._take_bets(view) if view.phase is Phase.BETTING else self._go_on(view)
 
@@ -155,10 +178,7 @@ class PitDealer(Dealer):
             n for n, boxes in self._numbered.items() if any(box.payments and not box.refund for box in boxes.values())
         ]
         if "reconcile" in remedies and (self._floor.is_closing or random.random() < 0.1):
-            lost = random.randrange(3) * self._cash.stake
-            for message in self._key(events.Reconcile(lost_stakes=lost), is_approved=True):
-                self._cash.collect(lost, tag_of(message))
-                self._floor.tally["reconciliations"] += 1
+            self._reconcile(random.randrange(3) * self._cash.stake)
         elif "clear_alerts" in remedies:
             self._key(events.ClearAlerts(), is_approved=True)
         elif self._floor.is_closing or (_is_cut_off(view) and random.random() < 0.8):
@@ -168,34 +188,23 @@ class PitDealer(Dealer):
             with suppress(Refused):
                 self._key(events.Amend(round=random.choice(hits[-4:]), reason="Review"), is_approved=True)
         else:
-            self._lock_bets(view)
+            seats = sorted(random.sample(range(1, SEATS + 1), random.randint(1, SEATS)))
+            self.start_round(seats, self._stack_for(seats) if random.random() < _A_ROUND_IS_STACKED else {})
 
-    def _lock_bets(self, view: View) -> None:
-        seats = sorted(self._random.sample(range(1, SEATS + 1), self._random.randint(1, SEATS)))
-        self.machine.cover(Spot(seat, wager) for seat in seats for wager in (Wager.ANTE, Wager.BLIND, Wager.JACKPOT))
-        self._felt, self._was_cut_off, self._signed = self._shuffle(view.felt.number, seats), False, {}
-        try:
-            wagers = self._key(events.Next())
-        except Refused:
-            self._felt = None
-            raise
-        self._floor.tally["dealt"] += 1
-        self._floor.tally["dealt with jackpot wagers"] += bool(wagers)
-        tags = {message.change.seat: tag_of(message) for message in wagers}
-        for seat in self.machine.view.lamps.jackpot:
-            self._felt.boxes[seat] = JackpotBox(seat, self._felt.boxes, self._felt.hands[seat], self._felt.cards[-5:])
-            self._cash.boxes.append(self._felt.boxes[seat])
-            self._cash.collect(self._cash.stake, tags[seat])
+    def _reconcile(self, lost_stakes: int) -> None:
+        for message in self._key(events.Reconcile(lost_stakes=lost_stakes), is_approved=True):
+            self._cash.collect(lost_stakes, tag_of(message))
+            self._floor.tally["reconciliations"] += 1
 
-    def _shuffle(self, number: int, seats: list[int]) -> _FeltRound:
-        random, wanted = self._random, dict[object, list[str]]()
-        if random.random() < _A_ROUND_IS_STACKED:
-            board, holes = random.choice(_BOARDS), dict.fromkeys(random.choices(_HOLES, k=random.randint(1, SEATS)))
-            wanted = {"board": board.split()} | dict(
-                zip(random.sample(seats, len(seats)), map(str.split, holes), strict=False)
-            )
+    def _stack_for(self, seats: list[int]) -> dict[object, list[str]]:
+        random = self._random
+        board, holes = random.choice(_BOARDS), dict.fromkeys(random.choices(_HOLES, k=random.randint(1, SEATS)))
+        hands = zip(random.sample(seats, len(seats)), map(str.split, holes), strict=False)
+        return {"board": board.split(), **dict(hands)}
+
+    def _shuffle(self, number: int, seats: list[int], wanted: Mapping[object, list[str]]) -> _FeltRound:
         kept_back = " ".join(_HOLES + _BOARDS).split() if wanted else []
-        rest = [str(card) for card in random.sample(DECK, len(DECK)) if card not in kept_back]
+        rest = [str(card) for card in self._random.sample(DECK, len(DECK)) if card not in kept_back]
         places = judge.places(self.machine.settings.file.deal, seats)
         cards = [wanted[owner][position] if owner in wanted else rest.pop() for owner, position, _ in places]
         hands = {seat: [card for card, place in zip(cards, places, strict=True) if place[0] == seat] for seat in seats}
@@ -221,7 +230,7 @@ class PitDealer(Dealer):
             raise Violation(f"The display has the awards {awards} for {deal.cards}.")
         if awards and self._random.random() < 0.7:
             return  # The cards of a hit lie there for a while.
-        if awards and self._random.random() < _A_HIT_IS_VOIDED:
+        if awards and self._random.random() < _A_HIT_IS_VOIDED and not self._floor.is_closing:
             self._floor.tally["voided at a hit"] += 1
             self._void()
         else:

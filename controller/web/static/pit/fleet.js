@@ -13,7 +13,7 @@ const twoLines = (first, second) => [first, second && el("small", second)];
 /** By column, its heading and what it says of a machine. */
 const COLUMNS = {
   state: ["Machine", ({ id, state }) => twoLines(id, STATES[state])],
-  version: ["Release", ({ version, software }) => software && twoLines(version ?? "Before 0.3.0", software.slice(0, 6))],
+  version: ["Release", ({ version, software }) => software && twoLines(version ?? "Too old to link", software.slice(0, 6))],
   rules: ["Rules", (row) => row.rules && twoLines(row.rules, [row.rules_fingerprint.slice(0, 6), APPROVALS[row.approval]].filter(Boolean).join(" · "))],
   clock: ["Clock", ({ rules, skew }) => rules && (skew ? `${count(Math.abs(skew))} s ${skew > 0 ? "ahead" : "behind"}` : "Right")],
   disk: ["Disk", ({ free_mb: free }) => free !== null && `${(free / 1000).toFixed(1)} GB free`],
