@@ -1,6 +1,7 @@
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo release test kernel arm lint
+.PHONY: demo release test test-slow test-all kernel arm lint
 
 demo: .venv/.has-run
 	$(BIN)/uth demo $(ARGS)
@@ -9,7 +10,13 @@ release: .venv/.has-run
 	$(BIN)/python scripts/release $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: .venv/.has-test
+	$(PYTEST) -m slow $(ARGS)
+
+test-all: .venv/.has-test
+	$(PYTEST) $(ARGS)
 
 kernel: .venv/.has-test
 	UTH_KERNEL=yes $(BIN)/pytest --verbose --durations=0 tests/hil/test_kernel.py -k 'not arm and (boots or button or lacks)' $(ARGS)

@@ -18,7 +18,14 @@ _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload([__name__, "tests.preloaded"])
 # Starting one process collects the exit status of any other, and each status can be read only once.
 _STATUSES = threading.Lock()
-_FIRST_PYTHONPATH = os.environ.get("PYTHONPATH")
+
+
+def _surroundings(environment):
+    """What a forked process cannot change: which copy of the program it runs, and the network that it is on."""
+    return environment.get("PYTHONPATH"), Path("/proc/thread-self/ns/net").readlink()
+
+
+_SURROUNDINGS = _surroundings(os.environ)
 
 
 class ForkedUth:
@@ -58,8 +65,8 @@ def run_forked(arguments, stdin=b""):
 
 
 def start_forked(arguments, environment, launcher):
-    """Stands in for `start_uth`. A launcher, or another copy of the program, still needs a cold start."""
-    if launcher or environment.get("PYTHONPATH") != _FIRST_PYTHONPATH:
+    """Stands in for `start_uth`. A launcher, or other surroundings, still need a cold start."""
+    if launcher or _surroundings(environment) != _SURROUNDINGS:
         return start_uth(arguments, environment, launcher)
     reading, writing = os.pipe()
     with Path(os.devnull).open("r+b") as nothing, os.fdopen(writing, "wb") as log:

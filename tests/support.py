@@ -24,6 +24,11 @@ COLD = ("env",)
 INSTANT = {"dwell_ms": 0, "hold_off_ms": 0}
 
 
+def slow(*values):
+    """One case of a parametrized test, left to `make test-slow`."""
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def uth(*arguments, stdin=""):
     done = run_forked(list(map(str, arguments)), stdin.encode() if isinstance(stdin, str) else stdin)
     assert "Traceback" not in done.stderr, done.stderr

@@ -83,6 +83,7 @@ def test_a_flipped_balance_stops_the_jackpot_and_nothing_else_until_it_is_rebuil
     table.rig.wait(lambda view: view.meters["mega"] == 5_000_050)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "finding"),
     [
@@ -106,6 +107,7 @@ def test_whatever_follows_from_the_postings_is_checked_and_rebuilt(tmp_path, cha
     assert (uth("jackpot", "status", "--data", data).stdout, uth("jackpot", "hits", "--data", data).stdout) == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "change"),
     [
@@ -209,6 +211,7 @@ def _with_a_wrong_card(db):
     return STATE.dump_json(state).decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("harm", [lambda path: path.write_bytes(b""), Path.unlink], ids=["emptied", "deleted"])
 def test_a_journal_that_has_only_its_log_left_is_not_started_again(run_table, harm):
     table = run_table()
@@ -230,6 +233,7 @@ def test_a_journal_that_has_only_its_log_left_is_not_started_again(run_table, ha
     assert (table.rig.data / "journal.db-wal").read_bytes() == log
 
 
+@pytest.mark.slow
 def test_damage_that_no_round_needs_is_found_by_the_daily_check_and_the_doctor(run_table, tmp_path):
     table = run_table(launcher=CHECKS_AT_ONCE)
     table.open()
@@ -266,6 +270,7 @@ def test_a_ledger_that_is_damaged_while_it_runs_stops_only_the_jackpot(run_table
     assert [seat.jackpot for seat in table.history[0].round.seats] == [0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["sqlite", "postgres"])
 def test_a_server_with_a_damaged_ledger_stays_up_and_tells_its_tables_and_its_console(
     serve, run_table, short_path, request, kind
@@ -293,6 +298,7 @@ def test_a_server_with_a_damaged_ledger_stays_up_and_tells_its_tables_and_its_co
     eventually(lambda: "both ways: 2. 1 of them" in uth("jackpot", "audit", "--config", server.config).stdout)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_a_log", [True, False])
 def test_a_card_that_has_gone_read_only_can_still_be_read_and_backed_up(tmp_path, has_a_log):
     needs("unshare", "-rm", "true", package="util-linux")

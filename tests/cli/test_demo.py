@@ -14,7 +14,7 @@ from hil import judge
 from hil.invariants import check_table
 from hil.rigs.simulated_table import simulated_table
 from hil.staff import DEALER
-from tests.support import ROOT, uth
+from tests.support import ROOT, slow, uth
 
 
 def lines(text):
@@ -24,11 +24,11 @@ def lines(text):
 @pytest.mark.parametrize(
     ("rounds", "rules", "deal"),
     [
-        (60, "standard", "after-hands"),
-        (25, "multi-box", "by-street"),
-        (25, "three-pool", "board-first"),
+        slow(60, "standard", "after-hands"),
+        slow(25, "multi-box", "by-street"),
+        slow(25, "three-pool", "board-first"),
         (25, "one-meter", "after-hands"),
-        (25, "side-bets", "after-hands"),
+        slow(25, "side-bets", "after-hands"),
     ],
 )
 def test_every_round_that_the_robot_deals_agrees_with_the_judge_and_with_settle(tmp_path, rounds, rules, deal):
@@ -85,6 +85,7 @@ def test_the_demo_never_adds_its_staff_to_a_real_table(tmp_path):
     assert len(Roster.at(tmp_path).members()) == 1
 
 
+@pytest.mark.slow
 def test_the_wheel_works_away_from_the_checkout(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT],

@@ -12,6 +12,7 @@ BOARDS = ["gpiod", "iowarrior56", "hid", "simulated"]
 LAMPS = ["gpiod lamps", "pacdrive", "simulated lamps"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", READERS + BOARDS + LAMPS)
 def test_a_device_may_be_missing_at_boot_unplugged_and_replugged(kind, short_path):
     with rig(kind, short_path) as (device, driver):
@@ -64,6 +65,7 @@ def test_a_board_gives_every_level_at_first_on_each_change_and_after_a_replug(ki
             assert host.until(Levels).high == {5, 9}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", LAMPS)
 @pytest.mark.parametrize(("active", "lit_9", "all_dark"), [("high", {9}, set()), ("low", {2, 16}, {2, 9, 16})])
 def test_lamps_follow_the_table_come_back_after_a_replug_and_go_dark_at_the_end(

@@ -134,6 +134,7 @@ def test_two_boards_of_a_kind_must_be_told_apart(choice):
             assert host.until(Levels).high == {9}
 
 
+@pytest.mark.slow
 def test_an_idle_iowarrior_stays_online_and_a_hung_one_does_not(short_path):
     with rig("iowarrior56", short_path) as (board, driver), running(driver) as host:
         host.online()

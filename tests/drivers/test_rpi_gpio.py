@@ -60,6 +60,7 @@ def rpi_lgpio(_, folder):
     return ["env", "--chdir=/proc", modules, "RPI_LGPIO_REVISION=c03114", "RPI_LGPIO_CHIP=0"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", [original, rpi_lgpio])
 def test_a_whole_round_on_the_header(run_table, tmp_path, library):
     registers = PiRegisters(tmp_path)

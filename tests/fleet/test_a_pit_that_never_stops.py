@@ -202,6 +202,7 @@ def rounds_filed(floor):
         return sql.execute("SELECT count(*) FROM rounds WHERE status = 'settled'").fetchone()[0]
 
 
+@pytest.mark.slow
 def test_no_round_or_cent_is_lost(floor):
     for event in (change_the_rules, upgrade, renew_the_certificate, fail_over, replace_a_table):
         event(floor)

@@ -3,6 +3,7 @@ import re
 import subprocess
 
 import httpx
+import pytest
 
 from tests.fleet.support import approve
 from tests.jackpot.links import link_section, staffed
@@ -46,6 +47,7 @@ def firing(series, value, expected):
     }
 
 
+@pytest.mark.slow
 def test_promtool_finds_that_each_fires_for_its_own_fault_only(tmp_path):
     needs("promtool", "--version", package="prometheus")
     assert list(CASES) == ALERTS

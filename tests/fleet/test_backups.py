@@ -104,6 +104,7 @@ def test_it_goes_over_ssh(table, short_path):
     assert uth("restore", far, "--data", short_path / "spare").returncode == 0
 
 
+@pytest.mark.slow
 def test_health_warns_until_there_is_a_recent_one(run_table, tmp_path):
     table = run_table(backup={"folder": str(tmp_path)})
     eventually(lambda: "No backup has been made" in table.rig.http.get("/health").text)

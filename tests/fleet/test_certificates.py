@@ -32,6 +32,7 @@ def serial_served(server, authority):
         return tls.getpeercert()["serialNumber"]
 
 
+@pytest.mark.slow
 def test_every_place_warns_of_an_expiry_until_it_is_renewed_with_no_restart(serve, authority, run_table, short_path):
     server = staffed(serve(web=authority.issue(short_path / "tls", days=29)))
     table = run_table(link=link_section(short_path, "Demo", server, ca_file=str(authority.pem)))
@@ -55,6 +56,7 @@ def test_every_place_warns_of_an_expiry_until_it_is_renewed_with_no_restart(serv
     assert table.notices == ""
 
 
+@pytest.mark.slow
 def test_a_renewal_whose_key_does_not_fit_is_named_and_the_old_certificate_serves(serve, authority, short_path):
     server = serve(web=(files := authority.issue(short_path / "tls")))
     old = serial_served(server, authority)

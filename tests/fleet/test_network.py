@@ -53,6 +53,7 @@ def impostor():
         http.shutdown()
 
 
+@pytest.mark.slow
 def test_no_answer_of_another_program_hides_the_next_address_or_is_more_than_a_fault(server, impostor, tmp_path):
     for answer in ANSWERS:
         impostor.answer = lambda answer=answer: [answer]
@@ -64,6 +65,7 @@ def test_no_answer_of_another_program_hides_the_next_address_or_is_more_than_a_f
         assert len(str(failure.value).encode()) < 400
 
 
+@pytest.mark.slow
 def test_a_call_that_never_ends_counts_as_the_link_being_down(server, impostor, run_table, tmp_path):
     released = threading.Event()
 
@@ -87,6 +89,7 @@ def test_a_call_that_never_ends_counts_as_the_link_being_down(server, impostor, 
     assert table.view.last_closed == 1
 
 
+@pytest.mark.slow
 def test_a_stalled_database_fails_the_servers_health_and_blanks_its_meters(serve, postgres, run_table, tmp_path):
     server = staffed(serve(database := postgres.new_database()))
     table = run_table(link=link_section(tmp_path, "Demo", server))

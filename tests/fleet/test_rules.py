@@ -88,6 +88,7 @@ def test_only_a_supervisor_approves_and_a_change_of_jackpot_must_be_meant(server
     assert "No rule set is approved" in uth("rules", "list", "--config", server.config).stdout
 
 
+@pytest.mark.slow
 def test_locked_wagers_settle_under_their_own_rows_and_a_table_on_the_old_ones_takes_no_more(server, linked, tmp_path):
     old, new = linked("A", server, **MAIN), linked("B", server, **MAIN)
     old.start(1, also=["jackpot"], **FULL_HOUSE)

@@ -26,6 +26,7 @@ def join(server, run_table, tmp_path):
     return joined
 
 
+@pytest.mark.slow
 def test_a_dealer_sees_what_changes_and_confirms_by_keypad(server, join, page, tmp_path):
     display = open_display(table := join("A", link={"rules": "main"}), page)
     changes = {"trips": {"full_house": 7}, "limits": {"ante_min": 1000}, "fold": "river_only"}
@@ -40,6 +41,7 @@ def test_a_dealer_sees_what_changes_and_confirms_by_keypad(server, join, page, t
     assert (table.view.rules, table.view.limits.ante_min) == ("main", 1000)
 
 
+@pytest.mark.slow
 def test_a_slip_is_printed_at_the_table_while_the_link_is_down(server, join, page, tmp_path, monkeypatch):
     (tmp_path / "lp").write_text(f'#!/bin/sh\ncat >> "{tmp_path}/$2.paper"\n')
     (tmp_path / "lp").chmod(0o755)
@@ -67,6 +69,7 @@ def test_a_slip_is_printed_at_the_table_while_the_link_is_down(server, join, pag
     assert "was printed at the table" in table.history[0].notes[-1].text
 
 
+@pytest.mark.slow
 def test_a_technician_sees_the_fleet_with_whatever_differs_first(server, join, page, tmp_path):
     approve(server, "standard")
     join("A")

@@ -73,6 +73,7 @@ def test_the_order_and_the_best_five_agree_with_pokerkit():
     assert_same_order(varied_hands(2_000), judge)
 
 
+@pytest.mark.slow
 def test_all_seven_card_hands_fall_into_the_known_counts():
     """One hand stands for all that differ from it only by suits, and is counted that many times."""
     found, flushes = Counter(), Counter()

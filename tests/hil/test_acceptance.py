@@ -55,6 +55,7 @@ def text_of(page):
     return " ".join(unescape(re.sub("<[^>]*>", " ", page.read_text())).split())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shipped", SHIPPED)
 def test_it_passes_for_each_shipped_rule_set_and_reaches_every_row(tmp_path, shipped):
     rules = load_rules(shipped)
@@ -72,6 +73,7 @@ def test_it_passes_for_each_shipped_rule_set_and_reaches_every_row(tmp_path, shi
     assert (done.returncode, (tmp_path / "data").exists()) == (0, False)
 
 
+@pytest.mark.slow
 def test_a_mispaid_row_fails_alone_and_the_report_shows_it(tmp_path):
     shutil.copytree(ROOT / "controller", tmp_path / "controller")
     source = tmp_path / "controller/game/rules/side_wagers.py"
@@ -109,6 +111,7 @@ def test_a_houses_own_rows_are_reached_or_said_not_to_be(tmp_path):
     assert ({name: word for name, word in found.items() if word != "ok"}, len(found)) == (unreachable, 10)
 
 
+@pytest.mark.slow
 def test_at_the_wire_it_reads_the_houses_codes_and_opens_no_data_link_sign_or_port(tmp_path):
     (tmp_path / "tags.toml").write_text(tomli_w.dumps({f"E2{number:04X}": card for number, card in enumerate(DECK)}))
     (tmp_path / "link.key").write_text("a key")

@@ -1,9 +1,12 @@
 import json
 
+import pytest
+
 from hil.benchmarks import console
 from tests.support import uth
 
 
+@pytest.mark.slow
 def test_it_measures_every_target_and_its_baseline(short_path):
     """How fast is for the machine to say. What is checked here is the same on any."""
     done = uth("bench", "--quick", "--json", "--scratch", short_path)
@@ -20,6 +23,7 @@ def test_it_refuses_a_history_that_the_disk_cannot_hold(tmp_path):
     assert "GB free" in uth("bench", "--scratch", tmp_path / "none").stderr
 
 
+@pytest.mark.slow
 def test_the_console_answers_every_question_of_its_benchmark(capsys):
     console.benchmark(rounds=24, days=2)
     assert capsys.readouterr().out.splitlines()[-1].startswith("A day as CSV")

@@ -31,6 +31,7 @@ def test_the_sheet_has_every_jumper_and_which_way_it_drives():
     assert (sheet.count("-->"), sheet.count("<--"), "null-modem" in sheet) == (11, 3, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "why"),
     [

@@ -33,6 +33,7 @@ def test_the_shipped_scenarios_pass_on_virtual_time(family):
     assert wrong_on(VirtualRig, [family]).keys() == set(beyond), wrong_on(VirtualRig, [family])
 
 
+@pytest.mark.slow
 def test_those_about_devices_and_the_process_pass_at_the_wire():
     assert wrong_on(SimRig, AT_THE_WIRE) == {}
 
@@ -42,6 +43,7 @@ def test_the_manual_has_every_step():
     assert [verb for verb in VERBS if f"`{verb}" not in manual] == []
 
 
+@pytest.mark.slow
 def test_a_failure_shows_its_step_and_a_skip_its_reason_in_each_report(tmp_path):
     written(tmp_path, SHORT, "good")
     written(tmp_path, 'bet 1\nrefused "<b>never</b>" next\n', "bad")
@@ -161,6 +163,7 @@ def test_what_is_not_so_does_not_pass(tmp_path, text):
     assert runner.run(VirtualRig, [file.load(written(tmp_path, text))], lambda _: None).count("failed") == 1
 
 
+@pytest.mark.slow
 def test_nothing_that_was_shown_is_lost_to_kill_9():
     done = uth("hil", "crash", "--count", 5)
     assert (done.returncode, done.stdout[:28]) == (0, "Nothing was lost in 5 kills:"), done.stderr

@@ -35,8 +35,11 @@ def settles(table, condition):
 
 
 def staffed(server):
+    """A running server reads its staff list only now and then, and a table could get half of it."""
+    server.kill()
     with closing(server.settings.database(STAFF)) as database:
         hire_demo_staff(Roster(database))
+    server.start()
     return server
 
 

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, suppress
 from random import Random
 
 import httpx
+import pytest
 
 from controller.game import events
 from controller.game.money import MICRO
@@ -19,9 +20,9 @@ from hil.crew import Robot
 from hil.invariants import check_ledger, check_table, stakes_taken
 from hil.rigs.postgres import Postgres
 from tests.jackpot.links import Ledger, link_section, staffed
-from tests.support import eventually, virtual_table
+from tests.support import eventually, slow, virtual_table
 
-SEED, VIRTUAL_TABLES, REAL_TABLES, TURNS = 11, 10, 2, 70
+SEED, TURNS = 11, 70
 BOARDS = ["Qs Js Ts 2h 3d", "Qs Js 2h Ts 3d", "Qs Js 2h 3d Ts"]
 
 
@@ -73,7 +74,9 @@ class Seat:
                 self.robot.move()
 
 
-def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table, tmp_path, postgres):
+@pytest.mark.parametrize(("virtual_tables", "real_tables"), [(3, 1), slow(10, 2)])
+@pytest.mark.usefixtures("postgres")
+def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table, tmp_path, virtual_tables, real_tables):
     random, faults = Random(SEED), Counter()
     with ExitStack() as stack:
         cluster = stack.enter_context(closing(Postgres()))
@@ -87,8 +90,8 @@ def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table,
         def bad_link(settings):
             return BadNetwork(open_link(settings), Random(random.random()), faults)
 
-        virtual = [virtual_table(tmp_path / f"V{n}", links=[bad_link], **own(f"V{n}")) for n in range(VIRTUAL_TABLES)]
-        real = [run_table(**own(f"R{n}")) for n in range(REAL_TABLES)]
+        virtual = [virtual_table(tmp_path / f"V{n}", links=[bad_link], **own(f"V{n}")) for n in range(virtual_tables)]
+        real = [run_table(**own(f"R{n}")) for n in range(real_tables)]
         for table in virtual:
             stack.callback(table.rig.close)
         play(random, virtual, real, servers, cluster)

@@ -335,6 +335,7 @@ def test_the_published_protocol_is_the_one_that_is_served(serve):
     ]
 
 
+@pytest.mark.slow
 def test_the_demo_runs_a_linked_pit(tmp_path):
     printed = uth("demo", "--tables", 4, "--rounds", 3, "--seed", 1, "--data", tmp_path, "--json")
     dealt = [json.loads(line) for line in printed.stdout.splitlines()]

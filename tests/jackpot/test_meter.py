@@ -19,6 +19,7 @@ WATCH = """() => {
 }"""
 
 
+@pytest.mark.slow
 def test_the_meter_counts_up_behind_the_ledger_celebrates_a_verified_hit_and_says_when_it_is_stale(
     serve, page, tmp_path
 ):

@@ -101,6 +101,7 @@ def strengths():
     return kinds.Strengths()
 
 
+@pytest.mark.slow
 def test_counting_by_kind_gives_the_known_number_of_each_hand(strengths):
     found = np.zeros(len(Category), np.int64)
     for sort, times in ((kinds.BY_RANK, 1), (kinds.BY_SUIT, 4)):
@@ -122,6 +123,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("changes", AWKWARD.values(), ids=AWKWARD)
 def test_a_river_is_worth_what_settling_each_of_the_dealers_990_hands_gives(strengths, changes):
     rules, random = house(**changes), Random(4)
@@ -145,11 +147,13 @@ def test_a_river_is_worth_what_settling_each_of_the_dealers_990_hands_gives(stre
         assert counted == sum(sum(settle(rules, each).seats[0].net.values()) for each in rounds)
 
 
+@pytest.mark.slow
 def test_a_box_that_cannot_see_its_cards_wins_as_often_as_it_loses():
     even_money = [[[-order.value[0] * size] * len(Category) for order in Showdown] for size in range(5)]
     assert set(best_play(even_money).gain_unseen.values()) == {0}
 
 
+@pytest.mark.slow
 def test_trips_that_dies_with_a_fold_costs_a_little_more_than_its_paytable_says():
     rules = house(trips_live_after_fold=False)
     assert (
@@ -159,6 +163,7 @@ def test_trips_that_dies_with_a_fold_costs_a_little_more_than_its_paytable_says(
     )
 
 
+@pytest.mark.slow
 def test_the_sheet_of_a_house_that_gives_money_away_says_so(tmp_path):
     rules = rule_file(
         tmp_path, boxes_per_player=2, blind={"straight": "2:1"}, jackpot={"awards": {"full_house": "30:1"}}
@@ -174,6 +179,7 @@ def test_check_gives_the_quick_figures_and_their_warnings(tmp_path):
     assert all(f"Warning: {text}" in said for text in ("Trips favours the player", "The jackpot loses the house"))
 
 
+@pytest.mark.slow
 def test_the_second_felts_side_wagers_have_the_figures_that_were_counted_apart():
     figures = json.loads(uth("odds", "--rules", "side-bets", "--json").stdout)
     edges = {name: f"{edge:.4%}" for name, edge in figures["side_edges"].items()}
@@ -187,6 +193,7 @@ def test_the_one_meter_progressive_has_the_figure_that_was_counted_apart():
     assert jackpot.pools["main"].break_even == ceil(100 * lacking / drawn)
 
 
+@pytest.mark.slow
 def test_the_classes_of_deals_are_as_a_fresh_count_gives_them():
     assert counted() == deals.FILE.read_text()
 
@@ -213,12 +220,14 @@ def is_within_four_errors(edge, gains):
     return abs(gains.mean() + float(edge)) < 4 * gains.std() / len(gains) ** 0.5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wager", KINDS.values(), ids=KINDS)
 def test_an_edge_agrees_with_rounds_that_are_really_settled(wager):
     rules = house(side={"new": wager})
     assert is_within_four_errors(quick_edge(rules, rules.side["new"], 100), returns_when_settled(rules, "new", 3000))
 
 
+@pytest.mark.slow
 def test_edges_that_need_the_showdown_agree_with_rounds_that_are_really_settled():
     won = {"only_if_won": True}
     rules = house(side={"a": side("beaten"), "b": side("seven", **won), "c": side("hole", {"22+ A2+": 3}, **won)})

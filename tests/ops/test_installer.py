@@ -63,6 +63,7 @@ $install 2>&1 | tail -1 | { read -r said; say "$said"; }
 """
 
 
+@pytest.mark.slow
 def test_a_release_installs_upgrades_and_replaces_a_dead_machine(tmp_path):
     if os.geteuid():
         pytest.skip("needs root, to make users in a mount namespace: sudo make test")

@@ -59,6 +59,7 @@ def shows_the_felt(picture):
     return sum(green in FELT_GREEN and green > 2 * red for red, green, _ in sampled) > len(sampled) / 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
 def test_it_shows_the_table_and_comes_back_when_its_renderer_dies(kiosk, short_path, how):
     table, screenshot = kiosk

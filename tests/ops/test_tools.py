@@ -92,6 +92,7 @@ def server_file(folder, **sections):
     return folder / "server.toml"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("file", [table_file, server_file])
 def test_the_doctor_probes_the_sign(wires, short_path, file):
     hire_demo_staff(Roster.at(wires.data))

@@ -27,6 +27,7 @@ def sign(page, action, by=SUPERVISOR, **fields):
     expect(page.locator("dialog")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_the_preview_is_what_is_signed_and_the_difference_is_recorded(phone, run_table):
     (table := run_table()).open()
     table.start(2, also=["trips"], board="Kd 7d 3c 9s 2c", dealer="Qs Qc", seats={2: "Jh 4h"})
@@ -108,6 +109,7 @@ def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     assert phone.evaluate(OUT_OF_SIGHT) == []
 
 
+@pytest.mark.slow
 def test_an_auditor_reads_and_is_offered_no_action(phone, run_table):
     (table := run_table()).open()
     deal(table, NOTHING)

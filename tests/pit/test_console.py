@@ -23,6 +23,7 @@ def pages_printed(page):
     return len(re.findall(rb"/Type /Page\b", page.pdf()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["lone", "linked", "linked on PostgreSQL"])
 def test_a_supervisors_day(page, run_table, serve, short_path, request, kind):
     database = request.getfixturevalue("postgres").new_database() if "PostgreSQL" in kind else None
@@ -102,6 +103,7 @@ def test_a_supervisors_day(page, run_table, serve, short_path, request, kind):
     expect(page.get_by_label("Staff id")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_full_and_troubled_round_prints_on_one_page_fits_a_phone_and_keeps_markup_as_text(page, run_table):
     markup = "<img src=x onerror=alert(1)>"
     table = run_table(table={"seats": 7, "id": markup})
@@ -136,6 +138,7 @@ def test_a_full_and_troubled_round_prints_on_one_page_fits_a_phone_and_keeps_mar
     assert pages_printed(page) == 1
 
 
+@pytest.mark.slow
 def test_a_technician_sees_the_tables_only_and_a_lost_server_is_said_so(page, run_table):
     table = run_table()
     table.rig.set_working("reader", False)
@@ -147,6 +150,7 @@ def test_a_technician_sees_the_tables_only_and_a_lost_server_is_said_so(page, ru
     expect(page.locator("#lost")).to_contain_text("No connection")
 
 
+@pytest.mark.slow
 def test_the_pit_pays_a_hit_whose_table_was_replaced(page, run_table, serve, short_path):
     server = staffed(serve())
     link = link_section(short_path, "Demo", server)
@@ -167,6 +171,7 @@ def test_the_pit_pays_a_hit_whose_table_was_replaced(page, run_table, serve, sho
     assert [hit.status for hit in Ledger.of(server).hits] == ["paid"]
 
 
+@pytest.mark.slow
 def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, run_table, serve, short_path):
     server = staffed(serve())
     server.keys_for("Dead")

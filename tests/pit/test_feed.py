@@ -54,6 +54,7 @@ def test_a_cursor_that_a_restore_has_undone_starts_again_under_the_same_ids(tabl
     assert events_after(pit, undone, None)[0] == whole
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("store", ["lone", "sqlite", "postgres"])
 def test_a_keyed_stream_follows_the_play_until_its_key_is_revoked(run_table, serve, short_path, request, store):
     database = request.getfixturevalue("postgres").new_database() if store == "postgres" else None
@@ -83,6 +84,7 @@ def numbers(*arguments):
     return [(each["number"], each["version"]) for each in map(json.loads, done.stdout.splitlines())] or done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("source", ["table", "server"])
 def test_history_since_and_follow(serve, short_path, source):
     server = staffed(serve())
@@ -108,6 +110,7 @@ def test_history_since_and_follow(serve, short_path, source):
     assert (numbers(*where)[-1], numbers(*where, "--round", 3)) == ((3, 2), [(3, 1), (3, 2)])
 
 
+@pytest.mark.slow
 def test_a_dead_table_s_round_is_replayed_from_the_server(serve, short_path):
     server, order = staffed(serve()), {"board": "by_street", "burn_before": ["flop", "turn"]}
     table = virtual_table(short_path / "a", table={"id": "A"}, deal=order, link=link_section(short_path, "A", server))

@@ -221,6 +221,7 @@ def test_an_order_that_is_delivered_twice_is_obeyed_once(table):
     assert (len(shown.versions), shown.amendments) == (2, [])
 
 
+@pytest.mark.slow
 def test_a_chattering_sensor_cannot_crowd_out_the_cards(table):
     for _ in range(MOST_MOMENTS):
         table.place(5, "trips")
@@ -269,6 +270,7 @@ def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table
     assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 500_000
 
 
+@pytest.mark.slow
 def test_a_board_that_flaps_cannot_make_a_filing_too_large_to_send(table):
     for _ in range(200):
         table.move_chips(place=[Spot(seat, wager) for seat in range(1, 7) for wager in table.rig.settings.rules.wagers])

@@ -74,6 +74,7 @@ def test_rounds_through_the_hour_that_repeats_are_each_counted_once(open_table):
     ] == [*("01:40-05:00", "01:10-05:00", "01:40-04:00", "01:10-04:00")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
 def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(serve, short_path, request, store):
     server = serve(request.getfixturevalue("postgres").new_database() if store == "postgres" else None, pit=UTC_DAYS)

@@ -69,6 +69,7 @@ def test_every_route_with_every_role_and_none(pit):
     assert table.rig.http.get("/api/session", headers=console_headers(http)).status_code == 401
 
 
+@pytest.mark.slow
 def test_bad_input_gets_a_clear_error(pit):
     _, http = pit
     supervisor = console_headers(http)
@@ -163,6 +164,7 @@ def metrics(http):
     return {(each.name, *sorted(each.labels.values())): each.value for family in families for each in family.samples}
 
 
+@pytest.mark.slow
 def test_health_and_metrics_follow_the_table(pit):
     table, http = pit
     own = table.rig.http
@@ -185,6 +187,7 @@ def test_health_and_metrics_follow_the_table(pit):
     eventually(lambda: "cannot store anything" in http.get("/pit/api/now", headers=supervisor).text)
 
 
+@pytest.mark.slow
 def test_a_filling_disk_is_warned_of_while_the_table_deals_on(run_table):
     table = run_table()
     table.rig.kill()

@@ -108,6 +108,7 @@ def test_a_table_that_starts_on_a_forged_journal_raises_an_alert_and_files_on(da
         assert len(console.find()) == 4
 
 
+@pytest.mark.slow
 def test_a_linked_table_is_checked_against_its_server_through_a_restore(serve, short_path):
     server, data = with_approved_rules(serve()), short_path / "a"
     changes = {"table": {"id": "A"}, "link": link_section(short_path, "A", server)}

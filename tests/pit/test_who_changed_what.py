@@ -84,6 +84,7 @@ def test_a_server_s_report_has_its_keys_and_its_tables_lockouts(serve, short_pat
     assert "The staff log is whole" in uth("verify", "--config", server.config).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "lowering",
     [

@@ -26,6 +26,7 @@ def test_a_round_through_each_reader_lights_its_lamps(run_table, reader):
     assert table.history[0].round.seats[0].cards == ("Ad", "2d")
 
 
+@pytest.mark.slow
 def test_a_shuffler_loses_and_doubles_no_card_across_noise_an_unplug_and_a_kill(run_table):
     table, random = run_table(reader={"driver": "shuffler"}), Random(2)
     shuffler = table.rig.reader

@@ -4,6 +4,7 @@ import threading
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from controller.game import events
 from controller.game.refusal import Refused
@@ -61,6 +62,7 @@ def test_a_daemon_killed_in_each_phase_comes_back_in_that_phase(run_table):
     check_table(table.rig.data)
 
 
+@pytest.mark.slow
 def test_killed_at_full_speed_it_keeps_every_round_that_it_showed(run_table):
     table = run_table()
     robot = Robot(table, seed=3)

@@ -6,9 +6,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from controller.game import events as e
 from controller.game.cards import DECK
@@ -21,7 +22,7 @@ from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.invariants import check_table
 from hil.staff import DEALER, DEMO_STAFF, SECOND_SUPERVISOR, SUPERVISOR
-from tests.support import rule_file, virtual_table
+from tests.support import rule_file, slow, virtual_table
 
 seats = st.integers(1, 4)  # The table has three.
 wagers = st.sampled_from(["ante", "blind", "play", "trips", "jackpot"])
@@ -227,5 +228,6 @@ class AnyTable(RuleBasedStateMachine):
         self.table.approve(command, free[0] if free else state.dealer)
 
 
-TestAnyTable = AnyTable.TestCase
-TestAnyTable.settings = settings(max_examples=80, stateful_step_count=40)
+@pytest.mark.parametrize("examples", [6, slow(80)])
+def test_no_sequence_of_events_crashes_or_traps_a_table(examples):
+    run_state_machine_as_test(AnyTable, settings=settings(max_examples=examples, stateful_step_count=40))

@@ -22,7 +22,7 @@ from drivers.sim.shuffler import SimulatedShuffler
 from hil.crew.crew import side_wagers
 from hil.staff import DEALER, SUPERVISOR, TECHNICIAN
 from tests.pit.support import Console, console_headers
-from tests.support import eventually, rule_file, uth, virtual_table
+from tests.support import eventually, rule_file, slow, uth, virtual_table
 
 ROYAL = ["As", "7c", "9c", "Ks", "2d", "9d", "Qs", "Js", "Ts", "2h", "3d", "8h", "5c", "4c", "6d"]
 ORDERS = [{}, {"board": "by_street", "burn_before": ["flop", "turn"]}, {"board": "first", "hands": "packets"}]
@@ -132,7 +132,7 @@ def leaks(one, other):
     return [channel for channel in one if one[channel] != other[channel]]
 
 
-@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("order", [ORDERS[0], *map(slow, ORDERS[1:])])
 def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
     royal = seen_from_outside(tmp_path / "royal", order, ROYAL)
     assert all(royal[channel] for channel in royal if channel != "history")
@@ -140,6 +140,7 @@ def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
         assert leaks(royal, seen_from_outside(tmp_path / str(seed), order, another_deck(seed))) == []
 
 
+@pytest.mark.slow
 def test_nor_on_a_felt_whose_wagers_are_decided_by_the_first_cards(tmp_path):
     rules = rule_file(tmp_path, "one-meter", side=as_written(load_rules("side-bets"))["side"])
     aces = ["As", "7c", "9c", "Ad", *ROYAL[4:]]
@@ -282,6 +283,7 @@ def seen_from_another_process(table, cards):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("reader", ["beetek", "shuffler"])
 def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reader):
     tables = [run_table(log={"level": "debug"}, reader={"driver": reader}) for _ in range(2)]

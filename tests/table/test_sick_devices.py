@@ -46,6 +46,7 @@ def send_noise(table, seconds):
         table.rig.pass_time(0.1)
 
 
+@pytest.mark.slow
 def test_noise_is_named_and_costs_two_entries_however_long_it_lasts(table):
     before = entries(table)
     send_noise(table, seconds=60)
@@ -264,6 +265,7 @@ def test_a_daemon_that_starts_in_the_past_is_not_healthy(tmp_path, run_table):
     eventually(lambda: "Clock: It is behind" in health(rig.http))
 
 
+@pytest.mark.slow
 def test_a_damaged_staff_list_is_named_at_once_and_until_it_is_mended(run_table):
     table = run_table()
     sound = (staff := table.rig.data / "staff.db").read_bytes()

@@ -31,6 +31,7 @@ def test_a_sentence_is_made_in_the_language_of_the_moment(backwards):
     assert str(Phrase.model_validate_json(rekeyed.model_dump_json())) == "etnA morf ,deyeker 1.234,50\xa0€"
 
 
+@pytest.mark.slow
 def test_the_soak_goes_the_same_way_in_another_language(request):
     in_english = soak(3, 40)
     request.getfixturevalue("backwards")

@@ -14,6 +14,7 @@ from tests.support import eventually
 from tests.web.support import Display, busiest_showdown
 
 
+@pytest.mark.slow
 def test_a_shift_from_the_keypad_alone(run_table, page):
     table, display = run_table(), Display(page)
     page.goto(table.rig.address)
@@ -74,6 +75,7 @@ def test_the_busiest_showdown_fits_the_screen(dealing):
     display.asks("Last round")
 
 
+@pytest.mark.slow
 def test_each_way_out_of_trouble_by_touch(dealing):
     table, display = dealing()
     table.bet(1)
@@ -108,6 +110,7 @@ def test_each_way_out_of_trouble_by_touch(dealing):
     display.says("1 box")
 
 
+@pytest.mark.slow
 def test_the_placard_follows_a_change_of_limits(dealing):
     table, display = dealing(table={"rules": "three-pool"})
     placard = display.page.context.new_page()
@@ -120,6 +123,7 @@ def test_the_placard_follows_a_change_of_limits(dealing):
     expect(placard.locator("body")).to_contain_text("$10.00 – $250.00")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
 def test_it_says_plainly_when_it_has_lost_the_daemon_and_then_carries_on(dealing, how):
     table, display = dealing()
@@ -135,6 +139,7 @@ def test_it_says_plainly_when_it_has_lost_the_daemon_and_then_carries_on(dealing
     display.says("Deal to seat 1")
 
 
+@pytest.mark.slow
 def test_another_site_in_the_same_browser_can_neither_read_nor_drive_the_table(dealing):
     table, display = dealing()
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), http.server.BaseHTTPRequestHandler) as site:
@@ -159,6 +164,7 @@ def test_another_site_in_the_same_browser_can_neither_read_nor_drive_the_table(d
     assert table.view.phase == "betting"
 
 
+@pytest.mark.slow
 def test_a_technician_tests_the_table_in_service_mode(dealing):
     table, display = dealing(table={"seats": 7})
     display.touch("Table")
@@ -179,6 +185,7 @@ def test_a_technician_tests_the_table_in_service_mode(dealing):
     display.says("Change the deck")
 
 
+@pytest.mark.slow
 def test_amounts_and_calls_keep_to_their_places_at_seven_seats(dealing, page):
     table, display = dealing(table={"seats": 7})
     table.bet(1, "trips")

@@ -41,6 +41,7 @@ def deal_to_every_spot(table):
         table.key_amounts(seat, {"ante": 10_000, "play": 40_000} | dict.fromkeys(side_wagers(table.view), 2550))
 
 
+@pytest.mark.slow
 def test_seven_seats_with_every_spot_fit_the_display_and_the_console_recalls_them(table, page):
     page.goto(table.rig.address)
     deal_to_every_spot(table)
@@ -68,6 +69,7 @@ def test_a_side_wagers_amount_is_keyed_by_its_name(table, page):
     table.rig.wait(lambda view: view.felt.seats[0].stakes.amounts == {"ante": 500, "pairs": 200})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("path", "words"), [("/placard", "Ultimate Pairs"), ("/meter", "10% of Main pool")])
 def test_the_players_pages_post_every_wager_and_pool(table, page, path, words):
     page.goto(table.rig.address + path)

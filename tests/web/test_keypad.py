@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from controller.game import events
@@ -18,6 +19,7 @@ SLOW_SAVES = """{
 }"""
 
 
+@pytest.mark.slow
 def test_a_hold_is_not_answered_by_the_rest_of_an_amount(dealing):
     table, display = dealing()
     table.bet(1)
@@ -35,6 +37,7 @@ def test_a_hold_is_not_answered_by_the_rest_of_an_amount(dealing):
     display.says("Place your bets")
 
 
+@pytest.mark.slow
 def test_two_seats_amounts_typed_ahead_of_slow_saves_all_arrive(dealing, page):
     page.add_init_script(SLOW_SAVES)
     table, display = dealing()
@@ -46,6 +49,7 @@ def test_two_seats_amounts_typed_ahead_of_slow_saves_all_arrive(dealing, page):
     assert {table.seat(seat).choice for seat in (1, 2, 3)} == {"check"}
 
 
+@pytest.mark.slow
 def test_a_key_that_means_nothing_takes_the_rest_of_its_run_with_it(dealing):
     table, display = dealing()
     table.start(1)
@@ -65,6 +69,7 @@ def test_the_digits_that_the_prompt_asks_for_sign_in(run_table, page):
     eventually(lambda: table.view.dealer == DEALER)
 
 
+@pytest.mark.slow
 def test_the_fifth_wrong_pin_says_that_the_id_is_locked(run_table, page):
     display = Display(page)
     page.goto(run_table().rig.address)
@@ -75,6 +80,7 @@ def test_the_fifth_wrong_pin_says_that_the_id_is_locked(run_table, page):
         display.asks(answer)
 
 
+@pytest.mark.slow
 def test_back_on_an_approval_keeps_the_cards_and_the_approver_sees_them(dealing):
     table, display = dealing()
     table.start(1, board="Kd 7d 3c 9s 2c", dealer="Qs Qc", seats={1: "Jh 4h"})
@@ -96,6 +102,7 @@ def test_back_on_an_approval_keeps_the_cards_and_the_approver_sees_them(dealing)
     eventually(lambda: table.seat(1).hand.cards == ["Kh", "4h"])
 
 
+@pytest.mark.slow
 def test_amounts_outlive_an_empty_last_round_a_lifted_chip_and_a_sign_in(dealing):
     table, display = dealing()
     table.start(1)
@@ -132,6 +139,7 @@ def test_an_amount_that_the_daemon_cannot_take_is_refused_in_a_dealer_s_words(de
     display.asks("That cannot be keyed here")
 
 
+@pytest.mark.slow
 def test_a_new_deck_is_acknowledged(dealing):
     _, display = dealing()
     display.keys("0")
@@ -139,6 +147,7 @@ def test_a_new_deck_is_acknowledged(dealing):
     display.says("The new deck is on the record")
 
 
+@pytest.mark.slow
 def test_the_seat_is_empty_clears_a_latched_jackpot_wager(dealing):
     table, display = dealing()
     table.start(1, also=["jackpot"])

@@ -51,6 +51,7 @@ def test_a_catalogue_has_every_string_with_its_own_blanks(language):
         assert {name.lower() for name in re.findall(r"\{(\w+)", texts(message.string)[-1])} == blanks, message.id
 
 
+@pytest.mark.slow
 def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
     table, display = dealing(table={"seats": 7}, **FRENCH)
 
@@ -93,6 +94,7 @@ def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
     look()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", ["standard", "one-meter", "side-bets", "multi-box"])
 def test_so_are_the_placard_and_the_meter_page(run_table, page, rules):
     table = run_table(table={"rules": rules}, **FRENCH)

@@ -93,6 +93,7 @@ def watched_table(dealing, page):
     return open_display
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_command_comes_that_the_screen_did_not_offer(watched_table, page, seed):
     (table := watched_table()).rig.patience = 2
@@ -103,6 +104,7 @@ def test_no_command_comes_that_the_screen_did_not_offer(watched_table, page, see
     assert any(each["view"]["prompt"]["hold"] for each in taken)
 
 
+@pytest.mark.slow
 def test_a_keypad_that_never_goes_deaf_is_caught(watched_table, page):
     source = (ROOT / "controller/web/static/keypad.js").read_text()
     planted = source.replace("() => waking !== null", "() => false")

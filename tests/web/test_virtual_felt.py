@@ -41,6 +41,7 @@ def press_next(felt, until):
     raise AssertionError(until)
 
 
+@pytest.mark.slow
 def test_a_newcomer_deals_a_royal_on_the_virtual_felt(felt):
     display = felt.frame_locator("iframe")
 
@@ -72,6 +73,7 @@ def test_a_newcomer_deals_a_royal_on_the_virtual_felt(felt):
     expect(display.locator("#prompt")).to_contain_text("Pre-flop")
 
 
+@pytest.mark.slow
 def test_the_keypad_reaches_the_display_after_a_click_on_the_felt(felt):
     display = felt.frame_locator("iframe")
     felt.get_by_label("Bet at seat 1").click()
@@ -81,6 +83,7 @@ def test_the_keypad_reaches_the_display_after_a_click_on_the_felt(felt):
     expect(display.locator("#prompt")).to_contain_text("Deal to seat 1")
 
 
+@pytest.mark.slow
 def test_the_felt_and_the_placard_fit_a_phone(felt):
     felt.set_viewport_size({"width": 390, "height": 800})
     smallest = """Math.min(...[...document.querySelectorAll("button, td, p")].filter((each) => each.offsetWidth)
@@ -94,6 +97,7 @@ def test_the_felt_and_the_placard_fit_a_phone(felt):
         assert felt.evaluate(smallest) >= 12
 
 
+@pytest.mark.slow
 def test_a_demo_that_is_killed_comes_back_with_its_address_chips_and_deck(page, tmp_path):
     display = page.frame_locator("iframe")
     page.set_viewport_size({"width": 1366, "height": 768})
