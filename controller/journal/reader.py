@@ -24,9 +24,16 @@ from controller.storage.database import REBUILD, Damaged
 
 A_START = '{"event":{"type":"started"'
 _END = 2**62
-# SQLite uses a partial index only for a query that repeats its condition.
-_OF_KIND = "WHERE kind != 'event' AND kind = ?"
 _MESSAGES = "INDEXED BY messages WHERE kind = 'message' AND seq > ?"
+
+
+def _of_kind(kind: str) -> str:
+    """The clause for entries of one kind.
+
+    SQLite uses a partial index only for a query that repeats its condition, and would plan the query again at each
+    call if the kind were a parameter.
+    """
+    return f"WHERE kind != 'event' AND kind = '{kind}'"
 
 
 @dataclass(frozen=True)
@@ -131,7 +138,7 @@ class JournalReader:
         return row.seq if row else 0
 
     def closed_numbers(self) -> range:
-        row = first_row(self.db, f"{_OF_KIND} ORDER BY round DESC", "round")
+        row = first_row(self.db, f"{_of_kind('round')} ORDER BY round DESC")
         return range(1, (row.checked().round if row else 0) + 1)
 
     def versions(self, number: int) -> list[ClosedRound]:
@@ -194,7 +201,7 @@ class JournalReader:
         return [row.read(Receipt) for row in self._of_round("receipt", number)]
 
     def _of_round(self, kind: str, number: int) -> list[Row]:
-        return list(rows(self.db, f"{_OF_KIND} AND round = ? ORDER BY seq", kind, number))
+        return list(rows(self.db, f"{_of_kind(kind)} AND round = ? ORDER BY seq", number))
 
     def _latest(self, kind: str) -> Row | None:
-        return first_row(self.db, f"{_OF_KIND} AND round = ? ORDER BY seq DESC", kind, NO_ROUND)
+        return first_row(self.db, f"{_of_kind(kind)} AND round = ? ORDER BY seq DESC", NO_ROUND)

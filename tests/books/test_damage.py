@@ -54,6 +54,7 @@ def on_the_console(http):
     return " ".join(f"{item['text']} {item['detail']}" for item in items)
 
 
+@pytest.mark.slow
 def test_a_flipped_balance_stops_the_jackpot_and_nothing_else_until_it_is_rebuilt(run_table, tmp_path):
     table = run_table()
     table.open()

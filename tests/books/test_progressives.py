@@ -86,6 +86,7 @@ def test_a_corrected_card_takes_its_envy_with_it_and_prices_the_other_winner_aga
     assert is_in_order(one_meter)
 
 
+@pytest.mark.slow
 def test_with_the_link_down_shares_are_priced_on_the_meter_at_the_lock(one_meter):
     one_meter.start(1, 2, also=["jackpot"], seats={1: ROYAL, 2: TENTH}, **BOARD)
     one_meter.rig.set_working("jackpot", False)

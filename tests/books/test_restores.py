@@ -50,6 +50,7 @@ def test_a_mega_that_was_won_since_the_backup_is_not_offered_again(pit, tell):
     assert (takes_wagers(a), takes_wagers(b), hits(pit), b.view.meters["mega"]) == (True, True, before, 5_000_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("first", [0, 1])
 @pytest.mark.parametrize("restores", [1, 2])
 def test_amounts_and_hit_numbers_come_out_as_they_were_whoever_is_first(pit, first, restores):

@@ -63,6 +63,7 @@ def test_every_round_that_the_robot_deals_agrees_with_the_judge_and_with_settle(
     check_table(tmp_path)
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_and_a_second_run_carries_on(tmp_path):
     first, second = (
         lines(uth("demo", "--rounds", 3, "--seed", 1, "--data", tmp_path, "--json").stdout) for _ in range(2)

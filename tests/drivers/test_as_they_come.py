@@ -62,6 +62,7 @@ def test_a_tag_with_a_wrong_checksum_is_noise_and_not_one_more_card(short_path, 
         assert next_reports(host, 5) == [CardSeen(DECK[0]), damaged, CardSeen(DECK[1]), CardSeen(None), CardSeen(None)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("length", [12, 16, 24])
 @pytest.mark.parametrize("sends_empty_packets", [True, False])
 @pytest.mark.parametrize(
@@ -148,6 +149,7 @@ def test_a_port_that_the_kernel_refuses_is_not_blamed_on_its_settings(monkeypatc
         assert advice in host.fault()
 
 
+@pytest.mark.slow
 def test_a_sign_that_powers_up_late_comes_to_show_the_meters(short_path):
     pages = ["MEGA", "MAJOR", "MINOR"]
     driver = AlphaSign(SerialSettings(port=str(short_path / "sign")), lambda: pages, set_up_seconds=1)

@@ -32,6 +32,7 @@ fragments = st.sampled_from(
 rubbish = st.lists(st.binary(max_size=40) | fragments | fragments.map(lambda each: each[:-4]), max_size=8).map(b"".join)
 
 
+@pytest.mark.slow
 @each_codec
 @settings(max_examples=300)
 @given(wire=rubbish, cuts=st.lists(st.integers(0, 400)))

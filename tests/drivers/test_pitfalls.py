@@ -76,6 +76,7 @@ def test_a_shufflers_frame_is_acknowledged_only_once_it_is_stored(short_path):
         eventually(lambda: not shuffler.unacknowledged)
 
 
+@pytest.mark.slow
 def test_a_shuffler_says_when_it_is_jammed_open_or_silent(short_path):
     with rig("shuffler", short_path) as (shuffler, driver), running(driver) as host:
         for status, fault in (("JAM", "jammed"), ("DOOR", "door is open")):

@@ -60,6 +60,7 @@ def test_promtool_finds_that_each_fires_for_its_own_fault_only(tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_every_metric_that_they_name_is_served(serve, run_table, authority, short_path):
     server = staffed(serve())
     approve(server, "standard")

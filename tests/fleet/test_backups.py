@@ -78,6 +78,7 @@ def test_a_disk_that_is_not_mounted_is_no_copy(table, tmp_path):
     assert "No backup has left this machine" in uth("doctor", "--config", config).stdout
 
 
+@pytest.mark.slow
 def test_it_goes_over_ssh(table, short_path):
     needs("rsync", "--version", package="rsync")
     needs("test", "-x", "/usr/sbin/sshd", package="openssh-server")
@@ -115,6 +116,7 @@ def test_health_warns_until_there_is_a_recent_one(run_table, tmp_path):
     eventually(lambda: table.rig.http.get("/health").json()["status"] == "ok")
 
 
+@pytest.mark.slow
 def test_a_servers_backup_in_postgresql_is_restored_by_its_own_tool(serve, postgres):
     server = staffed(serve(postgres.new_database(), backup={"folder": "backups"}))
     made = Path(uth("backup", "--config", server.config).stdout.strip())

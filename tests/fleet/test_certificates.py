@@ -76,6 +76,7 @@ def test_a_table_takes_up_a_new_ca_with_no_restart(serve, authority, short_path)
         assert Caller(link, server.settings.terms).send().board.meters["mega"] == 5_000_000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "dates", "cause"),
     [
@@ -92,6 +93,7 @@ def test_a_failed_link_names_its_cause(serve, linked, tmp_path, name, dates, cau
     assert (uth("check", server.config).stdout.count("Warning: web.certificate") == 1) is bool(dates)
 
 
+@pytest.mark.slow
 def test_a_table_warns_of_a_ca_that_expires_or_that_python_3_13_would_refuse(server, run_table, tmp_path):
     plain = "openssl req -x509 -newkey rsa:2048 -noenc -subj /CN=Plain -keyout ca.key -out ca.pem -days"
     subprocess.run([*plain.split(), "20"], cwd=tmp_path, check=True, capture_output=True)

@@ -15,6 +15,7 @@ def table_file(folder, **changes):
     return path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("changes", "key", "finding"),
     [

@@ -53,6 +53,7 @@ def test_a_table_changes_between_rounds_once_its_dealer_confirms_and_keeps_its_c
     assert "The rules changed" not in table.notices
 
 
+@pytest.mark.slow
 def test_a_dealer_confirms_only_the_rules_that_they_saw(server, linked, tmp_path):
     table = linked("A", server, **MAIN)
     approve(server, house_rules(tmp_path, trips={"full_house": 7}))
@@ -65,6 +66,7 @@ def test_a_dealer_confirms_only_the_rules_that_they_saw(server, linked, tmp_path
     assert hears(table) is None
 
 
+@pytest.mark.slow
 def test_the_pit_flags_rules_that_nobody_approved_and_an_earlier_version(server, linked, tmp_path):
     generous = house_rules(tmp_path, "generous", trips={"three_of_a_kind": 4, "straight": 5})
     follower, own = linked("A", server, **MAIN), linked("B", server, table={"rules": str(generous)})
@@ -80,6 +82,7 @@ def test_the_pit_flags_rules_that_nobody_approved_and_an_earlier_version(server,
     assert uth("rules", "list", "--config", server.config).stdout.count(str(SUPERVISOR)) == 3
 
 
+@pytest.mark.slow
 def test_only_a_supervisor_approves_and_a_change_of_jackpot_must_be_meant(server, tmp_path):
     as_dealer = ("--config", server.config, "--by", DEALER.id, "--reason", "Mine")
     assert "not a supervisor" in uth("rules", "approve", "standard", *as_dealer, stdin=demo_pin(DEALER)).stderr
@@ -116,6 +119,7 @@ def test_locked_wagers_settle_under_their_own_rows_and_a_table_on_the_old_ones_t
     assert uth("jackpot", "audit", "--config", server.config).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_table_on_the_old_rows_is_not_cut_off_so_its_pool_is_priced_by_the_ledger(server, linked, tmp_path):
     first, second = linked("A", server), linked("B", server)
     for table in (first, second):
@@ -127,6 +131,7 @@ def test_a_table_on_the_old_rows_is_not_cut_off_so_its_pool_is_priced_by_the_led
     assert (first.seat(1).award_amount, second.seat(1).award_amount) == (5_000_100, 5_000_000)
 
 
+@pytest.mark.slow
 def test_wagers_that_were_taken_before_a_table_heard_of_new_rows_are_still_booked(server, linked, tmp_path):
     table = linked("A", server)
     server.stop()
@@ -138,6 +143,7 @@ def test_wagers_that_were_taken_before_a_table_heard_of_new_rows_are_still_booke
     settles(table, lambda: Ledger.of(server).balance("players:stakes") == -1000)
 
 
+@pytest.mark.slow
 def test_a_restored_server_does_not_ask_a_table_to_go_back(server, linked, tmp_path):
     table, data = linked("A", server, **MAIN), server.settings.site.folder
     approve(server, house_rules(tmp_path))
@@ -159,6 +165,7 @@ def test_a_restored_server_does_not_ask_a_table_to_go_back(server, linked, tmp_p
     assert (hears(table), flagged(server, table)) == (None, [])
 
 
+@pytest.mark.slow
 def test_rules_with_other_spots_wait_for_a_technician(server, linked, tmp_path):
     table = linked("A", server, **MAIN)
     approve(server, house_rules(tmp_path, based_on="side-bets"), "--despite-warnings")
@@ -168,6 +175,7 @@ def test_rules_with_other_spots_wait_for_a_technician(server, linked, tmp_path):
     assert "other spots than this table" in faults.items("fault")[0].detail
 
 
+@pytest.mark.slow
 def test_a_days_chips_are_counted_at_that_days_stake(server, linked, tmp_path):
     table = linked("A", server)
     table.start(1, 2, also=["jackpot"], **LOSING)

@@ -57,11 +57,13 @@ def assert_same_order(hands, judge):
         assert theirs == their_next if lower == higher else theirs < their_next
 
 
+@pytest.mark.slow
 def test_the_order_agrees_with_phevaluator():
     phevaluator = pytest.importorskip("phevaluator", reason="phevaluator has no wheel for this processor")
     assert_same_order(varied_hands(40_000), lambda cards: -phevaluator.evaluate_cards(*map(str, cards)))
 
 
+@pytest.mark.slow
 def test_the_order_and_the_best_five_agree_with_pokerkit():
     from pokerkit import StandardHighHand
 

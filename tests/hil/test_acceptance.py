@@ -96,6 +96,7 @@ def test_a_mispaid_row_fails_alone_and_the_report_shows_it(tmp_path):
     assert software_fingerprint() not in text_of(page), "it must be that of the software under test"
 
 
+@pytest.mark.slow
 def test_a_houses_own_rows_are_reached_or_said_not_to_be(tmp_path):
     pays = {"aa vs. kk": 1000, "AA": 30, "AhAd": 2, "109s - 65s": "5:2"}
     rows = [
@@ -170,6 +171,7 @@ def test_the_kernel_rigs_guest_can_be_that_table(tmp_path):
     assert spec.loaded_rules == load_rules("side-bets")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "status", "why"),
     [

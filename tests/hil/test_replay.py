@@ -1,3 +1,5 @@
+import pytest
+
 from controller.game import events
 from controller.storage.site import Site
 from hil.crew import Robot
@@ -17,6 +19,7 @@ def replay_all(table, folder):
     return ["event for event" in text for text in texts]
 
 
+@pytest.mark.slow
 def test_ordinary_and_troubled_rounds_replay(table, tmp_path):
     Robot(table, 1).play_round()
     table.clear()

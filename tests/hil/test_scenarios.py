@@ -8,7 +8,7 @@ from hil.rigs.sim import SimRig
 from hil.rigs.virtual import VirtualRig
 from hil.scenario import file, reporting, runner
 from hil.scenario.words import VERBS
-from tests.support import ROOT, refused, uth
+from tests.support import ROOT, refused, slow, uth
 
 FAMILIES = sorted({name.partition("-")[0] for name in file.SHIPPED})
 AT_THE_WIRE = [name for name in file.SHIPPED if name.startswith(("reader-", "unplug-"))]
@@ -26,7 +26,7 @@ def wrong_on(rig, names):
     return {each.scenario.name: list(reporting.account(each)) for each in done.results if each.verdict != "passed"}
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("family", [slow(each) if each in ("fault", "unplug", "wrong") else each for each in FAMILIES])
 def test_the_shipped_scenarios_pass_on_virtual_time(family):
     beyond = [each.name for each in file.find([family]) if runner.why_not(VirtualRig(), each)]
     assert set(beyond) <= {*AT_THE_WIRE, "fault-power-cut"}
@@ -145,6 +145,7 @@ def test_one_scenario_leaves_nothing_for_the_next(tmp_path):
     assert [each.verdict for each in done.results] == ["passed", "passed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

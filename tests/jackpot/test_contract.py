@@ -25,6 +25,7 @@ from controller.table.link.settings import LinkSettings
 from controller.web.link_api import serving_link
 from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN
 from tests.jackpot.links import Caller, Ledger
+from tests.support import slow
 
 POOLS = {"mega": {"seed": 1000, "contribution": "10.03%", "reserve": "2%"}}
 
@@ -43,7 +44,7 @@ def serve_in_a_thread(stack, settings):
     return started.get(timeout=30)
 
 
-@pytest.fixture(params=["embedded", "sqlite", "postgres"])
+@pytest.fixture(params=["embedded", "sqlite", slow("postgres")])
 def link(request, tmp_path):
     on_postgres = request.param == "postgres"
     store = {"database": request.getfixturevalue("postgres").new_database()} if on_postgres else {"data": str(tmp_path)}

@@ -26,6 +26,7 @@ ROYAL = {"also": ["jackpot"], "board": "Qs Js Ts 2h 3d", "seats": {1: "As Ks"}}
 SIGNED = ["--by", SUPERVISOR.id, "--reason", "Ordered"]
 
 
+@pytest.mark.slow
 def test_a_hit_with_the_link_down_is_verified_at_the_table_and_worth_what_it_showed(serve, linked):
     server = serve()
     cut_off, other = linked("A", server), linked("B", server)
@@ -85,6 +86,7 @@ def test_the_tax_flag_needs_both_the_amount_and_the_multiple(table, amount, stak
     assert table.rig.settings.file.tax.applies(amount, stake) is flagged
 
 
+@pytest.mark.slow
 def test_a_table_fails_over_between_instances(serve, postgres, linked):
     database = postgres.new_database()
     first, second = serve(database), serve(database)
@@ -94,6 +96,7 @@ def test_a_table_fails_over_between_instances(serve, postgres, linked):
     assert (table.view.meters["mega"], table.notices) == (5_000_050, "")
 
 
+@pytest.mark.slow
 def test_a_revoked_key_and_other_terms_stop_jackpot_wagers_with_the_reason(serve, linked):
     server = serve()
     table, foreign = linked("A", server), linked("B", server, currency={"code": "EUR"})
@@ -118,6 +121,7 @@ def test_beyond_loopback_there_must_be_tls_and_its_certificate_is_checked(serve,
         assert Caller(link, server.settings.terms).send().board.meters["mega"] == 5_000_000
 
 
+@pytest.mark.slow
 def test_the_server_owns_the_staff_list_and_a_table_keeps_a_copy(serve, postgres, run_table, tmp_path):
     server = staffed(serve(postgres.new_database()))
     table = run_table(link=link_section(tmp_path, "Demo", server))
@@ -155,6 +159,7 @@ def test_a_restored_table_takes_wagers_again_once_reconciled(serve, linked, tmp_
         assert (spare.notices, spare.view.meters["mega"]) == ("", 5_000_200)
 
 
+@pytest.mark.slow
 def test_a_server_restored_from_a_backup_gets_what_it_lost_from_the_tables(serve, linked, tmp_path):
     server = serve()
     table, data = linked("A", server), server.config.parent / "data"
@@ -169,6 +174,7 @@ def test_a_server_restored_from_a_backup_gets_what_it_lost_from_the_tables(serve
     settles(table, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
 
 
+@pytest.mark.slow
 def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(serve, linked, tmp_path):
     server = serve()
     old, data = linked("A", server), server.config.parent / "data"
@@ -194,6 +200,7 @@ def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(se
         settles(spare, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
 
 
+@pytest.mark.slow
 def test_a_top_up_that_comes_after_the_signature_is_owed_by_the_pit(serve, linked):
     server = serve()
     first, second = linked("A", server), linked("B", server)
@@ -233,6 +240,7 @@ def test_amending_a_paid_hit_pays_only_the_difference(table, boards, hits):
     assert ledger.balance("players:winnings") == hits[-1][1]
 
 
+@pytest.mark.slow
 def test_a_wager_added_after_a_lock_without_meters_is_still_guaranteed(serve, linked):
     server = serve()
     table = linked("A", server)
@@ -247,6 +255,7 @@ def test_a_wager_added_after_a_lock_without_meters_is_still_guaranteed(serve, li
     assert table.seat(1).award_amount == 5_000_000
 
 
+@pytest.mark.slow
 def test_a_lone_tables_pools_move_onto_a_link_once(serve, linked, tmp_path):
     server, data = staffed(serve()), tmp_path / "A"
     lone = virtual_table(data, table={"id": "A"})
@@ -269,6 +278,7 @@ def test_a_lone_tables_pools_move_onto_a_link_once(serve, linked, tmp_path):
     assert table.view.meters["mega"] == 10_000_100
 
 
+@pytest.mark.slow
 def test_a_supervisor_changes_a_lone_tables_pools_while_it_runs(run_table):
     table = run_table()
 

@@ -48,6 +48,7 @@ def test_the_meter_counts_up_behind_the_ledger_celebrates_a_verified_hit_and_say
     expect(page.get_by_text("NOT CURRENT")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_tables_meter_and_sign_go_stale_with_its_controller(run_table, page, short_path):
     with closing(SimulatedSign(short_path / "sign")) as sign:
         table = run_table(sign={"port": str(sign.path)})
@@ -59,6 +60,7 @@ def test_a_tables_meter_and_sign_go_stale_with_its_controller(run_table, page, s
         eventually(lambda: sign.pages == list(STALE))
 
 
+@pytest.mark.slow
 def test_a_sign_shows_the_meters_after_a_replug_and_then_the_winner(serve, short_path):
     with closing(SimulatedSign(short_path / "sign")) as sign:
         server = serve(sign={"port": str(sign.path)})

@@ -17,6 +17,7 @@ from hil.staff import DEMO_STAFF
 from tests.support import uth, virtual_table
 
 
+@pytest.mark.slow
 def test_a_backup_made_while_dealing_restores_to_a_table_that_deals(run_table, tmp_path):
     table, done = run_table(), threading.Event()
     robot = Robot(table, seed=4)
@@ -106,6 +107,7 @@ def dealt(tmp_path):
     return deal
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "store"), [("journal.db", "journal"), ("jackpot.db", "ledger")])
 def test_a_table_that_has_lost_a_store_pushes_out_no_backup(dealt, tmp_path, file, store):
     data, shelf = dealt("A"), tmp_path / "backups"
@@ -127,6 +129,7 @@ def test_the_empty_ledger_that_a_start_makes_for_a_lost_one_is_not_backed_up(dea
         assert "is not the ledger that has" in uth("backup", "--data", data, "--to", tmp_path / "backups").stderr
 
 
+@pytest.mark.slow
 def test_one_machines_backup_is_not_mixed_into_anothers_data(dealt, serve, tmp_path):
     (server := serve()).keys_for("C")
     server.stop()

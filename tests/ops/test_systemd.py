@@ -50,6 +50,7 @@ def test_each_kind_of_serial_port_on_a_pi_is_allowed(unit):
     assert {"ttyUSB", "ttyACM", "ttyAMA", "ttyS", "ttySC"} <= set(allowed)
 
 
+@pytest.mark.slow
 def test_the_daemon_says_that_it_is_ready_and_feeds_the_watchdog(run_table):
     systemd = run_table().rig.process.systemd  # Its start has waited for READY=1.
     systemd.settimeout(30)

@@ -64,6 +64,7 @@ def test_the_doctor_gives_a_remedy_for_each_failure(wires, short_path):
     assert (failures(well), well.returncode) == ([], int("FAIL" in well.stdout))
 
 
+@pytest.mark.slow
 def test_beside_a_running_table_the_doctor_asks_it_and_opens_no_port(run_table):
     table = run_table()
     assert failures(uth("doctor", "--config", table.rig.config)) == []
@@ -168,6 +169,7 @@ def conversation(*arguments):
     )
 
 
+@pytest.mark.slow
 def test_learning_adds_a_second_deck_to_the_first(wires, short_path):
     config = table_file(short_path, reader={"driver": "codes", "codes": "decks.toml", "repeat_ms": 0})
     with closing(wires.reader) as reader:
@@ -223,6 +225,7 @@ def test_a_sound_table_passes_commissioning(wires, short_path):
     assert (status, outcome, len(checks), set(checks.values())) == (0, "pass", 6 + 2 + 1 + 3 + 8 + 2 + 3, {None})
 
 
+@pytest.mark.slow
 def test_commissioning_catches_a_crossed_wire_a_reversed_flop_and_a_wrong_paytable(wires, short_path):
     status, outcome, checks = commission(
         wires,
@@ -236,11 +239,13 @@ def test_commissioning_catches_a_crossed_wire_a_reversed_flop_and_a_wrong_paytab
     assert "deal.spread" in faults["Dealing order: the board"]
 
 
+@pytest.mark.slow
 def test_a_missing_device_makes_the_record_incomplete_not_failed(wires, short_path):
     wires.sensors.unplug()
     assert commission(wires, table_file(short_path)) == (1, "incomplete", {})
 
 
+@pytest.mark.slow
 def test_one_part_is_repeated_alone_and_its_record_is_no_whole_pass(wires, short_path):
     checks = {"seat 1 jackpot lamp": None, "the alert lamp": None}
     assert commission(wires, table_file(short_path, table={"seats": 1}), only=["lamps"]) == (0, "partial", checks)
@@ -262,6 +267,7 @@ def test_the_limits_and_pools_to_confirm_are_those_in_force_and_need_no_device(t
     }
 
 
+@pytest.mark.slow
 def test_a_live_tables_commissioning_is_rehearsed_with_no_device_and_no_record(tmp_path):
     content = tomllib.loads((ROOT / "config/tables/bench.toml").read_text())
     content["table"] |= {"mode": "live", "data": str(tmp_path / "data")}

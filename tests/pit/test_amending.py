@@ -79,6 +79,7 @@ def test_the_preview_and_the_record_both_say_what_the_player_is_owed(table, cons
         record(console, 11_000)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paid", "left"), [(0, []), (11_000, [(2, -11_000)]), (4000, [(2, -4000)])])
 def test_a_second_amendment_counts_from_what_was_really_paid(table, console, paid, left):
     lose_with_a_jack(table)
@@ -117,6 +118,7 @@ def amend_at_the_table(table, *corrections):
     return table.notices
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("paid_by_the_pit", [0, 25_500])
 @pytest.mark.parametrize(("holes", "worth"), [([FULL_HOUSE], 5500), ([FULL_HOUSE, QUADS], 25_500)])
 def test_the_dealer_moves_nothing_for_a_second_amendment(table, console, paid_by_the_pit, holes, worth):
@@ -170,6 +172,7 @@ def test_a_restore_revives_no_withdrawn_amendment_and_doubts_what_may_have_moved
         assert table.history[0].status == "settled"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("recovered", [0, 20_000, 25_500])
 def test_a_recovery_counts_once_recorded_and_is_owed_again_if_the_award_comes_back(table, console, recovered):
     deal(table, QUADS)

@@ -122,6 +122,7 @@ def test_an_auditor_reads_and_is_offered_no_action(phone, run_table):
         assert not offered & {"Amend", "Key the count", "Sign the day off"}
 
 
+@pytest.mark.slow
 def test_the_meter_page_is_legible_on_a_phone(phone, run_table):
     phone.goto(f"{run_table().rig.address}/meter")
     expect(phone.locator("main")).to_contain_text("$50,000.00")

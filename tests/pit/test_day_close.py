@@ -49,6 +49,7 @@ def sign_off(console, day=FIRST_DAY):
     closing.sign_off(console.pit, day, console.report(day).closing.fingerprint, SUPERVISOR, "Reconciled")
 
 
+@pytest.mark.slow
 def test_four_tables_close_to_the_cent_through_voids_rejections_amendments_a_restore_and_an_outage(tmp_path):
     with ExitStack() as stack:
         pit, cage, random = LinkedPit(tmp_path, stack, *"ABCD"), Cage(), Random(1)
@@ -130,6 +131,7 @@ def today(console):
     return console.report(now - timedelta(days=1), now + timedelta(days=1))
 
 
+@pytest.mark.slow
 def test_what_changes_after_the_sign_off_is_an_adjustment_to_that_day(table, console):
     deal(table, QUADS, NOTHING, NOTHING)
     closing.record_count(console.hear(), FIRST_DAY, {"Demo": 2}, SUPERVISOR, "Counted")
@@ -150,6 +152,7 @@ def test_what_changes_after_the_sign_off_is_an_adjustment_to_that_day(table, con
     }
 
 
+@pytest.mark.slow
 def test_a_range_is_the_sum_of_its_days_and_the_hold_stands_beside_the_odds(table, console):
     for holes in ([NOTHING], [FULL_HOUSE, NOTHING], [NOTHING] * 3):
         deal(table, *holes)

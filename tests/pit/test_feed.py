@@ -47,6 +47,7 @@ def test_it_resumes_from_any_event_with_no_gap_and_no_repeat(table, monkeypatch)
     assert events_after(pit, None, "Another table")[0] == []
 
 
+@pytest.mark.slow
 def test_a_cursor_that_a_restore_has_undone_starts_again_under_the_same_ids(table):
     eventful_day(table)
     whole, end = events_after(pit := Console(table).hear(), None, None)

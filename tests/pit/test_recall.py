@@ -85,6 +85,7 @@ def test_a_corrected_card_is_told_as_it_was_read_and_as_it_was_keyed(table):
     assert timeline[-2] == "Cards keyed: seat 3, from 7c to Kc. As keyed: seat 3 (unchanged) Kc"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "board", "dealer", "cards", "wager", "reason"),
     [
@@ -261,6 +262,7 @@ def test_a_packet_that_was_sent_again_is_told_once(table):
     assert sum("As" in text for text in Console(table).timeline(1)) == 1
 
 
+@pytest.mark.slow
 def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table):
     table.start(2, also=["jackpot"], **MAJOR)
     table.rig.set_working("jackpot", False)

@@ -28,6 +28,7 @@ from tests.pit.support import FIRST_DAY, MAJOR, UTC_DAYS, Console, sheet
 from tests.support import refused, uth, virtual_table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("zone", ["America/Los_Angeles", "Europe/London", "Australia/Lord_Howe", "America/Havana"])
 @pytest.mark.parametrize("hour", [0, 1, 2, 6, 23])
 def test_shifts_and_days_meet_exactly_through_a_year_of_clock_changes(zone, hour):
@@ -169,6 +170,7 @@ def test_pace_leaves_out_the_time_that_a_table_stood_empty(open_table):
     assert play["Rounds an hour"] == pytest.approx(30, abs=0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("typed", ["=1+1", "+SUM(A1)", "-2+3", "@cmd", 'x;=HYPERLINK("y")'])
 def test_what_people_typed_stays_text_in_a_spreadsheet(open_table, typed):
     table = open_table(pit=UTC_DAYS, table={"id": typed})
@@ -209,6 +211,7 @@ def fair_rounds():
     return [deal(random, random.randint(1, 7)) for _ in range(12_000)]
 
 
+@pytest.mark.slow
 def test_a_fair_deck_raises_no_alarm_at_any_size(fair_rounds):
     random = Random(2)
     for size in [1, 5, 30, 200, 1000] * 40 + [len(fair_rounds)]:
@@ -218,6 +221,7 @@ def test_a_fair_deck_raises_no_alarm_at_any_size(fair_rounds):
         )
 
 
+@pytest.mark.slow
 def test_one_board_that_gives_every_box_four_of_a_kind_raises_no_alarm(fair_rounds):
     quads = deal(Random(1), 7, lambda cards: sorted(cards, key=lambda card: card.rank != 9))
     assert quads[1] == "7" * 8

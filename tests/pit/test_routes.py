@@ -44,6 +44,7 @@ def pit(request, run_table, serve, short_path):
         yield table, http
 
 
+@pytest.mark.slow
 def test_every_route_with_every_role_and_none(pit):
     table, http = pit
     refusal = http.post("/pit/api/session", json={"id": DEALER.id, "pin": demo_pin(DEALER)})
@@ -125,6 +126,7 @@ def test_a_session_ends_with_its_day_or_with_a_change_to_its_holder(tmp_path):
             assert sessions.holder_of(token, now) is None
 
 
+@pytest.mark.slow
 def test_other_machines_reach_the_console_only_on_its_own_listener_with_tls(run_table, short_path):
     with refused("needs TLS", Problem):
         settings_from(simulated_table(short_path, short_path, pit={"web": {"host": "0.0.0.0"}}))

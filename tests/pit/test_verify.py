@@ -62,6 +62,7 @@ def test_a_sound_journal_passes(data):
     assert all(line in done.stdout for line in ("Rounds: 3.", "stored rules: 3.", "controller: 3.", ": software "))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "rechain", "finding"),
     [
@@ -92,6 +93,7 @@ def test_without_its_lodged_hashes_a_journal_is_not_passed(data):
     assert (done.returncode, "NOT CONFIRMED" in done.stdout) == (3, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [RETIME, SHORTEN])
 def test_a_table_that_starts_on_a_forged_journal_raises_an_alert_and_files_on(data, change):
     with forging(data, rechain=True) as db:
@@ -137,6 +139,7 @@ def test_a_linked_table_is_checked_against_its_server_through_a_restore(serve, s
     assert uth("verify", "--data", data).returncode == 3
 
 
+@pytest.mark.slow
 def test_a_server_that_lost_its_archive_is_told_everything_again(serve, short_path):
     server = serve()
     changes = {"table": {"id": "A"}, "link": link_section(short_path, "A", server)}
@@ -169,6 +172,7 @@ def test_a_damaged_round_is_an_alert_and_stops_neither_filing_nor_the_table(tmp_
                 table.approve(events.Amend(round=1, reason="Dispute"))
 
 
+@pytest.mark.slow
 def test_a_damaged_archive_stops_no_play(data):
     (data / "pit.db").write_bytes(b"not a database" * 100)
     with closing((table := virtual_table(data)).rig):
@@ -177,6 +181,7 @@ def test_a_damaged_archive_stops_no_play(data):
         assert len(table.history) == 4
 
 
+@pytest.mark.slow
 def test_a_report_leaves_a_backup_as_it_was(data, tmp_path):
     (data / "pit.db").unlink()
     backup = Path(uth("backup", "--data", data, "--to", tmp_path / "backups").stdout.strip())

@@ -39,6 +39,7 @@ def mega(data):
     return uth("jackpot", "audit", "--data", data).stdout.split()[1]
 
 
+@pytest.mark.slow
 def test_a_borrowed_name_leaves_every_step_in_the_report_even_after_a_restore(data, tmp_path):
     made = uth("backup", "--data", data, "--to", tmp_path / "backups").stdout.strip()
     uth("staff", "role", DEALER.id, "supervisor", "--data", data)
@@ -53,6 +54,7 @@ def test_a_borrowed_name_leaves_every_step_in_the_report_even_after_a_restore(da
     assert "The staff log is whole" in uth("verify", "--data", data).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("forgery", "finding"),
     [
@@ -70,6 +72,7 @@ def test_verify_finds_a_change_behind_the_log(data, forgery, finding):
     assert finding == "Entry 2" or "found changed" in uth("staff", "log", "--data", data).stdout
 
 
+@pytest.mark.slow
 def test_a_server_s_report_has_its_keys_and_its_tables_lockouts(serve, short_path):
     server = staffed(serve(pit=UTC_DAYS))
     uth("jackpot", "key", "B", "--config", server.config)

@@ -9,6 +9,7 @@ from tests.support import refused, rule_file
 CARDS = "2s 3s 4s 5s 6s 7s 8s 9s Ts Js Qs Ks As"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("order", "seat_1", "dealer", "board", "burns"),
     [
@@ -48,6 +49,7 @@ def test_each_card_lands_where_the_dealing_order_says(open_table, order, seat_1,
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("hands", "board", "burns"),
     list(product(["singly", "packets"], ["first", "after_hands", "by_street"], [[], ["flop", "turn"]])),

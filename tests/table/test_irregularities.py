@@ -361,6 +361,7 @@ def test_bets_last_seen_by_a_lost_board_must_be_set_by_key(table):
     assert table.view.phase == "dealing"
 
 
+@pytest.mark.slow
 def test_without_the_jackpot_controller_no_new_wager_is_taken_and_the_game_goes_on(table):
     table.rig.set_working("jackpot", False)
     table.start(1, also=["jackpot"])

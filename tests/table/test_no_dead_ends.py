@@ -228,6 +228,6 @@ class AnyTable(RuleBasedStateMachine):
         self.table.approve(command, free[0] if free else state.dealer)
 
 
-@pytest.mark.parametrize("examples", [6, slow(80)])
+@pytest.mark.parametrize("examples", [3, slow(80)])
 def test_no_sequence_of_events_crashes_or_traps_a_table(examples):
     run_state_machine_as_test(AnyTable, settings=settings(max_examples=examples, stateful_step_count=40))

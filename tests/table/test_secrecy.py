@@ -173,6 +173,7 @@ def plant_a_hash_in_the_log(monkeypatch):
     monkeypatch.setattr(recorder.EventRecorder, "write", leaky)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("plant", "channel"), [(plant_a_lamp_for_a_dealers_pair, "screens"), (plant_a_hash_in_the_log, "logs")]
 )

@@ -85,6 +85,7 @@ def test_a_reader_that_sends_cards_without_end_is_ignored(table):
     assert (entries(table), "cards without end" in table.notices) == (before, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["reader", "sensors", "lamps"])
 def test_a_device_that_keeps_dropping_out_is_left_out_until_it_stays(table, part):
     def drop_out(times):
@@ -112,6 +113,7 @@ def test_a_packet_that_comes_for_ever_is_answered_each_time_and_stored_once(open
     assert all(packet.stored.is_set() for packet in again)
 
 
+@pytest.mark.slow
 def test_a_flapping_spot_is_named_and_then_costs_no_entry_and_no_wait(table):
     flap(table, TRIPS, CHANGES.most)
     before = entries(table)
@@ -135,6 +137,7 @@ def test_a_flapping_spot_is_never_taken_for_a_wager_and_is_believed_again_once_s
     table.next()
 
 
+@pytest.mark.slow
 def test_a_flapping_spot_is_still_named_after_the_journal_has_failed_and_its_board_has_been_replugged(table):
     flap(table, TRIPS, CHANGES.most)
     for part in ("journal", "sensors"):
@@ -154,6 +157,7 @@ def test_a_flapping_next_button_is_ignored(table):
     assert (table.view.phase, "The NEXT button keeps changing" in table.notices) == ("betting", True)
 
 
+@pytest.mark.slow
 def test_chips_that_bounce_through_many_rounds_are_never_taken_for_a_fault(table):
     for _ in range(4):
         for _ in range(20):
@@ -193,6 +197,7 @@ def counters(table):
     return {(each.name, each.labels.get("sensor") or each.labels.get("device")): each.value for each in samples}
 
 
+@pytest.mark.slow
 def test_counters_reach_the_metrics_and_outlive_a_restart(run_table):
     table = run_table()
     table.open()
@@ -253,6 +258,7 @@ def health(http):
     return " ".join(http.get("/health").json()["problems"])
 
 
+@pytest.mark.slow
 def test_a_daemon_that_starts_in_the_past_is_not_healthy(tmp_path, run_table):
     earlier = virtual_table(tmp_path / "data")
     with closing(earlier.rig):
@@ -276,6 +282,7 @@ def test_a_damaged_staff_list_is_named_at_once_and_until_it_is_mended(run_table)
     eventually(lambda: health(table.rig.http) == "")
 
 
+@pytest.mark.slow
 def test_a_missing_sign_is_named_to_the_dealer_and_holds_nothing_up(run_table, short_path):
     with closing(SimulatedSign(short_path / "sign")) as sign:
         table = run_table(sign={"port": str(sign.path)})

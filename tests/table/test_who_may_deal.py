@@ -22,6 +22,7 @@ def press_the_button(table):
     table.hold_button(False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", [["disable", DEALER.id], ["role", DEALER.id, Role.TECHNICIAN]])
 def test_after_a_change_of_staff_the_button_asks_for_a_sign_in_and_the_round_waits_for_a_relief(run_table, change):
     table = run_table()

@@ -30,6 +30,7 @@ def approval(person, pin=None):
     return {"id": person.id, "pin": pin or demo_pin(person)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("by", "approved", "answer"),
     [
@@ -47,6 +48,7 @@ def test_the_daemon_enforces_every_role(table, by, approved, answer):
     assert order(table, by, VOID, approval=approved) == answer
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "command",
     [

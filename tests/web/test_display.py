@@ -59,6 +59,7 @@ def test_a_shift_from_the_keypad_alone(run_table, page):
     display.says("The table is closed")
 
 
+@pytest.mark.slow
 def test_the_busiest_showdown_fits_the_screen(dealing):
     table, display = dealing(table={"seats": 7}, currency={"code": "CHF"})
     busiest_showdown(table)

@@ -59,6 +59,7 @@ def test_seven_seats_with_every_spot_fit_the_display_and_the_console_recalls_the
     expect(page.locator(".slip")).to_contain_text("Trips, $25.50 at 50:1")
 
 
+@pytest.mark.slow
 def test_a_side_wagers_amount_is_keyed_by_its_name(table, page):
     token = table.rig.authorization(DEALER)["Authorization"].removeprefix("Bearer ")
     page.add_init_script(f"localStorage.setItem('uth-token', '{token}')")

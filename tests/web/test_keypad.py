@@ -126,6 +126,7 @@ def test_amounts_outlive_an_empty_last_round_a_lifted_chip_and_a_sign_in(dealing
     eventually(lambda: table.seat(1).stakes.ante == 2500)
 
 
+@pytest.mark.slow
 def test_an_amount_that_the_daemon_cannot_take_is_refused_in_a_dealer_s_words(dealing):
     table, display = dealing()
     table.bet(1)

@@ -41,6 +41,7 @@ def is_all_french_and_whole(page, names=frozenset()):
     assert page.evaluate(CLIPPED) == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", [path.stem for path in CATALOGUES.glob("*.po")])
 def test_a_catalogue_has_every_string_with_its_own_blanks(language):
     source = runpy.run_path(str(ROOT / "scripts/words"))["template"]()
