@@ -13,6 +13,8 @@ from controller.storage.database import StoreFailure
 
 IDLE_SECONDS = 300
 _AT_ONCE = 2
+# Below the dealing, but not the lowest: on a busy machine that gets a seventieth of a core, and a person is waiting.
+_NICENESS = 5
 
 ResultT = TypeVar("ResultT")
 
@@ -35,7 +37,7 @@ class WorkerPool:
 def _work(job: Callable[..., ResultT], *arguments: Any) -> ResultT:
     signal.alarm(IDLE_SECONDS)  # It ends this process, so a console that nobody uses costs no memory.
     with suppress(OSError):
-        os.setpriority(os.PRIO_PROCESS, 0, 19)
+        os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
     return job(*arguments)
 
 

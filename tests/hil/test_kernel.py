@@ -173,12 +173,12 @@ def test_power_cuts_lose_nothing_and_systemd_starts_the_table_in_its_sandbox(gue
     assert guest.shell("systemctl --failed --no-legend") == ""
 
 
-def test_the_pit_console_has_its_worker_at_the_lowest_priority(guest):
+def test_the_pit_console_has_its_worker_at_a_lower_priority(guest):
     credentials = json.dumps({"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)})
     token = fetch(guest, "/pit/api/session", f"--post-data='{credentials}'")["token"]
     now = fetch(guest, "/pit/api/now", f"--header='Authorization: Bearer {token}'")
     assert "Guest" in json.dumps(now)
-    assert sorted(processes_of_the_table(guest, field=19)) == ["0", "19"]
+    assert sorted(processes_of_the_table(guest, field=19)) == ["0", "5"]
 
 
 def test_the_backup_unit_makes_a_backup(guest):
