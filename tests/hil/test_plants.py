@@ -182,10 +182,12 @@ def test_the_product_as_it_is_passes_the_soak_the_same_way_each_time():
 @pytest.mark.parametrize("name", PIT_PLANTS)
 def test_the_pits_judge_catches_it(tmp_path, name):
     *_, story, finding = PIT_PLANTS[name]
-    assert faults.finding_of(story) is None
-    environment = os.environ | {"PYTHONPATH": f"{planted(tmp_path, name)['PYTHONPATH']}:{ROOT}"}
     command = [sys.executable, "-Pm", faults.__name__, story.__name__]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    sound, done = (
+        subprocess.run(command, env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True)
+        for path in (str(ROOT), f"{planted(tmp_path, name)['PYTHONPATH']}:{ROOT}")
+    )
+    assert sound.returncode == 0, sound.stderr
     assert (done.returncode, finding in done.stderr.partition("\n")[0]) == (1, True), done.stderr
 
 
