@@ -11,7 +11,7 @@ from controller.cli.options import Config
 from controller.feed import wait_for
 from controller.game.money import MICRO
 from controller.game.terms import spoken
-from controller.jackpot import accounts, recovery
+from controller.jackpot import recovery
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
@@ -113,7 +113,7 @@ def audit(data: AnyData = None, config: AnyConfig = None) -> None:
     """Check the ledger against its own entries, and against every filed round. Exits with 1 on any difference."""
     with (where := Where(data, config)).site.reading(LEDGER) as sql:
         ledger = check_ledger(sql)
-    for pool, amount in accounts.meters(ledger).items():
+    for pool, amount in ledger.meters.items():
         print(f"{spoken(pool):<6}{ledger.head.currency.format(amount):>18}")
     print(f"All {ledger.head.version} postings agree with the books.")
     if ARCHIVE not in stores_at(where.site):

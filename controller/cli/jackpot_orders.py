@@ -11,7 +11,7 @@ from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import AnyConfig, AnyData, By, Reason, Where, as_supervisor
 from controller.cli.options import Config, Data, by_name, money_option
 from controller.game.money import MAX_STAKE, MICRO
-from controller.jackpot import accounts, keys, recovery
+from controller.jackpot import keys, recovery
 from controller.jackpot.admin import PoolExport
 from controller.jackpot.ledger_store import LedgerStore, writing_ledger
 from controller.jackpot.pool_changes import PoolChange
@@ -142,7 +142,7 @@ def write_off(table: TableId, by: By, reason: Reason, data: AnyData = None, conf
 def _standing_of(ledger: LedgerStore) -> str:
     if suspension := ledger.history.suspension:
         return recovery.describe(suspension)
-    return f"The pools are open, at {recovery.spell_meters(ledger, accounts.meters(ledger))}."
+    return f"The pools are open, at {recovery.spell_meters(ledger, ledger.meters)}."
 
 
 @app.command()

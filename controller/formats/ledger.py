@@ -1,7 +1,7 @@
-"""The ledger's rows, and the messages that a table stored for it, as formats 1 and 2 had them.
+"""The ledger's rows, and the messages that a table stored for it, as formats 1 to 3 had them.
 
-Those knew only the three standard pools, each won whole, and paid a fixed award without its stake. A round had no id,
-so it is known by its journal and its number, which a restore can repeat.
+Formats 1 and 2 knew only the three standard pools, each won whole, and paid a fixed award without its stake. A round
+had no id, so it is known by its journal and its number, which a restore can repeat.
 """
 
 from collections.abc import Iterable
@@ -34,6 +34,16 @@ def hit(stored: Any) -> Any:
 def resend(stored: Any) -> Any:
     """Format 3 had a second stage of resending, for tables that sent no history."""
     return "due" if stored == "begun" else stored
+
+
+def successor(stored: Any) -> Any:
+    """Format 3 kept a closed pool's last meter and seed beside the name of its successor."""
+    return stored["into"] if isinstance(stored, dict) else stored
+
+
+def is_a_top_up_undone(source: str, target: str) -> bool:
+    """Whether a transfer is one by which a rejection, up to format 3, handed a seed back without passing the meter."""
+    return source == "claimed" and (target == "house:seeds" or target.startswith("reserve:"))
 
 
 def top_up_of(award: str, transfers: Iterable[tuple[str, str, int]]) -> dict[str, int]:

@@ -10,13 +10,15 @@ from controller.game.round.setup import Mode
 from controller.game.rules import Rules
 from controller.game.terms import Person, Role, spoken
 from controller.house.fingerprints import rules_fingerprint
-from controller.jackpot import accounts, awards, pool_hits, recovery, rule_sets
+from controller.jackpot import accounts, awards, places, pool_hits, recovery, repricing, rule_sets
 from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import RECORD, LedgerStore
 from controller.jackpot.pool_changes import PoolChange
+from controller.jackpot.pool_history import Event, Movement, Setting
 from controller.jackpot.pools import Pool, within_the_stake
 from controller.jackpot.records import Proposal
+from controller.jackpot.schema import Transfer
 from controller.problem import Problem
 from controller.validation import Label, Model, Remark, checked
 
@@ -53,7 +55,7 @@ class LedgerAdmin:
         """Changes a pool's seed, rates or cap. Returns None if that awaits a second supervisor."""
         head, old = self._unsuspended.head, self._pool(pool)
         pools = within_the_stake(head.pools | {pool: checked(Pool, old.model_dump() | changes, pool)})
-        new, standing = pools[pool], accounts.meters(self.ledger)[pool]
+        new, standing = pools[pool], self.ledger.meters[pool]
         if new.cap is not None and new.cap < standing:
             raise Problem(f"A cap cannot go below the meter, which is at {head.currency.format(standing)}.")
         before, after = old.spelt(head.currency), new.spelt(head.currency)
@@ -63,21 +65,21 @@ class LedgerAdmin:
         what = f"{spoken(pool)}: {', '.join(said)}"
         if (other := self._other_signer(what) if head.two_to_lower and new.is_below(old) else "") is None:
             return None
-        head.pools = pools
+        self._change(Setting(pool, new))
         return self._record("setting", what + other)
 
     def adjust(self, pool: str, amount: int) -> str | None:
         """Moves money between the house and a meter. Returns None if that awaits a second supervisor."""
         ledger, _ = self._unsuspended, self._pool(pool)
-        if not amount or (before := accounts.meters(ledger)[pool]) + amount < 0:
+        if not amount or (before := ledger.meters[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
         what = f"{spoken(pool)} adjusted by {self._money(amount)}"
         if (other := self._other_signer(what) if ledger.head.two_to_lower and amount < 0 else "") is None:
             return None
-        ledger.move(HOUSE, meter(pool), amount * MICRO)
+        self._change(Movement([Transfer(HOUSE, meter(pool), amount * MICRO)]))
         ledger.head.generation += 1
         self._record("adjustment", what + other)
-        return f"{what}, from {self._money(before)} to {self._money(accounts.meters(ledger)[pool])}"
+        return f"{what}, from {self._money(before)} to {self._money(ledger.meters[pool])}"
 
     def change_pools(self, change: PoolChange) -> tuple[str, bool]:
         """Signs for a change of pools, and makes it at the second signature. Also returns whether it is made.
@@ -116,7 +118,7 @@ class LedgerAdmin:
         return None
 
     def _holdings(self) -> str:
-        return recovery.spell_meters(self.ledger, accounts.meters(self.ledger))
+        return recovery.spell_meters(self.ledger, self.ledger.meters)
 
     def _pool(self, name: str) -> Pool:
         if name not in (pools := self.ledger.head.pools):
@@ -226,8 +228,7 @@ class LedgerAdmin:
             if ledger.balance(CLAIMED):
                 raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
             head.exported = {account: max(0, ledger.balance(account)) for account in accounts.of_pools(head.pools)}
-            for account, micros in head.exported.items():
-                ledger.move(account, MOVED, micros)
+            self._change(Movement([Transfer(account, MOVED, micros) for account, micros in head.exported.items()]))
             self._record("export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link")
         return PoolExport(
             ledger=head.ledger, mode=head.terms.mode, currency=head.terms.currency, balances=head.exported
@@ -244,13 +245,14 @@ class LedgerAdmin:
             raise Problem("That file does not list this ledger's pools. The table's own must be changed to them first.")
         if ledger.latest("import", exported.ledger):
             raise Problem("Those pools have been moved in already.")
-        for account, micros in exported.balances.items():
-            ledger.move(MOVED, account, micros)
+        self._change(Movement([Transfer(MOVED, account, micros) for account, micros in exported.balances.items()]))
         total = ledger.head.currency.format(sum(exported.balances.values()) // MICRO)
         return self._record("import", f"{total} moved in from a lone table's pools", about=exported.ledger)
 
+    def _change(self, event: Event) -> None:
+        repricing.add_event(self.ledger, places.of_a_change(self.ledger), event)
+
     def _record(self, kind: str, what: str, about: str = RECORD) -> str:
-        accounts.level(self.ledger)
         self.ledger.post_order(kind, self._signed(what), about)
         return what
 

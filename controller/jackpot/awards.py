@@ -5,6 +5,7 @@ from controller.game.rules.progressive import ENVY
 from controller.jackpot.accounts import CLAIMED, HOUSE, WINNINGS
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.pool_history import Price
 from controller.protocol.jackpot import Winner
 
 WINNERS_SHOWN = 5
@@ -23,6 +24,7 @@ def save(ledger: LedgerStore, hit: Hit) -> None:
 def pay(ledger: LedgerStore, hit: Hit, amount: int) -> None:
     ledger.move(CLAIMED, WINNINGS, amount * MICRO)
     hit.paid += amount
+    hit.kept = max(hit.kept, hit.paid)
 
 
 def recover(ledger: LedgerStore, hit: Hit, amount: int) -> None:
@@ -32,30 +34,33 @@ def recover(ledger: LedgerStore, hit: Hit, amount: int) -> None:
 
 
 def raise_to(ledger: LedgerStore, hit: Hit, amount: int) -> None:
-    """Raises a hit to that amount at the house's cost, if it is worth less."""
+    """Raises a hit to that amount at the house's cost if it is worth less, and keeps it from falling below that."""
+    hit.kept = max(hit.kept, amount)
     lacking = max(0, amount - hit.amount)
     ledger.move(HOUSE, CLAIMED, lacking * MICRO)
     hit.amount, hit.house_funded = hit.amount + lacking, hit.house_funded + lacking
 
 
 def credit_earlier_payments(ledger: LedgerStore, hit: Hit) -> None:
-    """Counts what a box was paid for an award that has since been rejected towards its new one."""
+    """Counts what a box was paid for awards that have since been rejected towards its new one, as far as that goes.
+
+    If the new one has fallen below what was counted, the excess goes back to being recovered.
+    """
     for earlier in ledger.hits_of(hit.about, hit.epoch):
-        if earlier.rejected and (credit := min(earlier.paid, hit.owed)) > 0:
+        if earlier.rejected and (credit := min(earlier.paid, hit.owed)):
             ledger.move(CLAIMED, HOUSE, credit * MICRO)
             earlier.paid, hit.paid = earlier.paid - credit, hit.paid + credit
-            hit.remarks.append(f"{ledger.head.currency.format(credit)} of it was already paid, as hit {earlier.id}.")
+            if credit > 0:
+                hit.remarks.append(
+                    f"{ledger.head.currency.format(credit)} of it was already paid, as hit {earlier.id}."
+                )
             save(ledger, earlier)
 
 
-def top_up(ledger: LedgerStore, hit: Hit, amount: int, rejected: Hit) -> None:
-    """Gives a hit more from its pool, because an earlier one was rejected.
-
-    What the house had funded in the pool's place goes back to the house first.
-    """
-    repaid = min(amount, hit.made_up_by_the_house)
-    ledger.move(CLAIMED, HOUSE, repaid * MICRO)
-    hit.amount, hit.house_funded = hit.amount + amount - repaid, hit.house_funded - repaid
-    hit.remarks.append(f"Topped up by {ledger.head.currency.format(amount - repaid)}: hit {rejected.id} was rejected.")
+def price(ledger: LedgerStore, hit: Hit, given: Price) -> None:
+    """Sets a hit to what its pool gives it. The house adds any envy, and whatever the box keeps above that."""
+    amount = max(given.worth + hit.envy, hit.kept)
+    ledger.move(HOUSE, CLAIMED, (amount - given.worth - hit.house_funded) * MICRO)
+    hit.amount, hit.house_funded, hit.priced_on = amount, amount - given.worth, given.meter
     credit_earlier_payments(ledger, hit)
     save(ledger, hit)

@@ -4,7 +4,6 @@ A restored table, or a copy of one, may tell again in a new message what the led
 already done is done once: a second claim for one wager is the same hit, and a round closes only once.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,10 +12,10 @@ from controller.game.money import MICRO
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.rules.progressive import PoolPart
 from controller.game.terms import Role
-from controller.jackpot import accounts, awards, pool_hits
-from controller.jackpot.accounts import HOUSE, STAKES, meter, reserve
+from controller.jackpot import awards, earlier_rounds, places, pool_hits, repricing
+from controller.jackpot.accounts import HOUSE, STAKES
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import LedgerStore, subject_of
+from controller.jackpot.ledger_store import LedgerStore, subject_of, subjects_of
 from controller.protocol.jackpot import Message, Receipt
 
 REPEAT, REFUSED = "repeat", "refused"
@@ -38,6 +37,7 @@ class Booking:
     is_fork: bool = False
     _is_repeat: bool = False
     _remark: str | None = None
+    _counted_at: int | None = None
 
     def post(self) -> Receipt:
         """Books the message as one posting, and returns its receipt."""
@@ -56,13 +56,20 @@ class Booking:
             hit, kind = handlers[change.kind](), REPEAT if self._is_repeat else change.kind
         except _Refusal as refusal:
             hit, kind, self._remark = None, REFUSED, f"The ledger refused the {change.kind}: {refusal}"
-        receipt = Receipt(id=self.message.id, position=self._position, remark=self._remark, refused=kind == REFUSED)
+        receipt = Receipt(
+            id=self.message.id,
+            position=self._position,
+            remark=self._remark,
+            refused=kind == REFUSED,
+            # Any other wager's place follows from its position.
+            place=self._counted_at if change.locked_at else None,
+            pools_changed_at=self.earlier.pools_changed_at if self.earlier else ledger.history.pools_changed_at,
+        )
         if hit:
             awards.save(ledger, hit)
             worth = {"amount": hit.gain, "handed_over": hit.amount, "hit": hit.id}
             receipt = receipt.model_copy(update=worth)
-        ledger.history.position = self._position
-        accounts.level(ledger)
+        ledger.history.position = max(ledger.history.position, self._position)
         ledger.post(kind, self.message, receipt)
         if receipt.refused:
             seat = f", seat {change.seat}" if change.seat else ""
@@ -75,9 +82,10 @@ class Booking:
 
     @property
     def _part(self) -> PoolPart | None:
-        """The part of a pool that the message claims, if this ledger has that pool."""
+        """The part of a pool that the message claims, if this ledger has it, or may have had it before a restore."""
         part, head = self._change.part, self.ledger.head
-        return part if part and head.pool_now(part.pool) in head.pools else None
+        may_have_had_it = (self.earlier and not self.earlier.refused) or self.ledger.history.lost_changes_of_pools
+        return part if part and (may_have_had_it or head.pool_now(part.pool) in head.pools) else None
 
     @property
     def _is_an_amendment(self) -> bool:
@@ -89,9 +97,21 @@ class Booking:
 
     @cached_property
     def _position(self) -> int:
-        """The message's place in the ledger's order: the one that it had before a restore, if that is still ahead."""
-        last, earlier = self.ledger.history.position, self.earlier and self.earlier.position
-        return earlier if earlier and earlier > last else max(last, self.ledger.head.version) + 1
+        """The message's position in the ledger's order. It keeps the one that it had before a restore."""
+        return (self.earlier and self.earlier.position) or self._next_position
+
+    @cached_property
+    def _next_position(self) -> int:
+        return max(self.ledger.history.position, self.ledger.head.version) + 1
+
+    @property
+    def _round_key(self) -> str:
+        return self._about.rpartition("/")[0]
+
+    @property
+    def _place(self) -> int:
+        """Where the message counts in the pools' history, if nothing of its round came before it."""
+        return places.of_a_message(self.ledger, self._position)
 
     @cached_property
     def _wager_posting(self) -> int:
@@ -112,57 +132,42 @@ class Booking:
         could_be_known = self.is_fork or self._change.version != 1
         self._is_repeat = bool(self._change.round_id) and could_be_known and self._is_staked()
         if not self._is_repeat:
-            accounts.contribute(self.ledger, self._change.amount or 0, dict(self._shares_already_won()))
+            self._count_stakes(self._change.amount or 0)
 
-    def _shares_already_won(self) -> Iterator[tuple[str, int]]:
-        """By pool, the part of a late wager's contribution that the house has paid out already.
+    def _place_of_wagers(self) -> int | None:
+        once = self.earlier.place if self.earlier else None
+        return places.of_wagers(self.ledger, self._round_key, self.message, self._position, once)
 
-        A wager that is resent late was in a hit that has been booked without it, and made up by the house.
-        """
-        ledger, position = self.ledger, self.earlier and self.earlier.position
-        if not position or position > ledger.history.position:
-            return
-        for award, pool in ledger.head.pools.items():
-            hit = ledger.first_hit_numbered_after(award, position)
-            if hit and (
-                share := min(hit.made_up_by_the_house, (self._change.amount or 0) * pool.contribution // MICRO)
-            ):
-                hit.house_funded -= share
-                ledger.save_hit(hit)
-                yield award, share
+    def _count_stakes(self, amount: int) -> None:
+        self._counted_at = self._place_of_wagers()
+        if place := self._counted_at:
+            repricing.count_stakes(self.ledger, place, amount)
+        else:
+            earlier_rounds.count_stakes(self.ledger, self._about, amount)
 
     def _is_staked(self) -> bool:
         return self._wager_posting > self.ledger.latest("refund", self._about)
 
     def _reconciliation(self) -> None:
         self._check_signers()
-        accounts.contribute(self.ledger, self._change.amount or 0)
+        repricing.count_stakes(self.ledger, self._place, self._change.amount or 0)
 
     def _refund(self) -> None:
-        """Takes a wager back out of the accounts that it went to.
-
-        The house funds any share that is no longer there: one that has been won, or is in another ledger.
-        """
+        """Takes a wager out of the history. The house funds one that this ledger never had."""
         ledger, wager = self.ledger, self._wager_posting
         if self._is_an_amendment and (hit := self._standing_hit()):
             pool_hits.reject(ledger, hit)
         if not wager:
             ledger.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
         elif self._is_staked():
-            emptied = [
-                pool for pool in ledger.head.pools if any(hit.emptied_its_pool for hit in ledger.hits_on(pool, wager))
-            ]
-            won = {account(pool) for pool in emptied for account in (meter, reserve)}
-            for source, target, micros in ledger.posting(wager).transfers:
-                if source == STAKES:
-                    ledger.move(HOUSE if target in won or ledger.balance(target) < micros else target, STAKES, micros)
+            self._count_stakes(-(Message.model_validate_json(ledger.posting(wager).body).change.amount or 0))
         else:
             self._is_repeat = True
 
     def _claim(self) -> Hit:
         """Opens a hit in place of any other that the box has. The same claim again is the same hit."""
         change, standing = self._change, self._standing_hit()
-        if standing and (standing.award, standing.part, standing.envy) == (change.award, change.part, change.envy):
+        if standing and _is_same_claim(standing, change):
             self._is_repeat = True
             if self._is_an_amendment:
                 standing.epoch, standing.awaits_its_table = self.message.epoch, True
@@ -173,7 +178,7 @@ class Booking:
         if standing:
             pool_hits.reject(self.ledger, standing)
         in_doubt = self._is_an_amendment and any(hit.needs_confirming for hit in self._hits())
-        hit = self._open_hit(award, self.earlier.amount if self.earlier and self._part else None, worth)
+        hit = self._open_hit(award, worth)
         self._remark = " ".join([*hit.remarks, _DOUBT] if in_doubt else hit.remarks) or None
         return hit
 
@@ -187,10 +192,12 @@ class Booking:
         if self._has_closed:
             raise _Refusal("that round was paid and closed in history that this table has lost.")
 
-    def _open_hit(self, award: str, price: int | None, amount: int | None) -> Hit:
-        change, number = self._change, self.earlier and self.earlier.hit
+    def _open_hit(self, award: str, amount: int | None) -> Hit:
+        """`amount` is all that a fixed award pays, or the meter that an amendment's round showed at its lock."""
+        change, subjects = self._change, subjects_of(self._round_key).values()
+        of_its_round = [hit for about in subjects for hit in self.ledger.hits_of(about, self.message.epoch)]
         hit = Hit(
-            id=number if number and number <= self._position and not self.ledger.has_hit(number) else self._position,
+            id=self._hit_number(),
             uid=self.message.hit_id,
             posting=self.ledger.head.version + 1,
             about=self._about,
@@ -208,14 +215,34 @@ class Booking:
             awaits_its_table=True,
             envy=change.envy,
             top_up={},
+            part=self._part,
+            place=self._place_of_awards(of_its_round),
         )
-        hit.part = self._part
-        if hit.part:
-            pool_hits.take(self.ledger, hit, hit.part, price, amount)
-        else:
-            awards.raise_to(self.ledger, hit, amount or 0)
-        awards.credit_earlier_payments(self.ledger, hit)
+        if not hit.part:
+            self._raise_to(hit, amount or 0)
+            return hit
+        hit = pool_hits.take(self.ledger, hit, hit.part, of_its_round, amount)
+        # The box keeps what was signed for, unless this correction of its own round is what lowers it.
+        for earlier in self._hits():
+            if earlier.rejected and earlier.part and (_is_same_claim(earlier, change) or hit.worth >= earlier.worth):
+                self._raise_to(hit, earlier.kept)
         return hit
+
+    def _hit_number(self) -> int:
+        """The number that the hit had before a restore, or else its position, unless another hit has that."""
+        wanted = [self.earlier and self.earlier.hit, self._position]
+        if free := [number for number in wanted if number and not self.ledger.has_hit(number)]:
+            return free[0]
+        self.ledger.history.position = self._next_position
+        return self._next_position
+
+    def _place_of_awards(self, of_its_round: list[Hit]) -> int | None:
+        """Where the round first claimed, or straight after its wagers if it closed without a claim."""
+        if of_its_round:
+            return min(of_its_round, key=lambda hit: hit.posting).place
+        if self._is_an_amendment:
+            return self._place_of_wagers()
+        return self._place
 
     def _guarantee(self) -> Hit | None:
         if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
@@ -226,6 +253,7 @@ class Booking:
         if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
             self._check_signers()
             hit.signers = list(self._change.signers)
+            self._raise_to(hit, self._change.amount or 0)
         return hit
 
     def _payment(self) -> Hit | None:
@@ -241,7 +269,7 @@ class Booking:
         if not (hit or total):
             return None
         if not hit:
-            hit = self._open_hit(self._award(), total, None if self._part else total)
+            hit = self._open_hit(self._award(), None if self._part else total)
             self._remark = "An award was paid that the ledger did not hold. It is booked as paid."
             hit.remarks.append("It was booked from its payment.")
             for earlier in self._hits()[-1:]:
@@ -287,3 +315,7 @@ class Booking:
         ids = [person.id for person in (*signers, dealer) if person]
         if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
             raise _Refusal("it must be signed by supervisors other than the dealer.")
+
+
+def _is_same_claim(hit: Hit, change: JackpotChange) -> bool:
+    return (hit.award, hit.part, hit.envy) == (change.award, change.part, change.envy)

@@ -49,18 +49,18 @@ class Hit:
     priced_on: int = 0
     """The meter on which its `part` was priced."""
     top_up: dict[str, int] | None = None
-    """What each account gave to reseed the pool after it, in millionths."""
+    """For a round from before the pools' history, what each account gave to reseed the pool, in millionths."""
+    place: int | None = None
+    """Where its round's awards count in that history."""
+    event: int | None = None
+    """The id of the event there that has its `part`."""
+    kept: int = 0
+    """What was guaranteed, signed for or paid. The box keeps that, whatever becomes of other rounds."""
     is_left_to_the_pit: bool = False
     recovered: int = 0
     """What the player has given back. It no longer counts as `paid`."""
     is_forgone: bool = False
     """Whether no more will be recovered."""
-
-    def divides_a_pool_with(self, other: "Hit") -> bool:
-        """Whether the other hit is another box's part of the same pool, in the same round."""
-        if not (self.part and other.part and self.round_key == other.round_key and self.seat != other.seat):
-            return False
-        return (self.part.pool, self.part.shares) == (other.part.pool, other.part.shares) and len(self.part.shares) > 1
 
     @property
     def emptied_its_pool(self) -> bool:
@@ -71,9 +71,9 @@ class Hit:
         return self.amount - self.house_funded
 
     @property
-    def made_up_by_the_house(self) -> int:
-        """What the house gave because the pool lacked it."""
-        return self.house_funded - self.envy
+    def worth(self) -> int:
+        """What a hit on a pool comes to, without anything that it keeps above that."""
+        return self.from_the_pool + self.envy
 
     @property
     def round_key(self) -> str:

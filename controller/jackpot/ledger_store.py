@@ -2,18 +2,31 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
 from controller.formats import ledger as formats
+from controller.game.money import MICRO
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.terms import MAX_SEATS
 from controller.jackpot import movements
+from controller.jackpot.accounts import meter
 from controller.jackpot.hits import Hit
-from controller.jackpot.records import Changes, Head, History, Incoming, LinkedTable, StoredHit
-from controller.jackpot.schema import LEDGER, Posting, Transfer, as_stored, postings_between, save_row
+from controller.jackpot.pool_history import Awards
+from controller.jackpot.records import (
+    EARLIER_ROUNDS,
+    OPENING,
+    Changes,
+    Head,
+    History,
+    Incoming,
+    LinkedTable,
+    PlacedEvent,
+    StoredHit,
+)
+from controller.jackpot.schema import LEDGER, Posting, Transfer, add_stakes_row, as_stored, postings_between, save_row
 from controller.problem import Problem
 from controller.protocol.jackpot import Message, Receipt
 from controller.storage.checksum import checksum
@@ -31,8 +44,9 @@ _HEAD, _HISTORY, _MEMBER, _HIT = (
     TypeAdapter(LinkedTable),
     TypeAdapter[Hit](StoredHit),
 )
-_INCOMING = TypeAdapter(Incoming)
+_INCOMING, _POOL_EVENT = TypeAdapter(Incoming), TypeAdapter(PlacedEvent)
 _MOST_ALERTS = 100
+_MOST_PASSED_OVER = 1000
 
 RowT = TypeVar("RowT")
 
@@ -49,6 +63,10 @@ def subjects_of(key: str) -> dict[int, str]:
 
 def damaged_posting(number: int) -> Damaged:
     return Damaged(f"Posting {number} of the ledger is damaged or missing. {LEDGER.restore_advice}")
+
+
+def damaged_pools() -> Damaged:
+    return Damaged(f"The history of the ledger's pools is damaged. {REBUILD}")
 
 
 @contextmanager
@@ -90,10 +108,16 @@ class LedgerStore:
         self._posted_settings = None if given else self._settings()
         self._transfers, self._members, self._hits = list[Transfer](), dict[str, LinkedTable](), dict[int, Hit]()
         self._unwritten: dict[str, LinkedTable] = {}
+        self._pool_events: dict[int, PlacedEvent] = {}
+        self._stakes: tuple[int, int | None] = (0, None)
+        # Every wager asks for these, and a query to PostgreSQL costs a round trip.
+        self._last_event_place: int | None = None
+        self.places_of_wagers: dict[str, int | None] = {}
 
     def close(self) -> None:
         """Enters any change that no posting has yet, and saves the head."""
-        if self._transfers or self._members or self._hits or self._settings() != self._posted_settings:
+        has_rows = self._transfers or self._members or self._hits or self._pool_events
+        if has_rows or self._settings() != self._posted_settings:
             self.post_order(STATE, "", about=STATE)
         self._write_members()
         if self.head.version != self._stored_version:
@@ -102,11 +126,16 @@ class LedgerStore:
     def save_head(self) -> None:
         row = [_HEAD.dump_json(self.head).decode(), _HISTORY.dump_json(self.history).decode()]
         row.append(checksum(*row))
-        if not self.sql.execute("UPDATE head SET body = ?, history = ?, hash = ?", row).rowcount:
+        if not self.sql.execute("UPDATE head SET body = ?, history = ?, checksum = ?", row).rowcount:
             self.sql.execute("INSERT INTO head VALUES (?, ?, ?)", row)
 
     def balance(self, account: str) -> int:
         return self.head.balances.get(account, 0)
+
+    @property
+    def meters(self) -> dict[str, int]:
+        """Each pool's meter, in whole minor units."""
+        return {pool: self.balance(meter(pool)) // MICRO for pool in self.head.pools}
 
     def move(self, source: str, target: str, micros: int) -> None:
         """Moves millionths of a minor unit between two accounts, as part of the next posting."""
@@ -166,6 +195,46 @@ class LedgerStore:
         (number,) = self.sql.execute(query, [about, kind]).fetchone()
         return self.posting(number).id if number else 0
 
+    def first(self, kind: str, subjects: Collection[str]) -> int:
+        """The number of the first posting of that kind about any of those subjects, or 0."""
+        query = f"SELECT id FROM postings WHERE about IN ({', '.join('?' * len(subjects))}) AND kind = ?"
+        return min((number for (number,) in self.sql.execute(query, [*subjects, kind]).fetchall()), default=0)
+
+    def changes_of(self, posting: int) -> Changes:
+        return CHANGES.validate_json(self.posting(posting).changes or "{}")
+
+    def position_reached_by(self, instant: datetime) -> int:
+        """The position of the last message that was booked before any that was made after that time."""
+        span = [as_stored(instant), as_stored(instant + timedelta(days=1))]
+        query = "SELECT min(posting) FROM chain WHERE happened > ? AND happened < ? AND message IS NOT NULL"
+        (first_later,) = self.sql.execute(query, span).fetchone()
+        if not first_later:
+            query = "SELECT posting FROM chain WHERE happened > ? AND message IS NOT NULL ORDER BY happened LIMIT 1"
+            (first_later,) = self.sql.execute(query, span[:1]).fetchone() or (self.head.version + 1,)
+        query = "SELECT posting FROM chain WHERE posting < ? AND message IS NOT NULL ORDER BY posting DESC"
+        return self._first_position_made_by(instant, query, first_later)
+
+    def last_position_of(self, epoch: str, instant: datetime) -> int:
+        """The position of the last message that one epoch had made by that time."""
+        query = "SELECT id FROM chain JOIN postings ON id = posting WHERE happened <= ? AND epoch = ?"
+        return self._first_position_made_by(
+            instant, f"{query} ORDER BY happened DESC, id DESC", as_stored(instant), epoch
+        )
+
+    def _first_position_made_by(self, instant: datetime, query: str, *parameters: object) -> int:
+        for (number,) in self.sql.execute(f"{query} LIMIT {_MOST_PASSED_OVER}", parameters).fetchall():
+            if Message.model_validate_json((posting := self.posting(number)).body).at <= instant:
+                return Receipt.model_validate_json(posting.receipt or "").position or 0
+        return 0
+
+    def last_moved_money_at(self) -> datetime | None:
+        (number,) = self.sql.execute("SELECT max(posting) FROM transfers").fetchone()
+        return datetime.fromisoformat(self.posting(number).at) if number else None
+
+    def has_imported_since(self, instant: datetime) -> bool:
+        query = "SELECT 1 FROM postings WHERE epoch IS NULL AND kind = 'import' AND at >= ?"
+        return bool(self.sql.execute(query, [as_stored(instant)]).fetchone())
+
     def orders(self) -> Iterator[tuple[str, str]]:
         """The time and the words of every order, oldest first."""
         yield from self.sql.execute(
@@ -207,8 +276,12 @@ class LedgerStore:
         return [hit for hit in self._select_hits("is_open = 1") if hit.to_recover]
 
     def hits_between(self, start: datetime, end: datetime) -> list[Hit]:
-        """The hits of the rounds that were dealt in that span, by their tables' clocks."""
-        happened = "(SELECT happened FROM chain WHERE chain.posting = hits.posting)"
+        """The hits of the rounds that were dealt in that span, by their tables' clocks.
+
+        A box's hits are all dated by its first, so that an amendment moves no payment to another day.
+        """
+        first = "SELECT min(posting) FROM hits AS own WHERE own.about = hits.about"
+        happened = f"(SELECT happened FROM chain WHERE chain.posting = ({first}))"
         return self._select_hits(f"{happened} >= ? AND {happened} < ?", as_stored(start), as_stored(end))
 
     def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
@@ -253,15 +326,55 @@ class LedgerStore:
         later = self._select_hits("award = ? AND posting > ?", str(pool), after_posting)
         return [hit for hit in later if hit.part and not hit.rejected]
 
-    def first_hit_numbered_after(self, pool: str, position: int) -> Hit | None:
-        later = self._select_hits("award = ? AND id > ?", str(pool), position)
-        return min((hit for hit in later if hit.part and not hit.rejected), key=lambda hit: hit.id, default=None)
-
     def save_hit(self, hit: Hit) -> None:
         self._hits[hit.id] = hit
         found_by = str(hit.part.pool if hit.part else hit.award)
         keys = {"id": hit.id, "about": hit.about, "award": found_by, "is_open": int(bool(hit.owed or hit.to_recover))}
         save_row(self.sql, "hits", **keys, posting=hit.posting, body=_HIT.dump_json(hit).decode())
+
+    def pool_event(self, number: int) -> PlacedEvent | None:
+        return next(iter(self._select_pool_events("id = ?", number)), None)
+
+    def next_pool_event_id(self) -> int:
+        (last,) = self.sql.execute("SELECT max(id) FROM pool_events").fetchone()
+        return max(int(last or 0), EARLIER_ROUNDS) + 1
+
+    def awards_event(self, number: int) -> tuple[PlacedEvent, Awards]:
+        """The event that a hit names, and its awards."""
+        if (placed := self.pool_event(number)) and isinstance(placed.event, Awards):
+            return placed, placed.event
+        raise damaged_pools()
+
+    def pool_events_after(self, start: PlacedEvent) -> list[PlacedEvent]:
+        """In order, the events after the opening, or after the last at its place."""
+        return self._select_pool_events("id != ? AND place > ?", OPENING, -1 if start.id == OPENING else start.place)
+
+    def last_pool_event_before(self, place: int) -> PlacedEvent | None:
+        last = "SELECT id FROM pool_events WHERE place < ? ORDER BY place DESC, is_a_change DESC, id DESC LIMIT 1"
+        return next(iter(self._select_pool_events(f"id = ({last})", place)), None)
+
+    def pool_changes(self) -> list[PlacedEvent]:
+        """In order, every event that is not a round's awards."""
+        return self._select_pool_events("is_a_change = 1")
+
+    def last_event_place(self) -> int:
+        if self._last_event_place is None:
+            self._last_event_place = int(self.sql.execute("SELECT max(place) FROM pool_events").fetchone()[0] or 0)
+        return self._last_event_place
+
+    def save_pool_event(self, placed: PlacedEvent) -> None:
+        self._pool_events[placed.id], self._last_event_place = placed, None
+        order = {"place": placed.place, "is_a_change": int(not isinstance(placed.event, Awards))}
+        save_row(self.sql, "pool_events", id=placed.id, **order, body=_POOL_EVENT.dump_json(placed).decode())
+
+    def stakes_between(self, after: int, through: int) -> int:
+        query = "SELECT coalesce(sum(amount), 0) FROM stakes WHERE place > ? AND place <= ?"
+        return int(self.sql.execute(query, [after, through]).fetchone()[0])
+
+    def add_stakes(self, place: int, amount: int) -> None:
+        """Adds to the stakes at a place, as part of the next posting."""
+        self._stakes = (amount, place)
+        add_stakes_row(self.sql, place, amount)
 
     def resent(self, table: str | None = None) -> list[Incoming]:
         """The messages that are kept until the pools reopen, from one table or from all."""
@@ -282,7 +395,7 @@ class LedgerStore:
 
     def _stored_head(self) -> tuple[Head, History]:
         rows = self.sql.execute(
-            "SELECT body, history, head.hash, posting, tip.hash FROM head "
+            "SELECT body, history, checksum, posting, tip.hash FROM head "
             "LEFT JOIN (SELECT posting, hash FROM chain ORDER BY posting DESC LIMIT 1) AS tip ON 1 = 1"
         ).fetchall()
         if not (rows or self.sql.execute("SELECT 1 FROM chain LIMIT 1").fetchone()):
@@ -310,18 +423,24 @@ class LedgerStore:
     ) -> None:
         self.head.version += 1
         changes, settings = Changes(None, None, [*self._members.values()], [*self._hits.values()]), self._settings()
+        changes.pool_events, (changes.stakes, changes.stakes_at) = [*self._pool_events.values()], self._stakes
         if settings != self._posted_settings:
             changes.head, changes.history = self.head, self.history
         columns = (kind, epoch, message_id, about, body, receipt, CHANGES.dump_json(changes).decode(), message)
         posting = Posting(self.head.version, as_stored(self.at), *columns, self._transfers)
         self.history.hash = posting.store(self.sql, self.history.hash)
         self._transfers, self._members, self._hits, self._posted_settings = [], {}, {}, settings
+        self._pool_events, self._stakes = {}, (0, None)
         if self.head.version % movements.POSTINGS_BETWEEN_SUMS == 0:
             movements.sum_up(self.sql)
 
     def _select_hits(self, condition: str, *parameters: object) -> list[Hit]:
         columns = "id, about, award, is_open, posting, body"
         return self._rows(_HIT, "hits", columns, f"WHERE {condition} ORDER BY posting", *parameters)
+
+    def _select_pool_events(self, condition: str, *parameters: object) -> list[PlacedEvent]:
+        clause = f"WHERE {condition} ORDER BY place, is_a_change, id"
+        return self._rows(_POOL_EVENT, "pool_events", "id, place, is_a_change, body", clause, *parameters)
 
     def _rows(self, kind: TypeAdapter[RowT], table: str, columns: str, clause: str, *parameters: object) -> list[RowT]:
         rows = self.sql.execute(f"SELECT {columns}, hash FROM {table} {clause}", parameters).fetchall()

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from controller.game.terms import spoken
-from controller.jackpot import accounts
+from controller.jackpot import places, repricing
 from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.pool_history import NewPools
 from controller.jackpot.pools import Pool
-from controller.jackpot.records import ClosedPool, Head
+from controller.jackpot.records import Head
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 
@@ -37,17 +38,12 @@ class PoolChange:
         return f"{'; '.join(closing + opening)}; jackpot rules {self.terms.fingerprint}"
 
     def apply(self, ledger: LedgerStore) -> None:
-        head, meters = ledger.head, accounts.meters(ledger)
-        successors, settings = self._successors(head), self._settings(head)
-        head.closed = {name: pool for name, pool in head.closed.items() if name not in self.pools}
-        for pool in head.closed.values():
-            pool.into = successors.get(pool.into, pool.into)
-        head.closed |= {old: ClosedPool(new, meters[old], head.pools[old].seed) for old, new in successors.items()}
-        head.terms, head.opening, head.pools = self.terms, self.pools, settings
+        head = ledger.head
+        change = NewPools(self._settings(head), self._successors(head))
+        repricing.add_event(ledger, places.of_a_change_of_pools(ledger), change)
+        places.move_awards_before_closings(ledger)
+        head.terms, head.opening = self.terms, self.pools
         head.terms_in_the_file, head.generation = None, head.generation + 1
-        accounts.level(ledger)
-        for name in self.pools.keys() - meters.keys():
-            accounts.top_up(ledger, name)
 
     def _settings(self, head: Head) -> dict[str, Pool]:
         """The settings of the new pools.

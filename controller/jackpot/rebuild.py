@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from controller.game.money import MICRO
-from controller.jackpot import awards, movements, recovery
+from controller.jackpot import awards, movements, recovery, repricing
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import CHANGES, LedgerStore, damaged_posting
-from controller.jackpot.records import Head, History, LinkedTable
-from controller.jackpot.schema import LEDGER, Posting, postings_between
+from controller.jackpot.records import OPENING, Head, History, LinkedTable, PlacedEvent
+from controller.jackpot.schema import LEDGER, Posting, add_stakes_row, postings_between
 from controller.protocol.jackpot import Message, Receipt
 from controller.storage.database import REBUILD, Damaged, Sql
 
@@ -23,6 +23,9 @@ class Derived:
     history: History
     members: dict[str, LinkedTable] = field(default_factory=dict)
     hits: dict[int, Hit] = field(default_factory=dict)
+    pool_events: dict[int, PlacedEvent] = field(default_factory=dict)
+    stakes: tuple[int, int] = (0, 0)
+    """The sum of all the stakes, and of each times its place. There are too many to keep."""
 
 
 def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
@@ -46,11 +49,14 @@ def derive(sql: Sql) -> Derived:
     """Works the other rows out from the postings. Raises Damaged if those are not sound."""
     balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
     head, history, position, tip = None, None, 0, (0, "")
+    pool_events, staked, weighted = dict[int, PlacedEvent](), 0, 0
     for posting, digest in sound_postings(sql):
         changes, tip = CHANGES.validate_json(posting.changes or "{}"), (posting.id, digest)
         head, history = changes.head or head, changes.history or history
         members |= {member.id: member for member in changes.members}
         hits |= {hit.id: hit for hit in changes.hits}
+        pool_events |= {placed.id: placed for placed in changes.pool_events}
+        staked, weighted = staked + changes.stakes, weighted + changes.stakes * (changes.stakes_at or 0)
         booked_at = posting.epoch and posting.receipt and Receipt.model_validate_json(posting.receipt).position
         position = max(position, booked_at or 0, history.position if history else 0)
         _check_shares(posting)
@@ -60,7 +66,8 @@ def derive(sql: Sql) -> Derived:
         raise damaged_posting(1)
     _check_hits(list(hits.values()), balances)
     head = replace(head, version=tip[0], balances=dict(balances))
-    return Derived(head, replace(history, hash=tip[1], position=position), members, hits)
+    history = replace(history, hash=tip[1], position=position)
+    return Derived(head, history, members, hits, pool_events, (staked, weighted))
 
 
 def _check_shares(posting: Posting) -> None:
@@ -89,17 +96,31 @@ def check_ledger(sql: Sql) -> LedgerStore:
         == (replace(derived.head, winners=[]), derived.history),
         "tables": {member.id: member for member in ledger.members()} == derived.members,
         "hits": {hit.id: hit for hit in ledger.hits()} == derived.hits,
+        "pools": _history_of_pools(ledger) == (derived.pool_events, derived.stakes),
         "meter readings": movements.are_sound(sql),
     }
     if differing := [name for name, agrees in agreements.items() if not agrees]:
         raise Damaged(f"The ledger's {' and '.join(differing)} are not what its entries give. {REBUILD}")
+    if not repricing.is_sound(ledger):
+        raise Damaged(
+            f"The ledger's meters and hits are not what the history of its pools gives. {LEDGER.restore_advice}"
+        )
     return ledger
+
+
+def _history_of_pools(ledger: LedgerStore) -> tuple[dict[int, PlacedEvent], tuple[int, int]]:
+    opening = ledger.pool_event(OPENING)
+    events = [opening, *ledger.pool_events_after(opening)] if opening else []
+    staked, weighted = 0, 0
+    for place, amount in ledger.sql.execute("SELECT place, amount FROM stakes"):
+        staked, weighted = staked + amount, weighted + amount * place
+    return {placed.id: placed for placed in events}, (staked, weighted)
 
 
 def rebuild(sql: Sql) -> None:
     """Replaces the other rows with what the postings give. Raises Damaged if the postings themselves are."""
     derived = derive(sql)
-    for table in ("head", "members", "hits", "resent"):
+    for table in ("head", "members", "hits", "pool_events", "stakes", "resent"):
         sql.execute(f"DELETE FROM {table}")
     movements.start_again(sql)
     ledger = LedgerStore(sql, (replace(derived.head, winners=[]), derived.history))
@@ -107,6 +128,11 @@ def rebuild(sql: Sql) -> None:
         ledger.save_member(member)
     for hit in derived.hits.values():
         awards.save(ledger, hit)
+    for placed in derived.pool_events.values():
+        ledger.save_pool_event(placed)
+    for posting, _ in sound_postings(sql):
+        if (changes := CHANGES.validate_json(posting.changes or "{}")).stakes_at:
+            add_stakes_row(sql, changes.stakes_at, changes.stakes)
     ledger.post_order("rebuild", "The balances, tables and hits were rebuilt from the entries.")
     if ledger.history.suspension:
         recovery.suspend(ledger, "What the tables had resent was dropped in a rebuild.")

@@ -10,19 +10,27 @@ from controller.formats import ledger as formats
 from controller.game.terms import Person
 from controller.house.currency import Currency
 from controller.jackpot.hits import Hit
+from controller.jackpot.pool_history import Event, PoolState
 from controller.jackpot.pools import Pools, Tax
 from controller.protocol.jackpot import LedgerPoint, Message, Receipt, SharedRules, Winner
 
 StoredHit = Annotated[Hit, BeforeValidator(formats.hit)]
+OPENING = 0
+"""The id of the event that the pools' history starts with."""
+EARLIER_ROUNDS = 1
+"""The id of the event straight after it, which has all corrections of rounds from before then."""
 
 
-@dataclass
-class ClosedPool:
-    """A pool that has closed `into` another. A round that was locked before then can still win it, at `meter`."""
+@dataclass(frozen=True)
+class PlacedEvent:
+    """An event of the pools' history, at its place. `at` is when it happened."""
 
-    into: str
-    meter: int
-    seed: int
+    id: int
+    place: int
+    at: datetime
+    event: Event
+    after: PoolState
+    """The pools as it leaves them."""
 
 
 @dataclass
@@ -53,14 +61,15 @@ class Head:
     balances: dict[str, int] = field(default_factory=dict)
     winners: list[Winner] = field(default_factory=list)
     exported: dict[str, int] | None = None
-    closed: dict[str, ClosedPool] = field(default_factory=dict)
+    closed: dict[str, Annotated[str, BeforeValidator(formats.successor)]] = field(default_factory=dict)
+    """For each pool that has closed, the open one that has its money."""
     proposal: Proposal | None = None
     two_to_lower: bool = False
     rule_sets: list[str] = field(default_factory=list)
     terms_in_the_file: SharedRules | None = None
 
     def pool_now(self, pool: str) -> str:
-        return self.closed[pool].into if pool in self.closed else pool
+        return self.closed.get(pool, pool)
 
 
 @dataclass
@@ -75,6 +84,9 @@ class Suspension:
     since: datetime
     awaited: dict[str, list[Person]]
     furthest: LedgerPoint | None = None
+    lacks_a_hit: bool = False
+    """Whether every table has resent, and yet a hit on a pool that one of them witnessed is missing."""
+    has_a_write_off: bool = False
 
 
 @dataclass
@@ -91,6 +103,12 @@ class History:
     earlier_epochs: list[str] = field(default_factory=list)
     suspension: Suspension | None = None
     restored_at: datetime | None = None
+    pool_hits: int = 0
+    """How many hits on pools have been booked, the rejected ones too."""
+    pools_changed_at: int | None = None
+    """The place of the last change of pools."""
+    lost_changes_of_pools: list[int] = field(default_factory=list)
+    """The places of changes that only old receipts tell of, and that supervisors have yet to make again."""
 
 
 @dataclass
@@ -118,6 +136,10 @@ class Changes:
     history: History | None = None
     members: list[LinkedTable] = field(default_factory=list)
     hits: list[StoredHit] = field(default_factory=list)
+    pool_events: list[PlacedEvent] = field(default_factory=list)
+    stakes: int = 0
+    """What it added to the stakes of the pools' history, at the place `stakes_at`."""
+    stakes_at: int | None = None
 
 
 @dataclass

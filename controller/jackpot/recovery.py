@@ -16,6 +16,9 @@ Reopening. When each table has sent all that it holds, or two supervisors have w
 in the order of their old receipts. So the amounts and the hit numbers come out as they were, whichever table was first
 to reconnect.
 
+A table's place may have changed hands, so the machine that answers for it need not be the one that won a pool. The
+witnesses know how many such hits there were. If one is still missing, the pools wait for it, or for a write-off.
+
 An example. The backup has the meter at $500. Then A wagered (position 11), B wagered (12), and A hit for $502 (13).
 After the restore A resends 11 and 13. Booked at once, its hit would find $501. Instead the ledger waits for B, books
 11, 12 and 13, and the hit takes $502 from the meter again.
@@ -31,7 +34,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from controller.game.terms import Person, spoken
-from controller.jackpot import accounts
+from controller.jackpot import places
 from controller.jackpot.delivery import book
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import Incoming, LinkedTable, Suspension
@@ -50,7 +53,8 @@ def point_of(ledger: LedgerStore) -> LedgerPoint:
         hash=history.hash or "",
         position=history.position,
         generation=head.generation,
-        meters=accounts.meters(ledger),
+        meters=ledger.meters,
+        pool_hits=history.pool_hits,
     )
 
 
@@ -85,7 +89,7 @@ def suspend(ledger: LedgerStore, cause: str) -> None:
         hit.needs_confirming = True
         ledger.save_hit(hit)
     ledger.post_order("suspension", f"{cause} The pools are suspended until every table has resent.")
-    _reopen_if_none_is_awaited(ledger)
+    reopen_if_ready(ledger)
 
 
 def note_resent(ledger: LedgerStore, member: LinkedTable) -> None:
@@ -95,7 +99,7 @@ def note_resent(ledger: LedgerStore, member: LinkedTable) -> None:
     if ledger.history.suspension:
         ledger.history.suspension.awaited.pop(member.id, None)
     ledger.post_order("resent", f"Table {member.id} has resent all that it holds.")
-    _reopen_if_none_is_awaited(ledger)
+    reopen_if_ready(ledger)
 
 
 def sign_write_off(ledger: LedgerStore, suspension: Suspension, table: str, supervisor: Person, reason: str) -> bool:
@@ -107,38 +111,64 @@ def sign_write_off(ledger: LedgerStore, suspension: Suspension, table: str, supe
     if all(each.id != supervisor.id for each in signers):
         signers.append(supervisor)
     if is_done := len(signers) >= SIGNATURES_TO_WRITE_OFF:
+        suspension.has_a_write_off = True
         del suspension.awaited[table]
     what = "written off" if is_done else "signed for, to be written off"
     ledger.post_order("write_off", f"Table {table} {what}, by {supervisor}: {reason}")
-    _reopen_if_none_is_awaited(ledger)
+    reopen_if_ready(ledger)
     return is_done
 
 
 def describe(suspension: Suspension) -> str:
-    return f"{SUSPENDED} It waits for {', '.join(suspension.awaited)}. Switch each on, or two supervisors write it off."
+    return f"{SUSPENDED} It waits for {', '.join(suspension.awaited)}. {remedy_for(suspension)}"
+
+
+def remedy_for(suspension: Suspension) -> str:
+    if suspension.lacks_a_hit:
+        return (
+            "A pool was won since the backup, and no machine has resent that hit. Switch on any other machine that has "
+            "been such a table. If there is none, two supervisors write the table off, and then lower that meter."
+        )
+    return "Switch each on. If one is gone, two supervisors write it off."
 
 
 def spell_meters(ledger: LedgerStore, meters: dict[str, int]) -> str:
     return ", ".join(f"{spoken(pool)} {ledger.head.currency.format(amount)}" for pool, amount in meters.items())
 
 
-def _reopen_if_none_is_awaited(ledger: LedgerStore) -> None:
-    if not (suspension := ledger.history.suspension) or suspension.awaited:
+def reopen_if_ready(ledger: LedgerStore) -> None:
+    """Books what was resent and reopens the pools, unless a table or a hit is still awaited."""
+    if not (suspension := ledger.history.suspension) or (suspension.awaited and not suspension.lacks_a_hit):
         return
-    members = {member.id: member for member in ledger.members()}
-    for incoming in _in_their_old_order(ledger.resent()):
+    members, resent = {member.id: member for member in ledger.members()}, ledger.resent()
+    if not suspension.has_a_write_off and _lacks_a_hit(ledger, suspension.furthest, resent):
+        replaced = [table for table, member in members.items() if len(member.applied) > 1]
+        suspension.awaited = suspension.awaited or {table: [] for table in replaced or members}
+        suspension.lacks_a_hit = True
+        return
+    places.place_changes_of_pools(ledger, resent)
+    for incoming in _in_their_old_order(resent):
         book(ledger, members[incoming.table], incoming, is_rebooking=True)
     ledger.sql.execute("DELETE FROM resent")
     ledger.history.suspension, furthest = None, suspension.furthest
     # The numbers of a written-off table's hits are not given again, as far as any table saw them.
     ledger.history.position = max(ledger.history.position, furthest.position if furthest else 0)
     ledger.head.generation += 1
-    meters = spell_meters(ledger, accounts.meters(ledger))
+    meters = spell_meters(ledger, ledger.meters)
     seen = f" Before the restore, a table last saw {spell_meters(ledger, furthest.meters)}." if furthest else ""
     ledger.alert(
         "The pools reopened after a restore of the ledger",
         f"They stood at {meters}.{seen} Supervisors' changes since the backup are lost, and must be made again.",
     )
+
+
+def _lacks_a_hit(ledger: LedgerStore, furthest: LedgerPoint | None, resent: list[Incoming]) -> bool:
+    """Whether a table saw more hits on pools than the ledger has, or has been sent again."""
+    if not furthest:
+        return False
+    receipts = [each.earlier for each in resent if each.earlier and each.message.change.part]
+    numbers = {each.hit for each in receipts if each.hit and (each.position or 0) <= furthest.position}
+    return ledger.history.pool_hits + sum(not ledger.has_hit(number) for number in numbers) < furthest.pool_hits
 
 
 def _in_their_old_order(resent: list[Incoming]) -> Iterator[Incoming]:

@@ -1,8 +1,9 @@
 """The ledger's tables.
 
 `postings`, `transfers` and `chain` are append-only and are the truth. Each posting is hashed with its transfers and
-the hash before it, and keeps in `changes` a copy of the rows that it changed. `head`, `members` and `hits` follow from
-them, and each of their rows has a hash of its own. `resent` keeps messages while the pools are suspended.
+the hash before it, and keeps in `changes` a copy of the rows that it changed. `head`, `members`, `hits` and
+`pool_events` follow from them, and each of their rows has a hash of its own. So does `stakes` follow, whose rows are
+checked by the balances that they must give. `resent` keeps messages while the pools are suspended.
 """
 
 import json
@@ -77,6 +78,19 @@ _FORMAT_3 = """
     UPDATE movements_through SET posting = 0;
     CREATE TABLE resent (message TEXT PRIMARY KEY, table_id TEXT NOT NULL, body TEXT NOT NULL, hash TEXT NOT NULL);
     CREATE INDEX resent_by_table ON resent (table_id);
+"""
+# The column is renamed so that an instance of format 3 that is still running can no longer read the head.
+_FORMAT_4 = """
+    ALTER TABLE head RENAME COLUMN hash TO checksum;
+    CREATE TABLE pool_events (
+        id BIGINT PRIMARY KEY,
+        place BIGINT NOT NULL,
+        is_a_change INTEGER NOT NULL,
+        body TEXT NOT NULL,
+        hash TEXT NOT NULL
+    );
+    CREATE INDEX pool_events_in_order ON pool_events (place, is_a_change, id);
+    CREATE TABLE stakes (place BIGINT PRIMARY KEY, amount BIGINT NOT NULL)
 """
 
 
@@ -158,6 +172,13 @@ def save_row(sql: Sql, table: str, **row: object) -> None:
     sql.execute(f"{insert} ON CONFLICT ({next(iter(row))}) DO UPDATE SET {changes}", list(row.values()))
 
 
+def add_stakes_row(sql: Sql, place: int, amount: int) -> None:
+    upsert = (
+        "INSERT INTO stakes VALUES (?, ?) ON CONFLICT (place) DO UPDATE SET amount = stakes.amount + excluded.amount"
+    )
+    sql.execute(upsert, [place, amount])
+
+
 def _add_hashes(sql: Sql) -> None:
     """Gives a ledger of format 2 its hash chain.
 
@@ -216,11 +237,13 @@ LEDGER: Store = Store(
         _TABLES + database.append_only("postings") + database.append_only("transfers"),
         _FORMAT_2.format(is_settled=_SETTLED_IN_SQLITE),
         _FORMAT_3 + database.append_only("chain"),
+        _FORMAT_4 + " WITHOUT ROWID",
     ),
     postgres_migrations=(
         _TABLES + postgres.append_only("postings") + postgres.append_only("transfers"),
         _FORMAT_2.format(is_settled=_SETTLED_IN_POSTGRES),
         _FORMAT_3 + postgres.append_only("chain"),
+        _FORMAT_4,
     ),
     conversions={3: _add_hashes},
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from pathlib import Path
 
-from controller.jackpot import accounts, recovery
+from controller.jackpot import recovery
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.rebuild import derive, rebuild
 from controller.jackpot.schema import LEDGER
@@ -70,7 +70,7 @@ def _mend_ledger(site: Site) -> str:
         if site.folder:
             sql.execute("REINDEX")
         rebuild(sql)
-        meters = recovery.spell_meters(ledger := LedgerStore(sql), accounts.meters(ledger))
+        meters = recovery.spell_meters(ledger := LedgerStore(sql), ledger.meters)
     check_store(site, LEDGER)
     return f"The ledger was rebuilt from its entries, and stands at {meters}. {kept}".strip()
 

@@ -11,7 +11,7 @@ from controller.formats import archive as formats
 from controller.game import events
 from controller.game.play.amendments import reverses_two_signatures
 from controller.game.refusal import Refused
-from controller.game.results.correction import AWARD, Correction, SeatChange, as_settled, correction_of
+from controller.game.results.correction import Correction, SeatChange, as_settled, correction_of
 from controller.game.round import Round
 from controller.game.round.phases import Phase
 from controller.game.state import State
@@ -80,7 +80,7 @@ def preview(filed: FiledRound, amendment: Amendment, supervisor: Person, ledger:
         seat.seat: line
         for seat, in_words in zip(correction.seats, drawn.seats, strict=True)
         for change, line in zip(seat.wagers, in_words.lines, strict=True)
-        if change.wager == AWARD
+        if change.is_the_award
     }
     return Preview(drawn.cards, list(_differences(filed, amended, ledger)), awards, reverses_two_signatures(amended))
 

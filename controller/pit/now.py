@@ -8,7 +8,7 @@ from typing import get_args
 from controller.game.play.holds import Hold
 from controller.game.terms import spoken
 from controller.house.currency import MoneyFormat
-from controller.jackpot import accounts, recovery
+from controller.jackpot import recovery
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.pit import unsettled
@@ -84,7 +84,7 @@ def _look(pit: Pit, at: datetime, host: Host, ledger: LedgerStore | None, damage
         shifts=list(pit.calendar.shift_starts),
         simulated=bool(ledger and ledger.head.terms.mode == "test"),
         money=(ledger.head.currency if ledger else pit.currency).for_pages,
-        meters=accounts.meters(ledger) if ledger and has_meters else {},
+        meters=ledger.meters if ledger and has_meters else {},
         winners=ledger.head.winners if ledger else [],
         items=sorted(items, key=lambda item: (bool(item.acknowledged) and not item.hit, _ORDER.index(item.kind))),
         tables=tables,
@@ -121,7 +121,7 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
     if suspension := ledger.history.suspension:
         for table, signers in suspension.awaited.items():
             signed = "".join(f" {signer} has signed." for signer in signers)
-            detail = f"{recovery.SUSPENDED} Switch it on. If it is gone, two supervisors write it off.{signed}"
+            detail = f"{recovery.SUSPENDED} {recovery.remedy_for(suspension)}{signed}"
             subject = f"awaited/{table}/{ledger.history.epoch}"
             yield Item(
                 subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail

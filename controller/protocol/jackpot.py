@@ -18,6 +18,7 @@ from controller.validation import Label, MachineModel
 MOST_MESSAGES = 100
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
+Place = Annotated[int, Field(ge=0, lt=2**62)]
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
@@ -92,6 +93,9 @@ class Receipt(MachineModel):
 
     `position` is the message's place in the ledger's order, and `remark` is for the pit. A message that is `refused`
     moved no money, and its remark says why.
+
+    `place` is where a wager counts in the pools' history, and `pools_changed_at` where the pools were last changed.
+    They let a restored ledger put both back where they were.
     """
 
     id: int
@@ -101,6 +105,8 @@ class Receipt(MachineModel):
     hit: Count | None = None
     handed_over: Amount | None = None
     refused: bool = False
+    place: Place | None = None
+    pools_changed_at: Place | None = None
 
 
 class LedgerPoint(MachineModel):
@@ -112,6 +118,8 @@ class LedgerPoint(MachineModel):
     position: Count
     generation: Count
     meters: dict[AwardName, Amount]
+    pool_hits: Count = 0
+    """How many hits on pools it had booked."""
 
 
 class RoundName(MachineModel):

@@ -13,8 +13,9 @@ from controller.clock import Clock, SystemClock
 from controller.formats.ledger import round_key
 from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
-from controller.jackpot import accounts, delivery, movements, recovery, rule_sets
+from controller.jackpot import delivery, movements, places, recovery, repricing, rule_sets
 from controller.jackpot.ledger_store import LedgerStore, open_ledger, subjects_of
+from controller.jackpot.pool_history import NewPools
 from controller.jackpot.pools import Pools, Tax
 from controller.jackpot.records import Head, Incoming, LinkedTable
 from controller.problem import Problem
@@ -52,12 +53,11 @@ class JackpotEndpoint:
 
     def start(self, terms: SharedRules, currency: Currency, pools: Pools, tax: Tax, two_to_lower: bool) -> None:
         """Seeds a new ledger, or checks that the settings still fit an old one."""
-        opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, pools, two_to_lower=two_to_lower)
+        opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, {}, two_to_lower=two_to_lower)
         with open_ledger(self.database, opening, self.clock.now()) as ledger:
             head = ledger.head
             if not head.version:
-                for pool in pools:
-                    accounts.top_up(ledger, pool)
+                repricing.add_event(ledger, places.of_a_change(ledger), NewPools(pools, {}))
                 ledger.post_order("opening", "The pools were seeded.")
             if difference := _difference(terms, head.terms, "mode", "currency"):
                 raise Problem(f"{self.database}: {difference} Put the setting back, or use another ledger.")
@@ -148,6 +148,9 @@ def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, is_lone: b
     if member.resend and has_sent_all and can_vouch and has_heard:
         recovery.note_resent(ledger, member)
         member = ledger.member(member.id) or member
+    elif ledger.history.suspension and run and has_sent_all:
+        recovery.reopen_if_ready(ledger)
+        member = ledger.member(member.id) or member
     digest = member.newest.get(batch.epoch)
     ours = LedgerHistory(
         point=recovery.point_of(ledger),
@@ -188,7 +191,7 @@ def _board(ledger: LedgerStore) -> MeterBoard:
     return MeterBoard(
         version=head.version,
         generation=str(head.generation),
-        meters=accounts.meters(ledger),
+        meters=ledger.meters,
         winners=head.winners,
         terms=head.terms,
         money=head.currency.for_pages,

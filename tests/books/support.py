@@ -81,9 +81,9 @@ class Cable:
 
 
 class LinkedPit:
-    def __init__(self, folder, stack, *names):
-        self.folder, self._stack = folder, stack
-        self.server = ServerMachine(folder / "server", "standard", VirtualClock())
+    def __init__(self, folder, stack, *names, rules="standard"):
+        self.folder, self._stack, self._rules, self.clock = folder, stack, rules, VirtualClock()
+        self.server = ServerMachine(folder / "server", rules, self.clock)
         self.site = Site(self.server.data)
         self.server.switch_on()
         stack.callback(self.server.switch_off)
@@ -102,7 +102,9 @@ class LinkedPit:
         )
         cable.is_cut = is_cut
         links = (lambda _: cable, lambda *_: cable)
-        table = virtual_table(data or self.folder / name, links=links, table={"id": name}, link=link)
+        table = virtual_table(
+            data or self.folder / name, links=links, table={"id": name, "rules": self._rules}, link=link
+        )
         self._stack.callback(table.rig.close)
         table.cable = cable
         return table

@@ -101,6 +101,22 @@ def test_two_supervisors_write_a_table_off_and_its_late_messages_are_still_booke
     assert (hits(pit)[1], pit.ledger.balance("players:stakes")) == (lost, -1000)
 
 
+@pytest.mark.parametrize("comes_back", [True, False], ids=["the winner's machine comes back", "written off"])
+def test_a_spare_cannot_reopen_the_pools_without_a_hit_that_another_table_witnessed(pit, comes_back):
+    a, b = pit.table("A"), pit.table("B")
+    made = pit.back_up()
+    backup.restore(backup.back_up(a.rig.data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
+    deal(a, MEGA)
+    call(b)
+    pit.restore(made)
+    (spare := pit.table("A", pit.folder / "spare")).approve(RECONCILE)
+    assert [takes_wagers(table) for table in (b, spare, b, spare)] == [False] * 4
+    with refused("no machine has resent that hit", Problem), pit.ledger.admin() as admin:
+        admin.adjust("mega", 1)
+    call(a, a) if comes_back else write_off(pit, "A")
+    assert (takes_wagers(b), [hit.paid for hit in pit.ledger.hits]) == (True, [5_000_050] * comes_back)
+
+
 def test_a_hit_that_looks_owed_after_a_restore_is_confirmed_before_it_is_paid(pit):
     a, b = pit.table("A"), pit.table("B")
     a.start(1, also=["jackpot"], board="Qs Js Ts 2h 2d", seats={1: MEGA})

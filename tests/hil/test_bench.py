@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from hil.benchmarks import console
+from hil.benchmarks import amending, console
 from tests.support import uth
 
 
@@ -27,3 +27,8 @@ def test_it_refuses_a_history_that_the_disk_cannot_hold(tmp_path):
 def test_the_console_answers_every_question_of_its_benchmark(capsys):
     console.benchmark(rounds=24, days=2)
     assert capsys.readouterr().out.splitlines()[-1].startswith("A day as CSV")
+
+
+def test_the_benchmark_of_an_old_amendment_runs(capsys):
+    amending.benchmark(days=2)
+    assert capsys.readouterr().out.splitlines()[-1].startswith("A round from 11,520 rounds ago")

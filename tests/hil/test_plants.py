@@ -52,11 +52,11 @@ PLANTS = {
         "fault-double-press", "expect phase flop",
     ),
     "a doubled contribution": (
-        "jackpot/accounts.py", "to_meter = stakes", "to_meter = 2 * stakes",
+        "jackpot/pool_history.py", "meter(name), stakes *", "meter(name), 2 * stakes *",
         "betting-reopened", "expect meter mega +50",
     ),
     "a pool not reseeded": (
-        "jackpot/pool_hits.py", "if part.is_last:", "if False:",
+        "jackpot/pool_history.py", "if is_open and awards.parts:", "if False:",
         "award-mega", "expect meter mega 5000000",
     ),
     "the board shown early": (

@@ -50,8 +50,8 @@ def with_approved_rules(server):
 
 
 class Ledger:
-    def __init__(self, database):
-        self.database = database
+    def __init__(self, database, clock=None):
+        self.database, self._clock = database, clock
 
     @classmethod
     def of(cls, server):
@@ -80,7 +80,7 @@ class Ledger:
 
     @contextmanager
     def admin(self, by=SUPERVISOR):
-        with open_ledger(self.database) as ledger:
+        with open_ledger(self.database, at=self._clock and self._clock.now()) as ledger:
             yield LedgerAdmin(ledger, Signature(by=by, reason="Ordered"))
 
 

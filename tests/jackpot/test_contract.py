@@ -119,11 +119,11 @@ def test_a_hit_whose_table_is_gone_is_paid_or_rejected_at_the_office(link):
 
 def test_claims_told_again_to_a_restored_ledger_keep_their_prices_in_any_order(link):
     link.wager(1, 2)
-    for number, price in ((2, 1000), (1, 1100)):
+    for number, price, position in ((2, 1000, 21), (1, 1100, 20)):
         claim = link.message("claim", number, award="mega")
-        reply = link.send(claim, receipts=[Receipt(id=claim.id, amount=price)])
-        assert reply.receipts[0].amount == price
-    assert (reply.board.meters["mega"], [hit.house_funded for hit in link.ledger.hits]) == (1000, [0, 0])
+        reply = link.send(claim, receipts=[Receipt(id=claim.id, amount=price, position=position)])
+    worths = [(hit.amount, hit.house_funded) for hit in link.ledger.hits]
+    assert (reply.board.meters["mega"], worths) == (1000, [(1000, 0), (1100, 0)])
 
 
 def test_a_fixed_award_is_the_houses_to_pay(link):
@@ -217,8 +217,8 @@ def test_whatever_a_table_paid_is_on_the_books(link):
 
 def test_a_claim_by_amendment_is_worth_what_the_pool_was_then(link):
     link.wager(1, 2, 3)
-    assert (link.tell("claim", 1, award="mega", amount=1000), link.mega) == (1050, 1100)
-    assert (link.tell("claim", 2, award="mega", amount=1050), link.mega) == (1100, 1100)
+    assert (link.tell("claim", 1, award="mega", version=2), link.mega) == (1050, 1100)
+    assert (link.tell("claim", 2, award="mega", version=2), link.mega) == (1050, 1050)
 
 
 def test_what_is_over_a_cap_is_kept_for_after_the_next_hit(link):

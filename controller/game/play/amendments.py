@@ -3,7 +3,7 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.results.correction import AWARD, amendment_of, as_settled, is_uncorrected
+from controller.game.results.correction import amendment_of, as_settled, is_uncorrected
 from controller.game.round import Round
 from controller.game.round.amendment import AmendmentState
 from controller.game.round.awards import Awards
@@ -51,12 +51,13 @@ def changes_nothing(state: State) -> bool:
 
 
 def reverses_two_signatures(round_: Round) -> bool:
-    correction, signed_for = round_.amendment.signed_twice and amendment_of(round_), (AWARD, *round_.rules.side_names)
+    correction = round_.amendment.signed_twice and amendment_of(round_)
     return any(
-        change.wager in signed_for and change.was and change.was.outcome is Outcome.WIN and (change.move or -1) < 0
+        change.was and change.was.outcome is Outcome.WIN and (change.move or -1) < 0
         for seat in (correction.seats if correction else ())
         if seat.seat in round_.amendment.signed_twice
         for change in seat.wagers
+        if change.is_the_award or change.wager in round_.rules.side_names
     )
 
 

@@ -16,7 +16,8 @@ from controller.game.terms import Wager
 from controller.game.wording import Moved, Phrase
 from controller.validation import MachineModel
 
-AWARD = "award"
+# Not a name that a side wager can have.
+_AWARD = "the award"
 
 
 class Call(MachineModel):
@@ -48,6 +49,8 @@ class WagerChange(MachineModel):
     was: Call | None
     now: Call | None
     move: int | None
+    is_the_award: bool = False
+    """Whether this is the jackpot's `award`, and not a side wager of that name."""
 
     def advice(self, currency: str) -> Phrase:
         if self.move is not None:
@@ -142,7 +145,7 @@ def correction_of(before: Settled, round_: Round) -> Correction:
             old |= _award(paid or before.handed_over.get(now.seat, 0))
             new |= _award(after.handed_over.get(now.seat, 0))
         cards_differ = _cards_of(before, was) != _cards_of(after, now)
-        if changes := list(_wager_changes((*round_.rules.wagers, AWARD), old, new, cards_differ)):
+        if changes := list(_wager_changes((*round_.rules.wagers, _AWARD), old, new, cards_differ)):
             moves = [change.move for change in changes]
             total = None if None in moves else sum(filter(None, moves))
             seats.append(SeatChange(seat=now.seat, wagers=changes, move=total))
@@ -191,7 +194,7 @@ def _calls(seat: DealtSeat, result: SeatResult | None) -> dict[str, Call]:
 
 
 def _award(handed_over: int | None) -> dict[str, Call]:
-    return {} if handed_over == 0 else {AWARD: Call(outcome=Outcome.WIN, net=handed_over)}
+    return {} if handed_over == 0 else {_AWARD: Call(outcome=Outcome.WIN, net=handed_over)}
 
 
 def _wager_changes(
@@ -202,7 +205,8 @@ def _wager_changes(
         was, now = old.get(wager, _NO_WAGER), new.get(wager, _NO_WAGER)
         if was != now or (cards_differ and not now.outcome):
             move = None if was.net is None or now.net is None else now.net - was.net
-            yield WagerChange(wager=wager, was=old.get(wager), now=new.get(wager), move=move)
+            name = "award" if (is_the_award := wager == _AWARD) else wager
+            yield WagerChange(wager=name, was=old.get(wager), now=new.get(wager), move=move, is_the_award=is_the_award)
 
 
 def _card_changes(before: DealtRound, after: DealtRound, keyed: set[Place]) -> Iterator[CardChange]:

@@ -24,12 +24,13 @@ Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
 class JackpotChange(MachineModel):
     """One thing that the ledger must hear of one seat.
 
-    `amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what the
-    table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is an amendment's.
+    `amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what
+    was signed for; what the table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is
+    an amendment's.
 
     `handed_over` is all that the box gets for its award, and `paid_before` the part that the dealer was shown as paid
-    in an earlier version of the round. A claim on a pool says which `part` of it is this box's. An amendment's message
-    says when its round was `locked_at`.
+    in an earlier version of the round. A claim on a pool says which `part` of it is this box's. An amendment's message,
+    and a wager that is added after the deal, says when its round was `locked_at`.
     """
 
     kind: Kind
@@ -98,7 +99,8 @@ def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
 
     def change(kind: Kind, seat: int, **facts: object) -> JackpotChange:
         about = {"round": round_.number, "round_id": round_.id, "version": round_.version, "seat": seat}
-        when = {"locked_at": round_.locked_at} if round_.amendment.before else {}
+        is_late = round_.amendment.before or (kind == "wager" and round_.deal.cards)
+        when = {"locked_at": round_.locked_at} if is_late else {}
         return JackpotChange.model_validate({"kind": kind, **about, **when, **facts})
 
     for seat in reversed([seat for seat in _in_turn(before.claims) if seat in altered]):
@@ -121,9 +123,8 @@ def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
         if seat in after.guaranteed - (before.guaranteed - altered):
             yield change("guarantee", seat, award=claim.award, amount=round_.awards.guarantee_of(claim))
         if seat in after.verified - (before.verified - altered):
-            yield change(
-                "verification", seat, award=claim.award, dealer=round_.dealer, signers=round_.awards.signers[seat]
-            )
+            people = {"dealer": round_.dealer, "signers": round_.awards.signers[seat]}
+            yield change("verification", seat, award=claim.award, amount=round_.awards.worth(seat), **people)
         if seat in after.paid - (before.paid - altered):
             paid = {"handed_over": round_.awards.worth(seat), "paid_before": round_.awards.paid_out.get(seat, 0)}
             paid["is_left_to_the_pit"] = round_.amendment.is_left_to_the_pit

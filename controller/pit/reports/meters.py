@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import groupby
 
+from controller.formats import ledger as formats
 from controller.game.money import MICRO
 from controller.game.terms import spoken
 from controller.house.calendar import Period
@@ -98,9 +99,7 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
 
 
 def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[movements.Movement]:
-    """A rejection hands its seed straight back to whoever gave it. These movements send that through the meter, so
-    that both the hit and the seed come to nothing.
-    """
+    """Sends through the meter any seed that a rejection handed straight back, so that it and its hit cancel out."""
     rejected = [hit for hit in ledger.pool_hits(_EVER, period.end) if hit.rejected]
     query = (
         "SELECT id FROM postings WHERE about = ? AND kind IN ('rejection', 'claim', 'refund') AND at >= ? AND at < ?"
@@ -111,7 +110,7 @@ def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[movements.M
             changed = [hit for hit in CHANGES.validate_json(posting.changes or "{}").hits if hit.rejected]
             parts = [hit.part for hit in changed or rejected if hit.part and about in (RECORD, hit.about)]
             for source, target, micros in posting.transfers if parts else ():
-                if source == accounts.CLAIMED and (target == accounts.ADVANCES or target.startswith("reserve:")):
+                if formats.is_a_top_up_undone(source, target):
                     meter = accounts.meter(ledger.head.pool_now(parts[0].pool))
                     for ends in ((target, source), (source, meter), (meter, target)):
                         yield movements.Movement("", *ends, micros)

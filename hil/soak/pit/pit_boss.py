@@ -34,6 +34,8 @@ class PitBoss:
             with self._ledger() as ledger:
                 suspension = ledger.history.suspension
                 hits = [] if suspension else [hit for hit in ledger.open_hits() if ledger.is_for_the_pit_to_pay(hit)]
+            if suspension and suspension.lacks_a_hit:
+                gone = [*suspension.awaited][:1] if gone or self._floor.is_closing else ()
             for table in [table for table in suspension.awaited if table in gone] if suspension else ():
                 self._write_off(table)
             for hit in [hit for hit in hits if self.box_of(hit) not in in_play][:1]:
