@@ -23,7 +23,7 @@ from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.slips.large_wins import win_slips
-from controller.upkeep.stores import check_store
+from controller.upkeep.stores import check_store, decimals_at
 
 
 def history(
@@ -48,11 +48,13 @@ def history(
     if verify:
         closed.verify(folder) if (folder := journal_at(site)) else check_store(site, ARCHIVE)
     rounds, zone = ClosedRounds(site, table), calendar_at(site).zone
-    records = rounds.versions_of(number) if number else rounds.since(_since(since, zone), follow)
+    decimals = decimals_at(site)
+    stored = rounds.versions_of(number) if number else rounds.since(_since(since, zone), follow)
+    records = (each.model_copy(update={"decimals": decimals}) if each.decimals is None else each for each in stored)
     if not slips:
         return print_records(records, as_json, zone)
     for record in list(records)[-1:] if number else records:
-        for slip in win_slips(record, Currency(code=record.currency), zone).values():
+        for slip in win_slips(record, Currency(code=record.currency, decimals=record.decimals), zone).values():
             print(f"{slip}\n", flush=True)
     return None
 
@@ -73,7 +75,7 @@ def print_records(records: Iterable[Record], as_json: bool, zone: tzinfo | None 
 
 
 def _lines(record: Record, zone: tzinfo | None) -> Iterator[str]:
-    money = Currency(code=record.currency)
+    money = Currency(code=record.currency, decimals=record.decimals)
     marks = (
         {"void": "VOID", "by_eye": "SETTLED BY EYE"}.get(record.status),
         "SIMULATED" * (record.mode == "test"),
@@ -97,7 +99,7 @@ def _lines(record: Record, zone: tzinfo | None) -> Iterator[str]:
         keyed = ", on a keyed card" * award.rests_on_keyed_card
         yield f"Award    seat {award.seat}: {spoken(award.award)}, {amount}{keyed}"
     if record.correction:
-        yield from _correction_lines(draw_correction(record.correction, record.currency, record.version))
+        yield from _correction_lines(draw_correction(record.correction, money.denomination, record.version))
     for note in record.notes:
         people = (f"; {as_} {who}" for as_, who in (("by", note.by), ("approved by", note.approved_by)) if who)
         yield f"Note     {note.at.astimezone(zone):%H:%M:%S} {note.text}{''.join(people)}"

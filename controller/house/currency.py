@@ -1,11 +1,22 @@
 """Minor units as a house prints them."""
 
 from decimal import Decimal
+from functools import cache
+from typing import Annotated
 
+import iso4217
 from babel import Locale, UnknownLocaleError, numbers
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
-from controller.validation import MachineModel, Model
+from controller.game.denomination import Denomination
+from controller.validation import MachineModel, Model, Whole
+
+
+@cache
+def standard_decimals(code: str) -> int:
+    """ISO 4217's, or Babel's for a currency that the standard has withdrawn."""
+    listed = next((each.exponent for each in iso4217.Currency if each.code == code), None)
+    return numbers.get_currency_precision(code) if listed is None else listed
 
 
 class MoneyFormat(MachineModel):
@@ -17,6 +28,7 @@ class MoneyFormat(MachineModel):
 class Currency(Model):
     code: str = "USD"
     locale: str = "en_US"
+    decimals: Annotated[Whole, Field(ge=0, le=4)] | None = None
 
     @field_validator("code")
     @classmethod
@@ -35,7 +47,12 @@ class Currency(Model):
 
     @property
     def digits(self) -> int:
-        return numbers.get_currency_precision(self.code)
+        """The decimals of the minor unit: those that were given, or else the standard's."""
+        return standard_decimals(self.code) if self.decimals is None else self.decimals
+
+    @property
+    def denomination(self) -> Denomination:
+        return Denomination(self.code, self.digits)
 
     @property
     def for_pages(self) -> MoneyFormat:
@@ -46,4 +63,4 @@ class Currency(Model):
         return usual if usual.isascii() else f"{self.code} {Decimal(minor_units).scaleb(-self.digits):,f}"
 
     def format(self, minor_units: int) -> str:
-        return numbers.format_currency(Decimal(minor_units).scaleb(-self.digits), self.code, locale=self.locale)
+        return self.denomination.format(minor_units, self.locale)

@@ -37,6 +37,7 @@ class PoolExport(Model):
     ledger: Label
     mode: Mode
     currency: Label
+    decimals: int | None = None
     balances: dict[str, Annotated[int, Field(strict=True, ge=0, lt=2**62)]]
 
 
@@ -230,9 +231,8 @@ class LedgerAdmin:
             head.exported = {account: max(0, ledger.balance(account)) for account in accounts.of_pools(head.pools)}
             self._change(Movement([Transfer(account, MOVED, micros) for account, micros in head.exported.items()]))
             self._record("export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link")
-        return PoolExport(
-            ledger=head.ledger, mode=head.terms.mode, currency=head.terms.currency, balances=head.exported
-        )
+        money = {"currency": head.terms.currency, "decimals": head.currency.digits, "balances": head.exported}
+        return PoolExport.model_validate({"ledger": head.ledger, "mode": head.terms.mode, **money})
 
     def import_pools(self, exported: PoolExport) -> str:
         """Adds a lone table's exported pools to this ledger's, once."""
@@ -241,6 +241,8 @@ class LedgerAdmin:
             raise Problem(
                 f"Those pools are {exported.mode} {exported.currency} from {exported.ledger}, and do not fit here."
             )
+        if exported.decimals not in (None, ledger.head.currency.digits):
+            raise Problem(f"Those pools have {exported.decimals} decimals, and do not fit here.")
         if exported.balances.keys() != set(accounts.of_pools(ledger.head.pools)):
             raise Problem("That file does not list this ledger's pools. The table's own must be changed to them first.")
         if ledger.latest("import", exported.ledger):

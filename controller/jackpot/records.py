@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
+from controller.formats import currency as currency_formats
 from controller.formats import ledger as formats
 from controller.game.terms import Person
 from controller.house.currency import Currency
@@ -52,7 +53,7 @@ class Head:
 
     ledger: str
     terms: SharedRules
-    currency: Currency
+    currency: Annotated[Currency, BeforeValidator(currency_formats.of_a_ledger)]
     tax: Tax
     opening: Pools
     pools: Pools

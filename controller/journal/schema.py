@@ -81,7 +81,7 @@ class RaisedAlert(MachineModel):
 class JournalIdentity(MachineModel):
     """Whose journal this is, and which ledger its messages are for.
 
-    `mode` and `currency` never change, so that test play and real money never share a file.
+    `mode`, `currency` and its `decimals` never change, so that an amount always means the same real or test money.
 
     An `epoch` is one machine's unbroken run of messages. Those after entry `ledger_since` are for `ledger`. `link` says
     where `uth verify` will find the hashes that this journal has lodged.
@@ -95,6 +95,7 @@ class JournalIdentity(MachineModel):
     ledger: str | None = None
     ledger_since: int = 0
     link: str = ""
+    decimals: int | None = None
 
 
 class Delivery(MachineModel):

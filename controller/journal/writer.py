@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from controller.formats import journal_tables
+from controller.formats.currency import check_decimals
 from controller.game.events import Entry, Reconcile, Stamp
 from controller.game.play.deck import opening
 from controller.game.results.jackpot_changes import JackpotChange
@@ -15,6 +16,7 @@ from controller.game.round.setup import Setup
 from controller.game.state import Alert, State
 from controller.game.step import Step
 from controller.game.terms import Person
+from controller.house.currency import Currency
 from controller.journal.chain import Tampered, checkpointed_entry
 from controller.journal.reader import A_START, JournalReader
 from controller.journal.schema import (
@@ -45,7 +47,7 @@ class Journal:
     grows whenever there is something new for the pit, and `messages` for the ledger.
     """
 
-    def __init__(self, folder: Path, setup: Setup | None = None) -> None:
+    def __init__(self, folder: Path, setup: Setup | None = None, currency: Currency | None = None) -> None:
         self._folder, self._damage = folder, ""
         self._reader: JournalReader | None = None
         self.filings = self.messages = self._checkpointed = 0
@@ -53,6 +55,8 @@ class Journal:
             self._reader = JournalReader(JOURNAL.open(folder))
             with JOURNAL.explained(folder):
                 self._adopt(setup)
+                if currency:
+                    self._keep_decimals(currency)
                 self._checkpointed = checkpointed_entry(self._reader.db)
         except Damaged as damage:
             self.close()
@@ -136,7 +140,9 @@ class Journal:
         if not (identity := read.identity()):
             if not setup or read.db.execute("SELECT 1 FROM entries").fetchall():
                 raise Tampered("The journal's identity is missing.")
-            identity = JournalIdentity(origin=uuid.uuid4().hex, epoch=uuid.uuid4().hex, **wanted)
+            identity = JournalIdentity(
+                origin=uuid.uuid4().hex, epoch=uuid.uuid4().hex, decimals=setup.decimals, **wanted
+            )
         for key, value in wanted.items():
             if (stored := getattr(identity, key)) != value:
                 raise Problem(
@@ -152,6 +158,14 @@ class Journal:
                 self.note_delivery(read.delivery())
                 self._append("identity", NO_ROUND, identity.model_dump_json())
                 journal_tables.empty(read.db)
+
+    def _keep_decimals(self, currency: Currency) -> None:
+        """Stores the currency's decimals for good. Raises a Problem if the entries so far have others, or may have."""
+        stored = self.identity.decimals
+        check_decimals(currency, stored, self._folder / JOURNAL.filename)
+        if stored is None:
+            with transaction(self.read.db):
+                self.change_identity(decimals=currency.digits)
 
     def _post(self, entry: Entry, change: JackpotChange) -> None:
         """Stores a change as the next message of the outbox."""

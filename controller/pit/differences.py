@@ -75,7 +75,7 @@ def preview(filed: FiledRound, amendment: Amendment, supervisor: Person, ledger:
     amended = _amended(stored, amendment, supervisor)
     as_paid = as_settled(stored).model_copy(update={"handed_over": dict(holds)})
     correction = correction_of(as_paid, amended).model_copy(update={"is_for_the_pit": False})
-    drawn = draw_correction(correction, stored.setup.currency, amended.version)
+    drawn = draw_correction(correction, ledger.head.currency.denomination, amended.version)
     awards = {
         seat.seat: line
         for seat, in_words in zip(correction.seats, drawn.seats, strict=True)
@@ -132,10 +132,10 @@ def _differences(filed: FiledRound, round_: Round, ledger: LedgerStore) -> Itera
     first = as_settled(as_played(filed.versions[0])).model_copy(update={"awards": round_.awards.claims})
     changes = {each.seat: each for each in correction_of(first, round_).seats}
     moves = ledger.entries(_MOVED, f"{_MOVED}/{filed.key}", Move)
-    doubt = _doubt(filed, ledger)
+    doubt, currency = _doubt(filed, ledger), ledger.head.currency.denomination
     for seat in sorted({*changes, *(move.seat for move in moves)}):
         change, own = changes.get(seat, SeatChange(seat=seat, wagers=[], move=0)), [m for m in moves if m.seat == seat]
-        (drawn,) = draw_correction(Correction(cards=[], seats=[change]), round_.setup.currency, round_.version).seats
+        (drawn,) = draw_correction(Correction(cards=[], seats=[change]), currency, round_.version).seats
         moved = sum(move.amount for move in own)
         to_move = None if change.move is None else change.move - moved
         is_closed = to_move == 0 or any(move.is_all and move.version == round_.version for move in own)

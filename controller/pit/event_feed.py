@@ -28,7 +28,19 @@ from controller.storage.database import Sql
 PAGE = 200
 NOW = "now"
 _TYPES = {"alert": "alert.raised", "call": "call.raised", "hold": "hold.raised", "cleared": "alert.cleared"}
-_OF_A_RECORD = {"id", "number", "version", "status", "table", "mode", "rules", "currency", "dealt_by", "locked_at"}
+_OF_A_RECORD = {
+    "id",
+    "number",
+    "version",
+    "status",
+    "table",
+    "mode",
+    "rules",
+    "currency",
+    "decimals",
+    "dealt_by",
+    "locked_at",
+}
 _OF_A_RECORD |= {"closed_at", "players", "awards", "large_wins"}
 
 Event = dict[str, Any]

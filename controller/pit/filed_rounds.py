@@ -70,6 +70,7 @@ def as_played(dossier: Dossier) -> Round:
         mode=record.mode,
         seats=dossier.seats,
         currency=record.currency,
+        decimals=record.decimals,
         rules=dossier.rules,
         deal=dossier.deal or DealOrder(),
         procedures=Procedures(),

@@ -8,7 +8,6 @@ from controller.game.results.record import Record
 from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
-from controller.house.currency import Currency
 from controller.jackpot.ledger_store import reading_ledger
 from controller.pit.archive import from_micros, read_order, to_micros
 from controller.pit.differences import Difference, differences_of
@@ -115,7 +114,7 @@ def _differences(pit: Pit, filed: FiledRound) -> list[Difference]:
 
 def _version(pit: Pit, dossier: Dossier) -> Version:
     record = dossier.record
-    slips = win_slips(record, Currency(code=record.currency, locale=pit.currency.locale), pit.calendar.zone)
+    slips = win_slips(record, pit.currency.model_copy(update={"code": record.currency}), pit.calendar.zone)
     return Version(record, pit.local(record.closed_at), [_box(dossier, seat) for seat in record.round.seats], slips)
 
 

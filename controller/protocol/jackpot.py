@@ -177,6 +177,8 @@ class Caller(MachineModel):
     epoch: Label
     terms: SharedRules
     ledger: Label | None = None
+    decimals: Count | None = None
+    """Of its currency's minor unit."""
 
 
 class Batch(Caller):

@@ -10,6 +10,7 @@ from functools import cache
 import structlog
 
 from controller.clock import Clock, SystemClock
+from controller.formats.currency import check_decimals
 from controller.formats.ledger import round_key
 from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
@@ -56,6 +57,8 @@ class JackpotEndpoint:
         opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, {}, two_to_lower=two_to_lower)
         with open_ledger(self.database, opening, self.clock.now()) as ledger:
             head = ledger.head
+            if head.version and head.currency.code == currency.code:
+                check_decimals(currency, head.currency.decimals, self.database)
             if not head.version:
                 repricing.add_event(ledger, places.of_a_change(ledger), NewPools(pools, {}))
                 ledger.post_order("opening", "The pools were seeded.")
@@ -79,7 +82,7 @@ class JackpotEndpoint:
                 ledger.post_order("setting", f"The settings file changed: lowering a pool now takes {takes}.")
             if terms == head.terms:
                 head.terms_in_the_file = None
-            head.currency, head.tax = currency, tax
+            head.currency, head.tax = currency.model_copy(update={"decimals": currency.digits}), tax
             movements.sum_up(ledger.sql)
 
     def board(self) -> MeterBoard:
@@ -233,6 +236,11 @@ def _admit(ledger: LedgerStore, batch: Caller, key: str | None) -> LinkedTable:
     # A table stops its own wagers while its stake or rows differ, and must still book those that it has taken.
     if difference := _difference(batch.terms, head.terms, "mode", "currency"):
         raise TurnedAway(f"The link refuses this table. {difference}")
+    if batch.decimals not in (None, head.currency.digits):
+        raise TurnedAway(
+            f"The link refuses this table. Its currency has {batch.decimals} decimals, "
+            f"and the ledger's {head.currency.digits}."
+        )
     return member
 
 

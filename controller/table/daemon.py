@@ -237,7 +237,7 @@ class Daemon:
 def open_daemon(settings: Settings) -> Iterator[Daemon]:
     data, clock = settings.data, SystemClock()
     with sole_writer(data), ExitStack() as stores:
-        journal = stores.enter_context(closing(Journal(data, settings.setup)))
+        journal = stores.enter_context(closing(Journal(data, settings.setup, settings.file.currency)))
         link = stores.enter_context(closing(open_link(settings, clock)))
         pit = stores.enter_context(closing(open_pit_link(settings, journal, clock)))
         roster = Roster.at(data)

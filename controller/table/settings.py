@@ -147,6 +147,7 @@ class Settings:
             mode=file.table.mode,
             seats=file.table.seats,
             currency=file.currency.code,
+            decimals=file.currency.digits,
             rules=self.rules,
             deal=file.deal,
             procedures=file.procedures,

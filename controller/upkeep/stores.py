@@ -2,9 +2,10 @@
 
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
+from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
@@ -85,3 +86,15 @@ class StaffCheck:
                 return [str(problem)]
             self._sound_as_of = version
         return []
+
+
+def decimals_at(site: Site) -> int | None:
+    """The decimals of the currency that a site's data is in, if its journal or its ledger can say."""
+    with suppress(Problem):
+        if site.folder and JOURNAL.exists_in(site.folder):
+            with JOURNAL.reading(site.folder) as db:
+                identity = JournalReader(db).identity()
+            return identity.decimals if identity else None
+        with reading_ledger(site) as ledger:
+            return ledger.head.currency.decimals
+    return None

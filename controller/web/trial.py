@@ -63,7 +63,8 @@ async def _try_table(live: Settings, copy: Site) -> None:
     table = live.file.table.model_copy(update={"data": str(copy.location)})
     settings = replace(live, file=live.file.model_copy(update={"table": table, "web": Web(port=0), **_unserved(live)}))
     with ExitStack() as stores:
-        journal, is_linked = stores.enter_context(closing(Journal(settings.data, settings.setup))), settings.file.link
+        journal = stores.enter_context(closing(Journal(settings.data, settings.setup, settings.file.currency)))
+        is_linked = settings.file.link
         link = _NoLink() if is_linked else stores.enter_context(closing(open_link(settings)))
         pit = _NoLink() if is_linked else stores.enter_context(closing(open_pit_link(settings, journal)))
         stores.callback((roster := Roster.at(settings.data)).database.close)

@@ -58,7 +58,7 @@ class HouseTable:
             "table": {"seats": file.table.seats},
             "reader": reader | ({"codes": "barcode"} if codes else {}),
             "pools": self._pools_as_written,
-            **file.model_dump(mode="json", include={"currency", "deal", "procedures", "timing"}),
+            **file.model_dump(mode="json", exclude_none=True, include={"currency", "deal", "procedures", "timing"}),
         }
         return TableSpec(sections, as_written(self.settings.rules), codes or None)
 

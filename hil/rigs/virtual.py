@@ -82,7 +82,7 @@ class VirtualRig(Rig):
         self.pass_time(self._dwell)
 
     def _open_journal(self) -> Journal:
-        return Journal(self.data, self.settings.setup)
+        return Journal(self.data, self.settings.setup, self.file.currency)
 
     def _start(self) -> None:
         self.table = Table(self.settings, self.journal, self.clock, Roster.at(self.data).may_deal)

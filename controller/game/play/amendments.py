@@ -18,6 +18,7 @@ def recall(state: State, event: events.Recall, stamp: Stamp) -> Phrase:
     state.set_aside, state.round = state.round, (round_ := event.stored.copy())
     round_.version += 1
     round_.is_over = False
+    round_.setup = round_.setup.model_copy(update={"decimals": state.setup.decimals})
     awards = round_.awards
     for seat in awards.claims:
         paid = awards.signed_amounts[seat] = awards.worth(seat) or 0
@@ -74,4 +75,4 @@ def remind_of_the_money(state: State, stamp: Stamp) -> None:
     round_ = state.round
     if (correction := amendment_of(round_)) and not stamp.order:
         reminder = Remarked.VOID_AFTER_PAYING if round_.void_reason else Remarked.AMENDED
-        state.last_amendment = reminder(round=round_.number, sentences=correction.advice(round_.setup.currency))
+        state.last_amendment = reminder(round=round_.number, sentences=correction.advice(round_.setup.denomination))

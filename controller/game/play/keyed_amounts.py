@@ -12,6 +12,7 @@ from controller.game.settlement import outside_limits
 from controller.game.state import State
 from controller.game.terms import Choice, Wager
 from controller.game.wording import Noted, Phrase, Refusal
+from controller.game.wording.phrase import amount_of
 
 
 def _is_a_play(round_: Round, seat: int, amounts: Amounts) -> bool:
@@ -40,7 +41,7 @@ def key_stakes(state: State, event: events.KeyStakes, stamp: Stamp) -> Phrase | 
         return None
     require_supervisor(stamp)
     stakes.locked[seat] = _only(locked.keys(), amounts)
-    rekeyed = [Noted.REKEYED(wager=each, amount=locked[each], currency=round_.setup.currency) for each in changed]
+    rekeyed = [Noted.REKEYED(wager=each, **amount_of(locked[each], round_.setup.denomination)) for each in changed]
     return Noted.STAKES(seat=seat, clauses=rekeyed)
 
 

@@ -17,6 +17,8 @@ from controller.game.wording import Alerted, Noted, Phrase
 def started(state: State, event: events.Started, _: Stamp) -> Phrase | None:
     _alert_to_changes(state, event)
     house_rules.take_up(state, event.setup)
+    for round_ in filter(None, (state.round, state.set_aside)):
+        round_.setup = round_.setup.model_copy(update={"decimals": event.setup.decimals})
     state.rules_approved_at, state.software, state.faults = event.rules_approved_at, event.software_fingerprint, {}
     devices.reader_was_not_heard(state)
     return _note_the_run(state, event)

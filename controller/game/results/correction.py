@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from controller.game.cards import UNREAD
+from controller.game.denomination import Denomination
 from controller.game.money import parse_odds
 from controller.game.results.outcome import dealt_round, turned_at_showdown
 from controller.game.round import Round
@@ -14,6 +15,7 @@ from controller.game.settlement import settle
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
 from controller.game.terms import Wager
 from controller.game.wording import Moved, Phrase
+from controller.game.wording.phrase import amount_of
 from controller.validation import MachineModel
 
 # Not a name that a side wager can have.
@@ -52,7 +54,7 @@ class WagerChange(MachineModel):
     is_the_award: bool = False
     """Whether this is the jackpot's `award`, and not a side wager of that name."""
 
-    def advice(self, currency: str) -> Phrase:
+    def advice(self, currency: Denomination) -> Phrase:
         if self.move is not None:
             return _advice(self.move, currency)
         was, now = (self.was or _NO_WAGER).in_stakes, (self.now or _NO_WAGER).in_stakes
@@ -68,7 +70,7 @@ class SeatChange(MachineModel):
     wagers: list[WagerChange]
     move: int | None
 
-    def advice(self, currency: str) -> list[Phrase]:
+    def advice(self, currency: Denomination) -> list[Phrase]:
         if self.move is not None:
             return [_advice(self.move, currency)]
         return [Moved.ON_WAGER(wager=each.wager, move=each.advice(currency)) for each in self.wagers]
@@ -95,15 +97,15 @@ class Correction(MachineModel):
     seats: list[SeatChange]
     is_for_the_pit: bool = False
 
-    def advice(self, currency: str) -> list[Phrase]:
+    def advice(self, currency: Denomination) -> list[Phrase]:
         if self.is_for_the_pit and self.seats:
             return [Moved.BY_THE_PIT()]
         moving = [each for each in self.seats if each.move != 0]
         return [Moved.AT_SEAT(seat=each.seat, clauses=each.advice(currency)) for each in moving] or [Moved.NO_MONEY()]
 
 
-def _advice(move: int, currency: str) -> Phrase:
-    return (Moved.PAY if move > 0 else Moved.TAKE)(amount=abs(move), currency=currency) if move else Moved.NOTHING()
+def _advice(move: int, currency: Denomination) -> Phrase:
+    return (Moved.PAY if move > 0 else Moved.TAKE)(**amount_of(abs(move), currency)) if move else Moved.NOTHING()
 
 
 def as_settled(round_: Round) -> Settled:

@@ -42,6 +42,7 @@ class Record(MachineModel):
     mode: Mode
     rules: str
     currency: str
+    decimals: int | None = None
     dealt_by: Person | None
     locked_at: datetime | None
     closed_at: datetime
@@ -67,6 +68,7 @@ def record_of(round_: Round, closed_at: datetime) -> Record:
         mode=round_.setup.mode,
         rules=round_.rules.name,
         currency=round_.setup.currency,
+        decimals=round_.setup.decimals,
         dealt_by=round_.dealer,
         locked_at=round_.locked_at,
         closed_at=closed_at,

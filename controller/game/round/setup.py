@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field, StrictBool
 
+from controller.game.denomination import Denomination
 from controller.game.money import Money
 from controller.game.round.deal import DealOrder
 from controller.game.rules import Rules
@@ -30,6 +31,12 @@ class Setup(Model):
     deal: DealOrder
     procedures: Procedures
     reader_resends: bool
+    decimals: int | None = None
+    """Of the currency's minor unit."""
+
+    @property
+    def denomination(self) -> Denomination:
+        return Denomination(self.currency, self.decimals)
 
 
 class ApprovedRules(Model):

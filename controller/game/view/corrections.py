@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from controller.game.denomination import Denomination
 from controller.game.results.correction import Call, Correction, SeatChange, WagerChange
 from controller.game.shapes import Outcome
 from controller.game.terms import Wager, capital, spoken
@@ -11,7 +12,7 @@ from controller.game.wording.phrase import money_in_words
 from controller.language import gettext
 
 
-def draw_correction(correction: Correction, currency: str, version: int) -> CorrectionView:
+def draw_correction(correction: Correction, currency: Denomination, version: int) -> CorrectionView:
     cards = [CardCorrection(capital(str(each.place)), each.was, each.now) for each in correction.cards]
     seats = [_seat(each, currency) for each in correction.seats]
     if correction.is_for_the_pit:
@@ -25,13 +26,13 @@ def _without_its_money(seat: SeatCorrection) -> SeatCorrection:
     return SeatCorrection(seat.seat, lines, ChangeLine(gettext("In all"), "", "", gettext("The pit settles"), 0))
 
 
-def _seat(seat: SeatChange, currency: str) -> SeatCorrection:
+def _seat(seat: SeatChange, currency: Denomination) -> SeatCorrection:
     total = ChangeLine(gettext("In all"), "", "", capital(str(seat.advice(currency)[0])), _sign(seat.move or 0))
     lines = [_line(change, currency) for change in seat.wagers]
     return SeatCorrection(seat.seat, lines, None if seat.move is None else total)
 
 
-def _line(change: WagerChange, currency: str) -> ChangeLine:
+def _line(change: WagerChange, currency: Denomination) -> ChangeLine:
     was, now = (_called(change.wager, call, currency) for call in (change.was, change.now))
     return ChangeLine(spoken(change.wager), was, now, capital(str(change.advice(currency))), _sign(change.move or 0))
 
@@ -40,7 +41,7 @@ def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
 
 
-def _called(wager: str, call: Call | None, currency: str) -> str:
+def _called(wager: str, call: Call | None, currency: Denomination) -> str:
     if call is None:
         return gettext("none")
     amount = money_in_words(abs(call.net), currency) if call.net else ""

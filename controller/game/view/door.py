@@ -76,7 +76,7 @@ def _new_rules(state: State) -> NewRules | None:
     if not (approved := state.offered_rules):
         return None
     was = state.setup.rules if approved.rules.ranges == state.setup.rules.ranges else state.setup_in_force.rules
-    changes = changes_between(was, approved.rules, partial(money_in_words, currency=state.setup.currency))
+    changes = changes_between(was, approved.rules, partial(money_in_words, currency=state.setup.denomination))
     return NewRules(approved.rules.name, approved.by, approved.at, changes)
 
 
@@ -113,7 +113,7 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
         called = {each.seat for each in seat_results(round_)}
         correction = correction.model_copy(update={"seats": [each for each in correction.seats if each.seat in called]})
     is_empty = not (correction.cards or correction.seats)
-    return None if is_empty else draw_correction(correction, round_.setup.currency, round_.version)
+    return None if is_empty else draw_correction(correction, round_.setup.denomination, round_.version)
 
 
 def _face_down(round_: Round) -> tuple[Round, set[Place]]:

@@ -40,7 +40,7 @@ def draw_felt(state: State, showing: set[Place]) -> Felt:
         dealer=hands["dealer"],
         dealer_result=_called(round_.result.dealer) if round_.result else None,
         void=round_.void_reason,
-        correction=draw_correction(correction, round_.setup.currency, round_.version) if correction else None,
+        correction=draw_correction(correction, round_.setup.denomination, round_.version) if correction else None,
     )
 
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from contextvars import Context
-from decimal import Decimal
 from enum import Enum
 from typing import Any
 
-from babel import numbers
 from pydantic import Field
 
+from controller.game.denomination import Denomination
 from controller.game.terms import Street, capital, name_seats, spoken
 from controller.language import LANGUAGE, gettext
 from controller.validation import MachineModel
@@ -53,9 +52,14 @@ def _either(multiples: Sequence[int]) -> str:
     return gettext(" or ").join(f"{multiple}x" for multiple in multiples)
 
 
-def money_in_words(minor_units: int, currency: str) -> str:
-    major = Decimal(minor_units).scaleb(-numbers.get_currency_precision(currency))
-    return numbers.format_currency(major, currency, locale=LANGUAGE.get().locale)
+def money_in_words(minor_units: int, currency: Denomination) -> str:
+    return currency.format(minor_units, LANGUAGE.get().locale)
+
+
+def amount_of(minor_units: int, currency: Denomination) -> dict[str, int | str]:
+    """The parameters for a phrase that has `{amount}`."""
+    decimals = {} if currency.decimals is None else {"decimals": currency.decimals}
+    return {"amount": minor_units, "currency": currency.code, **decimals}
 
 
 _SPEAKERS: dict[str, Callable[[Any], str]] = {
@@ -82,6 +86,6 @@ class _Spoken:
     def __getitem__(self, written: str) -> str:
         name, params = written.lower(), self._params
         if name == "amount":
-            return money_in_words(params[name], params["currency"])
+            return money_in_words(params[name], Denomination(params["currency"], params.get("decimals")))
         text = _SPEAKERS.get(name, str)(params[name])
         return text if name == written else capital(text)

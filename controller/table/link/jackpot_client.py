@@ -121,6 +121,7 @@ class JackpotClient:
             epoch=identity.epoch,
             terms=SharedRules.of(setup.mode, setup.currency, setup.rules.jackpot),
             ledger=identity.ledger,
+            decimals=setup.decimals,
             staff_digest=staff_digest,
             messages=messages,
             history=TableHistory(

@@ -104,7 +104,7 @@ class _TimelineBuilder:
         return _EXCEPTIONS.get(type(entry.event))
 
     def _detail(self, event: events.Event, is_noted: bool) -> str | None:
-        money = Currency(code=self.round.setup.currency).format
+        money = Currency(code=self.round.setup.currency, decimals=self.round.setup.decimals).format
         match event:
             case events.KeyStakes():
                 keyed = [f"{spoken(name)} {money(each)}" for name, each in event.amounts.items()]
