@@ -1,5 +1,6 @@
 """The ledger within one transaction. Whatever is read is checked, and raises Damaged if it has changed."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -110,6 +111,7 @@ class LedgerStore:
         self._unwritten: dict[str, LinkedTable] = {}
         self._pool_events: dict[int, PlacedEvent] = {}
         self._stakes: tuple[int, int | None] = (0, None)
+        self._unwritten_stakes = Counter[int]()
         # Every wager asks for these, and a query to PostgreSQL costs a round trip.
         self._last_event_place: int | None = None
         self.places_of_wagers: dict[str, int | None] = {}
@@ -120,6 +122,7 @@ class LedgerStore:
         if has_rows or self._settings() != self._posted_settings:
             self.post_order(STATE, "", about=STATE)
         self._write_members()
+        self._write_stakes()
         if self.head.version != self._stored_version:
             self.save_head()
 
@@ -368,13 +371,14 @@ class LedgerStore:
         save_row(self.sql, "pool_events", id=placed.id, **order, body=_POOL_EVENT.dump_json(placed).decode())
 
     def stakes_between(self, after: int, through: int) -> int:
+        self._write_stakes()
         query = "SELECT coalesce(sum(amount), 0) FROM stakes WHERE place > ? AND place <= ?"
         return int(self.sql.execute(query, [after, through]).fetchone()[0])
 
     def add_stakes(self, place: int, amount: int) -> None:
-        """Adds to the stakes at a place, as part of the next posting."""
+        """Adds to the stakes at a place, as part of the next posting. The row is written once for a whole batch."""
         self._stakes = (amount, place)
-        add_stakes_row(self.sql, place, amount)
+        self._unwritten_stakes[place] += amount
 
     def resent(self, table: str | None = None) -> list[Incoming]:
         """The messages that are kept until the pools reopen, from one table or from all."""
@@ -392,6 +396,11 @@ class LedgerStore:
         for member in self._unwritten.values():
             save_row(self.sql, "members", id=member.id, body=_MEMBER.dump_json(member).decode())
         self._unwritten = {}
+
+    def _write_stakes(self) -> None:
+        for place, amount in self._unwritten_stakes.items():
+            add_stakes_row(self.sql, place, amount)
+        self._unwritten_stakes.clear()
 
     def _stored_head(self) -> tuple[Head, History]:
         rows = self.sql.execute(
