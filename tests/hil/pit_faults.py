@@ -3,9 +3,11 @@
 Run as a program with a story's name, it exits with what the pit's judge found.
 """
 
+import re
 import sys
 
 from controller.game.play.holds import Hold
+from controller.jackpot.schema import LEDGER
 from controller.table.service import configure_logs
 from hil.invariants import Violation
 from hil.soak.pit.session import open_pit
@@ -39,7 +41,10 @@ def a_fixed_award(pit):
 
 def a_meter_flipped_upwards(pit):
     pit.server.machine.switch_off(cleanly=True)
-    flip(pit.server.machine.data / "jackpot.db", b'"meter:mega":50', b'"meter:mega":51')
+    with LEDGER.reading(data := pit.server.machine.data) as sql:
+        (head,) = sql.execute("SELECT body FROM head").fetchone()
+    before = re.search(rb'.{60}"meter:mega":5', head.encode())[0]
+    flip(data / LEDGER.filename, before + b"0", before + b"1")
     pit.server.is_suspect = True
     pit.technician.switch_on(pit.server)
     wait(pit)

@@ -117,7 +117,8 @@ def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table,
         standing = [hit for hit in hits if not hit.rejected]
         assert sorted((hit.table, hit.round, hit.seat) for hit in standing) == sorted(awarded)
         for hit in standing:
-            assert 0 < hit.paid <= awarded[hit.table, hit.round, hit.seat].amount <= hit.amount
+            # A later void at another table can lower a hit below the price on its record, but not below its payment.
+            assert 0 < hit.paid <= min(awarded[hit.table, hit.round, hit.seat].amount, hit.amount)
         assert balances["players:winnings"] == sum(hit.paid for hit in standing) * MICRO
 
         pools = [hit for hit in hits if hit.award in STANDARD_POOLS]

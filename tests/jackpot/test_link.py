@@ -212,7 +212,8 @@ def test_a_top_up_that_comes_after_the_signature_is_owed_by_the_pit(serve, linke
     second.approve(events.VerifyAward())
     assert (second.seat(1).award_amount, "The pit pays the rest" in second.notices) == (5_000_000, True)
     second.next()
-    assert [(hit.paid, hit.owed) for hit in Ledger.of(server).hits] == [(0, 0), (5_000_000, 100)]
+    # The void round's wager has gone back, so only the winner's own is on the meter.
+    assert [(hit.paid, hit.owed) for hit in Ledger.of(server).hits] == [(0, 0), (5_000_000, 50)]
 
 
 @pytest.mark.parametrize(
