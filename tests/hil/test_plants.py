@@ -90,7 +90,8 @@ PIT_PLANTS = {
     ),
     "a flipped balance believed": (
         "jackpot/ledger_store.py", " and checksum(*rows[0][:2]) == rows[0][2]", "",
-        faults.a_meter_flipped_upwards, "paid twice",
+        # The pools' history is a second guard: it stops the hit from being priced on that balance.
+        faults.a_meter_flipped_upwards, "never comes to rest",
     ),
     "a flipped checkpoint believed": (
         "journal/reader.py", " and digest == [checkpoint_hash(made_at.hash, body)]", "",
