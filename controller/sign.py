@@ -34,8 +34,7 @@ class Signwriter:
     def pages(self) -> list[str] | None:
         if not (board := self.board()):
             return None
-        given = board.money
-        money = Currency(code=given.currency, locale=given.locale, decimals=given.digits).format_in_ascii
+        money = Currency.of(board.money).format_in_ascii
         hits = {winner.hit for winner in board.winners}
         if self._known is not None and hits - self._known:
             self._celebrating = max(hits - self._known), self.clock() + CELEBRATION_SECONDS

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from functools import cache
-from typing import Annotated
+from typing import Annotated, Self
 
 import iso4217
 from babel import Locale, UnknownLocaleError, numbers
@@ -29,6 +29,10 @@ class Currency(Model):
     code: str = "USD"
     locale: str = "en_US"
     decimals: Annotated[Whole, Field(ge=0, le=4)] | None = None
+
+    @classmethod
+    def of(cls, money: MoneyFormat) -> Self:
+        return cls(code=money.currency, locale=money.locale, decimals=money.digits)
 
     @field_validator("code")
     @classmethod

@@ -1,6 +1,6 @@
 """The accounts. Every movement has two sides, so they always sum to zero."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 STAKES = "players:stakes"
 WINNINGS = "players:winnings"
@@ -26,6 +26,7 @@ def of_pools(pools: Iterable[str]) -> list[str]:
     return [account(pool) for pool in pools for account in (meter, reserve, overflow)]
 
 
-def is_a_pools(account: str) -> bool:
-    """Whether that account is a meter, a reserve or an overflow."""
-    return account.startswith(("meter:", "reserve:", "overflow:"))
+def held_by_pools(balances: Mapping[str, int]) -> dict[str, int]:
+    """The balance of each meter, reserve and overflow that is not empty."""
+    kinds = ("meter:", "reserve:", "overflow:")
+    return {account: micros for account, micros in balances.items() if micros and account.startswith(kinds)}

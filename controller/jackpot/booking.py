@@ -14,7 +14,7 @@ from controller.game.rules.progressive import PoolPart
 from controller.game.terms import Role
 from controller.jackpot import awards, earlier_rounds, places, pool_hits, repricing
 from controller.jackpot.accounts import HOUSE, STAKES
-from controller.jackpot.hits import Hit
+from controller.jackpot.hits import Hit, round_key_of
 from controller.jackpot.ledger_store import LedgerStore, subject_of, subjects_of
 from controller.protocol.jackpot import Message, Receipt
 
@@ -106,7 +106,7 @@ class Booking:
 
     @property
     def _round_key(self) -> str:
-        return self._about.rpartition("/")[0]
+        return round_key_of(self._about)
 
     @property
     def _place(self) -> int:

@@ -13,7 +13,7 @@ from controller.game.money import MICRO
 from controller.game.rules.progressive import PoolPart
 from controller.jackpot import awards, places, pool_history, repricing
 from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, meter, of_pools
-from controller.jackpot.hits import Hit
+from controller.jackpot.hits import Hit, round_key_of
 from controller.jackpot.ledger_store import LedgerStore, subjects_of
 from controller.jackpot.pool_history import Movement, Price, Stakes
 from controller.jackpot.records import EARLIER_ROUNDS
@@ -27,7 +27,7 @@ def count_stakes(ledger: LedgerStore, about: str, amount: int) -> None:
     else:
         moved = pool_history.run(places.opening_of(ledger).after, [Stakes(abs(amount))]).moved
         shares = [Transfer(STAKES, target, micros) for (source, target), micros in moved.items() if source == STAKES]
-    key = about.rpartition("/")[0]
+    key = round_key_of(about)
     won = of_pools(pool for pool in (*ledger.head.pools, *ledger.head.closed) if _was_won_since(ledger, key, pool))
     shares = [each._replace(target=HOUSE) if each.target in won else each for each in shares]
     _move(ledger, shares if amount > 0 else _reversed(shares))
@@ -92,9 +92,9 @@ def _meter_of_its_round(ledger: LedgerStore, hit: Hit, pool: str, at_the_lock: i
 
 def _was_won_since(ledger: LedgerStore, round_key: str, pool: str) -> bool:
     """Whether a later round from before the history has emptied that pool."""
-    own = ledger.first("wager", subjects_of(round_key).values())
+    own = ledger.first_wager_of(round_key)
     winners = [hit for hit in ledger.hits_on(pool, own) if hit.emptied_its_pool and not hit.event]
-    return any(ledger.first("wager", subjects_of(hit.round_key).values()) > own for hit in winners)
+    return any(ledger.first_wager_of(hit.round_key) > own for hit in winners)
 
 
 def _reversed(transfers: Iterable[Transfer]) -> list[Transfer]:

@@ -8,6 +8,11 @@ from controller.game.rules.progressive import PoolPart
 from controller.game.terms import AwardName, Person
 
 
+def round_key_of(about: str) -> str:
+    """The key of the round that a box's subject belongs to."""
+    return about.rpartition("/")[0]
+
+
 @dataclass
 class Hit:
     """One box's award, as the ledger holds it. Amounts are in minor units."""
@@ -77,7 +82,7 @@ class Hit:
 
     @property
     def round_key(self) -> str:
-        return self.about.rpartition("/")[0]
+        return round_key_of(self.about)
 
     @property
     def gain(self) -> int:

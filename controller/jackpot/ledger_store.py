@@ -62,6 +62,10 @@ def subjects_of(key: str) -> dict[int, str]:
     return {seat: f"{key}/{seat}" for seat in range(1, MAX_SEATS + 1)}
 
 
+def changes_in(posting: Posting) -> Changes:
+    return CHANGES.validate_json(posting.changes or "{}")
+
+
 def damaged_posting(number: int) -> Damaged:
     return Damaged(f"Posting {number} of the ledger is damaged or missing. {LEDGER.restore_advice}")
 
@@ -198,13 +202,11 @@ class LedgerStore:
         (number,) = self.sql.execute(query, [about, kind]).fetchone()
         return self.posting(number).id if number else 0
 
-    def first(self, kind: str, subjects: Collection[str]) -> int:
-        """The number of the first posting of that kind about any of those subjects, or 0."""
+    def first_wager_of(self, round_key: str) -> int:
+        """The number of the posting of a round's first wager, or 0."""
+        subjects = subjects_of(round_key).values()
         query = f"SELECT id FROM postings WHERE about IN ({', '.join('?' * len(subjects))}) AND kind = ?"
-        return min((number for (number,) in self.sql.execute(query, [*subjects, kind]).fetchall()), default=0)
-
-    def changes_of(self, posting: int) -> Changes:
-        return CHANGES.validate_json(self.posting(posting).changes or "{}")
+        return min((number for (number,) in self.sql.execute(query, [*subjects, "wager"]).fetchall()), default=0)
 
     def position_reached_by(self, instant: datetime) -> int:
         """The position of the last message that was booked before any that was made after that time."""

@@ -11,7 +11,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from controller.jackpot import repricing
-from controller.jackpot.ledger_store import LedgerStore, subjects_of
+from controller.jackpot.ledger_store import LedgerStore, changes_in
 from controller.jackpot.pool_history import Awards, NewPools
 from controller.jackpot.records import OPENING, Incoming, PlacedEvent
 from controller.protocol.jackpot import Message
@@ -39,8 +39,8 @@ def of_wagers(ledger: LedgerStore, round_key: str, message: Message, position: i
     If the ledger has none of them yet, `message` is the first, at that position. `once` is its place before a restore.
     """
     if round_key not in ledger.places_of_wagers:
-        if first := ledger.first("wager", subjects_of(round_key).values()):
-            place = ledger.changes_of(first).stakes_at
+        if first := ledger.first_wager_of(round_key):
+            place = changes_in(ledger.posting(first)).stakes_at
         elif once:
             place = max(once, opening_of(ledger).place + 1)
         elif (locked_at := message.change.locked_at) and locked_at < message.at:

@@ -22,7 +22,17 @@ from pydantic import Field
 
 from controller.game.money import MICRO
 from controller.game.rules.progressive import PoolPart
-from controller.jackpot.accounts import ADVANCES, CLAIMED, HOUSE, STAKES, is_a_pools, meter, of_pools, overflow, reserve
+from controller.jackpot.accounts import (
+    ADVANCES,
+    CLAIMED,
+    HOUSE,
+    STAKES,
+    held_by_pools,
+    meter,
+    of_pools,
+    overflow,
+    reserve,
+)
 from controller.jackpot.pools import Pool, Pools
 from controller.jackpot.schema import Transfer
 
@@ -129,7 +139,7 @@ class _RunningPools:
             case NewPools():
                 self._change_pools(fact)
         self._keep_within_bounds()
-        balances = {account: micros for account, micros in self._balances.items() if micros and is_a_pools(account)}
+        balances = held_by_pools(self._balances)
         self.outcome.states.append(PoolState(self._pools, balances, self._closed))
 
     def _move(self, source: str, target: str, micros: int) -> None:

@@ -8,7 +8,7 @@ from controller.game.money import MICRO
 from controller.jackpot import awards, movements, recovery, repricing
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import CHANGES, LedgerStore, damaged_posting
+from controller.jackpot.ledger_store import LedgerStore, changes_in, damaged_posting
 from controller.jackpot.records import OPENING, Head, History, LinkedTable, PlacedEvent
 from controller.jackpot.schema import LEDGER, Posting, add_stakes_row, postings_between
 from controller.protocol.jackpot import Message, Receipt
@@ -51,7 +51,7 @@ def derive(sql: Sql) -> Derived:
     head, history, position, tip = None, None, 0, (0, "")
     pool_events, staked, weighted = dict[int, PlacedEvent](), 0, 0
     for posting, digest in sound_postings(sql):
-        changes, tip = CHANGES.validate_json(posting.changes or "{}"), (posting.id, digest)
+        changes, tip = changes_in(posting), (posting.id, digest)
         head, history = changes.head or head, changes.history or history
         members |= {member.id: member for member in changes.members}
         hits |= {hit.id: hit for hit in changes.hits}
@@ -131,7 +131,7 @@ def rebuild(sql: Sql) -> None:
     for placed in derived.pool_events.values():
         ledger.save_pool_event(placed)
     for posting, _ in sound_postings(sql):
-        if (changes := CHANGES.validate_json(posting.changes or "{}")).stakes_at:
+        if (changes := changes_in(posting)).stakes_at:
             add_stakes_row(sql, changes.stakes_at, changes.stakes)
     ledger.post_order("rebuild", "The balances, tables and hits were rebuilt from the entries.")
     if ledger.history.suspension:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from controller.jackpot import awards, pool_history
-from controller.jackpot.accounts import is_a_pools
+from controller.jackpot.accounts import held_by_pools
 from controller.jackpot.ledger_store import LedgerStore, damaged_pools
 from controller.jackpot.pool_history import Event, Movement, Outcome, PoolState, Stakes
 from controller.jackpot.records import OPENING, PlacedEvent
@@ -120,5 +120,5 @@ def _post_the_difference(ledger: LedgerStore, was: Outcome, now: Outcome) -> Non
 
 def _state_of(ledger: LedgerStore) -> PoolState:
     head = ledger.head
-    balances = {account: micros for account, micros in head.balances.items() if micros and is_a_pools(account)}
+    balances = held_by_pools(head.balances)
     return PoolState(head.pools, balances, head.closed)

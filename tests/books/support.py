@@ -13,6 +13,7 @@ from controller.storage.site import Site
 from controller.upkeep.checkup import audit_at
 from hil.rigs.virtual_time import VirtualClock
 from hil.soak.pit.machines import ServerMachine
+from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Ledger
 from tests.support import virtual_table
 
@@ -116,6 +117,11 @@ class LinkedPit:
         self.server.switch_off()
         backup.restore(made, self.server.data, replace=True) if tell else copy_files(made, self.server.data)
         self.server.switch_on()
+
+    def write_off(self, name):
+        for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+            with self.ledger.admin(supervisor) as admin:
+                admin.write_off(name)
 
     def audit(self, *tables):
         for table in tables:

@@ -10,7 +10,7 @@ from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.ops import backup
 from controller.problem import Problem
-from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
+from hil.staff import SECOND_SUPERVISOR
 from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, Cable, call, close, copy_files, deal, show
 from tests.jackpot.links import Caller, Ledger
 from tests.pit.support import Console
@@ -26,12 +26,6 @@ def hits(pit):
 def takes_wagers(table):
     call(table)
     return "No new jackpot wagers" not in table.notices
-
-
-def write_off(pit, name):
-    for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
-        with pit.ledger.admin(supervisor) as admin:
-            admin.write_off(name)
 
 
 @pytest.mark.parametrize("tell", [True, False], ids=["by uth restore", "unannounced"])
@@ -113,7 +107,7 @@ def test_a_spare_cannot_reopen_the_pools_without_a_hit_that_another_table_witnes
     assert [takes_wagers(table) for table in (b, spare, b, spare)] == [False] * 4
     with refused("no machine has resent that hit", Problem), pit.ledger.admin() as admin:
         admin.adjust("mega", 1)
-    call(a, a) if comes_back else write_off(pit, "A")
+    call(a, a) if comes_back else pit.write_off("A")
     assert (takes_wagers(b), [hit.paid for hit in pit.ledger.hits]) == (True, [5_000_050] * comes_back)
 
 
@@ -146,7 +140,7 @@ def test_a_written_off_table_that_still_shows_a_hit_which_the_pit_has_paid(pit, 
     a.cable.is_cut = True
     pit.restore(pit.back_up())
     call(b)
-    write_off(pit, "A")
+    pit.write_off("A")
     with pit.ledger.admin() as admin:
         admin.confirm(number := admin.ledger.hits()[0].id, 0)
         assert admin.pay_rest(number) == 5_000_050
@@ -390,7 +384,7 @@ def test_late_wagers_that_a_hit_has_already_paid_out_do_not_reach_the_meter_agai
     a.cable.is_cut = True
     pit.restore(made)
     call(b)
-    write_off(pit, "A")
+    pit.write_off("A")
     assert [(hit.paid, hit.house_funded) for hit in pit.ledger.hits] == [(5_000_150, 100)]
     a.cable.is_cut = False
     call(a, b)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from controller.game import events
-from controller.jackpot.accounts import is_a_pools
+from controller.jackpot.accounts import held_by_pools
 from controller.jackpot.pool_changes import PoolChange
 from hil.soak.pit.machines import ServerMachine
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
@@ -37,7 +37,7 @@ class TimedPit(LinkedPit):
     @property
     def pool_balances(self):
         balances = self.ledger.read(lambda ledger: ledger.head.balances)
-        return {account: micros for account, micros in balances.items() if micros and is_a_pools(account)}
+        return held_by_pools(balances)
 
     @property
     def worths(self):
@@ -114,11 +114,6 @@ class TimedPit(LinkedPit):
     def reconnect(self, name):
         self.tables[name].cable.is_cut = False
         self.wait()
-
-    def write_off(self, name):
-        for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
-            with self.ledger.admin(supervisor) as admin:
-                admin.write_off(name)
 
     def restore_and_resend(self, made, order="AB"):
         self.restore(made)

@@ -37,7 +37,7 @@ class Report:
 
     @property
     def currency(self) -> Currency:
-        return Currency(code=self.money.currency, locale=self.money.locale, decimals=self.money.digits)
+        return Currency.of(self.money)
 
 
 def report(pit: Pit, day: date, shift: str | None, until: date | None = None) -> Report:

@@ -12,7 +12,7 @@ from controller.game.terms import spoken
 from controller.house.calendar import Period
 from controller.jackpot import accounts, movements
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import CHANGES, RECORD, LedgerStore
+from controller.jackpot.ledger_store import RECORD, LedgerStore, changes_in
 from controller.jackpot.schema import as_stored
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
@@ -107,7 +107,7 @@ def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[movements.M
     for about in {RECORD, *(hit.about for hit in rejected)}:
         for (number,) in ledger.sql.execute(query, [about, as_stored(period.start), as_stored(period.end)]).fetchall():
             posting = ledger.posting(number)
-            changed = [hit for hit in CHANGES.validate_json(posting.changes or "{}").hits if hit.rejected]
+            changed = [hit for hit in changes_in(posting).hits if hit.rejected]
             parts = [hit.part for hit in changed or rejected if hit.part and about in (RECORD, hit.about)]
             for source, target, micros in posting.transfers if parts else ():
                 if formats.is_a_top_up_undone(source, target):
