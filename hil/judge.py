@@ -173,6 +173,10 @@ def from_the_house(rules: dict[str, Any], seat: int, winners: dict[int, Row]) ->
 def from_a_pool(pool: str, meter: int, winners: dict[int, Row]) -> dict[int, int]:
     """By seat. Shares are taken in turn from the dealer's right, and whole winners split what is left."""
     shares = {seat: Fraction(row["share"][:-1]) / 100 for seat, row in winners.items() if row.get("pool") == pool}
+    return divided(meter, shares)
+
+
+def divided(meter: int, shares: dict[int, Fraction]) -> dict[int, int]:
     taken: dict[int, int] = {}
     for seat in sorted((seat for seat in shares if shares[seat] < 1), reverse=True):
         taken[seat] = floor((meter - sum(taken.values())) * shares[seat])

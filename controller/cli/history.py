@@ -22,8 +22,8 @@ from controller.ops.closed_rounds import ClosedRounds, Since, journal_at
 from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
-from controller.slips.large_wins import win_slips
-from controller.upkeep.stores import check_store, decimals_at
+from controller.slips.large_wins import WinSlips
+from controller.upkeep.stores import check_store, decimals_at, tax_at
 
 
 def history(
@@ -53,8 +53,10 @@ def history(
     records = (each.model_copy(update={"decimals": decimals}) if each.decimals is None else each for each in stored)
     if not slips:
         return print_records(records, as_json, zone)
+    tax = tax_at(site)
     for record in list(records)[-1:] if number else records:
-        for slip in win_slips(record, Currency(code=record.currency, decimals=record.decimals), zone).values():
+        currency = Currency(code=record.currency, decimals=record.decimals)
+        for slip in WinSlips(record, currency, tax, zone, None).by_seat(["COPY"]).values():
             print(f"{slip}\n", flush=True)
     return None
 

@@ -94,7 +94,7 @@ def change_pools(
 def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        paid, money = actions.pay_rest(hit), actions.ledger.head.currency
+        paid, money = actions.boxes.pay_rest(hit), actions.ledger.head.currency
     print(f"{money.format(paid)} is recorded as paid." if paid else _SIGNED)
 
 
@@ -102,7 +102,7 @@ def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: An
 def reject(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Reject a hit whose table was restored or replaced before it was paid."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        done = actions.reject(hit)
+        done = actions.boxes.reject(hit)
     print(f"{done}.")
 
 
@@ -117,7 +117,7 @@ def confirm(
 ) -> None:
     """After a restore of the ledger, say how much of what a hit looks owed has been paid."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        done = actions.confirm(hit, paid)
+        done = actions.boxes.confirm(hit, paid)
     print(f"{done}.")
 
 

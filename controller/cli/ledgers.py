@@ -9,8 +9,9 @@ from typing import Annotated
 
 import typer
 
-from controller.jackpot.admin import LedgerAdmin, Signature
+from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.ledger_store import writing_ledger
+from controller.jackpot.signed_orders import Signature
 from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.staff.roster import Roster

@@ -19,7 +19,6 @@ def rounds_under(key: str) -> tuple[str, list[object]]:
 
 def doubt_about(amended: Iterable[Record]) -> str:
     """Why the money of those versions of a round may have moved unrecorded, or nothing."""
-    is_unrecorded = any(not record.correction for record in amended)
-    return (
-        "An earlier release amended this round, and kept no record of what moved. Check first." if is_unrecorded else ""
-    )
+    if all(record.correction and record.correction.is_for_the_pit for record in amended):
+        return ""
+    return "An earlier release amended this round, and its dealer may have moved the money. Check first."

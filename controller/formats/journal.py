@@ -57,15 +57,13 @@ _PARTS = {
         "signers": "signers",
         "signed_amounts": "signed_amounts",
         "signed_wins": "signed_wins",
-        "paid_out": "paid_out",
+        "already_had": "paid_out",
         "printed_slips": "printed_slips",
     },
     "amendment": {
         "before": "before_amendment",
-        "ledger_was_told": "ledger_was_told",
         "approvers": "amended_by",
         "signed_twice": "signed_twice",
-        "is_left_to_the_pit": "is_left_to_the_pit",
     },
 }
 
@@ -135,13 +133,15 @@ def _round(stored: Json) -> Json:
         "incidents": [incident | {"detail": _phrase(incident["detail"])} for incident in stored["incidents"]],
         "awards": _claims(stored["awards"]),
         "posted": stored["posted"] | {"claims": _claims(stored["posted"]["claims"])},
-        # Where this was not recorded, an amendment may have told the ledger.
-        "ledger_was_told": stored.get("ledger_was_told", stored["version"] > 1),
     }
     for key in _PARTS["stakes"].values():
         flat[key] = {seat: _amounts(stakes) for seat, stakes in stored.get(key, {}).items()}
-    if before := stored.get("before_amendment"):
-        flat["before_amendment"] = before | {"awards": _claims(before["awards"])}
+    before = stored.get("before_amendment")
+    flat["before_amendment"] = before and before | {"awards": _claims(before["awards"])}
+    flat.pop("is_left_to_the_pit", None)
+    # An open amendment that has told the ledger cannot be cancelled, so it is given no version to go back to.
+    if flat.pop("ledger_was_told", False) and not stored["is_over"]:
+        flat["before_amendment"] = None
     parts = {part: {key: flat.pop(was) for key, was in keys.items() if was in flat} for part, keys in _PARTS.items()}
     return flat | parts
 

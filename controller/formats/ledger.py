@@ -20,6 +20,9 @@ def implied_part(award: str | None) -> dict[str, str] | None:
 
 def change(stored: JackpotChange) -> JackpotChange:
     """What a message says, in today's terms. The message itself is kept as it is, since its digest names it."""
+    if stored.kind == "payment" and stored.version is None:
+        # It gives the award's total, of which the dealer paid only what the box had not had.
+        stored = stored.model_copy(update={"paid_before": stored.handed_over or stored.amount or 0})
     if not stored.part and (part := implied_part(stored.award)):
         return stored.model_copy(update={"part": PoolPart.model_validate(part)})
     if stored.kind == "claim" and not stored.part and stored.handed_over is None:
@@ -28,7 +31,21 @@ def change(stored: JackpotChange) -> JackpotChange:
 
 
 def hit(stored: Any) -> Any:
-    return {"part": implied_part(stored.get("award"))} | stored if isinstance(stored, dict) else stored
+    """A hit in today's terms. Up to format 3 it did not say what was on slips, and all of it was forgone or none."""
+    if not isinstance(stored, dict) or "on_slips" in stored:
+        return stored
+    implied = {
+        "part": implied_part(stored.get("award")),
+        "forgone": stored.get("paid", 0) if stored.get("is_forgone") else 0,
+        "on_slips": None,
+    }
+    has_left_its_table = (stored.get("paid") or stored.get("is_left_to_the_pit")) and not stored.get("awaits_its_table")
+    return implied | stored | {"awaits_its_table": not has_left_its_table}
+
+
+def on_slips(amount: int, owed: int, printed: list[int]) -> int:
+    """How much of such a hit is on original slips, going by what each printing said was payable."""
+    return amount if owed in printed else max(printed, default=0)
 
 
 def resend(stored: Any) -> Any:

@@ -74,6 +74,8 @@ def _press_next(state: State, _: e.Next, stamp: e.Stamp) -> Phrase | None:
         raise Refused(Refusal.ON_HOLD(hold=hold))
     if amendments.changes_nothing(state):
         return amendments.cancel(state, e.CancelAmendment(), stamp)
+    if reason := amendments.why_not_close(state.round):
+        raise Refused(reason)
     steps = {Phase.BETTING: betting.lock, Phase.SHOWDOWN: showdown.close_round}
     steps.get(state.round.phase, streets.press_next)(state, stamp)
     return None
@@ -163,7 +165,7 @@ MOVES: dict[type[Model], Move] = {
     e.Recall:          Move(amendments.recall, BETWEEN_ROUNDS, _S, N_("Amend a closed round"), "problem",
                             when=_BETWEEN),
     e.CancelAmendment: Move(amendments.cancel, SHOWDOWN, _D, N_("Cancel the amendment"), "problem",
-                            when=lambda state: state.set_aside),
+                            when=lambda state: state.round.amendment.before),
 
     e.CallSupervisor:  Move(shift.call_supervisor, ALWAYS, _D, N_("Call a supervisor"), "table"),
     e.CountStub:       Move(deck.count_stub, SHOWDOWN, _D, N_("Stub counted by hand"), "table",

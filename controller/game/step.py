@@ -9,7 +9,7 @@ from controller.game.moves import MOVES, Move, Who
 from controller.game.play import amendments, awards, dealing, keyed_amounts, shift, showdown, spots, starts, streets
 from controller.game.play.holds import Hold, hold_on
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.results.jackpot_changes import JackpotChange, changes, standing_of
+from controller.game.results.jackpot_changes import JackpotChange, change_of, changes, standing_of
 from controller.game.round import Note, Round
 from controller.game.round.phases import Phase
 from controller.game.state import Alert, State
@@ -67,7 +67,7 @@ def step(before: State, entry: Entry) -> Step:
         _record(state, stamp, note)
     messages = _tell_the_ledger(state, entry)
     if round_.is_over:
-        amendments.remind_of_the_money(state, stamp)
+        amendments.tell_of_the_change(state, stamp)
         showdown.start_next_round(state)
     if shift.is_between_rounds(state):
         state.round.setup = state.setup_in_force
@@ -92,8 +92,8 @@ def _tell_the_ledger(state: State, entry: Entry) -> list[JackpotChange]:
     round_, standing = state.round, standing_of(state.round)
     messages = list(changes(round_, standing))
     round_.posted = standing
-    if messages and state.set_aside:
-        round_.amendment.ledger_was_told = True
+    if isinstance(entry.event, events.PrintSlips):
+        messages += [change_of(round_, "slip", seat, amount=amount) for seat, amount in awards.slips_due(state).items()]
     if isinstance(entry.event, events.Reconcile):
         messages.append(starts.reconciliation(state, entry.event, entry.stamp))
     return messages
@@ -159,5 +159,4 @@ def _follow_through(state: State, resettle: bool) -> None:
         round_.decisions.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
         showdown.resettle(state)
-        awards.refuse_blind_amendment(state)
     awards.guarantee_if_cut_off(state)

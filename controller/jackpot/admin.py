@@ -1,6 +1,5 @@
 """Supervisors' orders to a ledger. Each takes a reason, and goes on the record."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -8,26 +7,18 @@ from pydantic import Field
 from controller.game.money import MICRO
 from controller.game.round.setup import Mode
 from controller.game.rules import Rules
-from controller.game.terms import Person, Role, spoken
+from controller.game.terms import spoken
 from controller.house.fingerprints import rules_fingerprint
-from controller.jackpot import accounts, awards, places, pool_hits, recovery, repricing, rule_sets
+from controller.jackpot import accounts, places, recovery, repricing, rule_sets
 from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter
-from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import RECORD, LedgerStore
+from controller.jackpot.box_orders import BoxOrders
 from controller.jackpot.pool_changes import PoolChange
 from controller.jackpot.pool_history import Event, Movement, Setting
 from controller.jackpot.pools import Pool, within_the_stake
-from controller.jackpot.records import Proposal
 from controller.jackpot.schema import Transfer
+from controller.jackpot.signed_orders import SignedOrders
 from controller.problem import Problem
-from controller.validation import Label, Model, Remark, checked
-
-
-class Signature(Model):
-    """Who gives an order, and why."""
-
-    by: Person
-    reason: Remark
+from controller.validation import Label, Model, checked
 
 
 class PoolExport(Model):
@@ -41,16 +32,12 @@ class PoolExport(Model):
     balances: dict[str, Annotated[int, Field(strict=True, ge=0, lt=2**62)]]
 
 
-@dataclass(frozen=True)
-class LedgerAdmin:
+class LedgerAdmin(SignedOrders):
     """The orders that one supervisor can give a ledger. Most return the words that went on the record."""
 
-    ledger: LedgerStore
-    signature: Signature
-
-    def __post_init__(self) -> None:
-        if self.signature.by.role is not Role.SUPERVISOR:
-            raise Problem(f"{self.signature.by} is not a supervisor.")
+    @property
+    def boxes(self) -> BoxOrders:
+        return BoxOrders(self.ledger, self.signature)
 
     def set_pool(self, pool: str, changes: dict[str, Any]) -> str | None:
         """Changes a pool's seed, rates or cap. Returns None if that awaits a second supervisor."""
@@ -105,19 +92,6 @@ class LedgerAdmin:
         rule_sets.withdraw(self._unsuspended, name)
         return self._record("setting", f"The approval of the {name} rules was withdrawn")
 
-    def _other_signer(self, what: str) -> str | None:
-        """Names the supervisor who has signed for the same change already, in words for the record.
-
-        With none, it keeps this supervisor's signature for the next to find, and returns None.
-        """
-        head, supervisor = self.ledger.head, self.signature.by
-        if (first := head.proposal) and first.what == what and first.by.id != supervisor.id:
-            head.proposal = None
-            return f", with {first.by}"
-        head.proposal = Proposal(what, supervisor)
-        self._record("proposal", f"Signed for, and awaiting a second supervisor: {what}")
-        return None
-
     def _holdings(self) -> str:
         return recovery.spell_meters(self.ledger, self.ledger.meters)
 
@@ -125,66 +99,6 @@ class LedgerAdmin:
         if name not in (pools := self.ledger.head.pools):
             raise Problem(f"This ledger has no pool called {name!r:.30}. It has {', '.join(pools)}.")
         return pools[name]
-
-    def pay_rest(self, number: int, shown: int | None = None) -> int:
-        """Pays what a hit gained after its table paid it, or all of one whose table is gone.
-
-        Returns the amount, or 0 if it awaits a second signature. `shown` is what the supervisor saw as owed.
-        """
-        hit, supervisor = self._hit_for_the_pit(number), self.signature.by
-        if hit.needs_confirming:
-            raise Problem(
-                f"The ledger was restored, so hit {number} may have been paid. Check the slips, and confirm it first."
-            )
-        if shown not in (None, hit.owed):
-            raise Problem(f"Hit {number} is now owed {self._money(hit.owed)}. Look again before you pay.")
-        if supervisor.id not in {signer.id for signer in hit.signers}:
-            hit.signers.append(supervisor)
-        paying = hit.owed if hit.is_verified else 0
-        if hit.awaits_its_table:
-            hit.paid_in_its_place += paying
-        self.ledger.head.generation += 1  # If its table still shows it, that must hear of this.
-        self._settle(hit, paying)
-        self._record("payment", f"Hit {number} signed for, and {self._money(paying)} paid")
-        return paying
-
-    def confirm(self, number: int, paid: int) -> str:
-        """Settles the doubt over a hit. `paid` is what the slips show, and the ledger has lost or was never told."""
-        if not ((hit := self._hit_for_the_pit(number)).needs_confirming or hit.awaits_its_table):
-            raise Problem(f"Hit {number} is not in doubt.")
-        if not 0 <= paid <= hit.owed:
-            raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")
-        hit.needs_confirming = False
-        self._settle(hit, paid)
-        what = f"{self._money(paid)} had been paid, and {self._money(hit.owed)} is still owed"
-        return self._record("confirmation", f"Hit {number} confirmed: {what}")
-
-    def reject(self, number: int) -> str:
-        """Rejects a hit that its table can no longer answer for."""
-        if not self.ledger.is_stranded(hit := self._open_hit(number)):
-            raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
-        owed = hit.owed
-        pool_hits.reject(self.ledger, hit)
-        return self._record("rejection", f"Hit {number} rejected, so {self._money(owed)} is no longer owed")
-
-    def recover(self, number: int, amount: int, is_all: bool) -> str:
-        """Records what a player gave back of a hit that was paid and then rejected.
-
-        With `is_all`, no more will come.
-        """
-        if not (due := (hit := self._unsuspended.hit(number)).to_recover):
-            raise Problem(f"Nothing of hit {number} is to be recovered.")
-        if amount > due or not (amount or is_all):
-            raise Problem(f"{self._money(due)} of hit {number} is to be recovered, not {self._money(amount)}.")
-        awards.recover(self.ledger, hit, amount)
-        hit.is_forgone = is_all
-        awards.save(self.ledger, hit)
-        rest = f", and {self._money(due - amount)} forgone" if is_all and amount < due else ""
-        return self._record("recovery", f"{self._money(amount)} of hit {number} recovered{rest}")
-
-    def record(self, kind: str, what: str, about: str, facts: Model) -> None:
-        """Enters an order that moves none of the ledger's money, with its `facts`."""
-        self.ledger.post_order(kind, self._signed(what), about, facts)
 
     def suspend(self) -> None:
         """Suspends the pools of a ledger that was restored by other means than `uth restore`."""
@@ -195,32 +109,6 @@ class LedgerAdmin:
         if not (suspension := self.ledger.history.suspension) or table not in suspension.awaited:
             raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
         return recovery.sign_write_off(self.ledger, suspension, table, self.signature.by, self.signature.reason)
-
-    @property
-    def _unsuspended(self) -> LedgerStore:
-        if suspension := self.ledger.history.suspension:
-            raise Problem(recovery.describe(suspension))
-        return self.ledger
-
-    def _money(self, amount: int) -> str:
-        return self.ledger.head.currency.format(amount)
-
-    def _settle(self, hit: Hit, amount: int) -> None:
-        awards.pay(self.ledger, hit, amount)
-        hit.awaits_its_table &= bool(hit.owed)
-        awards.save(self.ledger, hit)
-
-    def _hit_for_the_pit(self, number: int) -> Hit:
-        if not self.ledger.is_for_the_pit_to_pay(hit := self._open_hit(number)):
-            raise Problem(f"Hit {number} is still for its table to pay.")
-        return hit
-
-    def _open_hit(self, number: int) -> Hit:
-        if not (hit := self._unsuspended.hit(number)).owed:
-            raise Problem(f"Hit {number} is {hit.status}.")
-        if hit.dealer and hit.dealer.id == self.signature.by.id:
-            raise Problem("Nobody decides a hit that they dealt.")
-        return hit
 
     def export_pools(self) -> PoolExport:
         """Empties the pools for good, to be moved onto a link. Asked again, it gives the same export."""
@@ -253,10 +141,3 @@ class LedgerAdmin:
 
     def _change(self, event: Event) -> None:
         repricing.add_event(self.ledger, places.of_a_change(self.ledger), event)
-
-    def _record(self, kind: str, what: str, about: str = RECORD) -> str:
-        self.ledger.post_order(kind, self._signed(what), about)
-        return what
-
-    def _signed(self, what: str) -> str:
-        return f"{what}, by {self.signature.by}: {self.signature.reason}"

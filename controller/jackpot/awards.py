@@ -1,11 +1,16 @@
 """How a hit's money moves once it has been claimed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from controller.formats import ledger as formats
 from controller.game.money import MICRO
 from controller.game.rules.progressive import ENVY
 from controller.jackpot.accounts import CLAIMED, HOUSE, WINNINGS
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.pool_history import Price
+from controller.jackpot.records import PRINTING, Printing
 from controller.protocol.jackpot import Winner
 
 WINNERS_SHOWN = 5
@@ -22,45 +27,69 @@ def save(ledger: LedgerStore, hit: Hit) -> None:
 
 
 def pay(ledger: LedgerStore, hit: Hit, amount: int) -> None:
-    ledger.move(CLAIMED, WINNINGS, amount * MICRO)
-    hit.paid += amount
-    hit.kept = max(hit.kept, hit.paid)
+    """Books money that was handed to a box. What it was owed of that, it keeps whatever becomes of other rounds."""
+    _add_to_paid(ledger, hit, amount)
+    if amount > 0:
+        hit.kept = max(hit.kept, min(hit.paid, hit.amount))
 
 
 def recover(ledger: LedgerStore, hit: Hit, amount: int) -> None:
     """Books money that a player has given back."""
-    ledger.move(WINNINGS, HOUSE, amount * MICRO)
-    hit.paid, hit.recovered = hit.paid - amount, hit.recovered + amount
+    _add_to_paid(ledger, hit, -amount)
+    hit.recovered += amount
+
+
+def _add_to_paid(ledger: LedgerStore, hit: Hit, amount: int) -> None:
+    with house_bearing_the_excess(ledger, hit):
+        ledger.move(CLAIMED, WINNINGS, amount * MICRO)
+        hit.paid += amount
 
 
 def raise_to(ledger: LedgerStore, hit: Hit, amount: int) -> None:
     """Raises a hit to that amount at the house's cost if it is worth less, and keeps it from falling below that."""
     hit.kept = max(hit.kept, amount)
-    lacking = max(0, amount - hit.amount)
-    ledger.move(HOUSE, CLAIMED, lacking * MICRO)
-    hit.amount, hit.house_funded = hit.amount + lacking, hit.house_funded + lacking
-
-
-def credit_earlier_payments(ledger: LedgerStore, hit: Hit) -> None:
-    """Counts what a box was paid for awards that have since been rejected towards its new one, as far as that goes.
-
-    If the new one has fallen below what was counted, the excess goes back to being recovered.
-    """
-    for earlier in ledger.hits_of(hit.about, hit.epoch):
-        if earlier.rejected and (credit := min(earlier.paid, hit.owed)):
-            ledger.move(CLAIMED, HOUSE, credit * MICRO)
-            earlier.paid, hit.paid = earlier.paid - credit, hit.paid + credit
-            if credit > 0:
-                hit.remarks.append(
-                    f"{ledger.head.currency.format(credit)} of it was already paid, as hit {earlier.id}."
-                )
-            save(ledger, earlier)
+    _set_amount(ledger, hit, hit.from_the_pool, max(hit.amount, amount))
 
 
 def price(ledger: LedgerStore, hit: Hit, given: Price) -> None:
     """Sets a hit to what its pool gives it. The house adds any envy, and whatever the box keeps above that."""
-    amount = max(given.worth + hit.envy, hit.kept)
-    ledger.move(HOUSE, CLAIMED, (amount - given.worth - hit.house_funded) * MICRO)
-    hit.amount, hit.house_funded, hit.priced_on = amount, amount - given.worth, given.meter
-    credit_earlier_payments(ledger, hit)
+    _set_amount(ledger, hit, given.worth, max(given.worth + hit.envy, hit.kept))
+    hit.priced_on = given.meter
     save(ledger, hit)
+
+
+def _set_amount(ledger: LedgerStore, hit: Hit, from_the_pool: int, amount: int) -> None:
+    with house_bearing_the_excess(ledger, hit):
+        ledger.move(HOUSE, CLAIMED, (amount - from_the_pool - hit.house_funded) * MICRO)
+        hit.amount, hit.house_funded = amount, amount - from_the_pool
+
+
+def carry_forward(ledger: LedgerStore, hit: Hit) -> None:
+    """Moves all that a box was handed for its earlier hits to this one, its newest, so that it has one account."""
+    for earlier in ledger.hits_of(hit.about, hit.epoch):
+        if earlier.id != hit.id and earlier.rejected and (earlier.paid or earlier.recovered):
+            if earlier.paid:
+                money = ledger.head.currency.format(earlier.paid)
+                hit.remarks.append(f"{money} was already paid, as hit {earlier.id}.")
+            with house_bearing_the_excess(ledger, earlier, hit):
+                hit.paid += earlier.paid
+                hit.recovered += earlier.recovered
+                hit.forgone += earlier.forgone
+                earlier.paid = earlier.recovered = earlier.forgone = 0
+            save(ledger, earlier)
+
+
+@contextmanager
+def house_bearing_the_excess(ledger: LedgerStore, *hits: Hit) -> Iterator[None]:
+    """Books to the house whatever the block changes in the excess of those hits."""
+    before = sum(hit.excess for hit in hits)
+    yield
+    ledger.move(HOUSE, CLAIMED, (sum(hit.excess for hit in hits) - before) * MICRO)
+
+
+def on_slips(ledger: LedgerStore, hit: Hit) -> int:
+    """How much of a hit has been paid, or put on an original slip."""
+    if hit.on_slips is None:
+        printed = [each.payable for each in ledger.entries(PRINTING, f"slip/{hit.uid}", Printing)]
+        return max(hit.paid, formats.on_slips(hit.amount, hit.owed, printed))
+    return max(hit.paid, hit.on_slips)

@@ -14,8 +14,10 @@ from controller.game.rules.progressive import PoolPart
 from controller.game.terms import Role
 from controller.jackpot import awards, earlier_rounds, places, pool_hits, repricing
 from controller.jackpot.accounts import HOUSE, STAKES
+from controller.jackpot.box_accounts import entries_of
 from controller.jackpot.hits import Hit, round_key_of
 from controller.jackpot.ledger_store import LedgerStore, subject_of, subjects_of
+from controller.jackpot.pool_history import Price
 from controller.protocol.jackpot import Message, Receipt
 
 REPEAT, REFUSED = "repeat", "refused"
@@ -49,6 +51,7 @@ class Booking:
             "claim": self._claim,
             "guarantee": self._guarantee,
             "verification": self._verification,
+            "slip": self._slip,
             "payment": self._payment,
             "rejection": self._rejection,
         }
@@ -160,9 +163,18 @@ class Booking:
         if not wager:
             ledger.move(HOUSE, STAKES, (self._change.amount or 0) * MICRO)
         elif self._is_staked():
-            self._count_stakes(-(Message.model_validate_json(ledger.posting(wager).body).change.amount or 0))
+            self._take_out_of_its_round(Message.model_validate_json(ledger.posting(wager).body).change.amount or 0)
         else:
             self._is_repeat = True
+
+    def _take_out_of_its_round(self, stake: int) -> None:
+        """Takes a stake out. Where an amendment so lowers its own round's hit, the box does not keep the old worth."""
+        hits = self.ledger.hits_about(subjects_of(self._round_key).values()) if self._is_an_amendment else []
+        backed_by_the_pool = [hit.id for hit in hits if hit.event and not hit.rejected and hit.kept <= hit.worth]
+        self._count_stakes(-stake)
+        for hit in map(self.ledger.hit, backed_by_the_pool):
+            hit.kept = min(hit.kept, hit.worth)
+            awards.price(self.ledger, hit, Price(hit.from_the_pool, hit.priced_on))
 
     def _claim(self) -> Hit:
         """Opens a hit in place of any other that the box has. The same claim again is the same hit."""
@@ -179,7 +191,8 @@ class Booking:
             pool_hits.reject(self.ledger, standing)
         in_doubt = self._is_an_amendment and any(hit.needs_confirming for hit in self._hits())
         hit = self._open_hit(award, worth)
-        self._remark = " ".join([*hit.remarks, _DOUBT] if in_doubt else hit.remarks) or None
+        # The pit settles an amendment, and reads its remarks on the hit itself.
+        self._remark = _DOUBT if in_doubt else None if self._is_an_amendment else " ".join(hit.remarks) or None
         return hit
 
     def _award(self) -> str:
@@ -218,14 +231,15 @@ class Booking:
             part=self._part,
             place=self._place_of_awards(of_its_round),
         )
+        awards.carry_forward(self.ledger, hit)
         if not hit.part:
-            self._raise_to(hit, amount or 0)
+            awards.raise_to(self.ledger, hit, amount or 0)
             return hit
         hit = pool_hits.take(self.ledger, hit, hit.part, of_its_round, amount)
         # The box keeps what was signed for, unless this correction of its own round is what lowers it.
         for earlier in self._hits():
             if earlier.rejected and earlier.part and (_is_same_claim(earlier, change) or hit.worth >= earlier.worth):
-                self._raise_to(hit, earlier.kept)
+                awards.raise_to(self.ledger, hit, earlier.kept)
         return hit
 
     def _hit_number(self) -> int:
@@ -246,20 +260,25 @@ class Booking:
 
     def _guarantee(self) -> Hit | None:
         if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
-            self._raise_to(hit, self._change.amount or 0)
+            awards.raise_to(self.ledger, hit, self._change.amount or 0)
         return hit
 
     def _verification(self) -> Hit | None:
         if (hit := self._standing_hit(self._change.award)) and not self._has_closed:
             self._check_signers()
             hit.signers = list(self._change.signers)
-            self._raise_to(hit, self._change.amount or 0)
+            awards.raise_to(self.ledger, hit, self._change.amount or 0)
+        return hit
+
+    def _slip(self) -> Hit | None:
+        if hit := self._standing_hit():
+            hit.on_slips = max(awards.on_slips(self.ledger, hit), self._change.amount or 0)
         return hit
 
     def _payment(self) -> Hit | None:
         """Books what the table handed over, whatever the ledger holds of its hit, since that money has gone.
 
-        An amendment that is left to the pit has handed over nothing, and its hit stays owed.
+        An amendment hands nothing over, and leaves its hit to the pit.
         """
         change, hit = self._change, self._standing_hit()
         total = change.handed_over or change.amount or 0
@@ -276,39 +295,26 @@ class Booking:
                 hit.cards, hit.dealer = earlier.cards, earlier.dealer
         elif hit.part and not hit.signers:
             hit.remarks.append("It was paid with no verification on this ledger's record.")
-        self._raise_to(hit, total)
-        hit.is_left_to_the_pit = change.is_left_to_the_pit or bool(self._recovered)
+        awards.raise_to(self.ledger, hit, total)
+        excess = hit.excess
         if not change.is_left_to_the_pit:
             awards.pay(self.ledger, hit, max(0, total - self._paid_before(hit)))
-        if (excess := hit.paid - hit.amount) > 0:
-            self._remark = f"The box was paid {self.ledger.head.currency.format(excess)} that it had already had."
+        if (twice := hit.excess - excess) > 0:
+            self._remark = f"The box was paid {self.ledger.head.currency.format(twice)} that it had already had."
             hit.remarks.append(self._remark)
-            awards.raise_to(self.ledger, hit, hit.paid)
-        hit.awaits_its_table, hit.paid_in_its_place = False, 0
+        hit.awaits_its_table = False
         return hit
 
-    @property
-    def _recovered(self) -> int:
-        return sum(hit.recovered for hit in self._hits())
-
     def _paid_before(self, hit: Hit) -> int:
-        """How much of a payment the box had had already.
-
-        A dealer hands over the difference that they were shown, whatever else the ledger knows of.
-        """
-        shown, is_settled = self._change.paid_before, self.message.epoch == hit.epoch and not hit.awaits_its_table
-        if self._is_an_amendment and not is_settled:
-            return min(hit.paid + self._recovered, shown)
-        return hit.paid - max(0, hit.paid_in_its_place - shown)
+        """How much of a table's payment is booked already: what the slips showed, and what the dealer left out."""
+        entries = [each.entry for each in entries_of(self.ledger, self._round_key, hit.seat) if each.stands]
+        confirmed = sum(entry.award for entry in entries if entry.is_from_slips)
+        return confirmed + min(hit.paid + hit.recovered - confirmed, self._change.paid_before)
 
     def _rejection(self) -> None:
         if hit := self._standing_hit(self._change.award):
             self._refuse_if_closed()
             pool_hits.reject(self.ledger, hit)
-
-    def _raise_to(self, hit: Hit, amount: int) -> None:
-        awards.raise_to(self.ledger, hit, amount)
-        awards.credit_earlier_payments(self.ledger, hit)
 
     def _check_signers(self) -> None:
         signers, dealer = self._change.signers, self._change.dealer

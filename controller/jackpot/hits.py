@@ -39,13 +39,12 @@ class Hit:
     house_funded: int = 0
     """The part of `amount` that no pool gave."""
     paid: int = 0
+    """What the box holds of the jackpot's money. A new hit takes this over from the box's earlier ones."""
     signers: list[Person] = field(default_factory=list)
     rejected: bool = False
     remarks: list[str] = field(default_factory=list)
     awaits_its_table: bool = False
     """Whether its table has still to say that it paid."""
-    paid_in_its_place: int = 0
-    """What the pit handed over while its table had still to."""
     returned_stake: int = 0
     needs_confirming: bool = False
     """Whether it looks owed, but may have been paid by an order that was lost in a restore."""
@@ -61,11 +60,12 @@ class Hit:
     """The id of the event there that has its `part`."""
     kept: int = 0
     """What was guaranteed, signed for or paid. The box keeps that, whatever becomes of other rounds."""
-    is_left_to_the_pit: bool = False
     recovered: int = 0
     """What the player has given back. It no longer counts as `paid`."""
-    is_forgone: bool = False
-    """Whether no more will be recovered."""
+    forgone: int = 0
+    """How much of any excess will not be recovered."""
+    on_slips: int | None = 0
+    """How much of its amount has been put on original slips. None if only the record of printings can say."""
 
     @property
     def emptied_its_pool(self) -> bool:
@@ -91,21 +91,28 @@ class Hit:
 
     @property
     def owed(self) -> int:
-        return 0 if self.rejected else self.amount - self.paid
+        return 0 if self.rejected else max(0, self.amount - self.paid)
+
+    @property
+    def excess(self) -> int:
+        """What the box holds above its due. The house bears that until it is recovered."""
+        return self.paid if self.rejected else max(0, self.paid - self.amount)
 
     @property
     def to_recover(self) -> int:
-        return self.paid if self.rejected and not self.is_forgone else 0
+        return max(0, self.excess - self.forgone)
 
     @property
     def cost_to_the_house(self) -> int:
         """What the house bears. A pool gets all of a rejected hit back, so there it is whatever was paid."""
-        return self.paid if self.rejected else self.house_funded
+        return self.excess + (0 if self.rejected else self.house_funded)
 
     @property
     def is_verified(self) -> bool:
-        limit = self.second_signature_above
-        return len(self.signers) >= (2 if limit is not None and self.amount > limit else 1)
+        return len(self.signers) >= (2 if self.takes_two(self.amount) else 1)
+
+    def takes_two(self, amount: int) -> bool:
+        return self.second_signature_above is not None and amount > self.second_signature_above
 
     @property
     def has_slip(self) -> bool:

@@ -173,6 +173,11 @@ class LedgerStore:
         numbers = self.sql.execute(query, [about, kind]).fetchall()
         return [model.model_validate_json(self.posting(number).receipt or "") for (number,) in numbers]
 
+    def orders_about(self, about: str) -> list[Posting]:
+        """Every order about one subject, oldest first."""
+        numbers = self.sql.execute("SELECT id FROM postings WHERE about = ? ORDER BY id", [about]).fetchall()
+        return [self.posting(number) for (number,) in numbers]
+
     def alert(self, headline: str, detail: str) -> None:
         """Raises an alert, which stays on the console until it is acknowledged."""
         self.post_order(ALERT, f"{headline}\n{detail}", about=ALERT)
@@ -299,7 +304,7 @@ class LedgerStore:
 
     def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
         """Whether what a hit is still owed is the pit's to pay, because its table has finished with it or is gone."""
-        return bool((hit.paid or hit.is_left_to_the_pit) and not hit.awaits_its_table) or self.is_stranded(hit)
+        return not hit.awaits_its_table or self.is_stranded(hit)
 
     def is_stranded(self, hit: Hit) -> bool:
         """Whether a hit's table has since been restored, replaced or written off."""

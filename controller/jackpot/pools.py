@@ -1,8 +1,8 @@
 """Each pool's seed, rates and cap."""
 
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from controller.game.money import MICRO, Money, Rate
 from controller.game.rules import Ceiling, JackpotRules
@@ -10,7 +10,7 @@ from controller.game.rules.jackpot import STANDARD_POOLS
 from controller.game.terms import AwardName
 from controller.house.currency import Currency
 from controller.problem import Problem
-from controller.validation import Model, Whole
+from controller.validation import Model
 
 
 class Pool(Model):
@@ -39,16 +39,6 @@ class Pool(Model):
 
     def in_words(self, currency: Currency) -> str:
         return ", ".join(map(" ".join, self.spelt(currency).items()))
-
-
-class Tax(Model):
-    """When a payout is flagged for tax: when it reaches both the amount and the multiple of its stake."""
-
-    amount: Money = 60_000
-    multiple: Annotated[Whole, Field(ge=0)] = 300
-
-    def applies(self, paid: int, stake: int) -> bool:
-        return paid >= max(self.amount, self.multiple * stake)
 
 
 def _pool(seed: int, contribution: str, reserve: str) -> Pool:

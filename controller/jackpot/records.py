@@ -10,10 +10,12 @@ from controller.formats import currency as currency_formats
 from controller.formats import ledger as formats
 from controller.game.terms import Person
 from controller.house.currency import Currency
+from controller.house.tax import Tax
 from controller.jackpot.hits import Hit
 from controller.jackpot.pool_history import Event, PoolState
-from controller.jackpot.pools import Pools, Tax
+from controller.jackpot.pools import Pools
 from controller.protocol.jackpot import LedgerPoint, Message, Receipt, SharedRules, Winner
+from controller.validation import MachineModel
 
 StoredHit = Annotated[Hit, BeforeValidator(formats.hit)]
 OPENING = 0
@@ -151,3 +153,12 @@ class Incoming:
     message: Message
     after: str | None
     earlier: Receipt | None
+
+
+PRINTING = "printing"
+
+
+class Printing(MachineModel):
+    """The record that a slip was printed. `payable` is what it said was to be handed over."""
+
+    payable: int

@@ -15,6 +15,7 @@ from controller.game.round import Round
 from controller.game.state import State
 from controller.game.terms import Person
 from controller.game.wording import Phrase
+from controller.house.tax import Tax
 from controller.protocol.jackpot import LedgerPoint
 from controller.protocol.pit import AlertKind
 from controller.storage.checksum import checksum
@@ -84,7 +85,7 @@ class JournalIdentity(MachineModel):
     `mode`, `currency` and its `decimals` never change, so that an amount always means the same real or test money.
 
     An `epoch` is one machine's unbroken run of messages. Those after entry `ledger_since` are for `ledger`. `link` says
-    where `uth verify` will find the hashes that this journal has lodged.
+    where `uth verify` will find the hashes that this journal has lodged. `tax` is the ledger's rule, as last heard.
     """
 
     mode: str
@@ -96,6 +97,7 @@ class JournalIdentity(MachineModel):
     ledger_since: int = 0
     link: str = ""
     decimals: int | None = None
+    tax: Tax | None = None
 
 
 class Delivery(MachineModel):

@@ -1,9 +1,9 @@
 """What a supervisor does from the console. Whatever needs a table becomes an order, which that table collects."""
 
 import uuid
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
 
+from controller.clock import Clock, SystemClock
 from controller.game.events import AnswerAlert
 from controller.game.terms import Person
 from controller.game.wording import Phrase
@@ -26,10 +26,15 @@ class OrderOutcome:
 class ConsoleActions:
     archive: Database
     supervisor: Person
+    clock: Clock = field(default_factory=SystemClock)
+
+    @property
+    def _now(self) -> int:
+        return to_micros(self.clock.now())
 
     def acknowledge(self, item: Item, remark: str) -> None:
         """An alert's earlier repeats go with it, and it is cleared on the dealer's display too."""
-        record = {"table_id": item.table, "text": item.text, "at": _now(), "person": str(self.supervisor)}
+        record = {"table_id": item.table, "text": item.text, "at": self._now, "person": str(self.supervisor)}
         with self.archive.writing() as sql:
             if not insert(sql, "acknowledgements", subject=item.subject, remark=remark, **record):
                 raise Problem("That has been acknowledged already.")
@@ -81,7 +86,7 @@ class ConsoleActions:
             self._note(sql, f"withdrawn/{order_id}", table, "Withdrew an amendment")
 
     def _note(self, sql: Sql, subject: str, table: str, text: str) -> None:
-        by = {"at": _now(), "person": str(self.supervisor), "remark": ""}
+        by = {"at": self._now, "person": str(self.supervisor), "remark": ""}
         insert(sql, "acknowledgements", subject=subject, table_id=table, text=text, **by)
 
     def outcome(self, order: str) -> OrderOutcome:
@@ -98,7 +103,7 @@ class ConsoleActions:
         order = Order(id=uuid.uuid4().hex, supervisor=self.supervisor, what=what)
         where = {"table_id": table, "origin": origin[0], "round_id": round_id}
         body = order.model_dump_json()
-        insert(sql, "orders", id=order.id, at=_now(), body=body, hash=checksum(body), is_open=1, **where)
+        insert(sql, "orders", id=order.id, at=self._now, body=body, hash=checksum(body), is_open=1, **where)
         return order.id
 
 
@@ -107,7 +112,3 @@ def _waiting_amendment(sql: Sql, order_id: str) -> tuple[Order, bool, int, str]:
     if not (row := sql.execute(f"{query} AND round_id IS NOT NULL", [order_id]).fetchone()):
         raise Problem("That amendment is no longer waiting. Look at its round.")
     return read_order(*row[:2]), bool(row[2]), row[3], row[4]
-
-
-def _now() -> int:
-    return to_micros(datetime.now(UTC))

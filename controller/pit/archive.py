@@ -122,6 +122,12 @@ def drop_waiting_amendments(site: Site) -> None:
         sql.execute(query, [why])
 
 
+def mark_as_unsettled(sql: Sql, round_id: int) -> None:
+    """Has Now look at a round's accounts, until they are next found to be settled."""
+    upsert = "INSERT INTO differences (round_id) VALUES (?) ON CONFLICT (round_id) DO UPDATE SET settled_by = NULL"
+    sql.execute(upsert, [round_id])
+
+
 def close_alerts(sql: Sql, key: str, until: int, **acknowledgement: object) -> None:
     """Acknowledges every open repeat of one alert at one table, up to that time."""
     query = f"SELECT subject FROM alerts WHERE is_open = 1 AND table_id = ? AND {ALERT_KEY} = ? AND at <= ?"

@@ -148,8 +148,8 @@ class _Matcher:
 
     def _awards(self, filed: list[_Filed], subjects: list[str]) -> Iterator[str]:
         hits = [hit for hit in self._ledger.hits_about(subjects) if not hit.rejected]
-        for award in (award for each in filed for award in each.dossier.record.awards):
-            if hit := next((hit for hit in hits if _is_booked_as(award, hit)), None):
+        for record, award in ((each.dossier.record, award) for each in filed for award in each.dossier.record.awards):
+            if hit := next((hit for hit in hits if _is_booked_as(award, hit, record.version > 1)), None):
                 hits.remove(hit)
             elif award.handed_over or award.amount != 0:
                 paid = self._money(award.handed_over or award.amount or 0)
@@ -184,11 +184,13 @@ class _Matcher:
         return self._ledger.head.currency.format(amount)
 
 
-def _is_booked_as(award: AwardRecord, hit: Hit) -> bool:
-    """Whether a hit is that award, paid at least as far as the record says. A pool may since have risen."""
+def _is_booked_as(award: AwardRecord, hit: Hit, is_amended: bool) -> bool:
+    """Whether a hit is that award, paid at least as far as the record says. A pool may since have risen.
+
+    The record of an amended round does not say what was paid, since the pit settles that.
+    """
     if (award.seat, award.award) != (hit.seat, hit.award):
         return False
-    booked = hit.amount if hit.is_left_to_the_pit else hit.paid
     if hit.part:
-        return booked >= (award.handed_over or 1)
-    return hit.gain >= (award.amount or 0) and booked >= (award.handed_over or award.amount or 0)
+        return is_amended or hit.paid >= (award.handed_over or 1)
+    return hit.gain >= (award.amount or 0) and (is_amended or hit.paid >= (award.handed_over or award.amount or 0))

@@ -63,7 +63,7 @@ def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> It
 
 
 def as_played(dossier: Dossier) -> Round:
-    """As the game held it at its close, but for the table's procedures and who signed for its awards."""
+    """As the game held it at its close, but for who signed for its awards."""
     record, dealt = dossier.record, dossier.record.round
     setup = Setup(
         table=record.table,
@@ -73,7 +73,7 @@ def as_played(dossier: Dossier) -> Round:
         decimals=record.decimals,
         rules=dossier.rules,
         deal=dossier.deal or DealOrder(),
-        procedures=Procedures(),
+        procedures=dossier.procedures or Procedures(),
         reader_resends=False,
     )
     round_ = Round(record.number, setup, Phase.SHOWDOWN, record.version, record.id, record.dealt_by, record.locked_at)
@@ -87,7 +87,7 @@ def as_played(dossier: Dossier) -> Round:
     round_.players, round_.result, round_.is_over = record.players, record.result, True
     round_.deal.by_eye, round_.void_reason = record.status == "by_eye", "Void" if record.status == "void" else None
     round_.awards.claims = {} if round_.void_reason else awards_so_far(round_)
-    round_.awards.prices = {each.seat: each.amount + each.envy for each in record.awards if each.amount is not None}
+    round_.awards.signed_amounts = {each.seat: each.handed_over for each in record.awards if each.handed_over}
     round_.awards.signed_wins = {win.seat: (sum(win.gains.values()), win.signers) for win in record.large_wins}
     round_.posted = standing_of(round_)
     return round_

@@ -71,10 +71,11 @@ def _look(pit: Pit, at: datetime, host: Host, ledger: LedgerStore | None, damage
     with pit.site.reading(ARCHIVE) as sql:
         tables = tables_at(pit, sql, ledger, at, host)
         running = {table.id: table.status for table in tables if table.state == "running"}
-        hits = list(_hits(pit, ledger, running)) if ledger else []
+        amended = unsettled.open_accounts(sql, ledger) if ledger else []
+        hits = list(_hits(pit, ledger, running, unsettled.hits_in(amended))) if ledger else []
         items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql), *_findings(pit, at, damage, checkup)]
         items += [*unsettled.amendments(pit, sql), *_of_the_rules(tables), *_of_the_server(pit, at, host)]
-        items += [*_of_the_ledger(pit, sql, ledger), *unsettled.money(pit, sql, ledger)] if ledger else []
+        items += [*_of_the_ledger(pit, sql, ledger), *unsettled.money(pit, ledger, amended)] if ledger else []
         for item in items:
             item.acknowledged = acknowledgement_of(pit, sql, item.subject)
     has_meters = ledger and ledger.head.terms.stake and not ledger.history.suspension
@@ -132,9 +133,9 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
             yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
 
 
-def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None]) -> Iterator[Item]:
-    """A small fixed award is the dealer's to pay, and shows here only if it outlives its round."""
-    for hit in ledger.open_hits():
+def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None], shown_already: set[int]) -> Iterator[Item]:
+    """The hits that are owed. A small fixed award is the dealer's to pay, and shows only if it outlives its round."""
+    for hit in (hit for hit in ledger.open_hits() if hit.id not in shown_already):
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
@@ -143,7 +144,8 @@ def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None]) -> I
             step, owed = on_the_felt.step if on_the_felt and hold else None, ledger.head.currency.format(hit.owed)
             doubts = {
                 "needs_confirming": is_the_pits and hit.needs_confirming,
-                "can_be_confirmed": is_the_pits and (hit.needs_confirming or hit.awaits_its_table),
+                "can_be_confirmed": not ledger.history.suspension
+                and (hit.needs_confirming or (is_the_pits and hit.awaits_its_table)),
             }
             yield Item(
                 subject=f"hit/{hit.id}",
@@ -168,11 +170,10 @@ def _who_checks(hit: Hit, hold: Concern) -> str:
 def _progress(hit: Hit, is_the_pits: bool, owed: str) -> str:
     if is_the_pits and hit.needs_confirming:
         return f"It looks owed {owed}. The ledger was restored, so this may have been paid already. Check the slips."
-    if is_the_pits and hit.is_left_to_the_pit:
-        return "It came of an amendment that the pit settles, so nobody has handed it over yet."
+    if is_the_pits and hit.awaits_its_table:
+        return "Its table can no longer pay what is owed. Check the slips first: if it did pay, confirm that instead."
     if is_the_pits:
-        slips = " Check the slips first: if it did pay, confirm that instead." * hit.awaits_its_table
-        return f"Its table can no longer pay what is owed.{slips}"
+        return "Its table has closed the round, so the pit pays what is owed."
     checked = f"Checked by {' and '.join(map(str, hit.signers))}. " if hit.signers else ""
     return f"{checked}It counts as paid when the dealer closes the round."
 

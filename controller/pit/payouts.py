@@ -1,26 +1,26 @@
 """Slips, and what the console enters in the ledger."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from controller.game.refusal import Refused
+from controller.game.results.record import Record
 from controller.game.terms import Person
-from controller.jackpot.admin import LedgerAdmin, Signature
-from controller.jackpot.ledger_store import reading_ledger, writing_ledger
-from controller.pit import differences
+from controller.jackpot.admin import LedgerAdmin
+from controller.jackpot.ledger_store import LedgerStore, reading_ledger, writing_ledger
+from controller.jackpot.signed_orders import Signature
+from controller.pit.accounts import Account, accounts_of
 from controller.pit.filed_rounds import filed_round
 from controller.pit.pit import Pit
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
-from controller.protocol.pit import Amendment
 from controller.slips.hits import slip
-from controller.slips.large_wins import win_slips
+from controller.slips.large_wins import WinSlips
 from controller.slips.paper import marks_of
 
 
 @contextmanager
 def signed(pit: Pit, by: Person, reason: str) -> Iterator[LedgerAdmin]:
-    with writing_ledger(pit.site) as ledger:
+    with writing_ledger(pit.site, pit.clock.now()) as ledger:
         yield LedgerAdmin(ledger, Signature(by=by, reason=reason))
 
 
@@ -37,49 +37,34 @@ def print_slip(pit: Pit, hit: int, by: Person) -> str:
 def print_win_slip(pit: Pit, round_id: int, seat: int, by: Person) -> str:
     with pit.site.reading(ARCHIVE) as sql:
         record = (filed := filed_round(sql, round_id)).versions[-1].record
-    if seat not in [win.seat for win in record.large_wins]:
+    if not (win := next((win for win in record.large_wins if win.seat == seat), None)):
         raise Problem(f"Seat {seat} has no large win in that round as it now stands.")
     with writing_ledger(pit.site) as ledger:
         name = f"table {record.table}, round {record.number}, seat {seat}"
-        marks = marks_of(ledger, f"slip/{filed.key}/{seat}/{record.version}", 0, str(by), name)
-        return win_slips(record, ledger.head.currency, pit.calendar.zone, marks)[seat]
+        marks = marks_of(ledger, f"slip/{filed.key}/{seat}/{sum(win.gains.values())}", 0, str(by), name)
+        return win_slips(pit, record, ledger, accounts_of(filed, ledger)).by_seat(marks)[seat]
 
 
-def pay_rest(pit: Pit, hit: int, by: Person, reason: str, shown: int | None = None) -> int:
+def win_slips(pit: Pit, record: Record, ledger: LedgerStore, accounts: list[Account]) -> WinSlips:
+    to_move = {each.seat: each.to_move for each in accounts if each.is_open}
+    return WinSlips(record, ledger.head.currency, ledger.head.tax, pit.calendar.zone, to_move)
+
+
+def pay_rest(pit: Pit, hit: int, by: Person, reason: str, shown: int | None = None, entry: str | None = None) -> int:
     with signed(pit, by, reason) as admin:
-        return admin.pay_rest(hit, shown)
+        return admin.boxes.pay_rest(hit, shown, entry)
 
 
-def confirm(pit: Pit, hit: int, paid: int, by: Person, reason: str) -> str:
+def confirm(pit: Pit, hit: int, paid: int, by: Person, reason: str, entry: str | None = None) -> str:
     with signed(pit, by, reason) as admin:
-        return admin.confirm(hit, paid)
+        return admin.boxes.confirm(hit, paid, entry)
 
 
-def recover(pit: Pit, hit: int, amount: int, is_all: bool, by: Person, reason: str) -> str:
+def recover(pit: Pit, hit: int, amount: int, is_all: bool, by: Person, reason: str, entry: str | None = None) -> str:
     with signed(pit, by, reason) as admin:
-        return admin.recover(hit, amount, is_all)
+        return admin.boxes.recover(hit, amount, is_all, entry)
 
 
 def write_off(pit: Pit, table: str, by: Person, reason: str) -> bool:
     with signed(pit, by, reason) as admin:
         return admin.write_off(table)
-
-
-def preview(pit: Pit, round_id: int, amendment: Amendment, by: Person) -> differences.Preview:
-    with pit.site.reading(ARCHIVE) as archive, reading_ledger(pit.site) as ledger:
-        return differences.preview(filed_round(archive, round_id), amendment, by, ledger)
-
-
-def needs_a_second(pit: Pit, round_id: int, amendment: Amendment, by: Person) -> bool:
-    """One that cannot be previewed still goes to its table, whose refusal is the answer that programs expect."""
-    with suppress(Refused):
-        return preview(pit, round_id, amendment, by).needs_a_second
-    return False
-
-
-def record_move(pit: Pit, round_id: int, move: differences.Move, by: Person, reason: str) -> None:
-    with pit.site.writing(ARCHIVE) as sql:
-        with signed(pit, by, reason) as admin:
-            is_any_left = differences.record_move(filed_round(sql, round_id), move, admin)
-        if not is_any_left:
-            sql.execute("DELETE FROM differences WHERE round_id = ?", [round_id])

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pydantic import Field
 
+from controller.clock import Clock, SystemClock
 from controller.house.calendar import Calendar
 from controller.house.currency import Currency
 from controller.protocol.pit import Status, Upkeep
@@ -25,6 +26,7 @@ class Pit:
     calendar: Calendar
     is_lone: bool
     currency: Currency = field(default_factory=Currency)
+    clock: Clock = field(default_factory=SystemClock)
 
     def local(self, instant: datetime) -> str:
         """In the pit's time zone, with its offset: 2030-01-31T23:59:59.250-08:00."""

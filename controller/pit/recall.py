@@ -9,16 +9,17 @@ from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
 from controller.jackpot.ledger_store import reading_ledger
+from controller.pit.accounts import Account, accounts_of
 from controller.pit.archive import from_micros, read_order, to_micros
-from controller.pit.differences import Difference, differences_of
 from controller.pit.filed_rounds import FiledRound, filed_round
 from controller.pit.items import Acknowledgement, acknowledgement_of
+from controller.pit.payouts import win_slips
 from controller.pit.pit import Pit
 from controller.pit.reasons import reason
 from controller.pit.schema import ARCHIVE
 from controller.protocol.dossier import Dossier
 from controller.protocol.pit import Order
-from controller.slips.large_wins import win_slips
+from controller.slips.paper import PREVIEW
 from controller.storage.database import Sql
 
 
@@ -84,13 +85,13 @@ class Recalled:
     moments_left_out: int
     alerts: list[AlertLine]
     amendments: list[AmendmentLine]
-    differences: list[Difference]
+    differences: list[Account]
 
 
 def recall(pit: Pit, round_id: int) -> Recalled:
     with pit.site.reading(ARCHIVE) as sql:
         dossiers = (filed := filed_round(sql, round_id)).versions
-        first = dossiers[0]
+        first, (accounts, slips) = dossiers[0], _from_the_ledger(pit, filed)
         return Recalled(
             id=round_id,
             seats=first.seats,
@@ -98,23 +99,27 @@ def recall(pit: Pit, round_id: int) -> Recalled:
             side_wagers=first.rules.side_names,
             has_unseen_boxes=first.rules.has_unseen_boxes,
             locked_at=pit.local(first.record.locked_at or first.record.closed_at),
-            versions=[_version(pit, dossier) for dossier in dossiers],
+            versions=[_version(pit, dossier, slips if dossier is dossiers[-1] else {}) for dossier in dossiers],
             moments=[dict(each) | {"at": pit.local(each.at)} for dossier in dossiers for each in dossier.moments],
             moments_left_out=sum(dossier.moments_left_out for dossier in dossiers),
             alerts=_alerts(pit, sql, round_id, first),
             amendments=_amendments(pit, sql, round_id),
-            differences=_differences(pit, filed) if len(dossiers) > 1 else [],
+            differences=accounts,
         )
 
 
-def _differences(pit: Pit, filed: FiledRound) -> list[Difference]:
+def _from_the_ledger(pit: Pit, filed: FiledRound) -> tuple[list[Account], dict[int, str]]:
+    """The boxes' accounts, and previews of the slips for large wins. Most rounds have neither, and need no ledger."""
+    record = filed.versions[-1].record
+    if not (record.version > 1 or record.awards or record.large_wins):
+        return [], {}
     with reading_ledger(pit.site) as ledger:
-        return differences_of(filed, ledger)
+        accounts = accounts_of(filed, ledger)
+        return accounts, win_slips(pit, record, ledger, accounts).by_seat([PREVIEW])
 
 
-def _version(pit: Pit, dossier: Dossier) -> Version:
+def _version(pit: Pit, dossier: Dossier, slips: dict[int, str]) -> Version:
     record = dossier.record
-    slips = win_slips(record, pit.currency.model_copy(update={"code": record.currency}), pit.calendar.zone)
     return Version(record, pit.local(record.closed_at), [_box(dossier, seat) for seat in record.round.seats], slips)
 
 

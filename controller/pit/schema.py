@@ -1,8 +1,8 @@
 """The archive's tables.
 
 `filings` has one row for each closed round or alert that a table sent. `dossiers` has every version of every round, and
-`rounds` the one in force. `alerts` has calls and holds too. `differences` names the amended rounds whose money may have
-still to move.
+`rounds` the one in force. `alerts` has calls and holds too. `differences` names the amended rounds, each with
+the ledger's posting by which it was found to have no more money to move, if it was.
 """
 
 from controller.storage import database, postgres
@@ -115,6 +115,11 @@ _FORMAT_2 = """
     ALTER TABLE orders ADD COLUMN is_withdrawn INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE filings ADD COLUMN hash TEXT
 """
+_FORMAT_3 = """
+    ALTER TABLE differences ADD COLUMN settled_by BIGINT;
+    ALTER TABLE differences ADD COLUMN ledger_hash TEXT;
+    CREATE INDEX differences_by_settling ON differences (settled_by)
+"""
 
 
 def _hash_orders(sql: Sql) -> None:
@@ -129,8 +134,12 @@ ARCHIVE = Store(
     name="archive",
     filename="pit.db",
     application_id=0x55544850,
-    migrations=(_TABLES.format(blob="BLOB") + "".join(map(database.append_only, _KEPT)), _FORMAT_2),
-    postgres_migrations=(_TABLES.format(blob="BYTEA") + "".join(map(postgres.append_only, _KEPT)), _FORMAT_2),
+    migrations=(_TABLES.format(blob="BLOB") + "".join(map(database.append_only, _KEPT)), _FORMAT_2, _FORMAT_3),
+    postgres_migrations=(
+        _TABLES.format(blob="BYTEA") + "".join(map(postgres.append_only, _KEPT)),
+        _FORMAT_2,
+        _FORMAT_3,
+    ),
     conversions={2: _hash_orders},
     busy_seconds=5,
 )

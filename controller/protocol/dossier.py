@@ -6,6 +6,7 @@ from pydantic import AwareDatetime, Field
 
 from controller.game.results.record import Record
 from controller.game.round.deal import DealOrder, Owner
+from controller.game.round.setup import Procedures
 from controller.game.rules import Rules
 from controller.game.terms import Person, Seat, Spot
 from controller.validation import MachineModel
@@ -52,3 +53,4 @@ class Dossier(MachineModel):
     moments_left_out: int = 0
     is_abandoned: bool = False
     deal: DealOrder | None = None
+    procedures: Procedures | None = None

@@ -12,6 +12,7 @@ from controller.game.round.setup import Mode
 from controller.game.rules import JackpotRules
 from controller.game.terms import AwardName, Person
 from controller.house.currency import MoneyFormat
+from controller.house.tax import Tax
 from controller.problem import Problem
 from controller.validation import Label, MachineModel
 
@@ -233,6 +234,7 @@ class Reply(MachineModel):
     """The ledger's answer to a batch.
 
     `applied` has the id of the last message that it holds of each epoch. `staff` is there if the table's copy is stale.
+    `tax` is for the slips that a table prints while the link is down.
     """
 
     ledger: str
@@ -242,6 +244,7 @@ class Reply(MachineModel):
     board: MeterBoard
     staff: StaffList | None = None
     history: LedgerHistory
+    tax: Tax | None = None
 
 
 class Unreachable(Problem):

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Protocol
 from pydantic import AwareDatetime, Field
 
 from controller.game import events
+from controller.game.amending import Change
 from controller.game.round.phases import Phase
 from controller.game.round.setup import ApprovedRules
 from controller.game.terms import Person
@@ -119,9 +120,6 @@ class Verification(MachineModel):
     step: Count
 
 
-Correction = events.KeyCards | events.CorrectChoice | events.SetSpot | events.KeyStakes | events.Void
-
-
 class Amendment(MachineModel):
     """An order to amend a round, named as the supervisor saw it. It waits until the table is between rounds."""
 
@@ -129,7 +127,7 @@ class Amendment(MachineModel):
     round: Count
     closed_at: AwareDatetime
     reason: Remark
-    corrections: Annotated[list[Annotated[Correction, Field(discriminator="type")]], Field(min_length=1, max_length=40)]
+    corrections: Annotated[list[Annotated[Change, Field(discriminator="type")]], Field(min_length=1, max_length=40)]
 
 
 class Order(MachineModel):

@@ -14,10 +14,11 @@ from controller.formats.currency import check_decimals
 from controller.formats.ledger import round_key
 from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
+from controller.house.tax import Tax
 from controller.jackpot import delivery, movements, places, recovery, repricing, rule_sets
 from controller.jackpot.ledger_store import LedgerStore, open_ledger, subjects_of
 from controller.jackpot.pool_history import NewPools
-from controller.jackpot.pools import Pools, Tax
+from controller.jackpot.pools import Pools
 from controller.jackpot.records import Head, Incoming, LinkedTable
 from controller.problem import Problem
 from controller.protocol.jackpot import (
@@ -170,6 +171,7 @@ def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, is_lone: b
         needs_reconciling=not member.reconciled,
         board=_board(ledger),
         history=ours,
+        tax=ledger.head.tax,
     )
 
 

@@ -4,7 +4,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from controller.clock import Clock, SystemClock
-from controller.pit.archive import BOOKMARK, close_alerts, insert, pack, read_bookmark, read_order, to_micros
+from controller.pit.archive import (
+    BOOKMARK,
+    close_alerts,
+    insert,
+    mark_as_unsettled,
+    pack,
+    read_bookmark,
+    read_order,
+    to_micros,
+)
 from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
 from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import TurnedAway
@@ -173,7 +182,7 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier)
         changes = ", ".join(f"{name} = ?" for name in in_force)
         sql.execute(f"UPDATE rounds SET {changes} WHERE id = ?", [*in_force.values(), round_id])
         sql.execute("DELETE FROM side_wagers WHERE round_id = ?", [round_id])
-        insert(sql, "differences", round_id=round_id)
+        mark_as_unsettled(sql, round_id)
     else:
         dealer = {"dealer_id": record.dealt_by.id if record.dealt_by else "", "dealer": str(record.dealt_by or "")}
         when = {"at": to_micros(record.closed_at), "seconds": dossier.seconds}

@@ -13,8 +13,9 @@ from controller.house.currency import Currency
 from controller.house.display import DisplaySection
 from controller.house.rule_file import load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, SecureWeb
+from controller.house.tax import Tax
 from controller.house.toml_file import read_toml
-from controller.jackpot.pools import Pools, Tax, pools_for
+from controller.jackpot.pools import Pools, pools_for
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.database import Store

@@ -10,18 +10,24 @@ from controller.game.terms import spoken
 from controller.house.currency import Currency
 from controller.journal.reader import JournalReader
 from controller.protocol.jackpot import Message
-from controller.slips.paper import laid_out
+from controller.slips.paper import laid_out, simulated
 
 
 def slips_of(state: State, journal: JournalReader, currency: Currency) -> list[str]:
     """The slips that are due, as of their last printing. Only the first for an amount is an original."""
-    round_, slips = state.round, []
+    round_, slips, identity = state.round, [], journal.identity()
+    tax = identity and identity.tax
     claims = {each.change.seat: each for each in journal.messages_of(round_.number) if each.change.kind == "claim"}
     for seat, amount in sorted(slips_due(state).items()):
-        headings = ["JACKPOT PAYOUT", "PRINTED AT THE TABLE"]
-        headings += ["SIMULATED: NOT PAYABLE"] * (state.setup.mode == "test")
-        headings += ["COPY"] * (round_.awards.printed_slips.count((seat, amount)) > 1)
-        slips.append("\n".join(laid_out(headings, _rows(round_, claims[seat], amount, currency))))
+        headings = ["JACKPOT PAYOUT", "PRINTED AT THE TABLE", *simulated(state.setup.mode)]
+        if round_.awards.already_had.get(seat, 0) >= amount:
+            headings.append("PAID")
+        if round_.awards.printed_slips.count((seat, amount)) > 1:
+            headings.append("COPY")
+        claim = round_.awards.claims[seat]
+        won = amount if claim.amount is None else claim.amount + sum(claim.envy.values())
+        is_taxable = bool(tax and tax.applies(won, round_.rules.jackpot.stake))
+        slips.append("\n".join(laid_out(headings, _rows(round_, claims[seat], amount, currency), is_taxable)))
     return slips
 
 
@@ -36,8 +42,8 @@ def _rows(round_: Round, claim: Message, amount: int, currency: Currency) -> Ite
     yield "Award", spoken(round_.awards.claims[seat].award)
     yield "Stake", currency.format(round_.rules.jackpot.stake)
     yield "Amount", currency.format(amount)
-    if paid := round_.awards.paid_out.get(seat):
+    if paid := round_.awards.already_had.get(seat):
         yield from (("Paid", currency.format(paid)), ("Still owed", currency.format(max(0, amount - paid))))
     yield "Dealer", str(round_.dealer)
     yield from (("Verified", str(signer)) for signer in round_.awards.signers[seat])
-    yield "Note", "Pay one slip for this hit id. Check whether to report it for tax."
+    yield "Note", "Pay one slip for this hit id."

@@ -1,24 +1,47 @@
-"""The slip for a large win on a side wager. The ledger knows nothing of it, so it is made from the round's record."""
+"""The slip for a large win on a side wager. It is made from the round's record."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import tzinfo
 
 from controller.game.cards import write_cards
 from controller.game.results.record import LargeWin, Record
 from controller.game.terms import spoken
 from controller.house.currency import Currency
-from controller.slips.paper import laid_out
+from controller.house.tax import Tax
+from controller.slips.paper import laid_out, simulated
 
 
-def win_slips(
-    record: Record, currency: Currency, zone: tzinfo | None, extra: Sequence[str] = ("COPY",)
-) -> dict[int, str]:
-    """A closed round's slips, by seat. It closed only once it had been paid, so none is an order to pay."""
-    title, marks = f"SIDE WAGER PAYOUT {record.number}", ["SIMULATED: NOT PAYABLE"] * (record.mode == "test")
-    marks += ["AMENDED: PAY ONLY THE DIFFERENCE" if record.version > 1 else "PAID", *extra]
-    return {
-        win.seat: "\n".join(laid_out([title, *marks], _rows(record, win, currency, zone))) for win in record.large_wins
-    }
+@dataclass(frozen=True)
+class WinSlips:
+    """A closed round's slips. None is an order to pay.
+
+    `to_move` has each box whose account is open. It is None where the ledger was not asked.
+    """
+
+    record: Record
+    currency: Currency
+    tax: Tax | None
+    zone: tzinfo | None
+    to_move: Mapping[int, int | None] | None
+
+    def by_seat(self, marks: Sequence[str]) -> dict[int, str]:
+        return {win.seat: self._slip(win, marks) for win in self.record.large_wins}
+
+    def _slip(self, win: LargeWin, marks: Sequence[str]) -> str:
+        record = self.record
+        headings = [f"SIDE WAGER PAYOUT {record.number}", *simulated(record.mode), self._standing(win.seat), *marks]
+        rows = list(_rows(record, win, self.currency, self.zone))
+        if self.to_move and (due := self.to_move.get(win.seat)):
+            rows.append(("Still owed" if due > 0 else "To recover", self.currency.format(abs(due))))
+        (stakes,) = (each.stakes for each in record.round.seats if each.seat == win.seat)
+        is_taxable = any(self.tax and self.tax.applies(gain, stakes[wager] or 0) for wager, gain in win.gains.items())
+        return "\n".join(laid_out(headings, rows, is_taxable))
+
+    def _standing(self, seat: int) -> str:
+        if self.to_move is None:
+            return "AMENDED: DO NOT PAY" if self.record.version > 1 else "PAID"
+        return "NOT SETTLED: DO NOT PAY" if seat in self.to_move else "PAID"
 
 
 def _rows(record: Record, win: LargeWin, currency: Currency, zone: tzinfo | None) -> Iterator[tuple[str, str]]:

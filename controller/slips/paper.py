@@ -5,34 +5,33 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from controller.game.round.setup import Mode
 from controller.jackpot.ledger_store import LedgerStore
-from controller.validation import Model
+from controller.jackpot.records import PRINTING, Printing
 
 WIDTH = 42
-PRINTING = "printing"
+PREVIEW = "PREVIEW: NOT FOR PAYMENT"
 _PRINTER_SECONDS = 5
 
 
-class Printing(Model):
-    """The record that a slip was printed. `payable` is what it said was to be handed over."""
-
-    payable: int
-
-
 def marks_of(ledger: LedgerStore, about: str, payable: int, printed_by: str | None, name: str) -> list[str]:
-    """Records a printing, and returns the slip's marks. Only one slip is ever the original for an amount.
+    """Records a printing, and returns the slip's marks. One that is for no payment is a copy of any earlier one.
 
     With nobody to print it, it is a preview and is not recorded.
     """
-    earlier = [each.payable for each in ledger.entries(PRINTING, about, Printing)]
-    is_copy = payable in earlier or bool(earlier and not payable)
+    is_copy = not payable and bool(ledger.entries(PRINTING, about, Printing))
     if printed_by:
         what = f"{'A copy of the' if is_copy else 'The'} slip of {name} was printed, by {printed_by}."
         ledger.post_order(PRINTING, what, about, Printing(payable=payable))
-    return ["COPY"] if is_copy else [] if printed_by else ["PREVIEW: NOT FOR PAYMENT"]
+    return ["COPY"] if is_copy else [] if printed_by else [PREVIEW]
 
 
-def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: bool = False) -> Iterator[str]:
+def simulated(mode: Mode) -> list[str]:
+    """The mark on a test table's slip."""
+    return ["SIMULATED: NOT PAYABLE"] if mode == "test" else []
+
+
+def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: bool) -> Iterator[str]:
     """A slip's lines: its headings, its rows, and room to sign."""
     yield from (heading.center(WIDTH).rstrip() for heading in headings)
     yield "-" * WIDTH

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
+from controller.house.tax import Tax
 from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
@@ -98,3 +99,12 @@ def decimals_at(site: Site) -> int | None:
         with reading_ledger(site) as ledger:
             return ledger.head.currency.decimals
     return None
+
+
+def tax_at(site: Site) -> Tax | None:
+    """The rule for the tax flag: the ledger's own, or as a linked table last heard it."""
+    if site.folder and not LEDGER.exists_in(site.folder):
+        with JOURNAL.reading(site.folder) as db:
+            return identity.tax if (identity := JournalReader(db).identity()) else None
+    with reading_ledger(site) as ledger:
+        return ledger.head.tax

@@ -11,10 +11,11 @@ from starlette.responses import FileResponse
 from controller.game.refusal import NotPermitted
 from controller.game.terms import Person, Role
 from controller.game.wording import Refusal
-from controller.pit import fleet, now, payouts, recall, reports, search
+from controller.jackpot.box_accounts import Entry
+from controller.pit import fleet, now, payouts, recall, reports, search, settling
 from controller.pit.actions import ConsoleActions
-from controller.pit.differences import Move
 from controller.pit.pit import Host, Pit
+from controller.pit.preview import preview
 from controller.pit.reports import closing
 from controller.pit.reports.spreadsheet import as_csv
 from controller.pit.sessions import Sessions
@@ -55,8 +56,9 @@ class Console:
         for reader in (*readers, self.report, self.csv):
             router.get(f"/api/{reader.__name__}")(reader)
         to_tables = (self.acknowledge, self.verify, self.preview, self.amend, self.countersign, self.withdraw)
-        to_the_ledger = (self.pay, self.confirm, self.recover, self.moved, self.write_off, self.print_slip)
-        for action in (self.sign_out, *to_tables, *to_the_ledger, self.count, self.sign_off):
+        to_the_ledger = (self.pay, self.confirm, self.recover, self.write_off, self.print_slip)
+        to_a_box = (self.moved, self.stakes, self.reverse)
+        for action in (self.sign_out, *to_tables, *to_the_ledger, *to_a_box, self.count, self.sign_off):
             router.post(f"/api/{action.__name__}")(action)
 
     async def page(self) -> FileResponse:
@@ -127,16 +129,12 @@ class Console:
 
     async def preview(self, request: Request) -> Response:
         actions, asked = await self._actions(request), await body_of(request, asks.Previewing)
-        return as_json(
-            await asyncio.to_thread(payouts.preview, self._pit, asked.id, asked.amendment, actions.supervisor)
-        )
+        return as_json(await asyncio.to_thread(preview, self._pit, asked.id, asked.amendment, actions.supervisor))
 
     async def amend(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Amending)
-        needs_a_second = await asyncio.to_thread(
-            payouts.needs_a_second, self._pit, asked.id, asked.amendment, actions.supervisor
-        )
-        return await self._ordered(actions.amend, asked.id, asked.amendment, needs_a_second)
+        tried = await asyncio.to_thread(preview, self._pit, asked.id, asked.amendment, actions.supervisor)
+        return await self._ordered(actions.amend, asked.id, asked.amendment, tried.needs_a_second)
 
     async def countersign(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Countersigning)
@@ -148,22 +146,35 @@ class Console:
 
     async def pay(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Paying)
-        return await self._entered(payouts.pay_rest, asked.id, actions.supervisor, asked.reason, asked.amount)
+        return await self._entered(
+            payouts.pay_rest, asked.id, actions.supervisor, asked.reason, asked.amount, asked.entry
+        )
 
     async def confirm(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Confirming)
-        return await self._entered(payouts.confirm, asked.id, asked.paid, actions.supervisor, asked.reason)
+        return await self._entered(payouts.confirm, asked.id, asked.paid, actions.supervisor, asked.reason, asked.entry)
 
     async def recover(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Recovering)
         return await self._entered(
-            payouts.recover, asked.id, asked.amount, asked.is_all, actions.supervisor, asked.reason
+            payouts.recover, asked.id, asked.amount, asked.is_all, actions.supervisor, asked.reason, asked.entry
         )
 
     async def moved(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Moving)
-        move = Move(seat=asked.seat, version=asked.version, amount=asked.amount, is_all=asked.is_all)
-        return await self._entered(payouts.record_move, asked.id, move, actions.supervisor, asked.reason)
+        entry = Entry(id=asked.entry, seat=asked.seat, version=asked.version, amount=asked.amount, is_all=asked.is_all)
+        return await self._entered(settling.record_move, asked.id, entry, actions.supervisor, asked.reason)
+
+    async def stakes(self, request: Request) -> Response:
+        actions, asked = await self._with_a_pin(request, asks.KeyingStakes)
+        entry = Entry(id=asked.entry, seat=asked.seat, version=asked.version, stakes=asked.stakes)
+        return await self._entered(settling.key_stakes, asked.id, entry, actions.supervisor, asked.reason)
+
+    async def reverse(self, request: Request) -> Response:
+        actions, asked = await self._with_a_pin(request, asks.Reversing)
+        return await self._entered(
+            settling.reverse, asked.id, asked.seat, asked.number, actions.supervisor, asked.reason
+        )
 
     async def write_off(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.WritingOff)

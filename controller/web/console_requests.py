@@ -5,8 +5,8 @@ from typing import Annotated
 
 from pydantic import Field, StrictBool, StringConstraints
 
-from controller.game.money import MAX_AWARD
-from controller.game.terms import Seat
+from controller.game.money import MAX_AWARD, Stake
+from controller.game.terms import Seat, WagerName
 from controller.pit.reports.sheet import SheetName
 from controller.protocol.jackpot import Count
 from controller.protocol.pit import Amendment, Verification
@@ -24,6 +24,13 @@ class Signed(Model):
     pin: Annotated[str, Field(max_length=64, repr=False)]
 
 
+class Entering(Signed):
+    """An entry in a box's account. The sender names it in `entry`, so that sending it again is harmless."""
+
+    reason: Remark
+    entry: Label | None = None
+
+
 class Verifying(Signed):
     table: Label
     verification: Verification
@@ -34,18 +41,16 @@ class Amending(Signed):
     amendment: Amendment
 
 
-class Paying(Signed):
+class Paying(Entering):
     """`amount` is what the supervisor was shown as owed."""
 
     id: Count
-    reason: Remark
     amount: Count | None = None
 
 
-class Confirming(Signed):
+class Confirming(Entering):
     id: Count
     paid: Count
-    reason: Remark
 
 
 class WritingOff(Signed):
@@ -77,7 +82,7 @@ class Countersigning(Signed):
     id: Label
 
 
-class Moving(Signed):
+class Moving(Entering):
     """`id` is the round's. `amount` went to the player, or came back if it is negative."""
 
     id: Count
@@ -85,14 +90,28 @@ class Moving(Signed):
     version: Count
     amount: Annotated[int, Field(strict=True, ge=-MAX_AWARD, le=MAX_AWARD)]
     is_all: StrictBool = False
+
+
+class KeyingStakes(Entering):
+    id: Count
+    seat: Seat
+    version: Count
+    stakes: Annotated[dict[WagerName, Stake], Field(max_length=20)]
+
+
+class Reversing(Signed):
+    """`id` is the round's, and `number` the entry's."""
+
+    id: Count
+    seat: Seat
+    number: Count
     reason: Remark
 
 
-class Recovering(Signed):
+class Recovering(Entering):
     id: Count
     amount: Count
     is_all: StrictBool = False
-    reason: Remark
 
 
 class Printing(Model):

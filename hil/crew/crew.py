@@ -98,7 +98,8 @@ class Crew:
 
     def verify(self) -> None:
         """Signs for the awards and large wins on the felt, twice if need be."""
-        self.rig.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
+        if self.view.felt.version == 1:
+            self.rig.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
         for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
             if self.hold == Hold.AWARD:
                 self.approve(events.VerifyAward(), supervisor)

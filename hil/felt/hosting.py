@@ -15,9 +15,10 @@ import tomli_w
 
 from controller.game import events
 from controller.house.rule_file import SHIPPED, load_rules
-from controller.jackpot.admin import LedgerAdmin, Signature
+from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import open_ledger
+from controller.jackpot.signed_orders import Signature
 from controller.journal.schema import JOURNAL
 from controller.problem import Problem
 from controller.server.settings import load_server_settings

@@ -64,7 +64,7 @@ def test_a_chip_that_is_added_by_amendment_keeps_its_round_behind_an_earlier_hit
     pit.deal("B", BESIDE_A_MISSED_CHIP)
     pit.amend("B", 1, chip(2))
     assert pit.worths == {("A", 1, 1): 8_000_015, ("B", 1, 2): 100_003, ("B", 1, 1): 900_027}
-    assert pit.to_move == (0, 1_000_015 - 930_027)
+    assert pit.to_move == (100_003 + 100_000, 1_000_015 - 930_027)
 
 
 @pytest.mark.parametrize("order", ["resend first", "change first"])
@@ -112,7 +112,7 @@ def test_a_box_keeps_what_it_was_paid_when_another_round_turns_out_to_have_won_f
     pit.deal("B", A_ROYAL)
     pit.amend("A", 1, events.KeyCards(seats={1: ROYAL}))
     (later,) = [hit for hit in pit.ledger.hits if hit.table == "B"]
-    assert (later.paid, later.house_funded, pit.to_move) == (25_000_100, 20_000_050, (0, 0))
+    assert (later.paid, later.house_funded, pit.to_move) == (25_000_100, 20_000_050, (25_000_050, 0))
 
 
 def test_it_still_keeps_it_when_its_own_round_is_then_corrected_upwards(open_pit):
@@ -121,6 +121,15 @@ def test_it_still_keeps_it_when_its_own_round_is_then_corrected_upwards(open_pit
     pit.deal("B", Hand((STRAIGHT_FLUSH, ROYAL)))
     pit.amend("A", 1, events.KeyCards(seats={1: ROYAL}))
     pit.amend("B", 1, chip(2))
+    shares = [(hit.owed, hit.to_recover) for hit in pit.ledger.hits if (hit.table, hit.seat) == ("B", 1)]
+    assert shares == [(0, 0)] * len(shares)
+
+
+def test_a_hit_that_falls_with_a_chip_of_its_own_round_has_the_excess_to_recover(open_pit):
+    (pit := open_pit()).deal("A", Hand((ROYAL, NOTHING), frozenset({1, 2})))
+    pit.amend("A", 1, chip(2, False))
+    assert pit.to_move == (0, 50)
+    pit.amend("A", 1, chip(2))
     assert pit.to_move == (0, 0)
 
 
@@ -154,7 +163,7 @@ def test_it_keeps_its_place_when_the_table_that_hit_before_it_is_written_off_and
     pit.restore_and_resend(made)
     pit.write_off("B")
     pit.reconnect("B")
-    assert (pit.worths, pit.to_move) == (before, (0, 0))
+    assert (pit.worths, pit.to_move) == (before, (5_000_050, 0))
 
 
 def test_a_hit_on_a_closed_pool_stays_won_when_a_lost_change_is_made_again(open_pit):
@@ -258,7 +267,7 @@ def test_an_award_stays_on_its_day_when_its_round_is_amended(open_table):
     midnight, day = datetime(2030, 1, 2, tzinfo=UTC), timedelta(days=1)
     ledger = Ledger(table.rig.jackpot.controller.database)
     before, after = ledger.read(lambda each: [each.hits_between(at, at + day) for at in (midnight - day, midnight)])
-    assert (before, sum(hit.paid for hit in after)) == ([], 25_500)
+    assert (before, sum(hit.paid for hit in after), sum(hit.owed for hit in after)) == ([], 5500, 20_000)
 
 
 def test_a_side_wager_may_be_called_award(open_table, tmp_path):

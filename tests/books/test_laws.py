@@ -1,21 +1,20 @@
 """The three laws of a pool's history, on seeded pits with shares, caps, envy, settings and a change of pools.
 
-Each pit is also held to `worked_out`, which counts in fractions and shares no code with the ledger.
+Each pit is also held to `worked_out`, which shares no code with the ledger.
 """
 
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
-from fractions import Fraction
 from random import Random
 
 import pytest
 
-from controller.game.money import MICRO
 from controller.house.rule_file import load_rules
 from controller.jackpot.pools import with_examples
 from controller.jackpot.rebuild import check_ledger
 from hil import judge
+from hil.pool_model import PoolModel
 from tests.books.timed_pit import FLOP, NOTHING, NOTHING_EITHER, QUADS, ROYAL, STRAIGHT_FLUSH, TURN, Hand, TimedPit
 from tests.books.timed_pit import corrections as corrections_between
 from tests.support import slow
@@ -62,52 +61,29 @@ def played(folder, stack, rules, steps):
     return pit
 
 
-class Pool:
-    def __init__(self, settings, meter=0, reserve=0):
-        self.settings, self.money, self.reserve = settings, Fraction(meter), Fraction(reserve)
-
-    @property
-    def meter(self):
-        """`money` has what is over the cap too."""
-        return min(self.money, self.settings.cap or self.money)
-
-    def pay(self, amount):
-        lacking = max(0, self.settings.seed - int(self.meter - amount))
-        self.money, self.reserve = self.money - amount + lacking, max(0, self.reserve - lacking)
-
-
 def worked_out(rules, steps):
     """The meters and the worths that the rules of the game give for a pit that dealt exactly this."""
-    pools = {name: Pool(each, each.seed) for name, each in with_examples(load_rules(rules).jackpot, {}).items()}
-    worths, numbers = {}, Counter()
+    pools, worths, numbers = PoolModel(with_examples(load_rules(rules).jackpot, {})), {}, Counter()
     for what, name, *details in steps:
-        if what == "adjust":
-            pools[name].money += details[0]
-        elif what == "set_pool":
-            was = pools[name].settings
-            pools[name].settings = was.model_validate(was.model_dump() | details[0])
-        elif what == "change_pools":
-            rules, held = name, [sum(getattr(each, part) for each in pools.values()) for part in ("money", "reserve")]
-            pools = {name: Pool(each, *held) for name, each in with_examples(load_rules(rules).jackpot, {}).items()}
-            pools["main"].pay(0)
-        else:
+        if what == "change_pools":
+            pools.change_pools(with_examples(load_rules(rules := name).jackpot, {}))
+        elif what == "deal":
             numbers[name] += 1
             prices = deal_into(pools, judge.described(load_rules(rules)), details[0])
             worths |= {(name, numbers[name], seat): price for seat, price in prices.items()}
-    return {name: int(pool.meter) for name, pool in pools.items()}, worths
+        else:
+            getattr(pools, what)(name, *details)
+    return pools.meters, worths
 
 
 def deal_into(pools, rules, hand):
     wagers, prices = () if hand.is_void else hand.wagers, {}
     rows = {seat: judge.row_of(rules, hand.holes[seat - 1].split(), hand.board.split()) for seat in wagers}
     winners = {seat: row for seat, row in rows.items() if row}
-    for name, pool in pools.items():
-        staked = Fraction(len(wagers) * rules["jackpot"]["stake"], MICRO)
-        pool.money += staked * pool.settings.contribution
-        pool.reserve += staked * pool.settings.reserve
-        if any(row.get("pool") == name for row in winners.values()):
-            prices |= (own := judge.from_a_pool(name, int(pool.meter), winners))
-            pool.pay(sum(own.values()))
+    pools.stake(len(wagers) * rules["jackpot"]["stake"])
+    for name in {row["pool"] for row in winners.values() if "pool" in row}:
+        prices |= (own := judge.from_a_pool(name, pools.meters[name], winners))
+        pools.pay(name, sum(own.values()))
     return prices
 
 

@@ -45,12 +45,11 @@ def test_an_award_that_an_earlier_release_paid_stays_as_it_was_paid(tmp_path):
     with closing((table := virtual_table(tmp_path, table={"seats": 2})).rig):
         table.approve(events.Amend(round=1, reason="Amounts"))
         table.approve(events.KeyStakes(seat=1, ante=500, play=2000))
-        assert (table.seat(1).award_amount, table.seat(1).paid_before) == (5000, 5000)
+        assert table.seat(1).award_amount == 5000
         assert [(hit.amount, hit.paid) for hit in ledger_of(table).hits] == [(5000, 5000)]
         table.approve(events.KeyCards(seats={1: QUADS}))
-        assert (table.seat(1).award_amount, table.seat(1).paid_before) == (25_500, 5000)
         table.next()
-        assert ledger_of(table).balance("players:winnings") == 25_500
+        assert [(hit.amount, hit.paid, hit.owed) for hit in ledger_of(table).hits][1:] == [(25_500, 5000, 20_500)]
         table.rig.tell_the_pit()
     assert [uth(*command, "--data", tmp_path).returncode for command in (["verify"], ["jackpot", "audit"])] == [0, 0]
 
@@ -72,9 +71,9 @@ def test_a_rise_after_the_signature_is_owed_and_stays_in_sight_until_it_is_paid(
     item = Console(table, site=pit.site).now().items[0]
     assert (item.hit.owed, item.hit.is_for_the_pit_to_pay) == (100_050, True)
     with refused("is now owed", Problem), pit.ledger.admin() as admin:
-        admin.pay_rest(hit.id, shown=100_000)
+        admin.boxes.pay_rest(hit.id, shown=100_000)
     with pit.ledger.admin() as admin:
-        assert admin.pay_rest(hit.id, shown=100_050) == 100_050
+        assert admin.boxes.pay_rest(hit.id, shown=100_050) == 100_050
 
 
 def test_nobody_signs_for_an_amount_that_has_changed_since_they_looked(pit):
@@ -90,23 +89,23 @@ def test_nobody_signs_for_an_amount_that_has_changed_since_they_looked(pit):
     assert [(hit.paid, hit.owed) for hit in pit.ledger.hits] == [(5_000_050, 0)]
 
 
-def test_an_amendment_counts_what_the_pit_has_paid_and_waits_for_the_link(pit):
+def test_an_amendment_needs_no_link_and_counts_what_the_pit_has_paid(pit):
     table = pit.table("A")
     table.start(1, also=["jackpot"], board="Qs Js 2h 2d Ts", dealer="7c 4d", seats={1: MEGA})
     table.cable.is_cut = True
     table.go_to("showdown")
     close(table)
-    table.approve(events.Amend(round=1, reason="The turn was the ten"))
-    with refused("must wait until"):
-        table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
     table.cable.is_cut = False
     call(table)
+    table.cable.is_cut = True
     with pit.ledger.admin() as admin:
-        assert admin.pay_rest(pit.ledger.hits[0].id) == 15
+        assert admin.boxes.pay_rest(pit.ledger.hits[0].id) == 15
+    table.approve(events.Amend(round=1, reason="The turn was the ten"))
     table.approve(events.KeyCards(board="Qs Js 2h Ts 2d"))
-    assert (table.seat(1).award_amount, table.seat(1).paid_before) == (500_025, 100_015)
     close(table)
-    assert pit.ledger.balance("players:winnings") == 500_025
+    table.cable.is_cut = False
+    call(table)
+    assert [(hit.paid, hit.owed) for hit in pit.ledger.hits] == [(0, 0), (100_015, 400_010)]
 
 
 def test_a_win_that_rounds_to_nothing_returns_the_stake_and_jams_nothing(open_table, tmp_path):

@@ -121,14 +121,14 @@ def test_a_hit_that_looks_owed_after_a_restore_is_confirmed_before_it_is_paid(pi
     call(a)
     made, (hit,) = pit.back_up(), pit.ledger.hits
     with pit.ledger.admin() as admin:
-        assert admin.pay_rest(hit.id) == 50
+        assert admin.boxes.pay_rest(hit.id) == 50
     pit.restore(made)
     call(a, b)
     with refused("confirm it first", Problem), pit.ledger.admin() as admin:
-        admin.pay_rest(hit.id)
+        admin.boxes.pay_rest(hit.id)
     with pit.ledger.admin() as admin:
-        assert "$0.30 had been paid, and $0.20 is still owed" in admin.confirm(hit.id, 30)
-        assert admin.pay_rest(hit.id) == 20
+        assert "$0.30 had been paid, and $0.20 is still owed" in admin.boxes.confirm(hit.id, 30)
+        assert admin.boxes.pay_rest(hit.id) == 20
     assert pit.ledger.balance("players:winnings") == 5_000_050
 
 
@@ -142,8 +142,8 @@ def test_a_written_off_table_that_still_shows_a_hit_which_the_pit_has_paid(pit, 
     call(b)
     pit.write_off("A")
     with pit.ledger.admin() as admin:
-        admin.confirm(number := admin.ledger.hits()[0].id, 0)
-        assert admin.pay_rest(number) == 5_000_050
+        admin.boxes.confirm(number := admin.ledger.hits()[0].id, 0)
+        assert admin.boxes.pay_rest(number) == 5_000_050
     a.cable.is_cut = not hears
     call(a)
     assert (a.seat(1).paid_before, "Pay only what is left" in a.notices) == (5_000_050 if hears else None, hears)
@@ -274,15 +274,16 @@ def test_an_amendment_that_a_restore_lost_or_left_open_is_not_paid_again(pit):
     a.approve(events.KeyCards(seats={1: QUADS}))
     made = backup.back_up(a.rig.data, pit.folder / "of a", keep=1)
     a.next()
+    with pit.ledger.admin() as admin:
+        assert admin.boxes.pay_rest(pit.ledger.hits[1].id) == 20_000
     backup.restore(made, pit.folder / "spare", replace=False)
     spare = pit.table("A", pit.folder / "spare")
     assert (spare.view.phase, "amendment of round 1 was open" in spare.notices) == ("betting", True)
     spare.approve(RECONCILE)
     spare.approve(events.Amend(round=1, reason="It was quads"))
     spare.approve(events.KeyCards(seats={1: QUADS}))
-    assert (spare.seat(1).award_amount, spare.seat(1).paid_before) == (25_500, 25_500)
     spare.next()
-    assert pit.ledger.balance("players:winnings") == 25_500
+    assert (pit.ledger.balance("players:winnings"), [hit.owed for hit in pit.ledger.hits]) == (25_500, [0, 0])
 
 
 def test_a_lone_tables_ledger_alone_is_restored_and_its_journal_brings_it_up_to_date(tmp_path):

@@ -6,12 +6,14 @@ Run as a program with a story's name, it exits with what the pit's judge found.
 import re
 import sys
 
+from controller.game import events
 from controller.game.play.holds import Hold
 from controller.jackpot.schema import LEDGER
 from controller.table.service import configure_logs
 from hil.invariants import Violation
 from hil.soak.pit.session import open_pit
 from hil.soak.session import Tally
+from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR
 from tests.books.support import flip
 
 BOARD = ["Qs", "Js", "Ts", "2h", "2d"]
@@ -116,9 +118,28 @@ def an_award_of_envy_alone(pit):
     pit.tables[A][0].start_round([1, 2], {"board": BOARD, 1: ROYAL, 2: NOTHING})
 
 
+def amend(pit, table, number, correction):
+    machine = pit.tables[table][0].machine
+    machine.command(events.Amend(round=number, reason="Video"), DEALER, SECOND_SUPERVISOR)
+    machine.command(correction, DEALER, SUPERVISOR)
+    pit.until(pit.is_at_rest)
+
+
+def an_earlier_hit_is_voided(pit):
+    for table, hole in ((A, NOTHING), (A, ROYAL), (B, ROYAL)):
+        deal(pit, table, hole)
+    amend(pit, A, 2, events.Void(reason="Misdeal"))
+
+
+def a_round_is_amended_twice(pit):
+    deal(pit, A, NOTHING)
+    for hole in ("Qh Qd", "2c 2s"):
+        amend(pit, A, 1, events.KeyCards(seats={1: hole}))
+
+
 def finding_of(story):
     """What the judge finds wrong once the story is over and every fault is mended, if anything."""
-    rules = {"based_on": "one-meter"} if story is an_award_of_envy_alone else {}
+    rules = "one-meter" if story is an_award_of_envy_alone else "standard"
     with open_pit(1, Tally(), rules) as pit:
         pit.network.is_calm = pit.floor.is_closing = True
         try:

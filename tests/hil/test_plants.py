@@ -119,11 +119,19 @@ PIT_PLANTS = {
     ),
     "a round known by its number": (
         "game/play/betting.py", "{state.run}-", "{state.setup.table}-",
-        faults.two_hits_under_one_round_number, "is said to have had",
+        faults.two_hits_under_one_round_number, "and its pool gives",
     ),
     "a rise booked as paid": (
         "game/round/awards.py", "if seat in self.signed_amounts:", "if False:",
         faults.a_price_that_comes_after_the_signature, "which was handed",
+    ),
+    "a later hit that is not priced again": (
+        "jackpot/repricing.py", "if price != was.prices.get(number):", "if number not in was.prices:",
+        faults.an_earlier_hit_is_voided, "differ on the worth",
+    ),
+    "an account that starts from the last version": (
+        "pit/accounts.py", "as_settled(rounds[0]), 0, 0", "as_settled(rounds[-2:][0]), 0, 0",
+        faults.a_round_is_amended_twice, "to move, and has",
     ),
     "a message that jams the outbox": (
         "jackpot/booking.py",

@@ -7,9 +7,10 @@ from controller.game.money import MICRO
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.rules.jackpot import STANDARD_POOLS
 from controller.game.rules.progressive import PoolPart
-from controller.jackpot.admin import LedgerAdmin, Signature
+from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.ledger_store import LedgerStore, open_ledger
 from controller.jackpot.schema import LEDGER
+from controller.jackpot.signed_orders import Signature
 from controller.protocol.jackpot import Batch, Message, TableHistory
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF

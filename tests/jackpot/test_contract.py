@@ -107,13 +107,13 @@ def test_a_hit_whose_table_is_gone_is_paid_or_rejected_at_the_office(link):
     link.hit(2, "minor")
     mega, minor = (hit.id for hit in link.ledger.hits)
     with pytest.raises(Problem, match="for its table"), link.ledger.admin() as admin:
-        admin.pay_rest(mega)
+        admin.boxes.pay_rest(mega)
     Caller(link.link, link.terms, epoch="spare").send()
     for supervisor, paid in ((SUPERVISOR, 0), (SUPERVISOR, 0), (SECOND_SUPERVISOR, 1100)):
         with link.ledger.admin(supervisor) as admin:
-            assert admin.pay_rest(mega) == paid
+            assert admin.boxes.pay_rest(mega) == paid
     with link.ledger.admin() as admin:
-        admin.reject(minor)
+        admin.boxes.reject(minor)
     assert (link.ledger.balance("claimed"), link.ledger.balance("meter:minor")) == (0, 100_030)
 
 
@@ -192,9 +192,9 @@ def test_a_rejected_hit_tops_up_the_next_even_after_that_was_paid(link):
     later = link.ledger.hits[1]
     assert (later.amount, later.owed, link.mega) == (1150, 100, 1000)
     with link.ledger.admin() as admin:
-        assert admin.pay_rest(later.id) == 100
+        assert admin.boxes.pay_rest(later.id) == 100
     with pytest.raises(Problem, match="is paid"), link.ledger.admin() as admin:
-        admin.pay_rest(later.id)
+        admin.boxes.pay_rest(later.id)
 
 
 def test_the_house_funds_a_guarantee_and_is_repaid_if_the_overlap_goes(link):

@@ -219,11 +219,11 @@ def test_a_top_up_that_comes_after_the_signature_is_owed_by_the_pit(serve, linke
 @pytest.mark.parametrize(
     ("boards", "hits"),
     [
-        (["Qs Js 7h 2h 3d", "Qs Js 2h 3d Ts"], [("paid", 100_015)]),
-        (["Qs Js 2h Ts 3d"], [("rejected", 0), ("paid", 500_025)]),
+        (["Qs Js 7h 2h 3d", "Qs Js 2h 3d Ts"], [("paid", 100_015, 0)]),
+        (["Qs Js 2h Ts 3d"], [("rejected", 0, 0), ("verified", 100_015, 400_010)]),
     ],
 )
-def test_amending_a_paid_hit_pays_only_the_difference(table, boards, hits):
+def test_amending_a_paid_hit_owes_only_the_difference(table, boards, hits):
     table.start(1, **ROYAL | {"board": "Qs Js 2h 3d Ts", "dealer": "9c 9d"})
     table.do(events.Reopen())
     table.next()
@@ -233,11 +233,10 @@ def test_amending_a_paid_hit_pays_only_the_difference(table, boards, hits):
     table.approve(events.Amend(round=1, reason="Review"))
     for board in boards:
         table.approve(events.KeyCards(board=board))
-    assert table.seat(1).paid_before == 100_015
     table.approve(events.VerifyAward())
     table.next()
     ledger = Ledger(table.rig.jackpot.controller.database)
-    assert [(hit.status, hit.paid) for hit in ledger.hits] == hits
+    assert [(hit.status, hit.paid, hit.owed) for hit in ledger.hits] == hits
     assert ledger.balance("players:winnings") == hits[-1][1]
 
 

@@ -1,8 +1,10 @@
 from datetime import UTC, date, datetime
 
-from controller.pit import now, payouts, recall, reports, search
+from controller.jackpot.box_accounts import Entry
+from controller.pit import now, recall, reports, search, settling
 from controller.pit.actions import ConsoleActions
 from controller.pit.pit import Host, Pit
+from controller.pit.preview import preview
 from controller.pit.schema import ARCHIVE
 from controller.protocol.pit import Amendment
 from controller.storage.site import Site
@@ -69,6 +71,27 @@ class Console:
     def items(self, kind):
         return [item for item in self.now().items if item.kind == kind]
 
+    def accounts(self, number=1):
+        """By seat, what is still to move at each box whose account is open."""
+        return {each.seat: each.to_move for each in self.recall(number).differences if each.is_open}
+
+    def record(self, seat, amount, by=SUPERVISOR, **more):
+        found = self.recall(1)
+        entry = Entry(seat=seat, version=found.versions[-1].record.version, amount=amount, **more)
+        return settling.record_move(self.pit, found.id, entry, by, "At the table")
+
+    def key_stakes(self, seat, **stakes):
+        found = self.recall(1)
+        entry = Entry(seat=seat, version=found.versions[-1].record.version, stakes=stakes)
+        settling.key_stakes(self.pit, found.id, entry, SUPERVISOR, "From the video")
+
+    def reverse(self, seat, by=SUPERVISOR):
+        """Reverses that box's last entry."""
+        found = self.recall(1)
+        (account,) = (each for each in found.differences if each.seat == seat)
+        last = [each for each in account.entries if each.stands][-1]
+        return settling.reverse(self.pit, found.id, seat, last.number, by, "Keyed by mistake")
+
     def amendment(self, number, *corrections, table=None):
         """The round's id, and the amendment of it as it now stands."""
         found = recall.recall(self.pit, self.find(number=number, table=table)[0].id)
@@ -78,4 +101,4 @@ class Console:
     def amend(self, number, *corrections, table=None):
         """As the console's route does it. The table has yet to hear."""
         asked = self.amendment(number, *corrections, table=table)
-        return self.actions().amend(*asked, payouts.needs_a_second(self.pit, *asked, SUPERVISOR))
+        return self.actions().amend(*asked, preview(self.pit, *asked, SUPERVISOR).needs_a_second)

@@ -11,7 +11,7 @@ from controller.jackpot.accounts import WINNINGS
 from controller.jackpot.schema import LEDGER
 from controller.ops import backup
 from controller.pit import payouts
-from controller.pit.differences import Move
+from controller.pit.preview import preview
 from controller.problem import Problem
 from controller.upkeep.checkup import check_up
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
@@ -45,16 +45,6 @@ def lose_with_a_jack(table):
     table.finish()
 
 
-def to_move(console):
-    return [(each.seat, each.to_move) for each in console.recall(1).differences if each.is_open]
-
-
-def record(console, amount, is_all=False):
-    found = console.recall(1)
-    move = Move(seat=2, version=len(found.versions), amount=amount, is_all=is_all)
-    payouts.record_move(console.pit, found.id, move, SUPERVISOR, "At the table")
-
-
 def paid_out(console):
     return round(100 * Ledger(console.pit.site.database(LEDGER)).balance(WINNINGS)) // 100
 
@@ -67,27 +57,27 @@ def pay_twice_signed(table):
 
 def test_the_preview_and_the_record_both_say_what_the_player_is_owed(table, console):
     lose_with_a_jack(table)
-    shown = payouts.preview(console.pit, *console.amendment(1, *KINGS), SUPERVISOR)
+    shown = preview(console.pit, *console.amendment(1, *KINGS), SUPERVISOR)
     assert [(each.was, each.now) for each in shown.cards] == [("Jh", "Kh")]
     assert ([(each.seat, each.to_move) for each in shown.differences], len(table.history)) == ([(2, 11_000)], 1)
     console.amend(1, *KINGS)
     assert console.recall(1).differences == shown.differences
     assert [item.detail for item in console.items("difference")] == ["Seat 2: pay $110.00."]
-    record(console, 11_000)
-    assert (to_move(console), console.items("difference")) == ([], [])
+    console.record(2, 11_000)
+    assert (console.accounts(), console.items("difference")) == ({}, [])
     with refused("recorded already", Problem):
-        record(console, 11_000)
+        console.record(2, 11_000)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("paid", "left"), [(0, []), (11_000, [(2, -11_000)]), (4000, [(2, -4000)])])
+@pytest.mark.parametrize(("paid", "left"), [(0, {}), (11_000, {2: -11_000}), (4000, {2: -4000})])
 def test_a_second_amendment_counts_from_what_was_really_paid(table, console, paid, left):
     lose_with_a_jack(table)
     console.amend(1, *KINGS)
     if paid:
-        record(console, paid)
+        console.record(2, paid)
     console.amend(1, events.KeyCards(seats={2: "Jh 4h"}))
-    assert to_move(console) == left
+    assert console.accounts() == left
 
 
 def test_more_than_is_due_is_refused_and_a_player_who_has_gone_is_written_off(table, console):
@@ -95,8 +85,8 @@ def test_more_than_is_due_is_refused_and_a_player_who_has_gone_is_written_off(ta
     console.amend(1, *KINGS)
     for wrong in (11_001, -1):
         with refused("110.00 is to be paid", Problem):
-            record(console, wrong)
-    record(console, 0, is_all=True)
+            console.record(2, wrong)
+    console.record(2, 0, is_all=True)
     assert console.items("difference") == []
 
 
@@ -138,12 +128,12 @@ def test_nor_is_the_dealer_told_to_take_back_what_was_never_paid(table, console)
     console.amend(1, *KINGS)
     console.hear()
     assert "Move no money" in amend_at_the_table(table, events.KeyCards(seats={2: "Jh 4h"}))
-    assert to_move(console) == []
+    assert console.accounts() == {}
 
 
 def test_an_award_that_comes_back_after_a_recovery_has_its_own_amount_and_an_original_slip(table, console):
     deal(table, QUADS)
-    assert "take $" in amend_at_the_table(table, hole(NOTHING))
+    assert "$255.00 less" in amend_at_the_table(table, hole(NOTHING))
     payouts.recover(console.pit, console.items("recovery")[0].recovery.hit, 25_500, False, SUPERVISOR, "Given back")
     amend_at_the_table(table, hole(FULL_HOUSE))
     (item,) = console.items("hit")
@@ -162,7 +152,7 @@ def test_a_restore_revives_no_withdrawn_amendment_and_doubts_what_may_have_moved
         order = console.amend(1, VOID)
         made = pit.back_up()
         console.actions().withdraw(order)
-        record(console, 11_000)
+        console.record(2, 11_000)
         table.finish()
         pit.server.switch_off()
         backup.restore(made, pit.server.data, replace=True, at=table.rig.clock.now() + timedelta(hours=1))
@@ -183,7 +173,7 @@ def test_a_recovery_counts_once_recorded_and_is_owed_again_if_the_award_comes_ba
         payouts.recover(console.pit, item.recovery.hit, recovered, False, SUPERVISOR, "Given back")
     assert [each.recovery.amount for each in console.items("recovery")] == [25_500 - recovered] * (recovered < 25_500)
     console.amend(1, hole(QUADS))
-    assert (sum(each.hit.owed for each in console.items("hit")), console.items("recovery")) == (recovered, [])
+    assert (sum(console.accounts().values()), console.items("recovery")) == (recovered, [])
     (row,) = sheet(console.report(), "hold")
     assert row["Hold"] == 500 - 25_500
 
@@ -231,3 +221,26 @@ def test_a_withdrawal_that_comes_too_late_is_said(table, console):
     table.rig.pass_time(0.1)
     console.actions().withdraw(order)
     assert "before its withdrawal reached the table" in console.items("alert")[0].text
+
+
+def test_the_preview_refuses_what_the_table_would(table, console):
+    deal(table, NOTHING)
+    with refused("Amend it at the table"):
+        preview(console.pit, *console.amendment(1, hole(MEGA)), SUPERVISOR)
+    console.actions().amend(*console.amendment(1, hole(MEGA)))
+    assert "Amend it at the table" in console.items("alert")[0].text
+
+
+def test_the_preview_goes_by_the_procedures_of_the_round_s_own_table(open_table, tmp_path):
+    console = Console(table := open_table(procedures={"verify_awards_from": 10_000}))
+    deal(table, NOTHING)
+    with refused("Amend it at the table"):
+        preview(console.pit, *console.amendment(1, hole(QUADS)), SUPERVISOR)
+
+
+def test_a_play_that_the_corrected_street_does_not_allow_is_refused_and_not_dropped(table, console):
+    lose_with_a_jack(table)
+    river = events.CorrectChoice(seat=2, choice="play", street="river")
+    console.amend(1, river, events.KeyStakes(seat=2, ante=1000, play=1000))
+    with refused("must now be 3x or 4x"):
+        console.amend(1, events.CorrectChoice(seat=2, choice="play", street="preflop"))

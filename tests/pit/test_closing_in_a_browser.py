@@ -57,6 +57,49 @@ def test_the_preview_is_what_is_signed_and_the_difference_is_recorded(phone, run
     expect(phone.locator(".differences")).to_contain_text("Nothing more to move")
 
 
+@pytest.mark.slow
+def test_the_form_sends_only_what_was_changed_and_a_lost_answer_records_nothing_twice(phone, run_table):
+    (table := run_table()).open()
+    table.start(1, 2, board="Kd 7d 3c 9s 2c", dealer="Qs Qc", seats={1: "8c 5h", 2: "Kh 4h"})
+    table.finish()
+    sign_in(phone, table.rig.address)
+    expect(phone.locator(".table")).to_contain_text("1 in the last hour")
+
+    def without_streets(route):
+        recalled = route.fetch().json()
+        for seat in recalled["versions"][-1]["record"]["round"]["seats"]:
+            seat["street"] = None
+        route.fulfill(json=recalled)
+
+    phone.route("**/api/round?*", without_streets)
+    phone.goto(f"{table.rig.address}/pit#round?id=1")
+    press(phone, "Amend")
+    phone.locator("summary").last.click()
+    phone.get_by_label("Cards", exact=True).last.fill("Jh 4h")
+    phone.get_by_label("Reason").fill("Video")
+    with phone.expect_request("**/preview") as asked:
+        press(phone, "Show what changes")
+    assert [each["type"] for each in asked.value.post_data_json["amendment"]["corrections"]] == ["key_cards"]
+    sign(phone, "Amend the round")
+    press(phone, "Key the stakes")
+    sign(phone, "Key the stakes", Ante="10", Play="40", Reason="Video")
+    expect(phone.locator(".differences .title b")).to_have_text("Take $110.00")
+
+    phone.route("**/moved", lambda route: (route.fetch(), route.abort()), times=1)
+    press(phone, "Record it")
+    for label, text in {"Taken from the player": "30", "Reason": "Part", "Your PIN": demo_pin(SUPERVISOR)}.items():
+        phone.get_by_label(label).fill(text)
+    press(phone, "Record it")
+    expect(phone.locator("dialog")).to_contain_text("No answer")
+    sign(phone, "Record it")
+    expect(phone.locator(".differences .title b")).to_have_text("Take $80.00")
+    assert phone.evaluate(OUT_OF_SIGHT) == []
+    press(phone, "Reverse")
+    sign(phone, "Reverse it", Reason="Wrong seat")
+    expect(phone.locator(".differences .title b")).to_have_text("Take $110.00")
+    phone.unroute_all(behavior="ignoreErrors")
+
+
 def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     (table := run_table(procedures={"second_signature_above": 1_000_000})).open()
     show(table, MEGA)
@@ -73,13 +116,13 @@ def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     phone.get_by_label("Void the whole round").check()
     phone.get_by_label("Reason").fill("Marked cards")
     press(phone, "Show what changes")
-    expect(phone.locator(".preview")).to_contain_text("Take $50,000.50")
+    expect(phone.locator(".preview")).to_contain_text("$50,000.50 less")
     sign(phone, "Amend the round")
     press(phone, "Sign out")
     sign_in(phone, table.rig.address, SECOND_SUPERVISOR)
     press(phone, "Open the round")
     press(phone, "Sign as the second")
-    expect(phone.locator("dialog")).to_contain_text("Take $50,000.50")
+    expect(phone.locator("dialog")).to_contain_text("$50,000.50 less")
     sign(phone, "Sign as the second", SECOND_SUPERVISOR)
     phone.get_by_role("link", name="Now").click()
     expect(phone.locator(".item.recovery")).to_be_visible()

@@ -205,7 +205,7 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
     expect(page.locator(".item.hit")).to_contain_text("may have been paid already")
     assert page.get_by_role("button", name="Pay").count() == 0
     press(page, "Confirm")
-    page.get_by_label("What you checked").fill("The cage's slips")
+    page.get_by_label("Reason").fill("The cage's slips")
     for typed in ("0,10", "0.10"):
         page.get_by_label("Already paid").fill(typed)
         page.get_by_label("Your PIN").fill(demo_pin(SUPERVISOR))

@@ -124,13 +124,9 @@ def test_a_linked_table_that_goes_silent_shows_as_such_and_its_rounds_stay(serve
     assert console.recall(1).versions[0].record.rules == "multi-box"
 
 
-def test_the_pit_cannot_pay_an_amended_award_that_its_table_is_about_to(table):
-    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="7c 7d", seats={1: "9s Ks"})
+def test_the_pit_cannot_pay_an_award_that_its_table_is_about_to(table):
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="7c 7d", seats={1: "As Ks"})
     table.go_to("showdown")
-    table.approve(events.VerifyAward())
-    table.next()
-    table.approve(events.Amend(round=1, reason="It was the ace"))
-    table.approve(events.KeyCards(seats={1: "As Ks"}))
     table.approve(events.VerifyAward())
     item = (console := Console(table)).now().items[0]
     assert not item.hit.is_for_the_pit_to_pay

@@ -204,6 +204,7 @@ PIT_ROUTES = ["session", "now", "fleet", "dealers", "rounds", "round?id=1", "rou
 PIT_ROUTES += [f"{export}?day={datetime.now(UTC) - timedelta(hours=6):%Y-%m-%d}" for export in ("report", "csv")]
 PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay", "confirm", "write_off"]
 PIT_ACTIONS += ["preview", "countersign", "withdraw", "recover", "moved", "print_slip", "count", "sign_off"]
+PIT_ACTIONS += ["stakes", "reverse"]
 
 # These go by the clock or the disk. The fleet's counts are sampled now and then; `/metrics` has them exactly.
 CLOCKED_ON_THE_CONSOLE = re.compile(

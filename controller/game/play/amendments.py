@@ -1,4 +1,8 @@
-"""A closed round, brought back to its showdown to be corrected and closed again as its next version."""
+"""A closed round, brought back to its showdown to be corrected and closed again as its next version.
+
+The ledger hears nothing until it closes, and the dealer moves no money for it. Only the ledger knows what each box has
+been handed since, so the pit settles the difference.
+"""
 
 from controller.game import events
 from controller.game.events import Stamp
@@ -9,6 +13,7 @@ from controller.game.round.amendment import AmendmentState
 from controller.game.round.awards import Awards
 from controller.game.shapes import Outcome
 from controller.game.state import State
+from controller.game.terms import Wager
 from controller.game.wording import Noted, Phrase, Refusal, Remarked
 
 
@@ -19,15 +24,8 @@ def recall(state: State, event: events.Recall, stamp: Stamp) -> Phrase:
     round_.version += 1
     round_.is_over = False
     round_.setup = round_.setup.model_copy(update={"decimals": state.setup.decimals})
-    awards = round_.awards
-    for seat in awards.claims:
-        paid = awards.signed_amounts[seat] = awards.worth(seat) or 0
-        awards.paid_out[seat] = max(awards.paid_out.get(seat, 0), paid)
-    round_.amendment = AmendmentState(
-        before=as_settled(round_),
-        signed_twice=_signed_twice(awards),
-        is_left_to_the_pit=bool(stamp.order) or round_.version > 2,
-    )
+    round_.amendment = AmendmentState(before=as_settled(round_), signed_twice=_signed_twice(round_.awards))
+    round_.awards.already_had, round_.awards.printed_slips, round_.stakes.dropped = {}, [], {}
     return Noted.AMENDED(reason=event.reason)
 
 
@@ -39,8 +37,6 @@ def _signed_twice(awards: Awards) -> set[int]:
 def cancel(state: State, _: events.CancelAmendment, stamp: Stamp) -> Phrase:
     """Ends an amendment. The round stays as it was closed, with no new version."""
     round_ = state.round
-    if round_.amendment.ledger_was_told:
-        raise Refused(Refusal.LEDGER_WAS_TOLD())
     if not is_uncorrected(round_):
         require_supervisor(stamp)
     state.round, state.set_aside = state.live_round, None
@@ -48,7 +44,16 @@ def cancel(state: State, _: events.CancelAmendment, stamp: Stamp) -> Phrase:
 
 
 def changes_nothing(state: State) -> bool:
-    return is_uncorrected(state.round) and not state.round.amendment.ledger_was_told
+    return is_uncorrected(state.round)
+
+
+def why_not_close(round_: Round) -> Phrase | None:
+    """Why an amendment cannot close yet: a corrected decision has left a keyed Play that its street does not allow."""
+    for seat, dropped in round_.stakes.dropped.items() if round_.is_amended else ():
+        is_playing = Wager.PLAY in round_.wagers_of(seat)
+        if is_playing and Wager.PLAY in dropped and Wager.PLAY not in round_.known_stakes(seat, is_playing):
+            return Refusal.REKEY_THE_PLAY(seat=seat, multiples=round_.play_multiples(seat))
+    return None
 
 
 def reverses_two_signatures(round_: Round) -> bool:
@@ -64,14 +69,14 @@ def reverses_two_signatures(round_: Round) -> bool:
 
 def check_signatures(round_: Round, stamp: Stamp) -> None:
     """Refuses to let one supervisor reverse a win that two signed for. Whoever opened the amendment counts as one."""
-    if stamp.approved_by and round_.amendment.before:
+    if stamp.approved_by:
         round_.amendment.approvers.add(stamp.approved_by.id)
         if len(round_.amendment.approvers) < 2 and reverses_two_signatures(round_):
             raise NotPermitted(Refusal.TWO_TO_REVERSE())
 
 
-def remind_of_the_money(state: State, stamp: Stamp) -> None:
-    """Tells the dealer what a closing amendment moves, unless it came from the console."""
+def tell_of_the_change(state: State, stamp: Stamp) -> None:
+    """Tells the dealer what a closing amendment changed, unless it came from the console."""
     round_ = state.round
     if (correction := amendment_of(round_)) and not stamp.order:
         reminder = Remarked.VOID_AFTER_PAYING if round_.void_reason else Remarked.AMENDED

@@ -3,9 +3,8 @@
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.results.jackpot_changes import standing_claims
 from controller.game.results.outcome import awards_so_far
-from controller.game.results.signatures import signers_of, unverified, unverified_wins
+from controller.game.results.signatures import is_signed, signers_of, unverified, unverified_wins
 from controller.game.state import Alert, State
 from controller.game.terms import Person
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
@@ -13,55 +12,51 @@ from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 
 def reassess(state: State) -> None:
     """Works the claims out again. One stands as it was made until its award changes, and then loses its price."""
-    round_, made = state.round, state.round.posted.claims
-    round_.awards.claims = {
+    round_, awards, made = state.round, state.round.awards, state.round.posted.claims
+    earlier = awards.claims
+    awards.claims = {
         seat: made[seat] if seat in made and made[seat].is_for_the_same_as(claim) else claim
         for seat, claim in awards_so_far(round_).items()
     }
-    round_.awards.forget_all_but({seat for seat, claim in standing_claims(round_).items() if made.get(seat) == claim})
-
-
-def refuse_blind_amendment(state: State) -> None:
-    """Refuses an amendment that gives a new award while the link is down.
-
-    Only the ledger knows all that a box has been paid: by the pit, or in history that this table has lost.
-    """
-    round_ = state.round
-    is_new = any(round_.posted.claims.get(seat) != claim for seat, claim in round_.awards.claims.items())
-    if state.set_aside and is_new and state.is_down("jackpot"):
-        raise Refused(Refusal.AWARD_NEEDS_THE_LINK())
+    awards.forget_all_but({seat for seat, claim in awards.claims.items() if earlier.get(seat) == claim})
+    if before := round_.amendment.before:
+        for seat, amount in before.handed_over.items():
+            if amount and awards.claims.get(seat) == before.awards[seat]:
+                awards.signed_amounts[seat] = amount
 
 
 def guarantee_if_cut_off(state: State) -> None:
     """Guarantees each pool that cannot be priced now, at what the table showed at the lock."""
     round_ = state.round
-    if state.is_down("jackpot"):
+    if state.is_down("jackpot") and not round_.is_amended:
         round_.awards.guaranteed |= {seat for seat in round_.awards.claims if round_.awards.worth(seat) is None}
 
 
 def priced(state: State, event: events.Priced, stamp: Stamp) -> Phrase | None:
     round_, seat = state.round, event.seat
     claim = round_.awards.claims.get(seat)
-    if event.round == round_.number and claim and claim.award == event.award:
+    if event.round == round_.number and not round_.is_amended and claim and claim.award == event.award:
         shown, known = round_.awards.worth(seat), round_.awards.prices.get(seat, 0)
         if claim.amount is None:
             round_.awards.prices[seat] = event.amount
-        if shown and max(shown, known, round_.awards.paid_out.get(seat, 0)) < event.amount:
+        if seat in round_.awards.signers and is_signed(round_, seat):
+            round_.awards.known_to_the_pit.add(seat)
+        if shown and max(shown, known, round_.awards.already_had.get(seat, 0)) < event.amount:
             _tell_of_a_rise(state, seat)
     return ledger_remark(state, event, stamp)
 
 
 def _tell_of_a_rise(state: State, seat: int) -> None:
-    is_signed = seat in state.round.awards.signed_amounts
-    rise = Alerted.SIGNED_AWARD_ROSE if is_signed else Alerted.AWARD_ROSE
+    has_a_signature = seat in state.round.awards.signed_amounts
+    rise = Alerted.SIGNED_AWARD_ROSE if has_a_signature else Alerted.AWARD_ROSE
     state.raise_alert(Alert(kind="pit", text=rise(seat=seat)))
     # A supervisor who was looking at the old amount must look again.
-    if not is_signed:
+    if not has_a_signature:
         state.step += 1
 
 
 def paid_before(state: State, event: events.PaidBefore, _: Stamp) -> None:
-    state.round.awards.paid_out[event.seat] = event.amount
+    state.round.awards.already_had[event.seat] = event.amount
     state.step += 1
     state.raise_alert(Alert(kind="pit", text=Alerted.PAID_BEFORE(seat=event.seat)))
 
@@ -76,7 +71,8 @@ def ledger_remark(state: State, event: events.LedgerRemark | events.Priced, _: S
 def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> Phrase:
     """Adds a supervisor's signature to every award and large win that lacks it."""
     round_, awards, waiting = state.round, state.round.awards, unverified(state.round)
-    if any(awards.worth(seat) is None for seat in waiting):
+    # An amendment's award is priced only once it has closed, so its signature is for the cards alone.
+    if not round_.is_amended and any(awards.worth(seat) is None for seat in waiting):
         raise Refused(Refusal.NOT_PRICED())
     supervisor = require_supervisor(stamp)
     unsigned = [seat for seat in waiting if not _has_signed(supervisor, awards.signers.get(seat, ()))]
@@ -90,7 +86,8 @@ def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> Phrase:
 
     checked = []
     for seat in unsigned:
-        awards.signed_amounts[seat] = awards.worth(seat) or 0
+        if amount := awards.worth(seat):
+            awards.signed_amounts[seat] = amount
         awards.signers[seat] = (*awards.signers.get(seat, ()), supervisor)
         checked.append(Noted.SEATS_AWARD(seat=seat, award=waiting[seat].award))
     for seat, gains in wins.items():
@@ -107,7 +104,8 @@ def slips_due(state: State) -> dict[int, int]:
     return {
         seat: amount
         for seat in round_.awards.claims
-        if seat in round_.awards.signers and (amount := round_.awards.worth(seat))
+        if seat in round_.awards.signers.keys() - round_.awards.known_to_the_pit
+        and (amount := round_.awards.worth(seat))
     }
 
 

@@ -40,11 +40,21 @@ def key_cards(state: State, event: events.KeyCards, _: Stamp) -> Phrase:
         raise Refused(Refusal.CARD_TWICE(card=twice))
     round_.deal.cards = cards
     round_.deal.keyed |= changed
-    round_.awards.signers, round_.awards.signed_wins = {}, {}
+    _lapse_signatures(round_, {place.owner for place in changed})
     places = [place for place in keyed if place in changed]
     return Noted.CARDS_KEYED(
         clauses=[Noted.CARD_CHANGED(place=each.name, was=shown.get(each, UNREAD), card=keyed[each]) for each in places]
     )
+
+
+def _lapse_signatures(round_: Round, owners: set[Owner]) -> None:
+    """Drops every signature that was given for any of those owners' cards."""
+    won = round_.awards
+    for seat in round_.boxes:
+        envied = won.claims[seat].envy if seat in won.claims else {}
+        if owners & {"board", "dealer", seat, *envied}:
+            won.signers.pop(seat, None)
+            won.signed_wins.pop(seat, None)
 
 
 def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
@@ -71,11 +81,18 @@ def void(state: State, event: events.Void, _: Stamp) -> Phrase:
     if not state.set_aside and (bad_deck or hold_on(round_) is Hold.DUPLICATE):
         state.deck.condemned = True
     round_.void_reason, round_.is_over = event.reason, True
+    if not round_.is_amended:
+        state.last_void = _what_goes_back(round_)
     round_.result, round_.awards.claims = None, {}
-    if not round_.amendment.before:
-        reminder = Remarked.VOID_WITH_JACKPOT if round_.jackpot_seats else Remarked.VOID
-        state.last_void = reminder(round=round_.number, seats=sorted(round_.jackpot_seats))
     return Noted.VOID(reason=event.reason)
+
+
+def _what_goes_back(round_: Round) -> Phrase:
+    reminder = Remarked.VOID_WITH_JACKPOT if round_.jackpot_seats else Remarked.VOID
+    wagers = reminder(round=round_.number, seats=sorted(round_.jackpot_seats))
+    won = round_.awards
+    signed = sorted({*won.signed_amounts, *won.signed_wins, *won.already_had})
+    return Remarked.VOID_AFTER_SIGNING(void=wagers, seats=signed) if signed else wagers
 
 
 def start_next_round(state: State) -> None:

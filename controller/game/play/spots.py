@@ -87,7 +87,8 @@ def set_spot(state: State, event: events.SetSpot, stamp: Stamp) -> Phrase:
     _check_spot(state, event.seat, event.wager)
     round_, spot = state.round, Spot(event.seat, event.wager)
     latched = event.seat in round_.jackpot_seats
-    if spot.wager == Wager.JACKPOT and event.chip and not latched and not state.takes_jackpot_wagers:
+    may_be_added = round_.is_amended or state.takes_jackpot_wagers
+    if spot.wager == Wager.JACKPOT and event.chip and not (latched or may_be_added):
         raise Refused(Refusal.NO_JACKPOT_NOW())
     round_.chips.keyed_on.discard(spot)
     round_.chips.keyed_off.discard(spot)
@@ -126,7 +127,7 @@ def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stam
         round_.boxes[box.seat] = replace(box, side=tuple(name for name in round_.rules.side_names if name in placed))
     if spot.wager == Wager.JACKPOT and chip is not None:
         (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
-        if not round_.awards.meters_at_lock:
+        if not (round_.awards.meters_at_lock or round_.is_amended):
             round_.awards.note_meters(stamp.meters)
 
 

@@ -1,7 +1,8 @@
 """What a correction changes: each wager as it was, as it is, and the money to move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from typing import NamedTuple, Self
 
 from controller.game.cards import UNREAD
 from controller.game.denomination import Denomination
@@ -11,6 +12,7 @@ from controller.game.round import Round
 from controller.game.round.amendment import Settled
 from controller.game.round.deal import Owner, Place
 from controller.game.rules import Rules
+from controller.game.rules.legality import play_fault
 from controller.game.settlement import settle
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
 from controller.game.terms import Wager
@@ -39,6 +41,22 @@ class Call(MachineModel):
 _NO_WAGER = Call(outcome=Outcome.PUSH, stake=0, net=0)
 
 
+class Words(NamedTuple):
+    """The words for a change that is up or down for the player, in money or in multiples of a wager."""
+
+    up: Moved
+    down: Moved
+    times_up: Moved
+    times_down: Moved
+
+    def of(self, move: int, currency: Denomination) -> Phrase:
+        return (self.up if move > 0 else self.down)(**amount_of(abs(move), currency)) if move else Moved.NOTHING()
+
+
+AS_AN_ORDER = Words(Moved.PAY, Moved.TAKE, Moved.PAY_TIMES, Moved.TAKE_TIMES)
+AS_A_DIFFERENCE = Words(Moved.MORE, Moved.LESS, Moved.MORE_TIMES, Moved.LESS_TIMES)
+
+
 class WagerChange(MachineModel):
     """How a correction changes one wager.
 
@@ -54,13 +72,15 @@ class WagerChange(MachineModel):
     is_the_award: bool = False
     """Whether this is the jackpot's `award`, and not a side wager of that name."""
 
-    def advice(self, currency: Denomination) -> Phrase:
+    def advice(self, currency: Denomination, words: Words) -> Phrase:
         if self.move is not None:
-            return _advice(self.move, currency)
-        was, now = (self.was or _NO_WAGER).in_stakes, (self.now or _NO_WAGER).in_stakes
-        if was is None or now is None:
+            return words.of(self.move, currency)
+        was, now = self.was or _NO_WAGER, self.now or _NO_WAGER
+        is_one_stake = not (self.was and self.now) or was.stake == now.stake
+        if was.in_stakes is None or now.in_stakes is None or not is_one_stake:
             return Moved.UNKNOWN()
-        return (Moved.PAY_TIMES if now > was else Moved.TAKE_TIMES)(times=str(abs(now - was)))
+        times = now.in_stakes - was.in_stakes
+        return (words.times_up if times > 0 else words.times_down)(times=str(abs(times)))
 
 
 class SeatChange(MachineModel):
@@ -70,10 +90,15 @@ class SeatChange(MachineModel):
     wagers: list[WagerChange]
     move: int | None
 
-    def advice(self, currency: Denomination) -> list[Phrase]:
+    @classmethod
+    def of(cls, seat: int, wagers: list[WagerChange]) -> Self:
+        moves = [change.move for change in wagers]
+        return cls(seat=seat, wagers=wagers, move=None if None in moves else sum(filter(None, moves)))
+
+    def advice(self, currency: Denomination, words: Words) -> list[Phrase]:
         if self.move is not None:
-            return [_advice(self.move, currency)]
-        return [Moved.ON_WAGER(wager=each.wager, move=each.advice(currency)) for each in self.wagers]
+            return [words.of(self.move, currency)]
+        return [Moved.ON_WAGER(wager=each.wager, move=each.advice(currency, words)) for each in self.wagers]
 
 
 class CardChange(MachineModel):
@@ -90,22 +115,23 @@ class CardChange(MachineModel):
 class Correction(MachineModel):
     """Every change between two versions of a round.
 
-    With `is_for_the_pit`, the moves are from the version before, which may not be what was really paid.
+    With `is_for_the_pit`, nobody at the table moves this money. The pit moves what the box's account then shows.
     """
 
     cards: list[CardChange]
     seats: list[SeatChange]
     is_for_the_pit: bool = False
 
+    @property
+    def words(self) -> Words:
+        return AS_A_DIFFERENCE if self.is_for_the_pit else AS_AN_ORDER
+
     def advice(self, currency: Denomination) -> list[Phrase]:
-        if self.is_for_the_pit and self.seats:
-            return [Moved.BY_THE_PIT()]
         moving = [each for each in self.seats if each.move != 0]
-        return [Moved.AT_SEAT(seat=each.seat, clauses=each.advice(currency)) for each in moving] or [Moved.NO_MONEY()]
-
-
-def _advice(move: int, currency: Denomination) -> Phrase:
-    return (Moved.PAY if move > 0 else Moved.TAKE)(**amount_of(abs(move), currency)) if move else Moved.NOTHING()
+        seats = [Moved.AT_SEAT(seat=each.seat, clauses=each.advice(currency, self.words)) for each in moving]
+        if self.is_for_the_pit:
+            return [*seats, Moved.BY_THE_PIT()]
+        return seats or [Moved.NO_MONEY()]
 
 
 def as_settled(round_: Round) -> Settled:
@@ -116,6 +142,7 @@ def as_settled(round_: Round) -> Settled:
         result=round_.result and without_mucked_hands(round_.result, set(turned)),
         awards=round_.awards.claims,
         handed_over={seat: round_.awards.worth(seat) for seat in round_.awards.claims},
+        is_void=bool(round_.void_reason),
     )
 
 
@@ -138,34 +165,51 @@ def is_uncorrected(round_: Round) -> bool:
 
 def correction_of(before: Settled, round_: Round) -> Correction:
     after, seats = as_settled(round_), []
-    for was, now in zip(before.dealt.seats, after.dealt.seats, strict=True):
-        old = _calls(was := _with_stakes_of(now, was), _result_at(round_.rules, before, was))
-        new = {} if round_.void_reason else _calls(now, _shown_at(after, now.seat))
-        if before.awards.get(now.seat) != after.awards.get(now.seat):
-            # The ledger may know of more than this table paid.
-            paid = None if round_.amendment.is_left_to_the_pit else round_.awards.paid_out.get(now.seat)
-            old |= _award(paid or before.handed_over.get(now.seat, 0))
-            new |= _award(after.handed_over.get(now.seat, 0))
-        cards_differ = _cards_of(before, was) != _cards_of(after, now)
-        if changes := list(_wager_changes((*round_.rules.wagers, _AWARD), old, new, cards_differ)):
-            moves = [change.move for change in changes]
-            total = None if None in moves else sum(filter(None, moves))
-            seats.append(SeatChange(seat=now.seat, wagers=changes, move=total))
+    for seat in round_.boxes:
+        changes = changes_on_the_felt(round_.rules, before, after, seat, {})
+        if before.awards.get(seat) != after.awards.get(seat):
+            changes += change_of_award(before.handed_over.get(seat, 0), after.handed_over.get(seat, 0))
+        if changes:
+            seats.append(SeatChange.of(seat, changes))
     cards = list(_card_changes(before.dealt, after.dealt, round_.deal.keyed))
-    return Correction(
-        cards=cards, seats=seats, is_for_the_pit=round_.amendment.is_left_to_the_pit and round_.version > 2
-    )
+    return Correction(cards=cards, seats=seats, is_for_the_pit=round_.is_amended)
+
+
+def changes_on_the_felt(
+    rules: Rules, before: Settled, after: Settled, seat: int, keyed: Mapping[str, int]
+) -> list[WagerChange]:
+    """How one box's wagers differ between two versions, its jackpot award aside.
+
+    An amount that only the later version has, or that is `keyed` since, was on the felt all along.
+    """
+    now = _with_stakes(rules, _seat_of(after, seat), keyed)
+    since = {wager: stake for wager, stake in now.stakes.items() if stake}
+    was = _with_stakes(rules, _seat_of(before, seat), {**keyed, **since})
+    cards_differ = _cards_of(before, was) != _cards_of(after, now)
+    return list(_wager_changes(rules.wagers, _calls(rules, before, was), _calls(rules, after, now), cards_differ))
+
+
+def change_of_award(was: int | None, now: int | None) -> list[WagerChange]:
+    """The change between two amounts that a box gets for the jackpot, if there is one. None is not known."""
+    return list(_wager_changes((_AWARD,), _award(was), _award(now), cards_differ=False))
+
+
+def _seat_of(settled: Settled, seat: int) -> DealtSeat:
+    return next(each for each in settled.dealt.seats if each.seat == seat)
 
 
 def _cards_of(settled: Settled, seat: DealtSeat) -> object:
     return settled.dealt.board, settled.dealt.dealer, seat.cards, seat.folded
 
 
-def _with_stakes_of(now: DealtSeat, was: DealtSeat) -> DealtSeat:
-    """The earlier seat, with any amount that has been keyed since. That was on the felt all along."""
-    keyed = {str(wager): now.stakes.get(wager) for wager, stake in was.stakes.items() if stake is None}
-    keyed.pop(Wager.BLIND, None)
-    return DealtSeat.model_validate(was.model_dump() | keyed | {"street": None})
+def _with_stakes(rules: Rules, seat: DealtSeat, keyed: Mapping[str, int]) -> DealtSeat:
+    """A seat, with those amounts for the stakes that it lacks. A Play that does not go with its Ante stays unknown."""
+    filled = {str(wager): keyed.get(wager) for wager, stake in seat.stakes.items() if stake is None}
+    filled.pop(Wager.BLIND, None)
+    ante, play = filled.get(Wager.ANTE, seat.ante), filled.get(Wager.PLAY)
+    if play and (not ante or play_fault(rules, ante, play, None)):
+        del filled[Wager.PLAY]
+    return DealtSeat.model_validate(seat.model_dump() | filled | {"street": None})
 
 
 def _shown_at(settled: Settled, seat: int) -> SeatResult | None:
@@ -181,8 +225,10 @@ def _result_at(rules: Rules, settled: Settled, seat: DealtSeat) -> SeatResult | 
     return shown.model_copy(update={"net": net})
 
 
-def _calls(seat: DealtSeat, result: SeatResult | None) -> dict[str, Call]:
-    calls = {}
+def _calls(rules: Rules, settled: Settled, seat: DealtSeat) -> dict[str, Call]:
+    if settled.is_void:
+        return {}
+    calls, result = {}, _result_at(rules, settled, seat)
     for wager, stake in seat.stakes.items():
         if wager == Wager.JACKPOT:
             calls[wager] = Call(outcome=Outcome.LOSE, stake=stake, net=stake and -stake)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field
@@ -15,7 +16,9 @@ from controller.game.rules.progressive import PoolPart
 from controller.game.terms import MAX_SEATS, AwardName, Person
 from controller.validation import Label, MachineModel, Remark
 
-Kind = Literal["wager", "refund", "claim", "guarantee", "verification", "payment", "rejection", "reconciliation"]
+Kind = Literal[
+    "wager", "refund", "claim", "guarantee", "verification", "slip", "payment", "rejection", "reconciliation"
+]  # fmt: skip
 # The kinds whose receipt says what a pool is worth.
 PRICED = ("claim", "guarantee", "verification")
 Amount = Annotated[int, Field(ge=0, le=MAX_AWARD)]
@@ -25,12 +28,13 @@ class JackpotChange(MachineModel):
     """One thing that the ledger must hear of one seat.
 
     `amount` is: a wager's or refund's stake; a fixed award's gain; the least that a guaranteed hit is worth; what
-    was signed for; what the table paid; or the stakes that a restored table lost. A pool's claim has none, unless it is
-    an amendment's.
+    was signed for; the award that a slip was printed for; what the table paid; or the stakes that a restored table
+    lost. A pool's claim has none, unless it is an amendment's.
 
     `handed_over` is all that the box gets for its award, and `paid_before` the part that the dealer was shown as paid
-    in an earlier version of the round. A claim on a pool says which `part` of it is this box's. An amendment's message,
-    and a wager that is added after the deal, says when its round was `locked_at`.
+    already. A payment that `is_left_to_the_pit` closes an amendment, and the table handed nothing over. A claim on a
+    pool says which `part` of it is this box's. An amendment's message, and a wager that is added after the deal, says
+    when its round was `locked_at`.
     """
 
     kind: Kind
@@ -53,26 +57,13 @@ class JackpotChange(MachineModel):
     locked_at: AwareDatetime | None = None
 
 
-def standing_claims(round_: Round) -> dict[int, Claim]:
-    """The claims that the ledger should hold.
-
-    An amendment gives one up only as it closes, so that a slip of the finger on the way moves no money.
-    """
-    if round_.version == 1 or round_.is_over:
-        return round_.awards.claims
-    return {
-        seat: claim for seat, claim in round_.posted.claims.items() if seat in round_.jackpot_seats
-    } | round_.awards.claims
-
-
 def standing_of(round_: Round) -> JackpotStanding:
-    """Where the round should stand with the ledger, as it is now."""
-    if round_.is_from_a_backup:
+    """Where the round should stand with the ledger, as it is now. An amendment counts only once it has closed."""
+    if round_.is_from_a_backup or (round_.is_amended and not round_.is_over):
         return round_.posted
     if round_.void_reason:
         return JackpotStanding()
-    claims, before = standing_claims(round_), round_.posted
-    still_paid = {seat for seat in before.paid if claims.get(seat) == before.claims[seat]}
+    claims = round_.awards.claims
     return JackpotStanding(
         wagers=frozenset(round_.jackpot_seats),
         claims=claims,
@@ -80,13 +71,20 @@ def standing_of(round_: Round) -> JackpotStanding:
         verified=frozenset(
             seat for seat in round_.awards.claims if seat in round_.awards.signers and is_signed(round_, seat)
         ),
-        paid=frozenset(claims if round_.is_over else still_paid),
+        paid=frozenset(claims if round_.is_over else ()),
     )
 
 
 def _in_turn(claims: dict[int, Claim]) -> list[int]:
     """The claiming seats, with those that divide one pool together and in the order in which they are priced."""
     return sorted(claims, key=lambda seat: (part.pool, part.turn) if (part := claims[seat].part) else ("", seat))
+
+
+def change_of(round_: Round, kind: Kind, seat: int, **facts: object) -> JackpotChange:
+    about = {"round": round_.number, "round_id": round_.id, "version": round_.version, "seat": seat}
+    is_late = round_.is_amended or (kind == "wager" and round_.deal.cards)
+    when = {"locked_at": round_.locked_at} if is_late else {}
+    return JackpotChange.model_validate({"kind": kind, **about, **when, **facts})
 
 
 def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
@@ -96,13 +94,7 @@ def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
     """
     before, stake = round_.posted, round_.rules.jackpot.stake
     altered = {seat for seat in before.claims | after.claims if before.claims.get(seat) != after.claims.get(seat)}
-
-    def change(kind: Kind, seat: int, **facts: object) -> JackpotChange:
-        about = {"round": round_.number, "round_id": round_.id, "version": round_.version, "seat": seat}
-        is_late = round_.amendment.before or (kind == "wager" and round_.deal.cards)
-        when = {"locked_at": round_.locked_at} if is_late else {}
-        return JackpotChange.model_validate({"kind": kind, **about, **when, **facts})
-
+    change = partial(change_of, round_)
     for seat in reversed([seat for seat in _in_turn(before.claims) if seat in altered]):
         yield change("rejection", seat, award=before.claims[seat].award)
     yield from (change("refund", seat, amount=stake) for seat in sorted(before.wagers - after.wagers))
@@ -111,25 +103,23 @@ def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
         if seat in altered:
             claim = after.claims[seat]
             cards = f"{write_cards(round_.deal.cards_of(seat))} | {write_cards(round_.deal.cards_of('board'))}"
-            then = (
-                round_.awards.meters_before_wagers.get(claim.part.pool) if claim.part and round_.version > 1 else None
-            )
+            then = round_.awards.meters_before_wagers.get(claim.part.pool) if claim.part and round_.is_amended else None
             amount = then if claim.amount is None else claim.amount
             slip = {"cards": cards, "stake": stake, "dealer": round_.dealer, "handed_over": claim.handed_over}
             two = round_.setup.procedures.second_signature_above
             prize = {"award": claim.award, "amount": amount, "part": claim.part, "envy": sum(claim.envy.values())}
             yield change("claim", seat, second_signature_above=two, **prize, **slip)
     for seat, claim in sorted(after.claims.items()):
+        worth = None if round_.is_amended or round_.is_from_a_backup else round_.awards.worth(seat)
         if seat in after.guaranteed - (before.guaranteed - altered):
             yield change("guarantee", seat, award=claim.award, amount=round_.awards.guarantee_of(claim))
         if seat in after.verified - (before.verified - altered):
             people = {"dealer": round_.dealer, "signers": round_.awards.signers[seat]}
-            yield change("verification", seat, award=claim.award, amount=round_.awards.worth(seat), **people)
+            yield change("verification", seat, award=claim.award, amount=worth, **people)
         if seat in after.paid - (before.paid - altered):
-            paid = {"handed_over": round_.awards.worth(seat), "paid_before": round_.awards.paid_out.get(seat, 0)}
-            paid["is_left_to_the_pit"] = round_.amendment.is_left_to_the_pit
-            amount = paid["handed_over"] if claim.amount is None else claim.amount
-            yield change("payment", seat, award=claim.award, amount=amount, stake=stake, part=claim.part, **paid)
+            paid = {"handed_over": worth or claim.handed_over, "paid_before": round_.awards.already_had.get(seat, 0)}
+            prize = {"award": claim.award, "amount": claim.amount if claim.part is None else worth, "part": claim.part}
+            yield change("payment", seat, stake=stake, is_left_to_the_pit=round_.is_amended, **prize, **paid)
 
 
 def standing_after(told: Iterable[JackpotChange], claims: Mapping[int, Claim]) -> JackpotStanding:

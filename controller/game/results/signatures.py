@@ -53,7 +53,9 @@ def is_signed(round_: Round, seat: int) -> bool:
     gains = [None if claim.amount is None else claim.amount + sum(claim.envy.values())]
     gains += [round_.awards.claims[other].amount for other in claim.envy]
     is_large = any(gain is None or gain >= procedures.verify_awards_from for gain in gains)
-    needed = 2 if (round_.awards.worth(seat) or 0) > procedures.second_signature_above else int(is_large)
+    # A pool that an amendment gives has no price yet, so the meter at the lock stands in for it.
+    worth = round_.awards.worth(seat) or (round_.awards.guarantee_of(claim) if round_.is_amended else None)
+    needed = 2 if (worth or 0) > procedures.second_signature_above else int(is_large)
     return len(round_.awards.signers.get(seat, ())) >= needed
 
 

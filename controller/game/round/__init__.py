@@ -75,6 +75,11 @@ class Round(Draft):
         return self.setup.rules
 
     @property
+    def is_amended(self) -> bool:
+        """Whether this is a later version than the one that the dealer settled. The pit moves any money for it."""
+        return self.version > 1
+
+    @property
     def street(self) -> Street:
         """The street on which a Play chip put down now would count."""
         return STREET_OF[self.phase]

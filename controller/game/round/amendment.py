@@ -15,6 +15,7 @@ class Settled(MachineModel):
     result: Result | None
     awards: dict[int, Claim]
     handed_over: dict[int, int | None]
+    is_void: bool = False
 
 
 @dataclass
@@ -23,11 +24,7 @@ class AmendmentState(Draft):
 
     before: Settled | None = None
     """The version that is being amended."""
-    ledger_was_told: bool = False
-    """Whether this amendment has sent the ledger a message, after which it cannot be cancelled."""
     approvers: set[str] = field(default_factory=set)
     """The ids of the supervisors who have approved any part of it."""
     signed_twice: set[int] = field(default_factory=set)
     """The seats whose wins two supervisors signed for, so that it takes two to reverse them."""
-    is_left_to_the_pit: bool = False
-    """Whether the pit moves its money. So it does for one from the console, and for one that follows another."""

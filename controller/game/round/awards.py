@@ -54,13 +54,15 @@ class Awards(Draft):
     """What each claim was worth when it was signed for. The dealer pays that, whatever the ledger says later."""
     signed_wins: dict[int, tuple[int, tuple[Person, ...]]] = field(default_factory=dict)
     """The large wins on side wagers: the amount that was signed for, and by whom."""
-    paid_out: dict[int, int] = field(default_factory=dict)
-    """What each box has had already, in an earlier version of the round or from the pit."""
+    already_had: dict[int, int] = field(default_factory=dict)
+    """What the ledger counts as handed to a box before its round has closed, which the dealer must not pay again."""
     printed_slips: list[tuple[int, int]] = field(default_factory=list)
-    """The seat and the amount of each slip that was printed at the table."""
+    """The seat and the award's amount for each slip that was printed at the table."""
+    known_to_the_pit: set[int] = field(default_factory=set)
+    """Signed claims that the ledger has answered for. Their slips are the pit's to print."""
 
     def worth(self, seat: int) -> int | None:
-        """What to hand over for an award. None for a pool whose price is on its way."""
+        """What to hand over for an award. None for a pool whose price is on its way, or that an amendment gave."""
         claim = self.claims[seat]
         if not claim.part:
             return claim.handed_over
@@ -81,8 +83,12 @@ class Awards(Draft):
         self.meters_before_wagers = self.meters_before_wagers or self.meters_at_lock
 
     def forget_all_but(self, seats: set[int]) -> None:
-        """Drops the price and the signatures of every other seat's claim."""
+        """Drops the price and the signatures of every other seat's claim. A slip for it counts as handed over."""
+        for seat, amount in self.printed_slips:
+            if seat not in seats:
+                self.already_had[seat] = max(self.already_had.get(seat, 0), amount)
         self.guaranteed &= seats
+        self.known_to_the_pit &= seats
         self.signers = {seat: each for seat, each in self.signers.items() if seat in seats}
         self.prices = {seat: each for seat, each in self.prices.items() if seat in seats}
         self.signed_amounts = {seat: each for seat, each in self.signed_amounts.items() if seat in seats}

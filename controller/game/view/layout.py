@@ -87,7 +87,7 @@ def _seat(
         remark_codes=[remark.code for remark in remarks],
         fault=str(faults[seat]) if seat in faults else None,
         result=result and _called(result),
-        paid_before=None if round_.amendment.is_left_to_the_pit else round_.awards.paid_out.get(seat),
+        paid_before=round_.awards.already_had.get(seat),
         signatures=max(len(round_.awards.signers.get(seat, ())), len(signers_of(round_, seat))),
         has_a_large_win=bool(result) and seat in large_wins(round_),
         award=claim.award if claim else None,
@@ -133,7 +133,5 @@ def _remarks_on_winning(state: State, seat: int, result: SeatResult | None) -> I
         yield Remarked.KEY_AMOUNTS()
     if seat in round_.awards.claims and rests_on_keyed_card(round_, seat):
         yield Remarked.KEYED_CARD()
-    if seat in round_.awards.claims and state.set_aside and state.is_down("jackpot"):
-        yield Remarked.CHECK_SLIPS()
     if seat in round_.awards.guaranteed and seat not in round_.awards.prices:
         yield Remarked.AT_LEAST()

@@ -12,6 +12,7 @@ from controller.game.rules.progressive import ENVY
 from controller.game.state import State
 from controller.game.terms import Choice, Spot, Wager, name_seats, spoken
 from controller.game.view.shape import Action, Prompt
+from controller.game.wording import Moved
 from controller.language import N_, ngettext
 from controller.language import gettext as _
 from controller.validation import Model
@@ -125,7 +126,9 @@ def _amendment(state: State) -> Prompt:
     if amendments.changes_nothing(state):
         detail = _("It was settled once already. Correct a card, a wager or a decision.")
         return Prompt(text=text, detail=detail, next=_("Leave it as it was"))
-    return Prompt(text=text, detail=_("Move only the money that each seat shows."), next=_("Close amendment"))
+    if reason := amendments.why_not_close(state.round):
+        return Prompt(text=text, detail=str(reason))
+    return Prompt(text=text, detail=str(Moved.BY_THE_PIT()), next=_("Close amendment"))
 
 
 def _showdown(state: State) -> Prompt:

@@ -136,6 +136,9 @@ class Remarked(Wording):
 
     VOID = N_("Round {round} is void. Return every wager.")
     VOID_WITH_JACKPOT = N_("Round {round} is void. Return every wager, and the jackpot stake of {seats}.")
+    VOID_AFTER_SIGNING = N_(
+        "{void} Take back any chips paid for the win at {seats}. The pit recovers what is on a slip."
+    )
     AMENDED = N_("Round {round} was amended. {sentences}")
     VOID_AFTER_PAYING = N_("Round {round} is void, and had been settled. {sentences}")
     HAND_BACK = N_("Hand back the jackpot chip at {seats}.")
@@ -154,7 +157,6 @@ class Remarked(Wording):
     AMOUNTS_DROPPED = N_("A chip moved: key the amounts again")
     PLAY_OR_FOLD = N_("Play or fold?")
     KEYED_CARD = N_("Award rests on a keyed card")
-    CHECK_SLIPS = N_("Link down: check the slips")
     AT_LEAST = N_("At least: the link is down")
 
 
@@ -166,6 +168,10 @@ class Moved(Wording):
     TAKE = N_("take {amount}")
     PAY_TIMES = N_("pay {times}× the wager")
     TAKE_TIMES = N_("take {times}× the wager")
+    MORE = N_("{amount} more")
+    LESS = N_("{amount} less")
+    MORE_TIMES = N_("{times}× the wager more")
+    LESS_TIMES = N_("{times}× the wager less")
     NOTHING = N_("nothing to move")
     UNKNOWN = N_("not known yet")
     AT_SEAT = N_("Seat {seat}: {clauses}.")

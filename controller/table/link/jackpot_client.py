@@ -136,11 +136,12 @@ class JackpotClient:
 
     def _paying(self, origin: str) -> RoundName | None:
         round_ = self._recorder.state.round
-        return RoundName(origin=origin, number=round_.number, id=round_.id) if round_.awards.claims else None
+        is_paying = round_.awards.claims and not round_.is_amended
+        return RoundName(origin=origin, number=round_.number, id=round_.id) if is_paying else None
 
     def _unknown_payments(self, batch: Batch, theirs: LedgerHistory) -> list[events.PaidBefore]:
         """What the ledger knows that a box in play has been paid, where that is more than this table knew."""
-        asked, known = batch.history.paying, self._recorder.state.round.awards.paid_out
+        asked, known = batch.history.paying, self._recorder.state.round.awards.already_had
         is_current = asked and asked == self._paying(asked.origin)
         paid = theirs.paid if is_current else {}
         return [events.PaidBefore(seat=seat, amount=paid[seat]) for seat in paid if paid[seat] > known.get(seat, 0)]
@@ -160,6 +161,7 @@ class JackpotClient:
         has_lost_history = bool(theirs.newest and not journal.holds(theirs.newest))
         is_superseded = (has_lost_history or theirs.is_replaced) and not (is_stale or recorder.state.must_reconcile)
         is_new = not stored.seen or (stored.seen.epoch, stored.seen.generation) != (point.epoch, point.generation)
+        is_new |= reply.tax != recorder.journal.identity.tax
 
         def store() -> None:
             if is_superseded:
@@ -167,7 +169,7 @@ class JackpotClient:
             for payment in self._unknown_payments(batch, theirs):
                 recorder.write(payment)
             self._take_receipts(journal, receipted, stored.through)
-            recorder.journal.change_identity(ledger=reply.ledger)
+            recorder.journal.change_identity(ledger=reply.ledger, tax=reply.tax)
             through = max([stored.through, *(message.id for message, _ in receipted)])
             recorder.journal.note_delivery(Delivery(through=through, seen=point))
             if not is_stale:

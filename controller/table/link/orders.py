@@ -1,23 +1,17 @@
 """Carrying out what a supervisor ordered from the pit console."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from controller.game import events
-from controller.game.play.amendments import changes_nothing
-from controller.game.play.holds import Hold, hold_on
+from controller.game.amending import amend
 from controller.game.play.shift import is_between_rounds
 from controller.game.refusal import Refused
 from controller.game.round.phases import Phase
 from controller.game.state import State
+from controller.game.terms import Person
 from controller.game.wording import Refusal
 from controller.protocol.pit import Amendment, Order, Verification
 from controller.table.recorder import EventRecorder
-
-_NEEDS_THE_TABLE = {
-    Hold.AWARD: Refusal.LEAVES_AN_AWARD(),
-    Hold.UNREAD: Refusal.LEAVES_AN_UNREAD_CARD(),
-    Hold.CAP: Refusal.MAY_REACH_THE_CAP(),
-}
 
 
 class Orders:
@@ -59,42 +53,25 @@ class Orders:
             self.outcomes[order.id] = outcome
 
     def _write(self, order: Order, meters: dict[str, int]) -> None:
-        recorder, what = self._recorder, order.what
+        recorder = self._recorder
         if recorder.journal.read.has_obeyed(order.id):
             return
-
-        def write(event: events.Event) -> None:
-            approver = order.second if order.second and isinstance(event, events.Recall) else order.supervisor
+        for event, approver in self._moves_of(order):
             recorder.write(event, None, approver, meters, order.id)
 
+    def _moves_of(self, order: Order) -> list[tuple[events.Event, Person]]:
+        """The events that carry an order out, each with its approver. Raises Refused."""
+        state, what = self._recorder.state, order.what
+        if isinstance(what, Amendment):
+            closed = self._recorder.closed_round(what.round)
+            if closed.record.closed_at != what.closed_at:
+                raise Refused(Refusal.OTHER_VERSION())
+            return amend(closed.round, what.reason, what.corrections, order.supervisor, order.second).moves
         if isinstance(what, Verification):
-            if (what.round, what.step) != (recorder.state.round.number, recorder.state.step):
+            if (what.round, what.step) != (state.round.number, state.step):
                 raise Refused(Refusal.STALE())
-            write(events.VerifyAward())
-        elif isinstance(what, Amendment):
-            self._amend(what, write)
-        else:
-            write(what)
-
-    def _amend(self, amendment: Amendment, write: Callable[[events.Event], None]) -> None:
-        recorder = self._recorder
-        write(self._recall(amendment))
-        for correction in amendment.corrections:
-            if not recorder.state.set_aside:
-                raise Refused(Refusal.AFTER_A_VOID())
-            write(correction)
-        if recorder.state.set_aside:
-            if hold := hold_on(recorder.state.round):
-                raise Refused(_NEEDS_THE_TABLE.get(hold, Refusal.LEAVES_A_HOLD(hold=hold)))
-            if changes_nothing(recorder.state):
-                raise Refused(Refusal.CHANGES_NOTHING())
-            write(events.Next())
-
-    def _recall(self, amendment: Amendment) -> events.Recall:
-        closed = self._recorder.closed_round(amendment.round)
-        if closed.record.closed_at != amendment.closed_at:
-            raise Refused(Refusal.OTHER_VERSION())
-        return events.Recall(stored=closed.round, reason=amendment.reason)
+            return [(events.VerifyAward(), order.supervisor)]
+        return [(what, order.supervisor)]
 
 
 def _can_begin(order: Order, state: State) -> bool:

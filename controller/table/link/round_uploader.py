@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from controller.game.events import Entry
+from controller.game.results.record import AwardRecord
 from controller.game.wording import Refusal
 from controller.journal.chain import rows
 from controller.journal.history import with_prices
@@ -193,13 +194,7 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
         earlier, entries = None, journal.events_between(journal.last_close(before=seq), seq)
         moments = amendment_timeline(round_, [entry for _, entry in entries])
     kept, closing = _most_useful(moments), entries[-1][1]
-    # A pool that was paid while the link was down is worth, for now, what the dealer was told to pay.
-    awards = [
-        each.model_copy(
-            update={"amount": (round_.awards.worth(each.seat) or 0) - each.envy if each.amount is None else each.amount}
-        )
-        for each in with_prices(closed.record, journal).awards
-    ]
+    awards = [_as_paid(each, round_.awards.worth(each.seat)) for each in with_prices(closed.record, journal).awards]
     dossier = Dossier(
         record=closed.record.model_copy(update={"awards": awards, "notes": round_.notes[-_MOST_NOTES:]}),
         rules=round_.rules,
@@ -208,10 +203,16 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
         has_keyed_cards=bool(round_.deal.keyed),
         moments=kept,
         deal=round_.setup.deal,
+        procedures=round_.setup.procedures,
         moments_left_out=len(moments) - len(kept),
         is_abandoned=round_.is_from_a_backup,
     )
     return dossier, bool(round_.deal.stub or (closing.mark and closing.mark.hold))
+
+
+def _as_paid(award: AwardRecord, worth: int | None) -> AwardRecord:
+    """An award with an amount, if it has a worth. A pool that was paid with the link down has what was paid."""
+    return award.model_copy(update={"amount": worth - award.envy}) if worth and award.amount is None else award
 
 
 def _playing_time(closed: ClosedRound, first: Entry, entries: list[Entry]) -> float:

@@ -22,7 +22,7 @@ export function drawCorrection({ cards, seats, caution }) {
   return el(
     "div.correction",
     el("div.keyed", cards.map(({ place, was, now }) => el("div", el("small", place), el("div.cards", card(was), "→", card(now))))),
-    seats.length ? el("table", el("tr", cells("th", t("Seat"), t("Wager"), t("Was"), t("Is"), t("To move"))), rows) : el("p", t("No money moves.")),
+    seats.length ? el("table", el("tr", cells("th", t("Seat"), t("Wager"), t("Was"), t("Is"), t("Change"))), rows) : el("p", t("No money moves.")),
     seats.length > 0 && caution && el("p.caution", caution),
   );
 }

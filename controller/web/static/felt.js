@@ -65,7 +65,7 @@ function seat(view, wagers, correction, { settling, dealing, onSeat }) {
     result?.name && called(result),
     changes && drawChanges(changes),
     !spare && !changes && (lines ? el("div.verdicts", lines) : el("div.spots", wagers.map((wager) => spot(view, wager)))),
-    !spare && correction && !changes && el("p.remark.calm", t("Nothing to move")),
+    !spare && correction && !changes && el("p.remark.calm", t("No change")),
     remarks.map((text) => el(`p.remark${marks({ calm: calm.includes(text) })}`, text)),
     !settling && !view.fault && view.player.length > 0 && el("p.remark.calm", t("Player {seats}", { seats: view.player.join("·") })),
   );

@@ -1,49 +1,37 @@
-"""The pit's judge. It counts the chips that were collected and the money that was handed over, and nothing else.
+"""The pit's judge. It counts the chips that were collected and the money that was handed over, and knows their worth.
 
 Each movement is tagged with the names of the records that were made of it. They are used only to tell whether every
 copy of those was later destroyed, which is the one excuse that the ledger has for not knowing of it.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 from controller.game.money import MICRO
-from controller.jackpot.pools import Pools
+from controller.game.results.jackpot_changes import PRICED, JackpotChange
+from controller.jackpot.accounts import STAKES, reserve
+from controller.jackpot.hits import Hit
+from controller.jackpot.ledger_store import LedgerStore
+from controller.pit.accounts import Account
+from controller.pit.filed_rounds import FiledRound
+from controller.protocol.jackpot import Message, Receipt
 from hil import judge
 from hil.invariants import Violation
+from hil.soak.pit.felt import FeltBox, FeltRound
+from hil.soak.pit.worths import BoxName, Told, Worth, Worths
 
 
-@dataclass
-class CashMovement:
-    amount: int
-    tags: set[str] = field(default_factory=set)
-
-
-@dataclass(eq=False)
-class JackpotBox:
-    """A seat's jackpot wager in one round on the felt. `table` has all of that round's."""
-
-    seat: int
-    table: "dict[int, JackpotBox]"
-    hole: list[str]
-    board: list[str]
-    refund: CashMovement | None = None
-    payments: list[CashMovement] = field(default_factory=list)
-    was_amended: bool = False
-
-    @property
-    def handed(self) -> int:
-        return sum(payment.amount for payment in self.payments)
+def tag_of(message: Message) -> str:
+    return message.digest[:16]
 
 
 @dataclass
 class _PoolWin:
-    """`chips` is how many had certainly reached the meter. `calm_since` is set if a restore took the claim away."""
+    """`calm_since` is set if a restore took the claim away."""
 
-    box: JackpotBox
-    tag: str
-    chips: int
+    round: FeltRound
+    change: JackpotChange
     calm_since: int | None = None
 
 
@@ -54,119 +42,153 @@ class Cashbook:
     `upsets` counts the times that a copy of anything was lost beyond what the ledger can wait for.
     """
 
-    rules: dict[str, Any]
-    pools: Pools
-    stakes: list[CashMovement] = field(default_factory=list)
-    boxes: list[JackpotBox] = field(default_factory=list)
+    worths: Worths
+    excuses: Counter[str]
+    rounds: dict[str, FeltRound] = field(default_factory=dict)
     booked: set[str] = field(default_factory=set)
     upsets: int = 0
-    excuses: Counter[str] = field(default_factory=Counter)
-    _chips_at_claim: dict[str, int] = field(default_factory=dict)
-    _wins: dict[str, list[_PoolWin]] = field(default_factory=lambda: defaultdict(list))
+    _stakes: dict[str, JackpotChange] = field(default_factory=dict)
+    _wins: dict[str, _PoolWin] = field(default_factory=dict)
 
-    @property
-    def stake(self) -> int:
-        return int(self.rules["jackpot"]["stake"])
+    def box_of(self, hit: Hit) -> FeltBox:
+        return self.rounds[hit.round_key].boxes[hit.seat]
 
-    def award_of(self, box: JackpotBox) -> str | None:
-        return None if box.refund else self.called(box)
+    def note_message(self, message: Message) -> None:
+        """Counts a stake that a table says was taken or went back. It must be the one on that round's felt."""
+        change = message.change
+        if change.kind in ("wager", "refund"):
+            if change.amount != (stake := self.rounds[change.round_id or ""].rules["jackpot"]["stake"]):
+                raise Violation(f"A stake of {stake} is sent as {change.amount}.")
+        elif change.kind != "reconciliation":
+            return
+        self._stakes.setdefault(tag_of(message), change)
 
-    def called(self, box: JackpotBox) -> str | None:
-        """What its cards and its neighbours' give it."""
-        winners = self._winners(box)
-        if box.seat in winners:
-            return str(winners[box.seat]["name"])
-        return "envy" if judge.from_the_house(self.rules, box.seat, winners) else None
+    def check_price(self, ledger: LedgerStore, message: Message, receipt: Receipt) -> None:
+        """Holds the ledger's price for a hit on a pool to what the history gave when it booked that message."""
+        change, tag = message.change, tag_of(message)
+        if change.kind not in PRICED or not receipt.handed_over:
+            return
+        round_, told = self.rounds[change.round_id or ""], self.worths.messages_in(ledger)
+        posting = next(each.posting for each in told if each.tag == tag)
+        if not (worth := self.worths.run(ledger, told, posting)[1].get((round_.id, change.seat))):
+            return
+        box, right = round_.boxes[change.seat], worth.amount + (receipt.handed_over - (receipt.amount or 0))
+        if not right <= receipt.handed_over <= max([right, *box.quotes]):
+            raise Violation(f"{change.award} is priced at {receipt.handed_over}, and its pool gives {right}.")
+        box.quotes[receipt.handed_over] = change.award or ""
+        if change.part and change.kind == "claim" and tag not in self._wins:
+            self._check_no_winner_is_missing(change.part.pool, {each.tag for each in told})
+            self._wins[tag] = _PoolWin(round_, change)
 
-    def _winners(self, box: JackpotBox) -> dict[int, judge.Row]:
-        rows = {seat: judge.row_of(self.rules, each.hole, each.board) for seat, each in box.table.items()}
-        return {seat: row for seat, row in rows.items() if row}
-
-    def pool_row(self, award: str | None) -> judge.Row | None:
-        return next((row for row in self.rules["jackpot"]["rows"] if row["name"] == award and "pool" in row), None)
-
-    def collect(self, amount: int, tag: str) -> None:
-        self.stakes.append(CashMovement(amount, {tag}))
-
-    def refund(self, box: JackpotBox, tag: str) -> None:
-        """A stake that has gone back does not go back again, whatever a restored table says."""
-        if not box.refund:
-            box.refund = CashMovement(-self.stake)
-            self.stakes.append(box.refund)
-        box.refund.tags.add(tag)
-
-    def note_claim_sent(self, tag: str) -> None:
-        """Its answer may be lost, and the chips that are booked before the next are not its own."""
-        if tag not in self._chips_at_claim:
-            self._chips_at_claim[tag] = sum(max(0, each.amount) for each in self.stakes if each.tags & self.booked)
-
-    def note_claim_answered(self, row: judge.Row, box: JackpotBox, tag: str) -> None:
-        """A share has its place among the pool's hits, and takes no chip for certain."""
-        if all(win.tag != tag for win in self._wins[row["pool"]]):
-            chips = self._chips_at_claim[tag] if row["share"] == "100%" else 0
-            self._wins[row["pool"]].append(_PoolWin(box, tag, chips))
+    def _check_no_winner_is_missing(self, pool: str, in_the_ledger: set[str]) -> None:
+        for tag, win in self._wins.items():
+            was_paid = win.round.boxes[win.change.seat].awards and win.change.part and win.change.part.pool == pool
+            if was_paid and tag not in in_the_ledger and win.calm_since == self.upsets:
+                raise Violation(f"The {pool} pool is priced without an earlier winner: a hit is paid twice.")
 
     def note_restore(self, kept: set[str], upsets_at_the_backup: int) -> None:
         self.booked &= kept
-        # A claim that was never answered is priced afresh, on the chips that the restored ledger has.
-        self._chips_at_claim = {tag: chips for tag, chips in self._chips_at_claim.items() if tag in kept}
-        for win in (win for wins in self._wins.values() for win in wins if win.tag not in kept):
+        for win in (win for tag, win in self._wins.items() if tag not in kept):
             win.calm_since = min(upsets_at_the_backup, self.upsets if win.calm_since is None else win.calm_since)
 
-    def check_worth(self, box: JackpotBox, award: str, amount: int, is_from_the_meter: bool) -> None:
-        """A pool holds its seed, and a share of the chips that its last winner did not get."""
-        if award != self.called(box):
-            raise Violation(f"{' '.join(box.hole + box.board)} is called {award}.")
-        winners = self._winners(box)
-        fixed, pool = judge.from_the_house(self.rules, box.seat, winners), winners.get(box.seat, {}).get("pool")
-        if not pool:
-            if amount != fixed:
-                raise Violation(f"{amount} is handed over for {award}, which pays {fixed}.")
-            return
-        least, most = (
-            fixed + judge.from_a_pool(pool, meter, winners)[box.seat]
-            for meter in (self.pools[pool].seed, self._most_in(pool, box))
-        )
-        if is_from_the_meter and amount > most:
-            raise Violation(f"The {pool} pool pays {amount}, and can pay only {most}: a hit is paid twice.")
-        if amount < least:
-            raise Violation(f"The {pool} pool pays {amount}, and at its seed would pay {least}.")
+    def check_award(self, round_: FeltRound, seat: int, award: str, amount: int) -> None:
+        """Holds what a dealer is told to pay to the paytable, or to a price that the box was rightly given."""
+        box, winners = round_.boxes[seat], round_.winners
+        if award != round_.award_at(seat):
+            raise Violation(f"{' '.join(box.hole + round_.board)} is called {award}.")
+        if "pool" in winners.get(seat, {}):
+            if amount not in box.quotes:
+                raise Violation(f"{amount} is handed over for {award}, which was offered {[*box.quotes]}.")
+        elif amount != (fixed := judge.from_the_house(round_.rules, seat, winners)):
+            raise Violation(f"{amount} is handed over for {award}, which pays {fixed}.")
 
-    def still_due(self, box: JackpotBox, worth: int, said_to_be_paid: int, could_know: bool) -> int:
+    def still_due(self, box: FeltBox, worth: int, said_to_be_paid: int, could_know: bool) -> int:
         """What a box gets now. Where the product could not know of a payment, the supervisor's slips stop a second."""
-        if said_to_be_paid > box.handed:
+        is_all_known = all(each.is_in(self.booked) for each in box.awards)
+        if said_to_be_paid > sum(max(0, each.amount) for each in box.awards):
             raise Violation(f"A box is said to have had {said_to_be_paid}, and has had {box.handed}.")
         if said_to_be_paid < min(worth, box.handed):
-            if could_know and all(payment.tags & self.booked for payment in box.payments):
+            if could_know and is_all_known:
                 raise Violation(f"A box that has had {box.handed} is paid as if it had had {said_to_be_paid}.")
             self.excuses["payments that only a slip could show, and did"] += 1
-        return max(0, worth - box.handed)
+        return max(0, worth - max(box.handed, said_to_be_paid))
 
-    def balance(self, stakes: int, paid: Counter[JackpotBox], surviving: set[str]) -> None:
-        """Against what the ledger says was staked, and was paid to each box."""
-        surviving = surviving | self.booked
-        if stakes != (counted := sum(each.amount for each in self.stakes if each.tags & surviving)):
-            raise Violation(f"The ledger has stakes of {stakes}, and {counted} were collected.")
-        self.excuses["stakes and refunds whose every record was destroyed"] += sum(
-            not each.tags & surviving for each in self.stakes
-        )
-        for box in self.boxes:
-            destroyed = sum(payment.amount for payment in box.payments if not payment.tags & surviving)
-            if not box.handed - destroyed <= paid[box] <= box.handed:
-                raise Violation(
-                    f"The ledger has paid {paid[box]} to {' '.join(box.hole)}, which was handed {box.handed}."
-                )
-            self.excuses["payments whose every record was destroyed"] += paid[box] < box.handed
+    def check_account(self, filed: FiledRound, account: Account) -> None:
+        """Holds what the console says is still to move, the award aside, to the round's true stakes."""
+        if account.to_move is not None and not self.rounds[filed.key].boxes[account.seat].is_forgone:
+            shown, due = account.to_move - account.award, self._due(filed, account.seat)
+            if shown != due:
+                raise Violation(f"Seat {account.seat} of {filed.key} is said to have {shown} to move, and has {due}.")
 
-    def _most_in(self, pool: str, box: JackpotBox) -> int:
-        wins = self._wins[pool]
-        before = wins[: next((n for n, win in enumerate(wins) if win.box.table is box.table), len(wins))]
-        taken = [
-            win.chips
-            for win in before
-            if win.box.payments
-            and not (win.box.was_amended or win.box.refund)
-            and win.calm_since in (None, self.upsets)
-        ]
-        chips = sum(each.amount for each in self.stakes if each.amount > 0)
-        return self.pools[pool].seed + (chips - max(taken, default=0)) * self.pools[pool].contribution // MICRO + 1
+    def _due(self, filed: FiledRound, seat: int) -> int:
+        round_, (first, last) = self.rounds[filed.key], (filed.versions[end].record for end in (0, -1))
+        moved = sum(each.amount for each in round_.boxes[seat].differences if each.is_in(self.booked))
+        return round_.net_in(last, seat) - round_.net_in(first, seat) - moved
+
+    def balance(self, ledger: LedgerStore, filed: Iterable[FiledRound], surviving: set[str]) -> None:
+        """Holds a pit at rest to the chips, the history of its pools, and what each box has had."""
+        told, hits = self.worths.messages_in(ledger), ledger.hits()
+        self._balance_stakes(-ledger.balance(STAKES) // MICRO, told, surviving | self.booked)
+        self._balance_payments(hits, surviving | self.booked)
+        pools, worths = self.worths.run(ledger, told, ledger.head.version)
+        reserves = {pool: ledger.balance(reserve(pool)) // MICRO for pool in ledger.meters}
+        if (ledger.meters, reserves) != (pools.meters, pools.reserves):
+            raise Violation(f"The pools hold {ledger.meters}, {reserves}, and not {pools.meters}, {pools.reserves}.")
+        standing = {(hit.round_key, hit.seat): hit for hit in hits if not hit.rejected}
+        booked = {name: hit.from_the_pool for name, hit in standing.items() if hit.part}
+        if wrong := booked.items() ^ {(name, worth.amount) for name, worth in worths.items()}:
+            raise Violation(f"The ledger and the history differ on the worth of {sorted(wrong)}.")
+        for each in filed:
+            self._balance_round(each, standing, worths)
+
+    def _balance_stakes(self, stakes: int, told: list[Told], surviving: set[str]) -> None:
+        """A box's stake is in if the last word of it says so, whichever copy of its table had that."""
+        order = {each.tag: each.posting for each in told}
+        last: dict[object, int] = {}
+        for tag in sorted((tag for tag in self._stakes if tag in surviving), key=lambda tag: order.get(tag, 2**62)):
+            change = self._stakes[tag]
+            box = tag if change.kind == "reconciliation" else (change.round_id, change.seat)
+            last[box] = 0 if change.kind == "refund" else change.amount or 0
+        if stakes != sum(last.values()):
+            raise Violation(f"The ledger has stakes of {stakes}, and {sum(last.values())} were collected.")
+        self.excuses["stakes and refunds whose every record was destroyed"] += len(self._stakes.keys() - surviving)
+
+    def _balance_payments(self, hits: list[Hit], surviving: set[str]) -> None:
+        paid = Counter[FeltBox]()
+        for hit in hits:
+            paid[self.box_of(hit)] += hit.paid
+        for box in (box for round_ in self.rounds.values() for box in round_.boxes.values()):
+            destroyed = [each.amount for each in box.awards if not each.is_in(surviving)]
+            least = box.handed - sum(amount for amount in destroyed if amount > 0)
+            most = box.handed - sum(amount for amount in destroyed if amount < 0)
+            if not least <= paid[box] <= most:
+                raise Violation(f"The ledger has paid {paid[box]} to {box.hole}, which was handed {box.handed}.")
+            is_lost = paid[box] != box.handed or not all(each.is_in(surviving) for each in box.differences)
+            self.excuses["boxes with a payment whose every record was destroyed"] += is_lost
+
+    def _balance_round(self, filed: FiledRound, hits: dict[BoxName, Hit], worths: dict[BoxName, Worth]) -> None:
+        """Each box has had what its round, as it now stands, gives it."""
+        round_, record = self.rounds[filed.key], filed.versions[-1].record
+        for seat in (each for each in record.round.seats if len(filed.versions) > 1):
+            if not round_.boxes[seat.seat].is_forgone and (due := self._due(filed, seat.seat)):
+                raise Violation(f"Seat {seat.seat} of {filed.key} still has {due} to move, and nothing says so.")
+        for seat in record.round.seats:
+            name = (filed.key, seat.seat)
+            least, most = _award_due(round_, filed, seat.seat, worths.get(name))
+            if not least <= (given := hits[name].amount if name in hits else 0) <= most:
+                if not round_.is_in_doubt:
+                    raise Violation(f"Seat {seat.seat} of {filed.key} gets {given}, and is due {least} to {most}.")
+                self.excuses["awards on which a table's copies, or what is left of it, disagree"] += 1
+
+
+def _award_due(round_: FeltRound, filed: FiledRound, seat: int, worth: Worth | None) -> tuple[int, int]:
+    """The least and the most that a box gets. They differ only for a pool, where a box keeps what was signed for."""
+    record = filed.versions[-1].record
+    winners = round_.winners_in(record)
+    if record.status == "void" or not any(each.jackpot for each in record.round.seats if each.seat == seat):
+        return 0, 0
+    fixed = judge.from_the_house(round_.rules, seat, winners)
+    if not (pool := winners.get(seat, {}).get("pool")):
+        return fixed, fixed
+    due = fixed + judge.from_a_pool(pool, worth.meter if worth else 0, winners)[seat]
+    return due, max([due, *round_.boxes[seat].quotes])

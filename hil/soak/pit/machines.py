@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from controller.clock import Clock
 from controller.house.rule_file import load_rules
+from controller.pit.archive import keep_calendar
+from controller.pit.pit import Pit
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.jackpot import Batch, Reply, TurnedAway, Unreachable
@@ -21,7 +23,7 @@ from controller.staff.roster import Roster
 from controller.table.daemon import Daemon
 from controller.table.wiring import READER
 from drivers.reports import Packet
-from hil.rigs.rig import TableSpec
+from hil.rigs.rig import TableSpec, merged
 from hil.rigs.simulated_table import example_pools
 from hil.rigs.virtual import VirtualRig
 from hil.rigs.virtual_time import VirtualLoop
@@ -37,10 +39,14 @@ _AT_ONCE = 1e-5
 class ServerMachine:
     def __init__(self, data: Path, rules: str, clock: Clock) -> None:
         self.name, self.data, self._clock = "the server", data, clock
-        server = {"mode": "test", "rules": rules, "data": str(data)}
-        self.settings = server_settings_from({"server": server, "pools": example_pools(load_rules(rules))})
+        self.use_rules(rules)
         self.service: JackpotServer | None = None
         self.archive = self.settings.database(ARCHIVE)
+        self.pit = Pit(self.settings.site, self.settings.file.pit, is_lone=False, clock=clock)
+
+    def use_rules(self, rules: str) -> None:
+        self.rules, server = rules, {"mode": "test", "rules": rules, "data": str(self.data)}
+        self.settings = server_settings_from({"server": server, "pools": example_pools(load_rules(rules))})
 
     @property
     def is_on(self) -> bool:
@@ -48,6 +54,7 @@ class ServerMachine:
 
     def switch_on(self) -> None:
         self.service = JackpotServer(self.settings, self._clock)
+        keep_calendar(self.archive, self.settings.file.pit)
 
     def switch_off(self, cleanly: bool = False) -> None:
         if service := self.service:
@@ -68,14 +75,14 @@ class ServerMachine:
 
 
 class Network:
-    """It loses, doubles and delays calls until it `is_calm`. `overhear` gets each batch, and then its reply."""
+    """It loses, doubles and delays calls until it `is_calm`. `overhear` gets each batch that is answered."""
 
     def __init__(
         self,
         server: ServerMachine,
         random: Random,
         faults: Counter[str],
-        overhear: Callable[[Batch, Reply | None], None],
+        overhear: Callable[[Batch, Reply], None],
     ) -> None:
         self.server, self.overhear, self._random, self._faults = server, overhear, random, faults
         self.is_calm = False
@@ -109,8 +116,6 @@ class NetworkCable:
         self._network, self.key, self.is_cut = network, key, False
 
     def exchange(self, batch: Batch) -> Reply:
-        if not self.is_cut:
-            self._network.overhear(batch, None)
         reply = self._carry(lambda: self._network.server.exchange(batch, self.key))
         self._network.overhear(batch, reply)
         return reply
@@ -134,7 +139,18 @@ class TableMachine(VirtualRig):
         super().__init__(lambda _: cable, lambda *_: cable)
         self.name, self.cable, self._loop, self.clock = name, cable, loop, loop.clock
         self._task: asyncio.Task[None] | None = None
+        self._spec = spec
         self._lay_out(spec)
+
+    @property
+    def rules(self) -> str:
+        return str(self._spec.sections["table"]["rules"])
+
+    def use_rules(self, rules: str) -> None:
+        """Switches the table off, and gives it the felt for those rules."""
+        self.switch_off(cleanly=True)
+        self._spec, self.covered = TableSpec(merged(self._spec.sections, {"table": {"rules": rules}})), frozenset()
+        self._lay_out(self._spec)
 
     @property
     def is_on(self) -> bool:

@@ -1,48 +1,45 @@
 """One pit's life under faults, from one seed."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, closing, contextmanager
+from contextlib import ExitStack, chdir, closing, contextmanager, suppress
 from pathlib import Path
 from random import Random
 from typing import Any
 from unittest.mock import patch
 from uuid import UUID
 
-import tomli_w
-
-from controller.game.money import MICRO
-from controller.jackpot.accounts import CLAIMED, STAKES
+from controller.game.results.jackpot_changes import PRICED
 from controller.jackpot.keys import issue_key
-from controller.jackpot.ledger_store import LedgerStore, writing_ledger
-from controller.jackpot.schema import LEDGER
+from controller.jackpot.ledger_store import reading_ledger, writing_ledger
+from controller.jackpot.rebuild import sound_postings
+from controller.pit.filed_rounds import filed_round
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
-from controller.protocol.jackpot import Batch, Reply
+from controller.protocol.jackpot import Batch, Message, Receipt, Reply
+from controller.storage.database import StoreFailure
 from controller.storage.site import Site
 from controller.upkeep.checkup import audit_at, check_up
-from hil import judge
 from hil.invariants import Violation
 from hil.rigs.rig import TableSpec
 from hil.rigs.virtual_time import VirtualLoop
-from hil.soak.pit.cashbook import Cashbook, JackpotBox
-from hil.soak.pit.dealer import SEATS, Floor, PitDealer, tag_of
+from hil.soak.pit.cashbook import Cashbook, tag_of
+from hil.soak.pit.dealer import SEATS, Floor, PitDealer
+from hil.soak.pit.felt import FeltRound
+from hil.soak.pit.house import WITHOUT_A_JACKPOT, House, rule_sets
 from hil.soak.pit.machines import Network, NetworkCable, ServerMachine, TableMachine
 from hil.soak.pit.pit_boss import PitBoss
 from hil.soak.pit.technician import Disk, PitTechnician, tags_in_ledger
+from hil.soak.pit.worths import Worths
 from hil.soak.session import Tally, scratch_folder
 
 EXCUSES = "What the books could not know"
-VERDICT = "no hit was paid twice, the ledger had every other chip and payment, and every audit passed."
+VERDICT = "every meter, hit and box came out to the cent, no hit was paid twice, and every audit passed."
 
 # A journal stores the path of a damaged file, and a replay needs the same bytes.
 _WORKING_FOLDER = Path("/proc/self/cwd")
 _TABLES = ("A", "B", "C")
-_RULES: list[dict[str, Any]] = [
-    {},
-    {"jackpot": {"odds_are": "for"}},
-    {"rounding": {"unit": 500}, "jackpot": {"stake": 100, "awards": {"full_house": "9:2"}}},
-    {"based_on": "one-meter"},
-]
 _SECONDS_A_MOVE, _A_MOVE_HAS_A_FAULT, _IT_IS_PUT_RIGHT, _THE_BOSS_LOOKS = 0.012, 0.025, 0.04, 0.04
+_THE_BOSS_AMENDS, _A_POOL_IS_CHANGED, _THE_RULES_CHANGE = 0.008, 0.003, 0.0005
 _A_HIT_IS_LOST, _SECONDS_A_NIGHT = 0.08, 4
 _MOST_MOVES_A_ROUND, _MOST_MOVES_TO_CLOSE = 200, 1500
 
@@ -63,12 +60,11 @@ def soak(seed: int, rounds: int) -> Tally:
 
 
 @contextmanager
-def open_pit(seed: int, tally: Tally, rules: dict[str, Any] | None = None) -> Iterator["Pit"]:
-    """A new pit in a scratch folder. `rules` are changes to the standard ones, and otherwise the seed chooses."""
+def open_pit(seed: int, tally: Tally, rules: str | None = None) -> Iterator["Pit"]:
+    """A new pit in a scratch folder. Without `rules` to start on, the seed chooses."""
     with scratch_folder() as folder, chdir(folder), ExitStack() as stack:
         _seed_the_ids(stack, Random(-seed))
-        random = Random(seed)
-        yield Pit(_WORKING_FOLDER, random, random.choice(_RULES) if rules is None else rules, tally, stack)
+        yield Pit(_WORKING_FOLDER, Random(seed), rules, tally, stack)
 
 
 def _seed_the_ids(stack: ExitStack, random: Random) -> None:
@@ -83,15 +79,20 @@ class Pit:
     `play` deals under random faults. For one fault at a chosen moment, work the machines and call `until`.
     """
 
-    def __init__(self, folder: Path, random: Random, rules: dict[str, Any], tally: Tally, stack: ExitStack) -> None:
+    def __init__(self, folder: Path, random: Random, rules: str | None, tally: Tally, stack: ExitStack) -> None:
         self._folder, self._random, self._tally, self._stack = folder, random, tally, stack
         self.loop = stack.enter_context(closing(VirtualLoop(lambda: random.uniform(0.001, 0.006))))
         self.account: list[str] = []
-        (rule_file := folder / "rules.toml").write_text(tomli_w.dumps({"based_on": "standard", **rules}))
-        self._rules = str(rule_file)
-        self.server = Disk(server := ServerMachine(folder / "server", self._rules, self.loop.clock), lambda: None)
-        self._cash = Cashbook(judge.described(server.settings.rules), server.settings.pools, excuses=tally.undetectable)
+        self._overheard: Violation | None = None
+        self._rule_sets = rule_sets(folder)
+        self._server = server = ServerMachine(
+            folder / "server", rules or random.choice(self._rule_sets), self.loop.clock
+        )
+        self._without_a_jackpot = [_TABLES[-1]] if not rules and random.random() < 0.2 else []
+        self._cash = Cashbook(Worths(server.settings.pools), tally.undetectable)
         self.floor = Floor(self._cash, random, tally.rounds)
+        self._house = House(server, self.floor)
+        self.server = Disk(server, lambda: None, self._house.change_the_pools_if_due)
         self.network = Network(server, random, tally.faults, self._overhear)
         self._boss, self.technician = (
             PitBoss(server, self.floor),
@@ -118,8 +119,8 @@ class Pit:
         return [self.server, *(disk for _, disk in self.tables)]
 
     @property
-    def _boxes_in_play(self) -> list[JackpotBox]:
-        return [box for dealer, _ in self.tables if dealer.machine.has_run for box in dealer.boxes_in_play]
+    def _rounds_in_play(self) -> list[FeltRound | None]:
+        return [dealer.round_in_play for dealer, _ in self.tables if dealer.machine.has_run]
 
     def play(self, rounds: int) -> None:
         for _ in range(rounds * _MOST_MOVES_A_ROUND):
@@ -127,6 +128,7 @@ class Pit:
                 return
             if self._random.random() < _A_MOVE_HAS_A_FAULT:
                 self._upset()
+            self._run_the_house()
             self._put_right(_IT_IS_PUT_RIGHT)
             self._move()
         raise Violation("The tables have stopped dealing.")
@@ -140,10 +142,12 @@ class Pit:
         for _, disk in self.tables[len(_TABLES) :]:
             self._scrap(disk)
         self.until(self.is_at_rest)
+        self._move()
         server = self.server.machine.data
-        with LEDGER.reading(server) as sql:
-            stakes, paid = -(ledger := LedgerStore(sql)).balance(STAKES) // MICRO, self._boss.paid_by_box(ledger)
-        self._cash.balance(stakes, paid, surviving | tags_in_ledger(server))
+        with ARCHIVE.reading(server) as archive, reading_ledger(Site(server)) as ledger:
+            filed = [filed_round(archive, each) for (each,) in archive.execute("SELECT id FROM rounds").fetchall()]
+            self._cash.booked |= tags_in_ledger(server)
+            self._cash.balance(ledger, [each for each in filed if not each.versions[-1].is_abandoned], surviving)
         if not (checkup := check_up(Site(server))).is_clean:
             raise Violation(f"The daily check fails: {checkup.damage + checkup.differences}")
         if waiting := audit_at(Site(server)).in_transit:
@@ -153,8 +157,7 @@ class Pit:
         if not all(dealer.is_idle for dealer, _ in self.tables):
             return False
         self.loop.run_for(3)
-        with LEDGER.reading(self.server.machine.data) as sql:
-            return not LedgerStore(sql).balance(CLAIMED) and all(dealer.is_idle for dealer, _ in self.tables)
+        return self._boss.has_nothing_to_do and all(dealer.is_idle for dealer, _ in self.tables)
 
     def until(self, condition: Callable[[], object]) -> None:
         """Lets the dealers and the pit boss work, with no new fault."""
@@ -162,28 +165,33 @@ class Pit:
             if condition():
                 return
             self._move()
-            self._boss.look(self._boxes_in_play)
+            self._boss.look(self._rounds_in_play)
         stuck = [
             f"{dealer.machine.name}: {[each.text for each in dealer.machine.view.notices]}" for dealer, _ in self.tables
         ]
         raise Violation(f"With every fault mended, the pit never comes to rest. {stuck}")
 
+    def _run_the_house(self) -> None:
+        random, (dealer, _) = self._random, self._random.choice(self.tables)
+        if self._server.is_on and dealer.dealt and random.random() < _THE_BOSS_AMENDS:
+            self._boss.amend(dealer.any_round())
+        if self._server.is_on and random.random() < _A_POOL_IS_CHANGED:
+            self._house.change_a_pool()
+        if random.random() < _THE_RULES_CHANGE:
+            self._house.change_the_rules(random.choice(self._rule_sets))
+
     def _move(self) -> None:
-        (dealer, disk), pools_paid = self._random.choice(self.tables), self._pools_paid
+        if self._overheard:
+            raise self._overheard
+        (dealer, disk), pools_paid = self._random.choice(self.tables), self.floor.pools_paid
         if dealer.machine.is_on:
             dealer.move()
-        if self._pools_paid > pools_paid and not self.floor.is_closing and self._random.random() < _A_HIT_IS_LOST:
+        if self.floor.pools_paid > pools_paid and not self.floor.is_closing and self._random.random() < _A_HIT_IS_LOST:
             self._lose_the_hit(disk)
         if not self.floor.is_closing and self._random.random() < _THE_BOSS_LOOKS:
             off = [dealer.machine.name for dealer, _ in self.tables[: len(_TABLES)] if not dealer.machine.is_on]
-            self._boss.look(self._boxes_in_play, gone=off if self._random.random() < 0.3 else ())
+            self._boss.look(self._rounds_in_play, gone=off if self._random.random() < 0.3 else ())
         self.loop.run_for(_SECONDS_A_MOVE)
-
-    @property
-    def _pools_paid(self) -> int:
-        return sum(
-            self._tally.rounds[f"paid {row['name']}"] for row in self._cash.rules["jackpot"]["rows"] if "pool" in row
-        )
 
     def _lose_the_hit(self, disk: Disk) -> None:
         """The worst moment for a restore: the one table that knows of a hit has closed for the night."""
@@ -194,22 +202,30 @@ class Pit:
         disk.stays_off_until = self.loop.time() + _SECONDS_A_NIGHT
         self.technician.restore(self.server)
 
-    def _overhear(self, batch: Batch, reply: Reply | None) -> None:
-        answered = {receipt.id for receipt in reply.receipts} if reply else set()
-        for message in batch.messages:
-            change, boxes = message.change, self.floor.rounds.get(tag := tag_of(message))
-            row = self._cash.pool_row(change.award) if change.kind == "claim" else None
-            if row:
-                self._cash.note_claim_sent(tag)
-            if message.id in answered:
-                self._cash.booked.add(tag)
-                if row and boxes:
-                    self._cash.note_claim_answered(row, boxes[change.seat], tag)
+    def _overhear(self, batch: Batch, reply: Reply) -> None:
+        receipts = {receipt.id: receipt for receipt in reply.receipts}
+        for message in (each for each in batch.messages if each.id in receipts):
+            self._cash.booked.add(tag_of(message))
+            if message.change.kind in PRICED:
+                self._check_price(message, receipts[message.id])
+
+    def _check_price(self, message: Message, receipt: Receipt) -> None:
+        """It runs within a table's call, so what it finds is kept for the next move."""
+        try:
+            with suppress(StoreFailure), reading_ledger(Site(self._server.data)) as ledger:
+                if self.server.is_suspect:
+                    list(sound_postings(ledger.sql))
+                self._cash.check_price(ledger, message, receipt)
+        except Violation as violation:
+            self._overheard = self._overheard or violation
+
+    def _rules_of(self, table: str) -> str:
+        return WITHOUT_A_JACKPOT if table in self._without_a_jackpot else self._server.rules
 
     def _add_machine(self, table: str, key: str) -> Disk:
         name = table if len(self.tables) < len(_TABLES) else f"{table}, copy {len(self.account)}"
         changes: dict[str, Any] = {
-            "table": {"id": table, "seats": SEATS, "rules": self._rules, "data": str(self._folder / name)},
+            "table": {"id": table, "seats": SEATS, "rules": self._rules_of(table), "data": str(self._folder / name)},
             "reader": {"driver": "shuffler"},
             "link": {"urls": ["http://127.0.0.1"], "key_file": "key"},
             "timing": {"dwell_ms": 0, "hold_off_ms": 0},
@@ -248,6 +264,8 @@ class Pit:
     def clone(self, disk: Disk, machine: TableMachine) -> None:
         image = self.technician.take_image(disk) if self._random.random() < 0.7 else disk.images[-1]
         twin = self._add_machine(machine.name, machine.cable.key)
+        (original, _), (copy, _) = next(each for each in self.tables if each[1] is disk), self.tables[-1]
+        copy.dealt = [*original.dealt]
         twin.backups, twin.images = [*disk.backups], [image]
         self.technician.copy_back(twin, image)
 
@@ -258,6 +276,11 @@ class Pit:
         self.tables = [each for each in self.tables if each[1] is not disk]
 
     def _put_right(self, chance: float) -> None:
+        for dealer, _ in self.tables:
+            machine = dealer.machine
+            rules = self._rules_of(machine.settings.file.table.id)
+            if machine.rules != rules and (chance == 1 or not dealer.felt) and self._random.random() < chance:
+                machine.use_rules(rules)
         for disk in self._disks:
             if disk.is_suspect and self._random.random() < chance / (1 if chance == 1 else 3):
                 self.technician.check(disk)

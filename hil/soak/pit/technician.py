@@ -44,6 +44,7 @@ class Disk:
 
     machine: Machine
     on_lost_history: Callable[[], None]
+    before_starting: Callable[[], None] = lambda: None
     backups: list[Copy] = field(default_factory=list)
     images: list[Copy] = field(default_factory=list)
     is_suspect: bool = False
@@ -106,11 +107,13 @@ class PitTechnician:
     def switch_on(self, disk: Disk) -> None:
         """A program that refuses its files is mended at once."""
         try:
+            disk.before_starting()
             disk.machine.switch_on()
         except Problem:
             if not disk.is_suspect:
                 raise
             self.check(disk)
+            disk.before_starting()
             disk.machine.switch_on()
 
     def check(self, disk: Disk) -> None:

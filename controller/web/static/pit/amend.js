@@ -1,8 +1,8 @@
 /** The form shows the round as it stands. Whatever is changed in it becomes a correction. */
 import { capital, el } from "../dom.js";
 import { asTyped } from "../money.js";
+import { drawPreview } from "./accounts.js";
 import { obeyed, post } from "./api.js";
-import { drawPreview } from "./differences.js";
 import { amountIn, ask, field, KEEP_OPEN, menu, pinField, reasonField, tick } from "./parts.js";
 import { STREETS } from "./round.js";
 
@@ -67,6 +67,7 @@ function seatFields(seat, { offers_jackpot, has_unseen_boxes, side_wagers }) {
   const name = (what) => `${what}${seat.seat}`;
   const streets = Object.entries(STREETS);
   const decisions = [
+    ...(seat.street ? [] : [[decisionOf(seat), `${seat.play === 0 ? "Folded" : "Played"}, on a street that is not known`]]),
     ...streets.slice(has_unseen_boxes ? 0 : 1).map(([street, when]) => [`play ${street}`, `Played ${when}`]),
     ...streets.slice(1).map(([street, when]) => [`fold ${street}`, `Folded ${when}`]),
   ];

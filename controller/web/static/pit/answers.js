@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { money } from "../money.js";
 import { get, obeyed, post } from "./api.js";
-import { amountIn, ask, cards, field, moneyField, pinField, reasonField, showPaper, tick } from "./parts.js";
+import { amountIn, ask, askToEnter, cards, field, moneyField, pinField, reasonField, showPaper, tick } from "./parts.js";
 
 const PATIENCE_SECONDS = 12;
 
@@ -28,23 +28,21 @@ export const checkCards = ({ table, round, text, hit }) => ask(
   },
 );
 
-export const payRest = ({ text, hit }) => ask(
+export const payRest = ({ text, hit }) => askToEnter(
   `Pay ${money(hit.owed, true)}`,
-  [el("p", `${text}. This records the money as handed over. A large hit takes a second supervisor too.`), reasonField(), pinField()],
+  [el("p", `${text}. This records the money as handed over. A large hit takes a second supervisor too.`)],
   "Record as paid",
-  ({ reason, pin }) => post("pay", { id: hit.id, amount: hit.owed, reason, pin }),
+  (signed) => post("pay", { id: hit.id, amount: hit.owed, ...signed }),
 );
 
-export const confirmOwed = ({ text, hit }) => ask(
+export const confirmOwed = ({ text, hit }) => askToEnter(
   `Is ${money(hit.owed, true)} still owed?`,
   [
-    el("p", `${text}, hit id ${hit.uid}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now.`),
+    el("p", `${text}, hit id ${hit.uid}. Look for a slip or a cage record of paying it, and key what was paid: 0 if nothing was. No money moves now. Destroy any slip that was not paid, since a new one can then be printed.`),
     moneyField("Already paid of that", "paid"),
-    reasonField("What you checked"),
-    pinField(),
   ],
   "Confirm",
-  ({ paid, reason, pin }) => post("confirm", { id: hit.id, paid: amountIn(paid), reason, pin }),
+  (signed, { paid }) => post("confirm", { id: hit.id, paid: amountIn(paid), ...signed }),
 );
 
 export const writeOff = ({ table }) => ask(
@@ -58,17 +56,15 @@ export const writeOff = ({ table }) => ask(
   ({ reason, pin }) => post("write_off", { table, reason, pin }),
 );
 
-export const recordRecovery = ({ text, recovery }) => ask(
+export const recordRecovery = ({ text, recovery }) => askToEnter(
   text,
   [
-    el("p", "Key what the player really gave back. Until then the house bears it."),
+    el("p", "Key what the player really gave back, counting any unpaid slip that you have taken back. Until then the house bears it."),
     moneyField("Given back", "amount", recovery.amount),
     tick("No more will come", "is_all", false),
-    reasonField(),
-    pinField(),
   ],
   "Record it",
-  ({ amount, is_all, reason, pin }) => post("recover", { id: recovery.hit, amount: amountIn(amount), is_all: Boolean(is_all), reason, pin }),
+  (signed, { amount, is_all }) => post("recover", { id: recovery.hit, amount: amountIn(amount), is_all: Boolean(is_all), ...signed }),
 );
 
 export async function showSlip(id) {

@@ -70,6 +70,12 @@ export function ask(title, body, action, submit) {
   return asking;
 }
 
+/** Asks for an entry in a box's account. It has one name however often it is sent, so a lost answer does no harm. */
+export function askToEnter(title, body, action, submit) {
+  const entry = crypto.randomUUID();
+  return ask(title, [...body, reasonField(), pinField()], action, ({ reason, pin, ...typed }) => submit({ entry, reason, pin }, typed));
+}
+
 /** `printing()` puts a printing on the record, and gives the slip as it is to be printed. */
 export function showPaper(slip, printing) {
   const [dialog, paper] = [$("dialog"), el("pre.slip", slip)];

@@ -1,9 +1,9 @@
 /** One closed round: what it paid and why, and its replay. */
 import { capital, el } from "../dom.js";
 import { money } from "../money.js";
+import { drawAccounts } from "./accounts.js";
 import { amend, countersign, withdraw } from "./amend.js";
 import { get, post } from "./api.js";
-import { drawDifferences } from "./differences.js";
 import { badge, button, cards, clock, dayAndClock, offset, person, showPaper } from "./parts.js";
 import { replay } from "./replay.js";
 import { marksOf } from "./search.js";
@@ -37,7 +37,7 @@ function draw(main, pit, round, number, reload) {
       el("div.buttons", pit.isSupervisor && latest.status !== "void" && button("Amend", () => amend(round, reload)),
         Object.entries(version.slips).map(([seat, slip]) => button(`Slip, seat ${seat}`, () => showPaper(slip, isInForce && pit.isSupervisor && (() => post("print_slip", { id: round.id, seat: Number(seat) }))))), button("Print", () => print()))),
     ...round.amendments.map((each) => amendment(each, round, pit, reload)),
-    drawDifferences(round, pit.isSupervisor, reload),
+    drawAccounts(round, pit.isSupervisor, reload),
     ...round.alerts.map(alert),
     round.versions.length > 1 && el("div.buttons.versions", round.versions.map(choice)),
     showdown(record),

@@ -1,0 +1,60 @@
+"""What all of a supervisor's orders to a ledger share: who gives them, a second signature, and the record."""
+
+from dataclasses import dataclass
+
+from controller.game.terms import Person, Role
+from controller.jackpot import recovery
+from controller.jackpot.ledger_store import RECORD, LedgerStore
+from controller.jackpot.records import Proposal
+from controller.problem import Problem
+from controller.validation import MachineModel, Model, Remark
+
+
+class Signature(Model):
+    """Who gives an order, and why."""
+
+    by: Person
+    reason: Remark
+
+
+@dataclass(frozen=True)
+class SignedOrders:
+    ledger: LedgerStore
+    signature: Signature
+
+    def __post_init__(self) -> None:
+        if self.signature.by.role is not Role.SUPERVISOR:
+            raise Problem(f"{self.signature.by} is not a supervisor.")
+
+    def record(self, kind: str, what: str, about: str, facts: MachineModel) -> None:
+        """Enters an order with its `facts`."""
+        self.ledger.post_order(kind, self._signed(what), about, facts)
+
+    def _other_signer(self, what: str) -> str | None:
+        """Names the supervisor who has signed for the same change already, in words for the record.
+
+        With none, it keeps this supervisor's signature for the next to find, and returns None.
+        """
+        head, supervisor = self.ledger.head, self.signature.by
+        if (first := head.proposal) and first.what == what and first.by.id != supervisor.id:
+            head.proposal = None
+            return f", with {first.by}"
+        head.proposal = Proposal(what, supervisor)
+        self._record("proposal", f"Signed for, and awaiting a second supervisor: {what}")
+        return None
+
+    @property
+    def _unsuspended(self) -> LedgerStore:
+        if suspension := self.ledger.history.suspension:
+            raise Problem(recovery.describe(suspension))
+        return self.ledger
+
+    def _money(self, amount: int) -> str:
+        return self.ledger.head.currency.format(amount)
+
+    def _record(self, kind: str, what: str, about: str = RECORD) -> str:
+        self.ledger.post_order(kind, self._signed(what), about)
+        return what
+
+    def _signed(self, what: str) -> str:
+        return f"{what}, by {self.signature.by}: {self.signature.reason}"
