@@ -1,6 +1,6 @@
 """The language in which sentences are made. Without a catalogue it is the English of the source."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,6 +13,8 @@ class Language:
 
     locale: str = "en_US"
     catalogue: NullTranslations = field(default_factory=NullTranslations)
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The house's own words for some of the rules' names."""
 
 
 ENGLISH = Language()

@@ -2,21 +2,22 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import structlog
 
 from controller.game.terms import spoken
 from controller.house.currency import Currency
+from controller.language import N_
 from controller.protocol.jackpot import MeterBoard
 from drivers.alpha_sign import AlphaSign
 from drivers.device import watching
 from drivers.reports import Offline, Report
 from drivers.serial_port import SerialSettings
 
-SIGN = "LED sign"
+SIGN = N_("LED sign")
 CELEBRATION_SECONDS, STEADY_SECONDS = 60, 10
 
 log = structlog.get_logger()
@@ -28,6 +29,7 @@ class Signwriter:
 
     board: Callable[[], MeterBoard | None]
     clock: Callable[[], float] = time.monotonic
+    names: Mapping[str, str] = field(default_factory=dict)
     _known: set[int] | None = None
     _celebrating: tuple[int, float] = (0, 0)
 
@@ -39,11 +41,16 @@ class Signwriter:
         if self._known is not None and hits - self._known:
             self._celebrating = max(hits - self._known), self.clock() + CELEBRATION_SECONDS
         self._known = hits | (self._known or set())
-        pages = [f"{spoken(pool).upper()} {money(amount)}" for pool, amount in board.meters.items()]
+        pages = [f"{self._name_of(pool)} {money(amount)}" for pool, amount in board.meters.items()]
         for winner in board.winners:
             if winner.hit == self._celebrating[0] and self.clock() < self._celebrating[1]:
-                pages = [f"{spoken(winner.award).upper()} JACKPOT!", money(winner.amount), f"TABLE {winner.table}"]
+                pages = [f"{self._name_of(winner.award)} JACKPOT!", money(winner.amount), f"TABLE {winner.table}"]
         return [f"SIMULATED {page}" if board.terms.mode == "test" else page for page in pages]
+
+    def _name_of(self, term: str) -> str:
+        """The house's own name for a pool, if a sign can show it."""
+        own = self.names.get(term)
+        return (own if own and own.isascii() else spoken(term)).upper()
 
 
 @dataclass
@@ -69,7 +76,10 @@ class SignStatus:
 
 @contextmanager
 def showing(
-    settings: SerialSettings | None, board: Callable[[], MeterBoard | None], status: SignStatus
+    settings: SerialSettings | None,
+    board: Callable[[], MeterBoard | None],
+    names: Mapping[str, str],
+    status: SignStatus,
 ) -> Iterator[None]:
-    with watching({SIGN: AlphaSign(settings, Signwriter(board).pages)} if settings else {}, status.hear):
+    with watching({SIGN: AlphaSign(settings, Signwriter(board, names=names).pages)} if settings else {}, status.hear):
         yield

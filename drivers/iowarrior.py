@@ -4,6 +4,7 @@ import time
 from collections.abc import Collection
 from typing import Literal
 
+from controller.language import N_
 from drivers.board import Board, high_bits
 from drivers.device import DeviceError, Reports
 from drivers.reports import Levels, Online
@@ -45,4 +46,4 @@ def _ask(special: Interface) -> Levels:
         answer = special.read()
         if answer.startswith(b"\xff") and len(answer) > PORTS:
             return Levels(high_bits(answer[1 : PORTS + 1]))
-    raise DeviceError("It has stopped answering. Unplug it and plug it in again.")
+    raise DeviceError(N_("It has stopped answering. Unplug it and plug it in again."))

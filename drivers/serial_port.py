@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 import serial
 from pydantic import Field
 
+from controller.language import N_
 from controller.validation import PRINTABLE, Model, Whole
 from drivers.device import IDLE_SECONDS, DeviceError
 
@@ -62,7 +63,7 @@ class Line:
         try:
             yield
         except _FAILURES:
-            raise DeviceError("Unplugged. Check its cable and power.") from None
+            raise DeviceError(N_("Unplugged. Check its cable and power.")) from None
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from typing import Literal
 
+from controller.language import N_
 from drivers.device import DeviceError, Reports
 from drivers.reports import Offline, Online, Packet, Report, Retried
 from drivers.serial_port import Line, SerialSettings, open_line
@@ -15,8 +16,8 @@ STORE_SECONDS = 0.5
 
 _STATUS: dict[str, Online | Offline] = {
     "READY": Online(),
-    "JAM": Offline("The shuffler is jammed. Clear it."),
-    "DOOR": Offline("The shuffler's door is open. Close it."),
+    "JAM": Offline(N_("The shuffler is jammed. Clear it.")),
+    "DOOR": Offline(N_("The shuffler's door is open. Close it.")),
 }
 
 
@@ -31,12 +32,12 @@ class Shuffler(SerialSettings):
                     yield from _take(frame, line) if frame else [Retried()]
                     heard_at = time.monotonic() if frame else heard_at
                 yield None
-        raise DeviceError("The shuffler is silent. Check its power, its cable and the baud rate.")
+        raise DeviceError(N_("The shuffler is silent. Check its power, its cable and the baud rate."))
 
 
 def _take(frame: Frame, line: Line) -> Iterator[Report]:
     if frame.kind == "BEAT":
-        yield _STATUS.get(frame.text, Offline("The shuffler is not ready. Look at its panel."))
+        yield _STATUS.get(frame.text, Offline(N_("The shuffler is not ready. Look at its panel.")))
     elif frame.kind != "ACK":
         yield (packet := _packet(frame))
         if packet.stored.wait(STORE_SECONDS):

@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from socket import AF_UNIX, SOCK_SEQPACKET, socket
 from typing import Literal
 
+from controller.language import N_
 from drivers.board import Board, Hardware, LampBoard, SetHigh, bitmap_of, high_bits
 from drivers.device import IDLE_SECONDS, DeviceError, Reports
 from drivers.reports import Levels, Online
@@ -32,7 +33,7 @@ class Simulated(Hardware):
                 wire.connect(self.path)
                 yield wire
         except OSError:
-            raise DeviceError("Unplugged. Plug it in again.") from None
+            raise DeviceError(N_("Unplugged. Plug it in again.")) from None
 
 
 class SocketBoard(Simulated, Board):

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from controller.language import N_
 from controller.validation import Label, Whole
 from drivers.board import Hardware
 from drivers.device import IDLE_SECONDS, DeviceError
@@ -97,7 +98,7 @@ class UsbDevice(Hardware):
                 usb.util.claim_interface(device, number)
             yield [Interface(device, number) for number in numbers]
         except usb.core.USBError as error:
-            raise DeviceError(_REMEDIES.get(error.errno, "Unplugged. Check its cable.")) from None
+            raise DeviceError(_REMEDIES.get(error.errno, N_("Unplugged. Check its cable."))) from None
         finally:
             with suppress(usb.core.USBError):
                 if device is not None:

@@ -96,11 +96,16 @@ class Table(Crew):
         self.stack(**cards)
         self.next()
 
-    def go_to(self, phase, play=True):
+    def go_to(self, phase, play=True, keying=True):
+        """With `keying`, a box that the showdown asks about gets the least stakes."""
         Dealer(self, STREETS if play else ()).go_to(phase)
+        if keying:
+            self.key_what_is_asked()
 
     def finish(self):
         self.go_to("showdown")
+        if self.view.has_cards_to_confirm and self.hold:
+            self.confirm_cards()
         self.clear()
         self.next()
 

@@ -14,6 +14,7 @@ from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
 from controller.house.sections import is_loopback
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, with_examples, without_settings
+from controller.jackpot.schema import LEDGER
 from controller.odds.figures import percent, worries
 from controller.odds.progressive import JackpotOdds, jackpot_odds, poor_rows
 from controller.odds.side_wagers import quick_edge
@@ -32,6 +33,8 @@ def check(
     if not (content or file in SHIPPED):
         raise Problem(f"{file} holds no settings. Check that it is the right file, and that it was saved.")
     settings = settings_in(Path(file)) if content.keys() & {"server", "table", "reader", "inputs"} else None
+    if settings and not settings.site.may_have(LEDGER) and (reason := settings.ledger.why_not_open()):
+        raise Problem(f"{file}: {reason}")
     rules, currency = (settings.rules, settings.file.currency) if settings else (load_rules(file), Currency())
     pools, given = (settings.pools, settings.file.pools) if settings else (with_examples(rules.jackpot, {}), {})
     summary, warnings = f"the {rules.name} rules", rule_warnings(rules)

@@ -11,7 +11,7 @@ import typer
 from controller.cli.ledgers import AnyConfig, AnyData, AnyTable, Where
 from controller.cli.options import Json
 from controller.cli.printing import round_lines
-from controller.game.results.record import Record
+from controller.game.results.record import Record, net_of
 from controller.game.rules.progressive import ENVY
 from controller.game.terms import spoken
 from controller.game.view.corrections import draw_correction
@@ -23,7 +23,8 @@ from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.slips.large_wins import WinSlips
-from controller.upkeep.stores import check_store, decimals_at, tax_at
+from controller.slips.paper import COPY
+from controller.upkeep.stores import check_store, decimals_at, slip_settings_at
 
 
 def history(
@@ -53,10 +54,10 @@ def history(
     records = (each.model_copy(update={"decimals": decimals}) if each.decimals is None else each for each in stored)
     if not slips:
         return print_records(records, as_json, zone)
-    tax = tax_at(site)
+    tax, language = slip_settings_at(site)
     for record in list(records)[-1:] if number else records:
         currency = Currency(code=record.currency, decimals=record.decimals)
-        for slip in WinSlips(record, currency, tax, zone, None).by_seat(["COPY"]).values():
+        for slip in WinSlips(record, currency, tax, language, zone, None).by_seat([COPY]).values():
             print(f"{slip}\n", flush=True)
     return None
 
@@ -87,7 +88,9 @@ def _lines(record: Record, zone: tzinfo | None) -> Iterator[str]:
     yield ", ".join(
         filter(None, (title, record.table, when, f"{record.rules} rules", f"dealt by {record.dealt_by}", *marks))
     )
-    yield from round_lines(record.round, record.result, money, {each.seat: each.amount for each in record.awards})
+    yield from round_lines(
+        record.round, record.result, money, {each.seat: net_of(each, record) for each in record.awards}
+    )
     if record.id:
         yield f"Id       {record.id}"
     if record.burns:

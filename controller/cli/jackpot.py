@@ -15,6 +15,7 @@ from controller.jackpot import recovery
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
+from controller.jackpot.signed_orders import waiting_proposals
 from controller.ops.backup import working_copy
 from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
@@ -60,7 +61,7 @@ def status(data: AnyData = None, config: AnyConfig = None) -> None:
         money = ledger.head.currency.format
         for award, pool in ledger.head.pools.items():
             print(f"{spoken(award)}: {pool.in_words(ledger.head.currency)}")
-        if proposal := ledger.head.proposal:
+        for proposal in waiting_proposals(ledger):
             print(f"\n{proposal.by} has signed for a change, which awaits a second supervisor: {proposal.what}.")
         print("\nAccounts, to the minor unit below:")
         for account, micros in sorted(ledger.head.balances.items()):
@@ -84,7 +85,7 @@ def hits(data: AnyData = None, config: AnyConfig = None) -> None:
     with reading_ledger(Where(data, config).site) as ledger:
         for hit in ledger.hits():
             where = f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M}  {hit.table}, round {hit.round}, seat {hit.seat}"
-            tax = ", tax" * ledger.head.tax.applies(hit.gain + hit.envy, hit.stake)
+            tax = ", tax" * ledger.head.is_taxable(hit.gain + hit.envy, hit.stake)
             amount = ledger.head.currency.format(hit.amount)
             print(f"{hit.id:>7}  {where}  {spoken(hit.award)} {amount}  {hit.status}{tax}")
             for remark in (f"Id {hit.uid}", *hit.remarks):

@@ -8,7 +8,7 @@ import typer
 from pydantic import ValidationError
 
 from controller.cli.jackpot import HitNumber, app
-from controller.cli.ledgers import AnyConfig, AnyData, By, Reason, Where, as_supervisor
+from controller.cli.ledgers import SIGNED, AnyConfig, AnyData, By, Reason, Where, as_supervisor
 from controller.cli.options import Config, Data, by_name, money_option
 from controller.game.money import MAX_STAKE, MICRO
 from controller.jackpot import keys, recovery
@@ -27,7 +27,6 @@ from controller.validation import Label, Model, checked, explain
 __all__ = ["app"]
 
 MAX_EXPORT_BYTES = 16 * 1024
-_SIGNED = "Signed. A second supervisor must run this too."
 
 PoolName = Annotated[str, typer.Argument(metavar="POOL", help="As `uth jackpot status` lists it.")]
 TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id, as in its file.")]
@@ -53,7 +52,7 @@ def set_(
     asked = {"seed": seed, "contribution": contribution, "reserve": reserve, "cap": cap}
     with as_supervisor(Where(data, config), by, reason) as actions:
         done = actions.set_pool(pool.lower(), {name: value for name, value in asked.items() if value is not None})
-    print(f"{done}." if done else _SIGNED)
+    print(f"{done}." if done else SIGNED)
 
 
 @app.command()
@@ -68,7 +67,7 @@ def adjust(
     """Add the house's money to a meter, or take a negative amount back."""
     with as_supervisor(Where(data, config), by, reason) as actions:
         done = actions.adjust(pool.lower(), amount)
-    print(f"{done}." if done else _SIGNED)
+    print(f"{done}." if done else SIGNED)
 
 
 @app.command("change-pools")
@@ -87,7 +86,7 @@ def change_pools(
     with as_supervisor(Where(None, config), by, reason) as actions:
         moves = {old: new.lower() for old, new in by_name("--move", move, actions.ledger.head.pools).items()}
         what, is_done = actions.change_pools(PoolChange(settings.terms, settings.pools, moves))
-    print(f"{what}.", "Restart each table, and any server, on the new rules." if is_done else _SIGNED, sep="\n")
+    print(f"{what}.", "Restart each table, and any server, on the new rules." if is_done else SIGNED, sep="\n")
 
 
 @app.command()
@@ -95,7 +94,7 @@ def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: An
     """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
     with as_supervisor(Where(data, config), by, reason) as actions:
         paid, money = actions.boxes.pay_rest(hit), actions.ledger.head.currency
-    print(f"{money.format(paid)} is recorded as paid." if paid else _SIGNED)
+    print(f"{money.format(paid)} is recorded as paid." if paid else SIGNED)
 
 
 @app.command()
@@ -136,7 +135,7 @@ def write_off(table: TableId, by: By, reason: Reason, data: AnyData = None, conf
     """Stop waiting for a table that cannot resend after a restore. Two supervisors each run it."""
     with as_supervisor(Where(data, config), by, reason) as actions:
         is_done = actions.write_off(table)
-    print(f"Table {table} is written off. {_standing_of(actions.ledger)}" if is_done else _SIGNED)
+    print(f"Table {table} is written off. {_standing_of(actions.ledger)}" if is_done else SIGNED)
 
 
 def _standing_of(ledger: LedgerStore) -> str:
@@ -156,6 +155,9 @@ def export(data: Data, by: By, reason: Reason) -> None:
     with sole_writer(data):
         with as_supervisor(Where(data, None), by, reason) as actions:
             exported = actions.export_pools()
+        if not exported:
+            print(SIGNED, file=sys.stderr)
+            return
         leave_ledger(data, exported.ledger)
     print(exported.model_dump_json(indent=2))
     total = actions.ledger.head.currency.format(sum(exported.balances.values()) // MICRO)

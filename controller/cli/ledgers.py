@@ -19,6 +19,8 @@ from controller.staff.schema import STAFF
 from controller.storage.site import Site
 from controller.validation import checked
 
+SIGNED = "Signed. A second supervisor must run this too, within a day."
+
 AnyData = Annotated[Path | None, typer.Option("--data", metavar="DIR", help="A table's or a server's data folder.")]
 AnyConfig = Annotated[Path | None, typer.Option("--config", metavar="FILE", help="Or a table's or a server's file.")]
 AnyTable = Annotated[str | None, typer.Option("--table", metavar="ID", help="On a server, which table.")]
@@ -55,4 +57,4 @@ def ask_pin(twice: bool = False) -> str:
 def as_supervisor(where: Where, by: str, reason: str) -> Iterator[LedgerAdmin]:
     signature = checked(Signature, {"by": where.roster.authenticate(by, ask_pin()), "reason": reason})
     with writing_ledger(where.site) as ledger:
-        yield LedgerAdmin(ledger, signature)
+        yield LedgerAdmin(ledger, signature, where.roster.may_sign)

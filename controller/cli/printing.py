@@ -18,7 +18,7 @@ def round_lines(
     currency: Currency,
     awards: Mapping[int, int | None] | None = None,
 ) -> Iterator[str]:
-    """`awards` gives, by seat, what the jackpot controller paid."""
+    """`awards` gives, by seat, the gain on a jackpot wager that won."""
     yield f"Board    {write_cards(dealt.board)}"
     verdict = f"  {result.dealer.name}: {'qualifies' if result.dealer.qualifies else 'no pair'}" if result else ""
     yield f"Dealer   {write_cards(dealt.dealer)}{verdict}"

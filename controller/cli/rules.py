@@ -6,15 +6,18 @@ from typing import Annotated
 import typer
 
 from controller.cli.check import print_quick_odds
-from controller.cli.ledgers import By, Reason, Where, as_supervisor
+from controller.cli.ledgers import SIGNED, By, Reason, Where, as_supervisor
 from controller.cli.options import Config
+from controller.cli.printing import progress
 from controller.game.rules import Rules
+from controller.game.rules.comparing import game_pays_more
 from controller.game.rules.printed import changes_between
 from controller.house.fingerprints import rules_fingerprint
 from controller.house.rule_file import load_rules, rule_warnings
 from controller.jackpot import rule_sets
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.jackpot.pools import with_examples
+from controller.odds.figures import edges_of, main_game, percent, worries
 from controller.pit.archive import calendar_at
 from controller.problem import Problem
 from controller.server.settings import load_server_settings
@@ -32,9 +35,10 @@ def approve(
     change_jackpot: Annotated[bool, typer.Option("--change-jackpot", help="For every table on the link.")] = False,
 ) -> None:
     """Approve rules under their own name. Each table that follows that name then asks its dealer to check the felt."""
-    rules, where = load_rules(file), _server(config)
+    rules, where, own = load_rules(file), Where(None, config), load_server_settings(config).rules
     with reading_ledger(where.site) as ledger:
-        warnings = [f"Warning: {warning}" for warning in _review(rules, ledger)]
+        found = _review(rules, ledger)
+    warnings = [f"Warning: {warning}" for warning in dict.fromkeys([*found, *_of_the_main_game(rules)])]
     if warnings and not despite_warnings:
         raise Problem("\n".join([*warnings, "Nothing was approved. If the felt says so, add --despite-warnings."]))
     with as_supervisor(where, by, reason) as actions:
@@ -43,8 +47,8 @@ def approve(
                 "Those rules have another jackpot than the link's. Every table would stop taking jackpot wagers until "
                 "it had the new one. Nothing was approved: add --change-jackpot to do that."
             )
-        done, left_behind = actions.approve_rules(rules), _left_behind(actions.ledger)
-    print(*warnings, f"{done}.", *left_behind, sep="\n")
+        done, left_behind = actions.approve_rules(rules, own), _left_behind(actions.ledger)
+    print(*warnings, f"{done}." if done else SIGNED, *left_behind, sep="\n")
 
 
 @app.command()
@@ -82,6 +86,16 @@ def _review(rules: Rules, ledger: LedgerStore) -> list[str]:
             print(f"{change.what}: {change.was} becomes {change.now}")
     given = {name: pool for name, pool in ledger.head.pools.items() if name in rules.jackpot.pools}
     return rule_warnings(rules) + print_quick_odds(rules, with_examples(rules.jackpot, given), given, currency)
+
+
+def _of_the_main_game(rules: Rules) -> list[str]:
+    """Prints the main game's edge, and returns the warnings. Rules that pay no more than the standard need no count."""
+    if not game_pays_more(load_rules("standard"), rules):
+        return []
+    with progress("Counting every deal", 1) as advance:
+        game = main_game(rules, {}, advance)
+    print(f"The main game gives the house {percent(game.house_edge)} of the Ante.")
+    return list(worries(edges_of(rules, game), None))
 
 
 def _left_behind(ledger: LedgerStore) -> list[str]:

@@ -121,7 +121,8 @@ def _state(state: Json) -> Json:
         "alerts": [alert | {"text": _phrase(alert["text"])} for alert in state["alerts"]],
         "last_void": _phrase(state["last_void"]),
     }
-    return {"software": _UNRECORDED} | state | converted
+    called_at = (state := dict(state)).pop("called_at", None)
+    return {"software": _UNRECORDED, "calls": [called_at] if called_at else []} | state | converted
 
 
 def _round(stored: Json) -> Json:

@@ -38,19 +38,25 @@ def hit(stored: Any) -> Any:
         "part": implied_part(stored.get("award")),
         "forgone": stored.get("paid", 0) if stored.get("is_forgone") else 0,
         "on_slips": None,
+        "found_on_slips": stored.get("paid", 0) - stored.get("paid_in_its_place", 0),
     }
     has_left_its_table = (stored.get("paid") or stored.get("is_left_to_the_pit")) and not stored.get("awaits_its_table")
     return implied | stored | {"awaits_its_table": not has_left_its_table}
 
 
-def on_slips(amount: int, owed: int, printed: list[int]) -> int:
+def on_slips(owed: int, printed: list[int]) -> int:
     """How much of such a hit is on original slips, going by what each printing said was payable."""
-    return amount if owed in printed else max(printed, default=0)
+    return max((payable for payable in printed if payable <= owed), default=0)
 
 
 def resend(stored: Any) -> Any:
     """Format 3 had a second stage of resending, for tables that sent no history."""
     return "due" if stored == "begun" else stored
+
+
+def awaited(stored: Any) -> Any:
+    """Format 3 kept, with each awaited table, who had signed to write it off. Those signatures lapse."""
+    return list(stored)
 
 
 def successor(stored: Any) -> Any:

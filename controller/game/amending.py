@@ -12,6 +12,7 @@ from controller.game import events
 from controller.game.play.amendments import changes_nothing
 from controller.game.play.holds import Hold, hold_on
 from controller.game.refusal import Refused
+from controller.game.results.signatures import unverified
 from controller.game.round import Round
 from controller.game.round.phases import Phase
 from controller.game.state import State
@@ -54,6 +55,8 @@ def amend(closed: Round, reason: str, changes: Sequence[Change], by: Person, sec
         outcome = play(outcome.state, change, by)
     if not outcome.closed:
         if hold := hold_on(outcome.state.round):
+            # Keying the amounts would not help, if an award must then be signed for at the table.
+            hold = Hold.AWARD if unverified(outcome.state.round) else hold
             raise Refused(_NEEDS_THE_TABLE.get(hold, Refusal.LEAVES_A_HOLD(hold=hold)))
         if not changes_nothing(outcome.state):
             outcome = play(outcome.state, events.Next(), by)

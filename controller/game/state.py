@@ -65,7 +65,8 @@ class State(Draft):
     must_reconcile: bool = False
     dealer: Person | None = None
     dealer_since: float = 0
-    called_at: datetime | None = None
+    calls: list[datetime] = field(default_factory=list)
+    """When each call was made that the standing call for a supervisor is for."""
     posted_limits: Limits | None = None
     rules_approved_at: datetime | None = None
     """Set while the rules are the server's, and not the table file's."""

@@ -38,6 +38,8 @@ class Step:
     cleared: list[Alert]
     """Those that a person dealt with at the table."""
     new_hold: Hold | None
+    cancelled: tuple[int, Note] | None
+    """The number of the round whose amendment this event cancelled, and the note of it."""
 
 
 def step(before: State, entry: Entry) -> Step:
@@ -55,7 +57,9 @@ def step(before: State, entry: Entry) -> Step:
     if move.who is Who.SUPERVISOR or amending:
         require_supervisor(stamp)
     _check_approver(state.round if state.set_aside else before.round, stamp)
-    _record(state, stamp, remark or (Noted.MOVE(label=move.label) if amending else None))
+    is_cancelled = bool(before.set_aside and not state.set_aside and remark and move.who is not Who.DEVICE)
+    if not is_cancelled:
+        _record(state, stamp, remark or (Noted.MOVE(label=move.label) if amending else None))
     _follow_through(state, resettle=before.round.phase is not Phase.SHOWDOWN or move.who is not Who.DEVICE)
 
     round_ = state.round
@@ -84,6 +88,7 @@ def step(before: State, entry: Entry) -> Step:
         alerts=[alert for alert in state.alerts if not any(alert is earlier for earlier in before.alerts)],
         cleared=[alert for alert in gone if isinstance(event, events.ClearAlerts) or alert.kind == "call"],
         new_hold=None if new_hold is hold else new_hold,
+        cancelled=(before.round.number, _note(stamp, remark)) if is_cancelled and remark else None,
     )
 
 
@@ -132,10 +137,13 @@ def _check_approver(round_: Round, stamp: Stamp) -> None:
             raise NotPermitted(Refusal.OWN_ROUND())
 
 
+def _note(stamp: Stamp, remark: Phrase) -> Note:
+    return Note(at=stamp.at, text=remark.in_english, phrase=remark, by=stamp.by, approved_by=stamp.approved_by)
+
+
 def _record(state: State, stamp: Stamp, remark: Phrase | None) -> None:
     if remark:
-        note = Note(at=stamp.at, text=remark.in_english, phrase=remark, by=stamp.by, approved_by=stamp.approved_by)
-        state.round.notes.append(note)
+        state.round.notes.append(_note(stamp, remark))
     if stamp.approved_by and not stamp.order:
         state.alerts = [alert for alert in state.alerts if alert.kind != "call"]
 
@@ -159,4 +167,5 @@ def _follow_through(state: State, resettle: bool) -> None:
         round_.decisions.asking_to_fold = False
     if round_.phase is Phase.SHOWDOWN and resettle:
         showdown.resettle(state)
+        keyed_amounts.lock_large_wins(round_)
     awards.guarantee_if_cut_off(state)

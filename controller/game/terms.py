@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, Field
 
-from controller.language import N_, gettext
+from controller.language import LANGUAGE, N_, gettext
 from controller.validation import MachineModel, Whole
 
 MAX_SEATS = 7
@@ -100,14 +100,20 @@ ANY_SUPERVISOR = Person(id="", name="", role=Role.SUPERVISOR)
 _TERMS = (
     N_("Ante"), N_("Blind"), N_("Play"), N_("Jackpot"), N_("Check"), N_("Fold"), N_("Envy"), N_("Award"),
     N_("High card"), N_("Pair"), N_("Two pair"), N_("Three of a kind"), N_("Straight"), N_("Flush"), N_("Full house"),
-    N_("Four of a kind"), N_("Straight flush"), N_("Royal flush"), N_("Community royal"),
+    N_("Four of a kind"), N_("Straight flush"), N_("Royal flush"), N_("Community royal"), N_("Main"),
 )
 # fmt: on
 
 
 def spoken(term: str) -> str:
-    """`four_of_a_kind` as it is printed: Four of a kind."""
-    return gettext(term.replace("_", " ").capitalize())
+    """A name of the rules as the house says it."""
+    english = as_printed(term)
+    return LANGUAGE.get().names.get(english) or gettext(english)
+
+
+def as_printed(term: str) -> str:
+    """`four_of_a_kind` as it is printed in English: Four of a kind."""
+    return term.replace("_", " ").capitalize()
 
 
 def capital(text: str) -> str:

@@ -11,6 +11,9 @@ from pydantic import Field, field_validator
 from controller.game.denomination import Denomination
 from controller.validation import MachineModel, Model, Whole
 
+DOLLARS = "USD"
+"""The currency that every default amount is in."""
+
 
 @cache
 def standard_decimals(code: str) -> int:
@@ -26,7 +29,7 @@ class MoneyFormat(MachineModel):
 
 
 class Currency(Model):
-    code: str = "USD"
+    code: str = DOLLARS
     locale: str = "en_US"
     decimals: Annotated[Whole, Field(ge=0, le=4)] | None = None
 

@@ -1,4 +1,4 @@
-"""The language of the dealer display, the placard and the meter page."""
+"""The language of the dealer display, the placard, the meter page and the slips."""
 
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
@@ -6,11 +6,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pydantic import field_validator
+from pydantic import Field, field_validator
 
+from controller.game.terms import Name, as_printed
 from controller.house.currency import Currency
 from controller.language import Language
-from controller.validation import Model
+from controller.validation import Label, Model
 
 if TYPE_CHECKING:
     from babel.messages import Catalog
@@ -20,7 +21,10 @@ _SOURCE = "en"
 
 
 class DisplaySection(Model):
+    """`names` has what to call a pool or an award, by its name in the rules."""
+
     language: str = _SOURCE
+    names: dict[Name, Label] = Field(default_factory=dict)
 
     @field_validator("language")
     @classmethod
@@ -31,13 +35,19 @@ class DisplaySection(Model):
         return language.strip().lower()
 
     def with_money_of(self, currency: Currency) -> Language:
-        return Language(currency.locale, _translations(self.language))
+        return Language(currency.locale, _translations(self.language), self._own_words)
 
     @property
     def words(self) -> dict[str, str]:
         """For the pages' scripts, by their English."""
         messages = () if self.language == _SOURCE else _catalogue(self.language)
-        return {str(each.id): str(each.string) for each in messages if each.id and not each.pluralizable}
+        return {
+            str(each.id): str(each.string) for each in messages if each.id and not each.pluralizable
+        } | self._own_words
+
+    @property
+    def _own_words(self) -> dict[str, str]:
+        return {as_printed(term): name for term, name in self.names.items()}
 
 
 @cache

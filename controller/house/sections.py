@@ -40,7 +40,7 @@ class ConsoleWeb(SecureWeb):
 
 
 class PitSettings(Calendar):
-    two_to_lower: StrictBool = False
+    two_to_lower: StrictBool = True
     web: ConsoleWeb | None = None
 
 

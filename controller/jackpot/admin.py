@@ -7,6 +7,7 @@ from pydantic import Field
 from controller.game.money import MICRO
 from controller.game.round.setup import Mode
 from controller.game.rules import Rules
+from controller.game.rules.comparing import pays_less
 from controller.game.terms import spoken
 from controller.house.fingerprints import rules_fingerprint
 from controller.jackpot import accounts, places, recovery, repricing, rule_sets
@@ -37,7 +38,7 @@ class LedgerAdmin(SignedOrders):
 
     @property
     def boxes(self) -> BoxOrders:
-        return BoxOrders(self.ledger, self.signature)
+        return BoxOrders(self.ledger, self.signature, self.may_sign)
 
     def set_pool(self, pool: str, changes: dict[str, Any]) -> str | None:
         """Changes a pool's seed, rates or cap. Returns None if that awaits a second supervisor."""
@@ -51,7 +52,7 @@ class LedgerAdmin(SignedOrders):
             raise Problem("That changes nothing.")
         said = [f"{name} from {before[name]} to {value}" for name, value in after.items() if value != before[name]]
         what = f"{spoken(pool)}: {', '.join(said)}"
-        if (other := self._other_signer(what) if head.two_to_lower and new.is_below(old) else "") is None:
+        if (other := self._signers_for(what, new.is_below(old))) is None:
             return None
         self._change(Setting(pool, new))
         return self._record("setting", what + other)
@@ -62,7 +63,7 @@ class LedgerAdmin(SignedOrders):
         if not amount or (before := ledger.meters[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
         what = f"{spoken(pool)} adjusted by {self._money(amount)}"
-        if (other := self._other_signer(what) if ledger.head.two_to_lower and amount < 0 else "") is None:
+        if (other := self._signers_for(what, amount < 0)) is None:
             return None
         self._change(Movement([Transfer(HOUSE, meter(pool), amount * MICRO)]))
         ledger.head.generation += 1
@@ -80,17 +81,29 @@ class LedgerAdmin(SignedOrders):
         change.apply(self.ledger)
         return self._record("pools", f"The pools changed from {before} to {self._holdings()}{other}"), True
 
-    def approve_rules(self, rules: Rules) -> str:
+    def approve_rules(self, rules: Rules, of_the_file: Rules) -> str | None:
+        """Approves a rule set. Returns None if that awaits a second supervisor.
+
+        It is compared with its last approval, or for its first with the rules `of_the_file` of the server.
+        """
         ledger = self._unsuspended
+        rule_sets.check(ledger, rules)
         jackpot = ", and their jackpot became the link's" if rule_sets.changes_the_jackpot(ledger, rules) else ""
-        approved = rule_sets.approve(ledger, rules, self.signature.by)
         what = f"The {rules.name} rules, {rules_fingerprint(rules):.12}, were approved{jackpot}"
-        self.record(rule_sets.KIND, what, rule_sets.subject_of_rules(rules.name), approved)
-        return what
+        earlier = rule_sets.to_compare_with(ledger, rules, of_the_file)
+        if (other := self._signers_for(what, pays_less(earlier, rules))) is None:
+            return None
+        approved = rule_sets.approve(ledger, rules, self.signature.by)
+        self.record(rule_sets.KIND, what + other, rule_sets.subject_of_rules(rules.name), approved)
+        return what + other
 
     def withdraw_rules(self, name: str) -> str:
         rule_sets.withdraw(self._unsuspended, name)
         return self._record("setting", f"The approval of the {name} rules was withdrawn")
+
+    def _signers_for(self, what: str, is_lowering: bool) -> str | None:
+        """As `_other_signer`, for a change that takes two only if it lowers what players can win."""
+        return self._other_signer(what) if is_lowering and self.ledger.head.two_to_lower else ""
 
     def _holdings(self) -> str:
         return recovery.spell_meters(self.ledger, self.ledger.meters)
@@ -108,17 +121,28 @@ class LedgerAdmin(SignedOrders):
         """Signs to stop waiting for a table after a restore. Returns False if that awaits a second supervisor."""
         if not (suspension := self.ledger.history.suspension) or table not in suspension.awaited:
             raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
-        return recovery.sign_write_off(self.ledger, suspension, table, self.signature.by, self.signature.reason)
+        if (other := self._other_signer(what := recovery.writing_off(self.ledger, table))) is None:
+            return False
+        self._record("write_off", what + other)
+        recovery.write_off(self.ledger, suspension, table)
+        return True
 
-    def export_pools(self) -> PoolExport:
-        """Empties the pools for good, to be moved onto a link. Asked again, it gives the same export."""
+    def export_pools(self) -> PoolExport | None:
+        """Empties the pools for good, to be moved onto a link. Returns None if that awaits a second supervisor.
+
+        Asked again, it gives the same export.
+        """
         ledger, head = self._unsuspended, self.ledger.head
         if head.exported is None:
             if ledger.balance(CLAIMED):
                 raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
+            if (other := self._signers_for("The pools moved out to a link", is_lowering=True)) is None:
+                return None
             head.exported = {account: max(0, ledger.balance(account)) for account in accounts.of_pools(head.pools)}
             self._change(Movement([Transfer(account, MOVED, micros) for account, micros in head.exported.items()]))
-            self._record("export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link")
+            self._record(
+                "export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link{other}"
+            )
         money = {"currency": head.terms.currency, "decimals": head.currency.digits, "balances": head.exported}
         return PoolExport.model_validate({"ledger": head.ledger, "mode": head.terms.mode, **money})
 

@@ -19,18 +19,26 @@ WINNERS_SHOWN = 5
 def save(ledger: LedgerStore, hit: Hit) -> None:
     """Stores a hit, and keeps the list of winners in step. Only a verified hit is shown as a winner."""
     hit.needs_confirming = bool(hit.amount > hit.paid and (hit.needs_confirming or ledger.is_rebooking))
+    hit.forgone = min(hit.forgone, hit.excess)
     ledger.save_hit(hit)
     winners = [winner for winner in ledger.head.winners if winner.hit != hit.id]
     if hit.signers and not hit.rejected and hit.award != ENVY:
-        winners.append(Winner(hit=hit.id, table=hit.table, award=hit.award, amount=hit.gain, at=hit.at))
+        winners.append(Winner(hit=hit.id, table=hit.table, award=hit.award, amount=hit.amount - hit.envy, at=hit.at))
     ledger.head.winners = sorted(winners, key=lambda winner: -winner.hit)[:WINNERS_SHOWN]
 
 
 def pay(ledger: LedgerStore, hit: Hit, amount: int) -> None:
     """Books money that was handed to a box. What it was owed of that, it keeps whatever becomes of other rounds."""
+    hit.on_slips = max(0, on_slips(ledger, hit) - max(0, amount))
     _add_to_paid(ledger, hit, amount)
     if amount > 0:
         hit.kept = max(hit.kept, min(hit.paid, hit.amount))
+
+
+def put_on_a_slip(ledger: LedgerStore, hit: Hit, through: int) -> None:
+    """Notes that original slips now cover a hit up to that amount. They are orders to pay, so the box keeps that."""
+    hit.on_slips = max(on_slips(ledger, hit), through - hit.paid)
+    hit.kept = max(hit.kept, min(through, hit.amount))
 
 
 def recover(ledger: LedgerStore, hit: Hit, amount: int) -> None:
@@ -75,7 +83,8 @@ def carry_forward(ledger: LedgerStore, hit: Hit) -> None:
                 hit.paid += earlier.paid
                 hit.recovered += earlier.recovered
                 hit.forgone += earlier.forgone
-                earlier.paid = earlier.recovered = earlier.forgone = 0
+                hit.found_on_slips += earlier.found_on_slips
+                earlier.paid = earlier.recovered = earlier.forgone = earlier.found_on_slips = 0
             save(ledger, earlier)
 
 
@@ -88,8 +97,8 @@ def house_bearing_the_excess(ledger: LedgerStore, *hits: Hit) -> Iterator[None]:
 
 
 def on_slips(ledger: LedgerStore, hit: Hit) -> int:
-    """How much of a hit has been paid, or put on an original slip."""
+    """How much of what a hit is owed is on original slips."""
     if hit.on_slips is None:
         printed = [each.payable for each in ledger.entries(PRINTING, f"slip/{hit.uid}", Printing)]
-        return max(hit.paid, formats.on_slips(hit.amount, hit.owed, printed))
-    return max(hit.paid, hit.on_slips)
+        return formats.on_slips(hit.owed, printed)
+    return hit.on_slips

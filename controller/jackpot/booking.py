@@ -14,7 +14,6 @@ from controller.game.rules.progressive import PoolPart
 from controller.game.terms import Role
 from controller.jackpot import awards, earlier_rounds, places, pool_hits, repricing
 from controller.jackpot.accounts import HOUSE, STAKES
-from controller.jackpot.box_accounts import entries_of
 from controller.jackpot.hits import Hit, round_key_of
 from controller.jackpot.ledger_store import LedgerStore, subject_of, subjects_of
 from controller.jackpot.pool_history import Price
@@ -272,7 +271,7 @@ class Booking:
 
     def _slip(self) -> Hit | None:
         if hit := self._standing_hit():
-            hit.on_slips = max(awards.on_slips(self.ledger, hit), self._change.amount or 0)
+            awards.put_on_a_slip(self.ledger, hit, self._change.amount or 0)
         return hit
 
     def _payment(self) -> Hit | None:
@@ -307,9 +306,7 @@ class Booking:
 
     def _paid_before(self, hit: Hit) -> int:
         """How much of a table's payment is booked already: what the slips showed, and what the dealer left out."""
-        entries = [each.entry for each in entries_of(self.ledger, self._round_key, hit.seat) if each.stands]
-        confirmed = sum(entry.award for entry in entries if entry.is_from_slips)
-        return confirmed + min(hit.paid + hit.recovered - confirmed, self._change.paid_before)
+        return hit.found_on_slips + min(hit.paid + hit.recovered - hit.found_on_slips, self._change.paid_before)
 
     def _rejection(self) -> None:
         if hit := self._standing_hit(self._change.award):

@@ -7,7 +7,7 @@ The part of an entry that is for a jackpot award moves the ledger's own money, a
 those. The rest is chips from the rack, and what is due of that follows from the round's versions (`pit/accounts.py`).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from pydantic import Field
@@ -15,6 +15,7 @@ from pydantic import Field
 from controller.jackpot import awards
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
+from controller.jackpot.pool_history import Price
 from controller.validation import MachineModel
 
 
@@ -36,6 +37,9 @@ class Entry(MachineModel):
     """Amounts that the round lacks, keyed so that its difference is known in money."""
     is_from_slips: bool = False
     """Whether the money had moved already, and only a slip showed it."""
+    kept_before: int = 0
+    on_slips_before: int = 0
+    """These two are what the hit had until this entry, for a reversal to put back."""
     reverses: int | None = None
     """The number of the entry that this takes back."""
 
@@ -71,17 +75,39 @@ def entries_of(ledger: LedgerStore, round_key: str, seat: int) -> list[Entered]:
     ]
 
 
-def newest_hit(ledger: LedgerStore, round_key: str, seat: int) -> Hit | None:
-    """The hit that has a box's jackpot money, if it has ever claimed any."""
-    return next(reversed(ledger.hits_about([f"{round_key}/{seat}"])), None)
+def hits_of(ledger: LedgerStore, round_key: str, seat: int) -> list[Hit]:
+    return ledger.hits_about([f"{round_key}/{seat}"])
 
 
-def book(ledger: LedgerStore, hit: Hit, entry: Entry, sign: int = 1) -> None:
-    """Books an entry's jackpot money, or with a sign of -1 takes that back."""
+def as_one_hit(hits: list[Hit]) -> Hit:
+    """A box's newest hit, as it would be with all that the box holds carried forward to it."""
+    return replace(hits[-1], paid=sum(hit.paid for hit in hits), forgone=sum(hit.forgone for hit in hits))
+
+
+def book(ledger: LedgerStore, hit: Hit, entry: Entry) -> Entry:
+    """Books an entry's jackpot money, and returns the entry as it is to be stored."""
+    entry = entry.model_copy(update={"kept_before": hit.kept, "on_slips_before": awards.on_slips(ledger, hit)})
+    _move(ledger, hit, entry, 1)
+    hit.awaits_its_table &= bool(hit.owed)
+    awards.save(ledger, hit)
+    return entry
+
+
+def take_back(ledger: LedgerStore, hit: Hit, entry: Entered) -> None:
+    """Undoes an entry's jackpot money. The box no longer keeps an amount only because that entry paid it."""
+    _move(ledger, hit, entry.entry, -1)
+    if entry.entry.award > 0 and hit.posting < entry.number and not hit.rejected:
+        hit.on_slips = entry.entry.on_slips_before
+        if hit.event:
+            hit.kept = entry.entry.kept_before
+            awards.price(ledger, hit, Price(hit.from_the_pool, hit.priced_on))
+    awards.save(ledger, hit)
+
+
+def _move(ledger: LedgerStore, hit: Hit, entry: Entry, sign: int) -> None:
     if entry.award > 0:
         awards.pay(ledger, hit, sign * entry.award)
     else:
         awards.recover(ledger, hit, sign * -entry.award)
-    hit.forgone += sign * entry.award_forgone
-    hit.awaits_its_table &= bool(hit.owed)
-    awards.save(ledger, hit)
+    hit.forgone = max(0, hit.forgone + sign * entry.award_forgone)
+    hit.found_on_slips += sign * entry.award if entry.is_from_slips else 0

@@ -90,7 +90,7 @@ class BoxOrders(SignedOrders):
         if hit:
             if entry.award > 0 and not entry.is_from_slips and not self._sign_for(hit):
                 return False
-            box_accounts.book(ledger, hit, entry)
+            entry = box_accounts.book(ledger, hit, entry)
             ledger.head.generation += 1  # If its table still shows it, that must hear of this.
         self.record(kind, what, box_accounts.account_of(round_key), entry)
         return True
@@ -104,14 +104,14 @@ class BoxOrders(SignedOrders):
         standing = [each for each in entries if each.stands]
         if not standing or standing[-1].number != number:
             raise Problem("Only a box's last entry can be reversed. Look again.")
-        mistake, hit = standing[-1].entry, box_accounts.newest_hit(ledger, round_key, seat)
+        mistake, hit = standing[-1].entry, next(reversed(box_accounts.hits_of(ledger, round_key, seat)), None)
         what = f"{where}, seat {seat}: entry {number}, of {self._money(abs(mistake.amount))}, reversed"
         # Otherwise one supervisor could have a large award paid again and again.
         if (other := self._other_signer(what) if hit and hit.takes_two(mistake.award) else "") is None:
             return False
         if hit and (mistake.award or mistake.award_forgone):
             awards.carry_forward(ledger, hit)
-            box_accounts.book(ledger, hit, mistake, sign=-1)
+            box_accounts.take_back(ledger, hit, standing[-1])
         self.record("reversal", what + other, box_accounts.account_of(round_key), Entry(seat=seat, reverses=number))
         return True
 

@@ -65,7 +65,9 @@ class Hit:
     forgone: int = 0
     """How much of any excess will not be recovered."""
     on_slips: int | None = 0
-    """How much of its amount has been put on original slips. None if only the record of printings can say."""
+    """How much is on original slips, and not yet recorded as paid. None if only the record of printings can say."""
+    found_on_slips: int = 0
+    """The part of `paid` that a supervisor confirmed from the slips. Its table may yet tell of that too."""
 
     @property
     def emptied_its_pool(self) -> bool:

@@ -35,7 +35,7 @@ def take(ledger: LedgerStore, hit: Hit, part: PoolPart, of_its_round: list[Hit],
 
 def reject(ledger: LedgerStore, hit: Hit) -> None:
     """Rejects a hit of any kind. An original slip is an order to pay, so one that is out counts as handed over."""
-    if on_a_slip := awards.on_slips(ledger, hit) - hit.paid:
+    if on_a_slip := awards.on_slips(ledger, hit):
         awards.pay(ledger, hit, on_a_slip)
         hit.remarks.append(f"A slip for {ledger.head.currency.format(on_a_slip)} was out, and counts as paid.")
     with awards.house_bearing_the_excess(ledger, hit):

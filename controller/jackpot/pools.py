@@ -45,11 +45,12 @@ def _pool(seed: int, contribution: str, reserve: str) -> Pool:
     return Pool.model_validate({"seed": seed, "contribution": contribution, "reserve": reserve})
 
 
+# The Minor starts above the straight flush's award.
 # Each reserve about pays for its own seed by the time that the pool is next expected to hit.
 _DEFAULTS = dict[str, Pool](
     zip(
         STANDARD_POOLS,
-        (_pool(5_000_000, "10%", "1.5%"), _pool(500_000, "5%", "0.75%"), _pool(100_000, "3%", "0.45%")),
+        (_pool(5_000_000, "10%", "1.5%"), _pool(500_000, "5%", "0.75%"), _pool(150_000, "3%", "0.65%")),
         strict=True,
     )
 )

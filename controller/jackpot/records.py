@@ -10,10 +10,12 @@ from controller.formats import currency as currency_formats
 from controller.formats import ledger as formats
 from controller.game.terms import Person
 from controller.house.currency import Currency
+from controller.house.display import DisplaySection
 from controller.house.tax import Tax
 from controller.jackpot.hits import Hit
 from controller.jackpot.pool_history import Event, PoolState
 from controller.jackpot.pools import Pools
+from controller.language import Language
 from controller.protocol.jackpot import LedgerPoint, Message, Receipt, SharedRules, Winner
 from controller.validation import MachineModel
 
@@ -38,10 +40,11 @@ class PlacedEvent:
 
 @dataclass
 class Proposal:
-    """A change that takes two supervisors, and has one signature."""
+    """A change that takes two supervisors, and has one signature. `what` says all that the second must agree to."""
 
     what: str
     by: Person
+    at: datetime
 
 
 @dataclass
@@ -56,7 +59,7 @@ class Head:
     ledger: str
     terms: SharedRules
     currency: Annotated[Currency, BeforeValidator(currency_formats.of_a_ledger)]
-    tax: Tax
+    tax: Tax | None
     opening: Pools
     pools: Pools
     version: int = 0
@@ -66,10 +69,19 @@ class Head:
     exported: dict[str, int] | None = None
     closed: dict[str, Annotated[str, BeforeValidator(formats.successor)]] = field(default_factory=dict)
     """For each pool that has closed, the open one that has its money."""
-    proposal: Proposal | None = None
+    proposals: list[Proposal] = field(default_factory=list)
+    display: DisplaySection = field(default_factory=DisplaySection)
+    """For the language of its slips."""
     two_to_lower: bool = False
     rule_sets: list[str] = field(default_factory=list)
     terms_in_the_file: SharedRules | None = None
+
+    @property
+    def language(self) -> Language:
+        return self.display.with_money_of(self.currency)
+
+    def is_taxable(self, won: int, stake: int) -> bool:
+        return bool(self.tax and self.tax.applies(won, stake))
 
     def pool_now(self, pool: str) -> str:
         return self.closed.get(pool, pool)
@@ -79,13 +91,13 @@ class Head:
 class Suspension:
     """A wait for the tables to resend, after the ledger has lost history.
 
-    `awaited` has each table that has still to resend, and whoever has signed to write it off.
+    `awaited` has each table that has still to resend.
 
     `furthest` is the latest that any table saw of the history that was lost.
     """
 
     since: datetime
-    awaited: dict[str, list[Person]]
+    awaited: Annotated[list[str], BeforeValidator(formats.awaited)]
     furthest: LedgerPoint | None = None
     lacks_a_hit: bool = False
     """Whether every table has resent, and yet a hit on a pool that one of them witnessed is missing."""

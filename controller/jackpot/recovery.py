@@ -33,14 +33,13 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 
-from controller.game.terms import Person, spoken
+from controller.game.terms import spoken
 from controller.jackpot import places
 from controller.jackpot.delivery import book
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import Incoming, LinkedTable, Suspension
 from controller.protocol.jackpot import LedgerPoint
 
-SIGNATURES_TO_WRITE_OFF = 2
 SUSPENDED = "The ledger was restored, and no table takes jackpot wagers until each has resent."
 
 
@@ -80,7 +79,7 @@ def suspend(ledger: LedgerStore, cause: str) -> None:
     furthest = history.suspension.furthest if history.suspension else None
     history.epoch, history.earlier_epochs = uuid.uuid4().hex, [*history.earlier_epochs, history.epoch]
     history.restored_at = ledger.at
-    history.suspension = Suspension(ledger.at, {member.id: [] for member in keyed or members}, furthest)
+    history.suspension = Suspension(ledger.at, [member.id for member in keyed or members], furthest)
     ledger.head.generation += 1
     for member in members:
         member.resend = "due"
@@ -96,27 +95,22 @@ def note_resent(ledger: LedgerStore, member: LinkedTable) -> None:
     """Notes that a table has sent all that it holds, and reopens the pools if it was the last."""
     member.resend = None
     ledger.save_member(member)
-    if ledger.history.suspension:
-        ledger.history.suspension.awaited.pop(member.id, None)
+    if (suspension := ledger.history.suspension) and member.id in suspension.awaited:
+        suspension.awaited.remove(member.id)
     ledger.post_order("resent", f"Table {member.id} has resent all that it holds.")
     reopen_if_ready(ledger)
 
 
-def sign_write_off(ledger: LedgerStore, suspension: Suspension, table: str, supervisor: Person, reason: str) -> bool:
-    """Signs to stop waiting for a table, and returns whether that is now done.
-
-    Whatever it sends later is still booked.
-    """
-    signers = suspension.awaited[table]
-    if all(each.id != supervisor.id for each in signers):
-        signers.append(supervisor)
-    if is_done := len(signers) >= SIGNATURES_TO_WRITE_OFF:
-        suspension.has_a_write_off = True
-        del suspension.awaited[table]
-    what = "written off" if is_done else "signed for, to be written off"
-    ledger.post_order("write_off", f"Table {table} {what}, by {supervisor}: {reason}")
+def write_off(ledger: LedgerStore, suspension: Suspension, table: str) -> None:
+    """Stops waiting for a table. Whatever it sends later is still booked."""
+    suspension.has_a_write_off = True
+    suspension.awaited.remove(table)
     reopen_if_ready(ledger)
-    return is_done
+
+
+def writing_off(ledger: LedgerStore, table: str) -> str:
+    """What two supervisors sign for. It names the restore, so that a signature is not carried to another."""
+    return f"Table {table} written off after restore {len(ledger.history.earlier_epochs)}"
 
 
 def describe(suspension: Suspension) -> str:
@@ -143,7 +137,7 @@ def reopen_if_ready(ledger: LedgerStore) -> None:
     members, resent = {member.id: member for member in ledger.members()}, ledger.resent()
     if not suspension.has_a_write_off and _lacks_a_hit(ledger, suspension.furthest, resent):
         replaced = [table for table, member in members.items() if len(member.applied) > 1]
-        suspension.awaited = suspension.awaited or {table: [] for table in replaced or members}
+        suspension.awaited = suspension.awaited or replaced or list(members)
         suspension.lacks_a_hit = True
         return
     places.place_changes_of_pools(ledger, resent)

@@ -32,20 +32,38 @@ def changes_the_jackpot(ledger: LedgerStore, rules: Rules) -> bool:
     return not ledger.head.terms.has_the_jackpot_of(rules.jackpot)
 
 
+def to_compare_with(ledger: LedgerStore, rules: Rules, of_the_file: Rules) -> Rules:
+    """What those rules would replace: their last approval or else the server's file, with the link's jackpot."""
+    earlier, terms = approvals_of(ledger, rules.name), ledger.head.terms
+    last = earlier[-1].rules if earlier else of_the_file
+    if not (changes_the_jackpot(ledger, rules) and terms.stake):
+        return last
+    of_the_link = terms.jackpot.model_copy(
+        update={"stake": terms.stake, "live_after_fold": last.jackpot.live_after_fold}
+    )
+    return last.model_copy(update={"jackpot": of_the_link})
+
+
+def check(ledger: LedgerStore, rules: Rules) -> None:
+    """Raises a Problem if those rules cannot be approved."""
+    pools, current = ledger.head.pools, in_force(ledger, rules.name)
+    if not changes_the_jackpot(ledger, rules):
+        if current and current.rules == rules:
+            raise Problem(f"{current.by} has approved those rules already.")
+    elif set(rules.jackpot.pools) != pools.keys():
+        raise Problem(
+            f"Those rules name the pools {', '.join(rules.jackpot.pools)}, and this ledger has "
+            f"{', '.join(pools)}. Two supervisors first run `uth jackpot change-pools`."
+        )
+
+
 def approve(ledger: LedgerStore, rules: Rules, by: Person) -> ApprovedRules:
     """Approves a rule set, whose jackpot becomes the ledger's. The caller enters what is returned."""
     head, earlier = ledger.head, approvals_of(ledger, rules.name)
     if changes_the_jackpot(ledger, rules):
-        if set(rules.jackpot.pools) != head.pools.keys():
-            raise Problem(
-                f"Those rules name the pools {', '.join(rules.jackpot.pools)}, and this ledger has "
-                f"{', '.join(head.pools)}. Two supervisors first run `uth jackpot change-pools`."
-            )
         head.terms_in_the_file = head.terms_in_the_file or head.terms
         head.terms = SharedRules.of(head.terms.mode, head.terms.currency, rules.jackpot)
         head.generation += 1
-    elif rules.name in head.rule_sets and earlier[-1].rules == rules:
-        raise Problem(f"{earlier[-1].by} has approved those rules already.")
     head.rule_sets = sorted({*head.rule_sets, rules.name})
     # A table takes only rules that are newer than its own, and the clock may have been put back.
     at = max([ledger.at, *(each.at + timedelta(seconds=1) for each in earlier)])

@@ -1,6 +1,8 @@
 """What all of a supervisor's orders to a ledger share: who gives them, a second signature, and the record."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import timedelta
 
 from controller.game.terms import Person, Role
 from controller.jackpot import recovery
@@ -8,6 +10,13 @@ from controller.jackpot.ledger_store import RECORD, LedgerStore
 from controller.jackpot.records import Proposal
 from controller.problem import Problem
 from controller.validation import MachineModel, Model, Remark
+
+A_SIGNATURE_LASTS = timedelta(days=1)
+
+
+def waiting_proposals(ledger: LedgerStore) -> list[Proposal]:
+    """The changes that have one signature, and have not lapsed."""
+    return [each for each in ledger.head.proposals if abs(ledger.at - each.at) < A_SIGNATURE_LASTS]
 
 
 class Signature(Model):
@@ -19,8 +28,11 @@ class Signature(Model):
 
 @dataclass(frozen=True)
 class SignedOrders:
+    """`may_sign` says whether someone who signed earlier is still a supervisor on the staff list."""
+
     ledger: LedgerStore
     signature: Signature
+    may_sign: Callable[[Person], bool]
 
     def __post_init__(self) -> None:
         if self.signature.by.role is not Role.SUPERVISOR:
@@ -31,15 +43,16 @@ class SignedOrders:
         self.ledger.post_order(kind, self._signed(what), about, facts)
 
     def _other_signer(self, what: str) -> str | None:
-        """Names the supervisor who has signed for the same change already, in words for the record.
+        """Names another supervisor who has signed for the same change and may still sign, in words for the record.
 
         With none, it keeps this supervisor's signature for the next to find, and returns None.
         """
-        head, supervisor = self.ledger.head, self.signature.by
-        if (first := head.proposal) and first.what == what and first.by.id != supervisor.id:
-            head.proposal = None
-            return f", with {first.by}"
-        head.proposal = Proposal(what, supervisor)
+        head, supervisor, waiting = self.ledger.head, self.signature.by, waiting_proposals(self.ledger)
+        head.proposals = [each for each in waiting if each.what != what]
+        for first in (each.by for each in waiting if each.what == what):
+            if first.id != supervisor.id and self.may_sign(first):
+                return f", with {first}"
+        head.proposals.append(Proposal(what, supervisor, self.ledger.at))
         self._record("proposal", f"Signed for, and awaiting a second supervisor: {what}")
         return None
 

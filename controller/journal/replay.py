@@ -50,7 +50,11 @@ def take_up(replayed: State, told: Iterable[JackpotChange]) -> State:
     if is_between_rounds(replayed):
         return replayed
     state = replayed.copy()
-    state.round.posted = standing_after(told, state.round.posted.claims)
+    posted = standing_after(told, state.round.posted.claims)
+    if (posted.wagers, posted.claims) != (state.round.posted.wagers, state.round.posted.claims):
+        # An amendment that has told the ledger cannot be cancelled, so it is given no version to go back to.
+        state.round.amendment.before = None
+    state.round.posted = posted
     if state.round.phase is Phase.SHOWDOWN:
         showdown.resettle(state)
     state.has_taken_up_a_round = True

@@ -104,6 +104,11 @@ class Journal:
             self._append("round", round_.number, closed.model_dump_json(), opening(round_.deal.in_order))
         for raised in (alerts := list(_for_the_pit(entry.stamp, outcome))):
             self._append("alert", round_.number, raised.model_dump_json())
+        if outcome.cancelled:
+            number, note = outcome.cancelled
+            person = note.approved_by or note.by
+            alerts.append(RaisedAlert(at=note.at, text=note.text, phrase=note.phrase, kind="note", person=person))
+            self._append("alert", number, alerts[-1].model_dump_json())
         self.messages += len(outcome.jackpot)
         self.filings += len(alerts) + bool(outcome.closed)
         if outcome.closed and round_.number % _ROUNDS_BETWEEN_SNAPSHOTS == 0:

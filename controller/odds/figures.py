@@ -89,3 +89,9 @@ def worries(edges: dict[str, Fraction | None], jackpot: JackpotOdds | None) -> I
     if jackpot and jackpot.margin < 0:
         loses = "may lose the house up to" if jackpot.margin_is_a_floor else "loses the house"
         yield f"The jackpot {loses} {percent(-jackpot.margin, 2)} of its stakes, seeds included."
+
+
+def edges_of(rules: Rules, game: MainGame) -> dict[str, Fraction | None]:
+    """The house's edge on each wager, under its name in a sentence."""
+    sides = {wager.name: game.side_edges[name] for name, wager in rules.side_wagers.items()}
+    return {"The main game": game.house_edge, **sides, "An unseen box": game.unseen_box_edge}

@@ -13,7 +13,7 @@ from controller.game.rules.holding import SPOKEN_CARDS
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
 from controller.jackpot.pools import Pools, example_notice
-from controller.odds.figures import MainGame, percent, sways_the_game, worries
+from controller.odds.figures import MainGame, edges_of, percent, sways_the_game, worries
 from controller.odds.progressive import JackpotOdds
 
 WIDTH = 80
@@ -33,9 +33,7 @@ class OddsSheet:
 
     @property
     def warnings(self) -> list[str]:
-        game = self.game
-        sides = {wager.name: game.side_edges[name] for name, wager in self.rules.side_wagers.items()}
-        edges = {"The main game": game.house_edge, **sides, "An unseen box": game.unseen_box_edge}
+        edges = edges_of(self.rules, self.game)
         return [*worries(edges, self.jackpot), *map(example_notice, self.example_pools if self.jackpot else ())]
 
     def as_json(self) -> dict[str, Any]:

@@ -23,12 +23,13 @@ from controller.game.terms import Wager
 from controller.game.view.corrections import draw_change
 from controller.game.view.shape import ChangeLine
 from controller.jackpot import awards
-from controller.jackpot.box_accounts import Entered, Entry, entries_of, newest_hit
+from controller.jackpot.box_accounts import Entered, Entry, as_one_hit, entries_of, hits_of
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
 from controller.pit.filed_rounds import FiledRound, as_played
 
 _ON_NOW = "The jackpot's award is not in this figure. It is settled on Now."
+_MOVES_WITH_ITS_WAGERS = "Its pool has a share of the round's jackpot wagers, so its award will change by that too."
 _NOT_HEARD = "The ledger does not have this version's jackpot award yet, so that is not in this figure."
 
 
@@ -47,6 +48,8 @@ class Account:
     """The part of `to_move` that is the jackpot's."""
     hit: int | None
     """The hit that has that part. One that is left out of this account is settled on Now."""
+    stakes: dict[str, int]
+    """Those that are known."""
     unkeyed: list[str]
     """The stakes that must be keyed before anything can be recorded."""
     is_open: bool
@@ -74,6 +77,7 @@ class _Award:
     due: int = 0
     hit: Hit | None = None
     why_apart: str = ""
+    caution: str = ""
 
 
 def accounts_of(filed: FiledRound, ledger: LedgerStore, amended: Round | None = None) -> list[Account]:
@@ -81,11 +85,14 @@ def accounts_of(filed: FiledRound, ledger: LedgerStore, amended: Round | None = 
     rounds = [as_played(dossier) for dossier in filed.versions]
     accounts = []
     for seat in rounds[-1].boxes:
-        award = _award(ledger, newest_hit(ledger, filed.key, seat), rounds[-1].awards.claims.get(seat))
+        hits = hits_of(ledger, filed.key, seat)
+        award = _award(as_one_hit(hits) if hits else None, rounds[-1].awards.claims.get(seat))
         if amended and (claim := amended.awards.claims.get(seat)) != rounds[-1].awards.claims.get(seat):
             award = _award_to_be(ledger, award.hit, claim)
+        elif amended and award.hit and award.hit.part and amended.jackpot_seats != rounds[-1].jackpot_seats:
+            award = replace(award, caution=_MOVES_WITH_ITS_WAGERS)
         accounts.append(_account(filed, ledger, [*rounds, amended] if amended else rounds, seat, award))
-    return [each for each in accounts if each.lines or each.entries]
+    return [each for each in accounts if each.lines or each.entries or each.doubt]
 
 
 def doubt_after_a_restore(ledger: LedgerStore, since: datetime) -> str:
@@ -110,13 +117,14 @@ def _account(filed: FiledRound, ledger: LedgerStore, rounds: list[Round], seat: 
         to_move=None if felt.due is None else felt.due + with_the_rest,
         award=with_the_rest,
         hit=award.hit.id if award.hit and with_the_rest else None,
+        stakes=felt.keyed,
         unkeyed=_unkeyed(felt, as_settled(rounds[-1]), seat),
         is_open=is_open,
-        doubt=" ".join(filter(None, _doubts(filed, ledger, award))) if is_open or award.due else "",
+        doubt=" ".join(filter(None, _doubts(filed, ledger, award))) if is_open or award.due else award.caution,
     )
 
 
-def _award(ledger: LedgerStore, hit: Hit | None, claim: Claim | None) -> _Award:
+def _award(hit: Hit | None, claim: Claim | None) -> _Award:
     booked = hit.award if hit and not hit.rejected else None
     why_apart = "" if booked == (claim and claim.award) else _NOT_HEARD
     if not hit:
@@ -128,7 +136,7 @@ def _award(ledger: LedgerStore, hit: Hit | None, claim: Claim | None) -> _Award:
 
 def _award_to_be(ledger: LedgerStore, hit: Hit | None, claim: Claim | None) -> _Award:
     """What the ledger will make of a changed claim. The console can give only a fixed award, whose worth is known."""
-    held = 0 if not hit else hit.paid if hit.rejected else awards.on_slips(ledger, hit)
+    held = hit.paid + awards.on_slips(ledger, hit) if hit else 0
     worth = (claim and claim.handed_over) or 0
     return _Award(held, worth, worth - held - up_to(worth - held, -hit.forgone if hit else 0))
 
@@ -136,35 +144,38 @@ def _award_to_be(ledger: LedgerStore, hit: Hit | None, claim: Claim | None) -> _
 def _doubts(filed: FiledRound, ledger: LedgerStore, award: _Award) -> Iterator[str]:
     if amended := [dossier.record for dossier in filed.versions[1:]]:
         yield formats.doubt_about(amended) or doubt_after_a_restore(ledger, amended[0].closed_at)
-    yield award.why_apart
-    if award.hit and award.due > 0 and (on_a_slip := awards.on_slips(ledger, award.hit) - award.held):
+    yield from (award.why_apart, award.caution)
+    if award.hit and award.due > 0 and (on_a_slip := awards.on_slips(ledger, award.hit)):
         yield f"A slip is out for {ledger.head.currency.format(on_a_slip)} of it. Do not pay that twice."
 
 
 def _felt(rounds: list[Round], seat: int, entries: list[Entry]) -> _Felt:
-    """Works out what is due. An entry that closes a difference which nobody can work out starts the count afresh."""
+    """Works out what is due, version by version.
+
+    What was forgone lessens a debt, and lapses as the debt does. An entry that closes a difference which nobody can
+    work out starts the count afresh.
+    """
     versions = {each.version: as_settled(each) for each in rounds}
     keyed = {wager: stake for entry in entries for wager, stake in entry.stakes.items()}
-    known = _stakes_of(versions[rounds[-1].version], seat)
+    keyed |= {wager: stake for wager, stake in _stakes_of(as_settled(rounds[-1]), seat).items() if stake}
     since, moved, forgone = as_settled(rounds[0]), 0, 0
 
     def change_to(version: Settled) -> SeatChange:
-        stakes = keyed | {wager: stake for wager, stake in known.items() if stake}
-        return SeatChange.of(seat, changes_on_the_felt(rounds[-1].rules, since, version, seat, stakes))
+        return SeatChange.of(seat, changes_on_the_felt(rounds[-1].rules, since, version, seat, keyed))
 
-    for entry in entries:
-        moved += entry.amount - entry.award
-        if entry.is_all and (closed := versions.get(entry.version or 0)):
-            if (difference := change_to(closed).move) is None:
-                since, moved, forgone = closed, 0, 0
-            else:
-                forgone = difference - moved
-    change = change_to(versions[rounds[-1].version])
-    if change.move is None:
-        return _Felt(change, None, keyed, since)
-    due = change.move - moved
-    # What was forgone lessens a debt, and never makes one the other way.
-    return _Felt(change, due - up_to(due, forgone), keyed, since)
+    for number in sorted({*versions, *(entry.version or 0 for entry in entries)}):
+        own = [entry for entry in entries if (entry.version or 0) == number]
+        moved += sum(entry.amount - entry.award for entry in own)
+        if not (version := versions.get(number)):
+            continue
+        difference, is_closed = change_to(version).move, any(entry.is_all for entry in own)
+        if difference is not None:
+            forgone = difference - moved if is_closed else up_to(difference - moved, forgone)
+        elif is_closed:
+            since, moved, forgone = version, 0, 0
+    change = change_to(as_settled(rounds[-1]))
+    due = None if change.move is None else change.move - moved - up_to(change.move - moved, forgone)
+    return _Felt(change, due, keyed, since)
 
 
 def up_to(limit: int, amount: int) -> int:
@@ -182,4 +193,6 @@ def _unkeyed(felt: _Felt, now: Settled, seat: int) -> list[str]:
     if not unknown or any(call.outcome is None for call in calls):
         return []
     stakes = _stakes_of(felt.since, seat) | _stakes_of(now, seat)
-    return [wager for wager, stake in stakes.items() if not stake and wager not in (Wager.BLIND, *felt.keyed)]
+    # A Play that was keyed here is no use if the round has since been given an Ante that it does not go with.
+    lacking = {each.wager for each in unknown if any(call and not call.stake for call in (each.was, each.now))}
+    return [wager for wager in stakes if wager != Wager.BLIND and (wager in lacking or wager not in felt.keyed)]

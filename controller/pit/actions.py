@@ -1,13 +1,15 @@
 """What a supervisor does from the console. Whatever needs a table becomes an order, which that table collects."""
 
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from controller.clock import Clock, SystemClock
 from controller.game.events import AnswerAlert
 from controller.game.terms import Person
 from controller.game.wording import Phrase
-from controller.pit.archive import ALERT_KEY, close_alerts, insert, read_order, to_micros, undamaged
+from controller.jackpot.signed_orders import A_SIGNATURE_LASTS
+from controller.pit.archive import ALERT_KEY, close_alerts, from_micros, insert, read_order, to_micros, undamaged
 from controller.pit.items import Item
 from controller.problem import Problem
 from controller.protocol.pit import Amendment, Order, Verification
@@ -62,7 +64,7 @@ class ConsoleActions:
             sql.execute("UPDATE orders SET needs_a_second = ? WHERE id = ?", [int(needs_a_second), order])
             return order
 
-    def countersign(self, order_id: str) -> str:
+    def countersign(self, order_id: str, may_sign: Callable[[Person], bool]) -> str:
         with self.archive.writing() as sql:
             order, needs_a_second, round_id, table = _waiting_amendment(sql, order_id)
             (dealer,) = sql.execute("SELECT dealer_id FROM rounds WHERE id = ?", [round_id]).fetchone()
@@ -70,6 +72,9 @@ class ConsoleActions:
                 raise Problem("That amendment has all the signatures that it needs.")
             if self.supervisor.id in (order.supervisor.id, dealer):
                 raise Problem("It must be a supervisor who neither ordered the amendment nor dealt the round.")
+            (ordered_at,) = sql.execute("SELECT at FROM orders WHERE id = ?", [order_id]).fetchone()
+            if abs(self.clock.now() - from_micros(ordered_at)) >= A_SIGNATURE_LASTS or not may_sign(order.supervisor):
+                raise Problem(f"The signature of {order.supervisor} has lapsed. Withdraw it, and order it again.")
             body = order.model_copy(update={"second": self.supervisor}).model_dump_json()
             sql.execute(
                 "UPDATE orders SET needs_a_second = 0, body = ?, hash = ? WHERE id = ?",

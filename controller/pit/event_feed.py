@@ -110,7 +110,7 @@ def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
     query = (
         "SELECT id, filings.table_id, filings.origin, seq, filings.at, filings.round, body, kind, text, phrase, person "
         "FROM filings LEFT JOIN dossiers USING (id) LEFT JOIN alerts ON subject = 'alert/' || id "
-        "WHERE id > ? AND filings.table_id = coalesce(?, filings.table_id) AND (body IS NOT NULL OR kind IS NOT NULL) "
+        "WHERE id > ? AND filings.table_id = coalesce(?, filings.table_id) AND (body IS NOT NULL OR kind != 'note') "
         f"ORDER BY id LIMIT {PAGE}"
     )
     for row, own, origin, seq, at, number, body, *alert in sql.execute(query, [after.row, table]).fetchall():

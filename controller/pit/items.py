@@ -35,6 +35,8 @@ class HitNow:
     needs_confirming: bool
     can_be_confirmed: bool
     uid: str
+    wins: list[str]
+    """All that is signed for with it."""
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from controller.house.currency import MoneyFormat
 from controller.jackpot import recovery
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
+from controller.jackpot.signed_orders import waiting_proposals
 from controller.pit import unsettled
 from controller.pit.archive import ALERT_KEY, from_micros, to_micros
 from controller.pit.items import HitNow, Item, Kind, acknowledgement_of
@@ -120,8 +121,9 @@ def _of_the_rules(tables: list[TableNow]) -> Iterator[Item]:
 
 def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
     if suspension := ledger.history.suspension:
-        for table, signers in suspension.awaited.items():
-            signed = "".join(f" {signer} has signed." for signer in signers)
+        signers = {each.what: each.by for each in waiting_proposals(ledger)}
+        for table in suspension.awaited:
+            signed = f" {first} has signed." if (first := signers.get(recovery.writing_off(ledger, table))) else ""
             detail = f"{recovery.SUSPENDED} {recovery.remedy_for(suspension)}{signed}"
             subject = f"awaited/{table}/{ledger.history.epoch}"
             yield Item(
@@ -133,15 +135,16 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
             yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
 
 
-def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None], shown_already: set[int]) -> Iterator[Item]:
+def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None], shown_already: set[str]) -> Iterator[Item]:
     """The hits that are owed. A small fixed award is the dealer's to pay, and shows only if it outlives its round."""
-    for hit in (hit for hit in ledger.open_hits() if hit.id not in shown_already):
+    for hit in (hit for hit in ledger.open_hits() if hit.about not in shown_already):
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
         is_the_pits = ledger.is_for_the_pit_to_pay(hit) and not ledger.history.suspension
         if hit.part or hit.signers or hold or is_the_pits or not status:
             step, owed = on_the_felt.step if on_the_felt and hold else None, ledger.head.currency.format(hit.owed)
+            wins = hold.wins if hold else []
             doubts = {
                 "needs_confirming": is_the_pits and hit.needs_confirming,
                 "can_be_confirmed": not ledger.history.suspension
@@ -156,7 +159,16 @@ def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None], show
                 text=f"{spoken(hit.award)} at seat {hit.seat}",
                 detail=" ".join([_who_checks(hit, hold) if hold else _progress(hit, is_the_pits, owed), *hit.remarks]),
                 hit=HitNow(
-                    hit.id, hit.cards, hit.amount, hit.owed, step, is_the_pits, hit.has_slip, uid=hit.uid, **doubts
+                    hit.id,
+                    hit.cards,
+                    hit.amount,
+                    hit.owed,
+                    step,
+                    is_the_pits,
+                    hit.has_slip,
+                    uid=hit.uid,
+                    wins=wins,
+                    **doubts,
                 ),
             )
 

@@ -1,7 +1,7 @@
 """Slips, and what the console enters in the ledger."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from controller.game.results.record import Record
 from controller.game.terms import Person
@@ -16,12 +16,14 @@ from controller.problem import Problem
 from controller.slips.hits import slip
 from controller.slips.large_wins import WinSlips
 from controller.slips.paper import marks_of
+from controller.staff.roster import Roster
+from controller.staff.schema import STAFF
 
 
 @contextmanager
 def signed(pit: Pit, by: Person, reason: str) -> Iterator[LedgerAdmin]:
-    with writing_ledger(pit.site, pit.clock.now()) as ledger:
-        yield LedgerAdmin(ledger, Signature(by=by, reason=reason))
+    with writing_ledger(pit.site, pit.clock.now()) as ledger, closing(pit.site.database(STAFF)) as staff:
+        yield LedgerAdmin(ledger, Signature(by=by, reason=reason), Roster(staff).may_sign)
 
 
 def slip_of(pit: Pit, hit: int) -> str:
@@ -47,7 +49,7 @@ def print_win_slip(pit: Pit, round_id: int, seat: int, by: Person) -> str:
 
 def win_slips(pit: Pit, record: Record, ledger: LedgerStore, accounts: list[Account]) -> WinSlips:
     to_move = {each.seat: each.to_move for each in accounts if each.is_open}
-    return WinSlips(record, ledger.head.currency, ledger.head.tax, pit.calendar.zone, to_move)
+    return WinSlips(record, ledger.head.currency, ledger.head.tax, ledger.head.language, pit.calendar.zone, to_move)
 
 
 def pay_rest(pit: Pit, hit: int, by: Person, reason: str, shown: int | None = None, entry: str | None = None) -> int:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from controller.game.cards import UNREAD, Card
-from controller.game.results.record import Record
+from controller.game.results.record import Record, net_of
 from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
@@ -84,6 +84,8 @@ class Recalled:
     moments: list[dict[str, Any]]
     moments_left_out: int
     alerts: list[AlertLine]
+    later_notes: list[str]
+    """What happened to it after its close, and made no version."""
     amendments: list[AmendmentLine]
     differences: list[Account]
 
@@ -103,6 +105,7 @@ def recall(pit: Pit, round_id: int) -> Recalled:
             moments=[dict(each) | {"at": pit.local(each.at)} for dossier in dossiers for each in dossier.moments],
             moments_left_out=sum(dossier.moments_left_out for dossier in dossiers),
             alerts=_alerts(pit, sql, round_id, first),
+            later_notes=_later_notes(pit, sql, round_id),
             amendments=_amendments(pit, sql, round_id),
             differences=accounts,
         )
@@ -131,7 +134,7 @@ def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
     record = dossier.record
     result = next((each for each in record.result.seats if each.seat == seat.seat), None) if record.result else None
     own = [each for each in record.awards if each.seat == seat.seat]
-    awarded: dict[str, int | None] = {Wager.JACKPOT: own[0].amount} if own and own[0].award != ENVY else {}
+    awarded: dict[str, int | None] = {Wager.JACKPOT: net_of(own[0], record)} if own and own[0].award != ENVY else {}
     lines = []
     for wager, stake in seat.stakes.items():
         if record.result and result:
@@ -155,6 +158,17 @@ def _alerts(pit: Pit, sql: Sql, round_id: int, dossier: Dossier) -> list[AlertLi
     )
     rows = sql.execute(query, [round_id, to_micros(dossier.moments[0].at)]).fetchall()
     return [AlertLine(pit.local(from_micros(at)), text, acknowledgement_of(pit, sql, name)) for name, at, text in rows]
+
+
+def _later_notes(pit: Pit, sql: Sql, round_id: int) -> list[str]:
+    query = (
+        "SELECT alerts.at, text, person FROM alerts JOIN rounds ON (rounds.origin, number) = (alerts.origin, round) "
+        "WHERE id = ? AND kind = 'note' AND alerts.at >= rounds.at ORDER BY alerts.at"
+    )
+    rows = sql.execute(query, [round_id]).fetchall()
+    return [
+        f"{from_micros(at).astimezone(pit.calendar.zone):%Y-%m-%d %H:%M:%S} {text}, by {by}." for at, text, by in rows
+    ]
 
 
 def _amendments(pit: Pit, sql: Sql, round_id: int) -> list[AmendmentLine]:

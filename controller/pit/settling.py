@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from controller.game.rules.legality import play_fault
 from controller.game.terms import Person, Wager, spoken
+from controller.jackpot import awards
 from controller.jackpot.box_accounts import Entry
 from controller.jackpot.box_orders import BoxOrders
 from controller.pit.accounts import Account, accounts_of, up_to
@@ -28,7 +29,8 @@ def record_move(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) 
         entry = _divided(asked, account, orders)
         what = f"{money(abs(entry.amount))} was {'taken from' if entry.amount < 0 else 'paid to'} seat {entry.seat}"
         rest = ", and no more will move" if entry.is_all and entry.amount != account.to_move else ""
-        hit = orders.ledger.hit(account.hit) if account.hit else None
+        if hit := orders.ledger.hit(account.hit) if account.hit else None:
+            awards.carry_forward(orders.ledger, hit)
         return orders.enter(filed.key, entry, _KIND, f"{_name_of(filed)}: {what}{rest}", hit)
 
 
@@ -40,7 +42,7 @@ def key_stakes(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) -
         account, money = _open_account(filed, orders, asked), orders.ledger.head.currency.format
         if not account.unkeyed or asked.stakes.keys() != set(account.unkeyed):
             raise Problem(f"The stakes to key are: {', '.join(map(spoken, account.unkeyed)) or 'none'}.")
-        _check_the_play(filed, asked)
+        _check_the_play(filed, asked, account)
         stakes = ", ".join(f"{spoken(wager)} {money(stake)}" for wager, stake in asked.stakes.items())
         orders.enter(filed.key, asked, _KIND, f"{_name_of(filed)}: seat {asked.seat} had staked {stakes}", None)
 
@@ -82,6 +84,9 @@ def _divided(asked: Entry, account: Account, orders: BoxOrders) -> Entry:
         raise Problem("The difference is not known in money. Key the box's stakes first.")
     if due is None:
         return asked.model_copy(update={"is_all": True})
+    if account.award > max(0, due) and asked.amount == account.award and not asked.is_all:
+        # The cage has paid the award's slip as it stands, and what the other wagers owe is still to come back.
+        return asked.model_copy(update={"award": asked.amount})
     if up_to(due, asked.amount) != asked.amount:
         raise Problem(f"{money(abs(due))} is to be {'paid' if due > 0 else 'taken'}, so that cannot be right.")
     if due and not (asked.amount or asked.is_all):
@@ -94,10 +99,10 @@ def _divided(asked: Entry, account: Account, orders: BoxOrders) -> Entry:
     return asked.model_copy(update={"award": account.award - rest_of_the_award, "award_forgone": forgone})
 
 
-def _check_the_play(filed: FiledRound, asked: Entry) -> None:
+def _check_the_play(filed: FiledRound, asked: Entry, account: Account) -> None:
     """Refuses a Play that the box's last decision to play does not allow."""
     seats = [seat for dossier in filed.versions for seat in dossier.record.round.seats if seat.seat == asked.seat]
     played = [seat for seat in seats if not seat.folded]
-    ante, play = asked.stakes.get(Wager.ANTE, seats[-1].ante), asked.stakes.get(Wager.PLAY)
+    ante, play = (account.stakes | asked.stakes).get(Wager.ANTE), asked.stakes.get(Wager.PLAY)
     if ante and play and (fault := play_fault(filed.versions[-1].rules, ante, play, played[-1].street)):
         raise Problem(f"{fault}.")

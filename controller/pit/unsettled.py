@@ -55,9 +55,9 @@ def _not_known_as_settled(sql: Sql, ledger: LedgerStore) -> list[int]:
     return sorted(round_id for (round_id,) in sql.execute(query, [holds_up_to]).fetchall())
 
 
-def hits_in(rounds: OpenAccounts) -> set[int]:
-    """The hits whose money is part of those accounts, and so is not shown again by itself."""
-    return {account.hit for _, accounts in rounds for account in accounts if account.hit}
+def hits_in(rounds: OpenAccounts) -> set[str]:
+    """The subjects of the hits whose money is part of those accounts, and so is not shown again by itself."""
+    return {f"{filed.key}/{account.seat}" for filed, accounts in rounds for account in accounts if account.hit}
 
 
 def money(pit: Pit, ledger: LedgerStore, rounds: OpenAccounts) -> Iterator[Item]:
@@ -68,7 +68,7 @@ def money(pit: Pit, ledger: LedgerStore, rounds: OpenAccounts) -> Iterator[Item]
         text = "An amendment has left money to move"
         yield Item(subject, "difference", record.table, record.number, when, text, detail, round_id=filed.id)
     shown_already, in_words = hits_in(rounds), ledger.head.currency.format
-    for hit in (hit for hit in ledger.hits_to_recover() if hit.id not in shown_already):
+    for hit in (hit for hit in ledger.hits_to_recover() if hit.about not in shown_already):
         text = f"Recover {in_words(hit.to_recover)} from seat {hit.seat}"
         fate = "was rejected" if hit.rejected else f"is worth {in_words(hit.amount)}"
         cause = f"The box has had {in_words(hit.paid)}, and its {spoken(hit.award)} {fate}."

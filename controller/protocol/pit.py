@@ -24,13 +24,13 @@ UNREADABLE = "unreadable"
 BACKUP, CERTIFICATE = "Backup", "Certificate"
 """Subjects of a machine's warnings."""
 
-AlertKind = Literal["alert", "call", "hold", "cleared"]
+AlertKind = Literal["alert", "call", "hold", "cleared", "note"]
 
 
 class Concern(MachineModel):
     """Something that stands at a table now. `name` is a hold's code or a device.
 
-    `signatures` says how many supervisors have signed each seat's award.
+    `signatures` says how many supervisors have signed each seat's award, and `wins` all that a signature is for.
     """
 
     kind: Literal["hold", "call", "fault"]
@@ -39,6 +39,7 @@ class Concern(MachineModel):
     detail: str = ""
     signatures: dict[int, int] = Field(default_factory=dict)
     since: AwareDatetime
+    wins: list[str] = Field(default_factory=list)
 
 
 class DeviceTotals(MachineModel):
@@ -101,7 +102,8 @@ class Bookmark(MachineModel):
 class Filing(MachineModel):
     """A closed round, or an alert as a sentence and as a phrase.
 
-    By its `kind`, that may instead be a dealer's call, a hold's code, or an alert or a call that `person` cleared.
+    By its `kind`, that may instead be a dealer's call, a hold's code, an alert or a call that `person` cleared,
+    or a note about a round that had closed.
     """
 
     bookmark: Bookmark

@@ -14,12 +14,11 @@ from controller.formats.currency import check_decimals
 from controller.formats.ledger import round_key
 from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
-from controller.house.tax import Tax
 from controller.jackpot import delivery, movements, places, recovery, repricing, rule_sets
 from controller.jackpot.ledger_store import LedgerStore, open_ledger, subjects_of
 from controller.jackpot.pool_history import NewPools
-from controller.jackpot.pools import Pools
 from controller.jackpot.records import Head, Incoming, LinkedTable
+from controller.jackpot.settings import LedgerSettings
 from controller.problem import Problem
 from controller.protocol.jackpot import (
     Batch,
@@ -53,14 +52,17 @@ class JackpotEndpoint:
     database: Database
     clock: Clock = field(default_factory=SystemClock)
 
-    def start(self, terms: SharedRules, currency: Currency, pools: Pools, tax: Tax, two_to_lower: bool) -> None:
+    def start(self, settings: LedgerSettings) -> None:
         """Seeds a new ledger, or checks that the settings still fit an old one."""
-        opening = Head(uuid.uuid4().hex, terms, currency, tax, pools, {}, two_to_lower=two_to_lower)
+        terms, currency, pools, two_to_lower = settings.terms, settings.currency, settings.pools, settings.two_to_lower
+        opening = Head(uuid.uuid4().hex, terms, currency, settings.tax, pools, {}, two_to_lower=two_to_lower)
         with open_ledger(self.database, opening, self.clock.now()) as ledger:
             head = ledger.head
             if head.version and head.currency.code == currency.code:
                 check_decimals(currency, head.currency.decimals, self.database)
             if not head.version:
+                if reason := settings.why_not_open():
+                    raise Problem(reason)
                 repricing.add_event(ledger, places.of_a_change(ledger), NewPools(pools, {}))
                 ledger.post_order("opening", "The pools were seeded.")
             if difference := _difference(terms, head.terms, "mode", "currency"):
@@ -70,7 +72,7 @@ class JackpotEndpoint:
                     f"The rules name the pools {', '.join(pools)}, and this ledger has {', '.join(head.pools)}. "
                     "Put the rules back, or two supervisors run `uth jackpot change-pools`."
                 )
-            if pools != head.opening:
+            if any(pool != head.opening[name] for name, pool in settings.given.items()):
                 raise Problem(
                     "[pools] differs from what this ledger was opened with. Put it back: "
                     "a change needs a supervisor, and is made with `uth jackpot set`."
@@ -83,7 +85,8 @@ class JackpotEndpoint:
                 ledger.post_order("setting", f"The settings file changed: lowering a pool now takes {takes}.")
             if terms == head.terms:
                 head.terms_in_the_file = None
-            head.currency, head.tax = currency.model_copy(update={"decimals": currency.digits}), tax
+            head.currency = currency.model_copy(update={"decimals": currency.digits})
+            head.tax, head.display = settings.tax, settings.display
             movements.sum_up(ledger.sql)
 
     def board(self) -> MeterBoard:

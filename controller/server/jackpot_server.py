@@ -49,12 +49,7 @@ class JackpotServer:
         self.checkup = DailyCheckup(settings.site)
         self.upkeep = Upkeep(version=release_version())
         self._staff: StaffList | None = None
-        file = settings.file
-        self._start = until_started(
-            partial(
-                self.controller.start, settings.terms, file.currency, settings.pools, file.tax, file.pit.two_to_lower
-            )
-        )
+        self._start = until_started(partial(self.controller.start, settings.ledger))
         self.boards = Feed[MeterBoard | None](None)
         self._show(self._read(with_staff=True))
         # The ledger has one writer at a time, so more threads would only queue in a worse order.
@@ -91,7 +86,9 @@ class JackpotServer:
             closing(self.controller.database),
             closing(self.roster.database),
             self._writer,
-            sign.showing(self.settings.file.sign, lambda: self.boards.latest, self.sign),
+            sign.showing(
+                self.settings.file.sign, lambda: self.boards.latest, self.settings.file.display.names, self.sign
+            ),
         ):
             stopping = asyncio.Event()
             async with self.checkup.running(), asyncio.TaskGroup() as tasks:

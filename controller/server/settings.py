@@ -13,9 +13,10 @@ from controller.house.currency import Currency
 from controller.house.display import DisplaySection
 from controller.house.rule_file import load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, SecureWeb
-from controller.house.tax import Tax
+from controller.house.tax import Tax, check_tax, tax_in_force
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, pools_for
+from controller.jackpot.settings import LedgerSettings
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.database import Store
@@ -45,13 +46,18 @@ class ServerFile(Model):
     currency: Currency = Currency()
     display: DisplaySection = DisplaySection()
     pools: Pools = Field(default_factory=dict)
-    tax: Tax = Tax()
+    tax: Tax | None = None
     web: SecureWeb = SecureWeb()
     pit: PitSettings = PitSettings()
     disk: DiskSection = DiskSection()
     backup: BackupSection = BackupSection()
     log: Log = Log()
     sign: SerialSettings | None = None
+
+    @model_validator(mode="after")
+    def _tax_is_in_its_currency(self) -> Self:
+        check_tax(self.tax, self.currency)
+        return self
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,20 @@ class ServerSettings:
     def upkeep(self) -> UpkeepWatch:
         file, is_live = self.file, self.file.server.mode == "live"
         return UpkeepWatch(self.site.folder, file.disk, self.backups, file.backup, self.certificates, is_live)
+
+    @property
+    def ledger(self) -> LedgerSettings:
+        file = self.file
+        return LedgerSettings(
+            terms=self.terms,
+            jackpot=self.rules.jackpot,
+            currency=file.currency,
+            display=file.display,
+            pools=self.pools,
+            given=file.pools,
+            tax=tax_in_force(file.tax, file.currency),
+            two_to_lower=file.pit.two_to_lower,
+        )
 
     def database(self, store: Store) -> Database:
         """For serving tables, which must not wait long for a database that has stalled."""

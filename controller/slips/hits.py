@@ -4,12 +4,16 @@ from collections.abc import Iterator
 from datetime import tzinfo
 
 from controller.game.terms import spoken
+from controller.game.wording.phrase import in_the_houses_language
 from controller.jackpot import awards
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import Head
+from controller.language import N_, gettext, speaking
 from controller.problem import Problem
-from controller.slips.paper import laid_out, marks_of, simulated
+from controller.slips.paper import COPY, PAID, laid_out, marks_of, round_and_seat, simulated
+
+TITLE = N_("JACKPOT PAYOUT")
 
 
 def slip(ledger: LedgerStore, number: int, zone: tzinfo, printed_by: str | None = None) -> str:
@@ -20,48 +24,50 @@ def slip(ledger: LedgerStore, number: int, zone: tzinfo, printed_by: str | None 
     if not (hit := ledger.hit(number)).has_slip:
         raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.")
     on_slips, bar = awards.on_slips(ledger, hit), _bar_to_paying(hit)
-    payable = 0 if bar else max(0, hit.amount - on_slips)
+    payable = 0 if bar else max(0, hit.owed - on_slips)
     if payable and printed_by:
-        hit.on_slips = hit.amount
+        awards.put_on_a_slip(ledger, hit, hit.amount)
         ledger.save_hit(hit)
     marks = marks_of(ledger, f"slip/{hit.uid}", payable, printed_by, f"hit {hit.id}")
     if not (bar or payable):
-        marks = ["COPY"]  # Its original may have been printed at the table.
-    return "\n".join(_lines(hit, ledger.head, zone, [*filter(None, [bar]), *marks], payable))
+        marks = [COPY]  # Its original may have been printed at the table.
+    with speaking(ledger.head.language):
+        return "\n".join(_lines(hit, ledger.head, zone, [*filter(None, [bar]), *marks], payable))
 
 
 def _bar_to_paying(hit: Hit) -> str | None:
     """The mark that says why no slip of a hit may be paid now, if there is a reason."""
     if not hit.owed:
-        return "PAID"
+        return PAID
     if hit.needs_confirming:
-        return "IN DOUBT: CONFIRM BEFORE PAYING"
+        return N_("IN DOUBT: CONFIRM BEFORE PAYING")
     lacks_a_signature = not hit.is_verified and (hit.awaits_its_table or hit.takes_two(hit.amount))
-    return "NOT VERIFIED: DO NOT PAY" if lacks_a_signature else None
+    return N_("NOT VERIFIED: DO NOT PAY") if lacks_a_signature else None
 
 
 def _lines(hit: Hit, head: Head, zone: tzinfo, marks: list[str], payable: int) -> Iterator[str]:
     money = head.currency.format
     hole, _, board = hit.cards.partition(" | ")
+    only = gettext("{amount}; the rest is on an earlier slip").format(amount=money(payable))
     rows = [
-        ("Hit id", hit.uid),
-        ("Time", f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"),
-        ("Table", hit.table),
-        ("Round", f"{hit.round}, seat {hit.seat}"),
-        ("Cards", hole),
-        ("Board", board),
-        ("Award", spoken(hit.award)),
-        ("Stake", money(hit.stake)),
-        ("Amount", money(hit.amount)),
-        *([("", "with the stake")] if hit.returned_stake else []),
-        *([("", f"with {money(hit.envy)} of envy")] if 0 < hit.envy < hit.amount else []),
-        *([("Paid", money(hit.paid))] if 0 < hit.paid != hit.amount else []),
-        *([("Still owed", money(hit.owed))] if hit.paid and hit.owed else []),
-        *([("To recover", money(hit.to_recover))] if hit.to_recover else []),
-        *([("Pay only", f"{money(payable)}; the rest is on an earlier slip")] if 0 < payable < hit.owed else []),
-        ("Dealer", str(hit.dealer)),
-        *(("Verified", str(signer)) for signer in hit.signers),
-        *(("Note", remark) for remark in hit.remarks),
+        (N_("Hit id"), hit.uid),
+        (N_("Time"), f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"),
+        (N_("Table"), hit.table),
+        (N_("Round"), round_and_seat(hit.round, hit.seat)),
+        (N_("Cards"), hole),
+        (N_("Board"), board),
+        (N_("Award"), spoken(hit.award)),
+        (N_("Stake"), money(hit.stake)),
+        (N_("Amount"), money(hit.amount)),
+        *([("", gettext("with the stake"))] if hit.returned_stake else []),
+        *([("", gettext("with {amount} of envy").format(amount=money(hit.envy)))] if 0 < hit.envy < hit.amount else []),
+        *([(N_("Paid"), money(hit.paid))] if 0 < hit.paid != hit.amount else []),
+        *([(N_("Still owed"), money(hit.owed))] if hit.paid and hit.owed else []),
+        *([(N_("To recover"), money(hit.to_recover))] if hit.to_recover else []),
+        *([(N_("Pay only"), only)] if 0 < payable < hit.owed else []),
+        (N_("Dealer"), str(hit.dealer)),
+        *((N_("Verified"), str(signer)) for signer in hit.signers),
+        *((N_("Note"), remark) for remark in dict.fromkeys(map(in_the_houses_language, hit.remarks))),
     ]
-    headings = [f"JACKPOT PAYOUT {hit.id}", *simulated(head.terms.mode)]
-    yield from laid_out(headings + marks, rows, is_taxable=head.tax.applies(hit.gain + hit.envy, hit.stake))
+    headings = [f"{gettext(TITLE)} {hit.id}", *simulated(head.terms.mode)]
+    yield from laid_out(headings + marks, rows, is_taxable=head.is_taxable(hit.gain + hit.envy, hit.stake))

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from controller.game.round.setup import Mode
+from controller.game.terms import name_seats
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import PRINTING, Printing
+from controller.language import N_, gettext
 
 WIDTH = 42
-PREVIEW = "PREVIEW: NOT FOR PAYMENT"
+PREVIEW, COPY, PAID = N_("PREVIEW: NOT FOR PAYMENT"), N_("COPY"), N_("PAID")
 _PRINTER_SECONDS = 5
 
 
@@ -23,24 +25,28 @@ def marks_of(ledger: LedgerStore, about: str, payable: int, printed_by: str | No
     if printed_by:
         what = f"{'A copy of the' if is_copy else 'The'} slip of {name} was printed, by {printed_by}."
         ledger.post_order(PRINTING, what, about, Printing(payable=payable))
-    return ["COPY"] if is_copy else [] if printed_by else [PREVIEW]
+    return [COPY] if is_copy else [] if printed_by else [PREVIEW]
 
 
 def simulated(mode: Mode) -> list[str]:
     """The mark on a test table's slip."""
-    return ["SIMULATED: NOT PAYABLE"] if mode == "test" else []
+    return [N_("SIMULATED: NOT PAYABLE")] if mode == "test" else []
+
+
+def round_and_seat(number: int, seat: int) -> str:
+    return f"{number}, {name_seats([seat])}"
 
 
 def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: bool) -> Iterator[str]:
-    """A slip's lines: its headings, its rows, and room to sign."""
-    yield from (heading.center(WIDTH).rstrip() for heading in headings)
+    """A slip's lines: its headings, its rows, and room to sign. It translates each heading and label."""
+    yield from (gettext(heading).center(WIDTH).rstrip() for heading in headings)
     yield "-" * WIDTH
     for label, text in rows:
-        yield from textwrap.wrap(text, WIDTH, initial_indent=f"{label:<11}", subsequent_indent=" " * 11)
+        yield from textwrap.wrap(text, WIDTH, initial_indent=f"{gettext(label):<11}", subsequent_indent=" " * 11)
     yield "-" * WIDTH
     if is_taxable:
-        yield "** REPORT FOR TAX **".center(WIDTH).rstrip()
-    for party in ("Player", "Paid by"):
+        yield gettext("** REPORT FOR TAX **").center(WIDTH).rstrip()
+    for party in (gettext("Player"), gettext("Paid by")):
         yield f"\n{party:<11}{'_' * (WIDTH - 11)}"
 
 

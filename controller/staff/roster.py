@@ -19,15 +19,14 @@ from controller.game.terms import Person, Role
 from controller.game.wording import Refusal
 from controller.problem import Problem
 from controller.protocol.jackpot import StaffList, StaffMember
-from controller.staff import change_log
+from controller.staff import change_log, lockouts
+from controller.staff.lockouts import LOCKOUT_SECONDS, MOST_FAILURES, KeyedAt
 from controller.staff.schema import STAFF, damaged
 from controller.storage.checksum import checksum, hash_secret
 from controller.storage.database import Sql
 from controller.storage.sql import Database, SqliteDatabase
 from controller.validation import Label, Model, checked
 
-MOST_FAILURES = 5
-LOCKOUT_SECONDS = 15 * 60
 SESSIONS_EACH = 8
 
 _LOCKED_OUT = Refusal.LOCKED_OUT(minutes=LOCKOUT_SECONDS // 60)
@@ -71,9 +70,12 @@ class Roster:
                 "INSERT INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row
             ).rowcount:
                 raise Problem(f"Staff id {person.id} is taken. An id is never given to a second person.")
+            lockouts.forget(db, person.id)
 
     def set_pin(self, staff_id: str, pin: str) -> None:
-        self._change(self._require(staff_id), "was given a new PIN", "pin_hash = ?, failures = 0", _hash_pin(pin))
+        self._change(self._require(staff_id), "was given a new PIN", "pin_hash = ?", _hash_pin(pin))
+        with self.database.writing() as db:
+            lockouts.forget(db, staff_id)
 
     def set_role(self, staff_id: str, role: Role) -> None:
         person = self._require(staff_id)
@@ -85,7 +87,7 @@ class Roster:
     def unlock(self, staff_id: str) -> None:
         """A lockout belongs to the place where the PINs were tried, on a link too."""
         with self.logging("staff", f"{self._require(staff_id)} was unlocked.") as db:
-            db.execute("UPDATE staff SET failures = 0 WHERE id = ?", [staff_id])
+            lockouts.forget(db, staff_id)
 
     @contextmanager
     def logging(self, kind: change_log.Kind, what: str) -> Iterator[Sql]:
@@ -102,8 +104,11 @@ class Roster:
             pass
 
     def members(self) -> list[Member]:
-        rows = self._rows("SELECT id, name, role, active, failures, failed_at FROM staff ORDER BY length(id), id")
-        return [Member(_person(*row[:3]), bool(row[3]), self._is_locked(*row[4:])) for row in rows]
+        if not (rows := self._rows("SELECT id, name, role, active FROM staff ORDER BY length(id), id")):
+            return []
+        with self.database.reading() as db:
+            locked = {row[0] for row in rows if lockouts.is_locked_anywhere(db, row[0], self.now())}
+        return [Member(_person(*row[:3]), bool(row[3]), row[0] in locked) for row in rows]
 
     def for_tables(self) -> StaffList:
         members = self._as_listed()
@@ -115,14 +120,19 @@ class Roster:
         return (_person(*rows[0][:3]), hash_secret(repr(rows))) if rows else None
 
     def may_deal(self, person: Person) -> bool:
-        """Whether they still stand as they did at their sign-in. A list that cannot be read stops no table.
+        """Whether they are still signed in. Any change to a person ends that.
 
-        This alone only reads, and is quick enough for the table's loop.
+        A list that cannot be read stops no table. This alone only reads, and is quick enough for the table's loop.
         """
+        query = "SELECT 1 FROM sessions JOIN staff ON id = staff_id WHERE id = ? AND role = ? AND active = 1"
         with suppress(Problem), self.database.reading() as db:
-            row = db.execute("SELECT role, active FROM staff WHERE id = ?", [person.id]).fetchone()
-            return row is None or tuple(row) == (person.role.value, 1)
+            return bool(db.execute(query, [person.id, person.role.value]).fetchone())
         return True
+
+    def may_sign(self, person: Person) -> bool:
+        """Whether they are a supervisor now."""
+        query = "SELECT 1 FROM staff WHERE id = ? AND role = ? AND active = 1"
+        return bool(self._rows(query, person.id, Role.SUPERVISOR.value))
 
     def cache(self, staff: StaffList) -> None:
         """Makes this list a copy of the link's. Anyone who has changed or gone is signed out."""
@@ -134,6 +144,7 @@ class Roster:
             for staff_id in changed:
                 db.execute("DELETE FROM sessions WHERE staff_id = ?", [staff_id])
                 db.execute("DELETE FROM staff WHERE id = ?", [staff_id])
+                lockouts.forget(db, staff_id)
             for each in staff.members:
                 row = (each.person.id, each.person.name, each.person.role.value, each.pin_hash, int(each.active))
                 db.execute(
@@ -143,28 +154,33 @@ class Roster:
             db.execute("DELETE FROM cached_from_link")
             db.execute("INSERT INTO cached_from_link VALUES (?)", [staff.digest])
 
-    def authenticate(self, staff_id: str, pin: str) -> Person:
+    def authenticate(self, staff_id: str, pin: str, place: KeyedAt = KeyedAt.MACHINE) -> Person:
         if not (_IS_ID.fullmatch(staff_id) and self.database.exists()):
             raise BadCredentials(Refusal.WRONG_PIN())
         # The attempt is counted before it is judged, so guesses in parallel cannot outrun the lockout.
         with self.database.writing() as db:
-            query = "SELECT name, role, pin_hash, failures, failed_at FROM staff WHERE id = ? AND active = 1"
-            row = db.execute(query, [staff_id]).fetchone()
-            name, role, pin_hash, failures, failed_at = row or ("", "", _nobodys_hash(), 0, 0)
-            if self._is_locked(failures, failed_at):
+            row = db.execute(
+                "SELECT name, role, pin_hash FROM staff WHERE id = ? AND active = 1", [staff_id]
+            ).fetchone()
+            name, role, pin_hash = row or ("", "", _nobodys_hash())
+            failures, is_locked = lockouts.failures_of(db, staff_id, place, self.now())
+            if is_locked:
                 raise BadCredentials(_LOCKED_OUT)
-            db.execute("UPDATE staff SET failures = failures + 1, failed_at = ? WHERE id = ?", (self.now(), staff_id))
+            lockouts.count_a_failure(db, staff_id, place, self.now())
         try:
             _HASHER.verify(pin_hash, pin)
         except VerifyMismatchError:
-            if not row or failures + 1 < MOST_FAILURES:
+            if failures + 1 < MOST_FAILURES:
                 raise BadCredentials(Refusal.WRONG_PIN()) from None
-            self.note("lockout", f"{_person(staff_id, name, role)} was locked out, after {failures + 1} wrong PINs.")
+            if row:
+                where = "" if place is KeyedAt.MACHINE else " of the console"
+                who = _person(staff_id, name, role)
+                self.note("lockout", f"{who} was locked out{where}, after {failures + 1} wrong PINs.")
             raise BadCredentials(_LOCKED_OUT) from None
         except (VerificationError, ValueError):
             raise damaged() from None
         with self.database.writing() as db:
-            db.execute("UPDATE staff SET failures = 0 WHERE id = ?", [staff_id])
+            lockouts.forget(db, staff_id, place)
         return _person(staff_id, name, role)
 
     def start_session(self, person: Person) -> str:
@@ -195,9 +211,6 @@ class Roster:
         """
         started = re.match(r"([0-9]{1,12})\.", token)
         return abs(self.now() - int(started[1] if started else 0))
-
-    def _is_locked(self, failures: int, failed_at: float) -> bool:
-        return failures >= MOST_FAILURES and abs(self.now() - failed_at) < LOCKOUT_SECONDS
 
     def _rows(self, query: str, *parameters: object) -> list[tuple[Any, ...]]:
         if not self.database.exists():

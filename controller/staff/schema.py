@@ -31,6 +31,19 @@ _FORMAT_2 = """
         hash TEXT NOT NULL
     );
 """
+_FORMAT_3 = """
+    CREATE TABLE wrong_pins (
+        staff_id TEXT NOT NULL,
+        place TEXT NOT NULL,
+        count INTEGER NOT NULL,
+        at DOUBLE PRECISION NOT NULL,
+        PRIMARY KEY (staff_id, place)
+    );
+    INSERT INTO wrong_pins SELECT id, 'machine', failures, failed_at FROM staff WHERE failures > 0;
+    INSERT INTO wrong_pins SELECT id, 'console', failures, failed_at FROM staff WHERE failures > 0;
+    ALTER TABLE staff DROP COLUMN failures;
+    ALTER TABLE staff DROP COLUMN failed_at
+"""
 
 
 def _begin_the_log(sql: Sql) -> None:
@@ -44,8 +57,8 @@ STAFF = Store(
     application_id=0x55544853,
     journal_mode="DELETE",
     busy_seconds=5,
-    migrations=(_STAFF_TABLE, _FORMAT_2 + database.append_only("changes")),
-    postgres_migrations=(_STAFF_TABLE, _FORMAT_2 + postgres.append_only("changes")),
+    migrations=(_STAFF_TABLE, _FORMAT_2 + database.append_only("changes"), _FORMAT_3),
+    postgres_migrations=(_STAFF_TABLE, _FORMAT_2 + postgres.append_only("changes"), _FORMAT_3),
     conversions={2: _begin_the_log},
 )
 

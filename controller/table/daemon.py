@@ -108,7 +108,7 @@ class Daemon:
         async with self.scheduling(), self.checkup.running(), self._housekeeping():
             with (
                 watching(devices, partial(self._from_thread, asyncio.get_running_loop())),
-                sign.showing(file.sign, lambda: self.boards.latest, self._sign),
+                sign.showing(file.sign, lambda: self.boards.latest, file.display.names, self._sign),
             ):
                 yield
 

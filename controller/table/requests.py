@@ -8,6 +8,7 @@ from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.view import View
 from controller.house.currency import MoneyFormat
+from controller.house.display import DisplaySection
 from controller.validation import MachineModel
 
 
@@ -40,3 +41,4 @@ class Screen(MachineModel):
     money: MoneyFormat
     refusal: ButtonRefusal | None
     language: str = "en"
+    display: DisplaySection = DisplaySection()

@@ -12,13 +12,14 @@ from controller.game.rules import Rules
 from controller.game.terms import Seat
 from controller.house import code_file
 from controller.house.certificates import Certificate, served_by
-from controller.house.currency import Currency
+from controller.house.currency import DOLLARS, Currency
 from controller.house.display import DisplaySection
 from controller.house.rule_file import load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, Web
-from controller.house.tax import Tax
+from controller.house.tax import Tax, check_tax, tax_in_force
 from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, pools_for
+from controller.jackpot.settings import LedgerSettings
 from controller.language import Language
 from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
@@ -33,6 +34,7 @@ from drivers.shuffler import Shuffler
 
 Milliseconds = Annotated[Whole, Field(ge=0, le=10_000)]
 _THE_SERVERS = {"pools", "tax", "pit"}
+_THRESHOLDS_IN_ANTES = {"verify_awards_from": 200, "second_signature_above": 20_000}
 
 
 class Identity(Model):
@@ -65,7 +67,7 @@ class TableFile(Model):
     procedures: Procedures = Procedures()
     timing: Timing = Timing()
     pools: Pools = Field(default_factory=dict)
-    tax: Tax = Tax()
+    tax: Tax | None = None
     link: LinkSettings | None = None
     sign: SerialSettings | None = None
     web: Web = Web()
@@ -85,6 +87,7 @@ class TableFile(Model):
 
     @model_validator(mode="after")
     def _wired_soundly(self) -> Self:
+        check_tax(self.tax, self.currency)
         check_wiring(self.inputs, self.outputs, self.table.seats, self.table.mode)
         if self.sign and self.sign.device_file == self.reader.device_file:
             raise ValueError(f"sign.port: the reader is on {self.sign.device_file} too. Give each its own port.")
@@ -141,6 +144,29 @@ class Settings:
         return SharedRules.of(self.file.table.mode, self.file.currency.code, self.rules.jackpot)
 
     @property
+    def ledger(self) -> LedgerSettings:
+        file = self.file
+        return LedgerSettings(
+            terms=self.terms,
+            jackpot=self.rules.jackpot,
+            currency=file.currency,
+            display=file.display,
+            pools=self.pools,
+            given=file.pools,
+            tax=tax_in_force(file.tax, file.currency),
+            two_to_lower=file.pit.two_to_lower,
+        )
+
+    @property
+    def procedures(self) -> Procedures:
+        """The file's. The default thresholds are dollars, so in another currency they go by the least Ante."""
+        procedures, least_ante = self.file.procedures, self.rules.limits.ante_min
+        if self.file.currency.code == DOLLARS:
+            return procedures
+        unset = _THRESHOLDS_IN_ANTES.keys() - procedures.model_fields_set
+        return procedures.model_copy(update={name: _THRESHOLDS_IN_ANTES[name] * least_ante for name in unset})
+
+    @property
     def setup(self) -> Setup:
         file = self.file
         return Setup(
@@ -151,7 +177,7 @@ class Settings:
             decimals=file.currency.digits,
             rules=self.rules,
             deal=file.deal,
-            procedures=file.procedures,
+            procedures=self.procedures,
             reader_resends=isinstance(file.reader, Shuffler),
         )
 

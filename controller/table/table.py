@@ -242,4 +242,5 @@ class Table:
             money=self._money,
             refusal=self._refusal,
             language=self._file.display.language,
+            display=self._file.display,
         )

@@ -8,6 +8,7 @@ from pydantic import Field
 from controller.game.round.setup import Mode
 from controller.game.terms import Spot, Wager
 from controller.game.view.shape import Lamps
+from controller.language import N_
 from controller.sign import SIGN
 from drivers.beetek import BeeTekShoe
 from drivers.board import Board, LampBoard
@@ -26,11 +27,11 @@ AnyReader = Annotated[BeeTekShoe | CodeReader | Shuffler, _BY_DRIVER]
 AnyBoard = Annotated[RpiGpioBoard | GpiodBoard | IoWarrior | HidBoard | SocketBoard, _BY_DRIVER]
 AnyLamps = Annotated[RpiGpioLamps | GpiodLamps | PacDrive | SocketLamps, _BY_DRIVER]
 
-READER = "Card reader"
-JACKPOT = "Jackpot controller"
-DISK = "Storage for the journal"
-RECORDS = "Stored data"
-CLOCK = "Clock"
+READER = N_("Card reader")
+JACKPOT = N_("Jackpot controller")
+DISK = N_("Storage for the journal")
+RECORDS = N_("Stored data")
+CLOCK = N_("Clock")
 NEXT: Literal["NEXT"] = "NEXT"
 Input = Spot | Literal["NEXT"]
 

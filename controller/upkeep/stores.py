@@ -12,6 +12,7 @@ from controller.jackpot.schema import LEDGER
 from controller.journal.chain import check_chain
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
+from controller.language import ENGLISH, Language
 from controller.pit.archive import check_archive
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
@@ -101,10 +102,10 @@ def decimals_at(site: Site) -> int | None:
     return None
 
 
-def tax_at(site: Site) -> Tax | None:
-    """The rule for the tax flag: the ledger's own, or as a linked table last heard it."""
+def slip_settings_at(site: Site) -> tuple[Tax | None, Language]:
+    """The rule for the tax flag, and the language of slips. A linked table's data has the first alone."""
     if site.folder and not LEDGER.exists_in(site.folder):
         with JOURNAL.reading(site.folder) as db:
-            return identity.tax if (identity := JournalReader(db).identity()) else None
+            return identity.tax if (identity := JournalReader(db).identity()) else None, ENGLISH
     with reading_ledger(site) as ledger:
-        return ledger.head.tax
+        return ledger.head.tax, ledger.head.language

@@ -11,12 +11,14 @@ from starlette.responses import StreamingResponse
 
 from controller.game import events
 from controller.game.play.shift import is_between_rounds
+from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.game.wording import Refusal
 from controller.journal.history import recall
 from controller.language import speaking
 from controller.slips.at_the_table import slips_of
 from controller.slips.paper import send_to_printer
+from controller.staff.lockouts import KeyedAt
 from controller.staff.roster import BadCredentials
 from controller.table import requests
 from controller.table.daemon import Daemon
@@ -41,6 +43,8 @@ class CommandRequest(Model):
     step: StrictInt | None = None
     round: StrictInt | None = None
     approval: Credentials | None = None
+    pressed_by: Annotated[str, Field(max_length=64)] | None = None
+    """The id of the dealer whom the screen named when this was chosen. Nobody else's sign-in can carry it out."""
 
 
 class Done(Model):
@@ -63,7 +67,7 @@ def bearer(request: Request) -> str:
 class Api:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon = daemon
-        self._pins = PinChecks(daemon.roster)
+        self._pins = PinChecks(daemon.roster, KeyedAt.MACHINE, KeyedAt.MACHINE)
         self.router = APIRouter(prefix="/api")
         self.router.get("/screen")(self.screen)
         self.router.get("/stream")(self.stream)
@@ -103,6 +107,8 @@ class Api:
     async def command(self, request: Request) -> Response:
         by = await self._signed_in(request)
         order = await body_of(request, CommandRequest)
+        if order.pressed_by not in (None, by.id):
+            raise Refused(Refusal.PRESSED_BY_ANOTHER())
         if isinstance(order.command, events.Next) and order.step is None:
             raise BadRequest("step: missing. NEXT must name the step that it ends, so that a repeat is harmless.")
         approved_by = await self._pins.for_an_approval(given.id, given.pin) if (given := order.approval) else None
@@ -124,7 +130,7 @@ class Api:
 
     async def _print_slips(self) -> Printed:
         table, file, revision = self._daemon.table, self._daemon.settings.file, self._daemon.screen.revision
-        with table.journal.reading() as journal:
+        with table.journal.reading() as journal, speaking(self._daemon.settings.language):
             slips = slips_of(table.state, journal, file.currency)
         printer = file.slips.printer
         is_on_paper = bool(printer and slips and await asyncio.to_thread(send_to_printer, printer, slips))

@@ -20,6 +20,7 @@ from controller.pit.reports import closing
 from controller.pit.reports.spreadsheet import as_csv
 from controller.pit.sessions import Sessions
 from controller.problem import Problem
+from controller.staff.lockouts import KeyedAt
 from controller.staff.roster import Roster
 from controller.storage.sql import Database
 from controller.web import console_requests as asks
@@ -48,7 +49,7 @@ class Console:
     ) -> None:
         self._pit, self._archive, self._host, self._on_an_order = pit, archive, host, on_an_order
         self._sessions, self._workers = Sessions(archive, roster), WorkerPool()
-        self._pins = PinChecks(roster)
+        self._roster, self._pins = roster, PinChecks(roster, KeyedAt.CONSOLE, KeyedAt.CONSOLE_SESSION)
         self.router = router = APIRouter(prefix="/pit", dependencies=[Depends(require_privacy)])
         router.get("")(self.page)
         router.post("/api/session")(self.sign_in)
@@ -138,7 +139,7 @@ class Console:
 
     async def countersign(self, request: Request) -> Response:
         actions, asked = await self._with_a_pin(request, asks.Countersigning)
-        return await self._ordered(actions.countersign, asked.id)
+        return await self._ordered(actions.countersign, asked.id, self._roster.may_sign)
 
     async def withdraw(self, request: Request) -> Response:
         actions, asked = await self._actions(request), await body_of(request, asks.OrderId)

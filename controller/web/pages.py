@@ -13,6 +13,7 @@ from controller.game.hands import Category
 from controller.game.money import MICRO, write_odds
 from controller.game.rules.printed import judged_on, small_print
 from controller.game.terms import spoken
+from controller.house.display import DisplaySection
 from controller.language import Language, gettext, speaking
 from controller.protocol.jackpot import MeterBoard
 from controller.table.daemon import Daemon
@@ -34,7 +35,7 @@ def _placard() -> "Template":
     return templates.get_template("placard.html")
 
 
-def with_paytable(language: Language, edition: Edition[MeterBoard]) -> bytes:
+def with_paytable(display: DisplaySection, language: Language, edition: Edition[MeterBoard]) -> bytes:
     """For the meter page."""
     jackpot = edition.value.terms.jackpot
     with speaking(language):
@@ -48,7 +49,7 @@ def with_paytable(language: Language, edition: Edition[MeterBoard]) -> bytes:
             }
             for row in jackpot.rows
         ]
-    return to_json(dict(edition.value) | {"paytable": rows})
+    return to_json(dict(edition.value) | {"paytable": rows, "display": display})
 
 
 def pages(daemon: Daemon) -> APIRouter:

@@ -4,6 +4,7 @@ import asyncio
 import ctypes
 
 from controller.game.terms import Person
+from controller.staff.lockouts import KeyedAt
 from controller.staff.roster import Roster
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_BYTES = -1, -3, 4 * 2**20
@@ -18,13 +19,14 @@ def give_back_large_blocks() -> None:
 class PinChecks:
     """Anyone can try to sign in, so approvals have a line of their own, which only a signed-in screen can join."""
 
-    def __init__(self, roster: Roster) -> None:
+    def __init__(self, roster: Roster, sign_in_at: KeyedAt, approval_at: KeyedAt) -> None:
+        self._sign_in_at, self._approval_at = sign_in_at, approval_at
         self._roster, self._sign_ins, self._approvals = roster, asyncio.Lock(), asyncio.Lock()
 
     async def for_a_sign_in(self, staff_id: str, pin: str) -> Person:
         async with self._sign_ins:
-            return await asyncio.to_thread(self._roster.authenticate, staff_id, pin)
+            return await asyncio.to_thread(self._roster.authenticate, staff_id, pin, self._sign_in_at)
 
     async def for_an_approval(self, staff_id: str, pin: str) -> Person:
         async with self._approvals:
-            return await asyncio.to_thread(self._roster.authenticate, staff_id, pin)
+            return await asyncio.to_thread(self._roster.authenticate, staff_id, pin, self._approval_at)

@@ -72,11 +72,11 @@ def base_app(
 
     @app.get("/meter/stream", include_in_schema=not openapi_url)
     async def meter_stream() -> Response:
-        return event_stream(boards, partial(with_paytable, language))
+        return event_stream(boards, partial(with_paytable, file.display, language))
 
     @app.get("/words", include_in_schema=not openapi_url)
     async def words() -> Response:
-        return as_json({"language": file.display.language, "words": file.display.words})
+        return as_json({"display": file.display, "language": file.display.language, "words": file.display.words})
 
     return app
 

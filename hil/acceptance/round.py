@@ -135,9 +135,8 @@ class Round:
 
     @property
     def _may_need_signing(self) -> bool:
-        large = max(1, self.table.file.procedures.verify_awards_from)
-        side_gains = [self._gains(seat)[wager] for seat, box in self.boxes.items() for wager in box.side]
-        return bool(self._winners) or any(gain >= large for gain in side_gains)
+        large = max(1, self.table.settings.procedures.verify_awards_from)
+        return bool(self._winners) or any(gain >= large for seat in self.boxes for gain in self._gains(seat).values())
 
     @cached_property
     def _verdicts(self) -> dict[int, tuple[dict[str, judge.Call], judge.Row | None]]:

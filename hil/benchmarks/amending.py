@@ -48,8 +48,7 @@ def benchmark(days: int = _DAYS) -> None:
     with TemporaryDirectory() as folder:
         settings = server_settings_from({"server": {"mode": "test", "rules": "standard", "data": str(Path(folder))}})
         with closing(settings.database(LEDGER)) as database:
-            file = settings.file
-            JackpotEndpoint(database).start(settings.terms, file.currency, settings.pools, file.tax, two_to_lower=False)
+            JackpotEndpoint(database).start(settings.ledger)
             with open_ledger(database) as ledger:
                 for day in range(1, days + 1):
                     _play_a_day(ledger, day)

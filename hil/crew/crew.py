@@ -10,7 +10,8 @@ from controller.game.round.deal import Owner
 from controller.game.round.phases import FACE_DOWN, IN_A_ROUND, Phase
 from controller.game.terms import Person, Spot, Wager
 from controller.game.view import View
-from controller.game.view.shape import SeatView
+from controller.game.view.shape import BACK, SeatView
+from controller.game.wording import Remarked
 from controller.table.wiring import NEXT
 from hil.crew.deck import SimulatedDeck, stack_of
 from hil.rigs.rig import Rig
@@ -97,17 +98,35 @@ class Crew:
         self._last_next = self.rig.seconds
 
     def verify(self) -> None:
-        """Signs for the awards and large wins on the felt, twice if need be."""
+        """Signs for the awards and large wins on the felt, twice if need be. It first keys any amounts that are due."""
+        self.key_what_is_asked()
         if self.view.felt.version == 1:
             self.rig.wait(lambda view: all(seat.award_amount for seat in view.felt.seats if seat.award))
         for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
             if self.hold == Hold.AWARD:
                 self.approve(events.VerifyAward(), supervisor)
 
+    def key_what_is_asked(self) -> None:
+        """Keys the table's least stakes at each seat whose amounts the display waits for."""
+        for seat in self.view.felt.seats if self.hold == Hold.CAP else ():
+            if Remarked.KEY_AMOUNTS.code in seat.remark_codes:
+                amounts = {wager: least for wager, (least, _) in self.view.limits.ranges.items()} | seat.stakes.amounts
+                self.key_amounts(seat.seat, {Wager.PLAY: amounts[Wager.ANTE] * seat.multiples[-1], **amounts})
+
+    def confirm_cards(self) -> None:
+        """A supervisor agrees with every card that the display shows."""
+        felt = self.view.felt
+        holes = {
+            seat.seat: " ".join(seat.hand.cards) for seat in felt.seats if seat.hand and BACK not in seat.hand.cards
+        }
+        shared = {"board": " ".join(felt.board.cards), "dealer": " ".join(felt.dealer.cards)}
+        self.approve(events.KeyCards.model_validate({"seats": holes, **shared}))
+
     def key_amounts(self, seat: int, amounts: Mapping[str, int]) -> None:
         """Those of the wagers that the seat has."""
         placed = {str(wager): amount for wager, amount in amounts.items() if self.seat(seat).spots[wager].wagered}
-        self.do(events.KeyStakes.model_validate({"seat": seat, **placed}))
+        key = self.approve if self.view.felt.version > 1 else self.do
+        key(events.KeyStakes.model_validate({"seat": seat, **placed}))
 
     def abandon_round(self, reason: str) -> None:
         if self.hold == Hold.EARLY_CARD:

@@ -46,7 +46,7 @@ class Dealer:
 
     def _answer(self, hold: Hold, view: View) -> None:
         """Raises Refused at a hold that is for a person to decide."""
-        if hold is not Hold.AWARD:
+        if hold not in (Hold.AWARD, Hold.CAP):
             raise Refused(Refusal.ON_HOLD(hold=hold))
         self.crew.verify()
 

@@ -79,7 +79,8 @@ async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
         service, (address,) = await stack.enter_async_context(serving_link(settings))
         hire_demo_staff(service.roster)
         with open_ledger(service.controller.database) as ledger, suppress(Problem):  # An earlier demo may have.
-            LedgerAdmin(ledger, Signature(by=SUPERVISOR, reason="The demo's")).approve_rules(settings.rules)
+            admin = LedgerAdmin(ledger, Signature(by=SUPERVISOR, reason="The demo's"), lambda _: True)
+            admin.approve_rules(settings.rules, settings.rules)
         tables = []
         for number in range(1, plan.tables + 1):
             with open_ledger(service.controller.database) as ledger:

@@ -263,6 +263,11 @@ def verify(crew: Crew) -> None:
     crew.verify()
 
 
+@step("confirm cards")
+def confirm_cards(crew: Crew) -> None:
+    crew.confirm_cards()
+
+
 @step("note meters")
 def note_meters(crew: Crew) -> None:
     crew.opening_meters = crew.rig.settled_meters()

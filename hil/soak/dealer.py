@@ -16,7 +16,7 @@ from controller.game.round.phases import Phase
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView
-from controller.game.wording import Alerted, Faulted, Noted, Refusal, Remarked
+from controller.game.wording import Alerted, Faulted, Noted, Remarked
 from drivers.sim.readers import beetek_record
 from hil.crew import Crew, Dealer
 from hil.crew.crew import side_wagers
@@ -132,7 +132,6 @@ class SoakDealer(Dealer):
                     return self.crew.do(events.SetSpot(seat=seat.seat, wager=wager, chip=lies))
         if self.truth.out or not self._happens("card before NEXT", 0.02):
             return self._next()
-        self.truth.flaws.add("lost")  # Unless the table shows that it saw the card.
         self.truth.out = 1
         self._rig.send_from_reader(beetek_record(self.truth.deck[0]))
         return None
@@ -145,7 +144,7 @@ class SoakDealer(Dealer):
                 self._faults[noise] += 1
                 sent = NOISES[noise](card, self._random)
                 pieces += sent.pieces
-                truth.flaws |= {sent.flaw} if sent.flaw else set()
+                truth.has_an_altered_card |= sent.is_altered
             else:
                 pieces[-1] += beetek_record(card)
         truth.out += count
@@ -215,7 +214,7 @@ class SoakDealer(Dealer):
 
     def _answer(self, hold: Hold, view: View) -> None:
         ways: dict[Hold, Callable[[], None]] = {
-            Hold.EARLY_CARD: self._deal_on,
+            Hold.EARLY_CARD: lambda: self.crew.do(events.LockAtFirstCard()),
             Hold.COUNT: self._count,
             Hold.DUPLICATE: lambda: self.crew.approve(events.RuleDoubleRead()),
             Hold.EXTRA_CARD: self._discard,
@@ -235,13 +234,8 @@ class SoakDealer(Dealer):
         self._may_be_wrong(seat)
         self.crew.do(events.SetChoice(seat=seat, choice=Choice(self.truth.choice(seat, view.phase.value))))
 
-    def _deal_on(self) -> None:
-        self.truth.flaws.discard("lost")
-        self.crew.do(events.LockAtFirstCard())
-
     def _count(self) -> None:
         self._rig.set_working("reader", True)
-        self.truth.flaws.add("recounted")
         if self._rig.view.cards_out > self.truth.out:
             self._void()
         else:
@@ -251,24 +245,17 @@ class SoakDealer(Dealer):
         self.crew.approve(events.DiscardExtra()) if self._drew_one_too_many else self._void()
 
     def _key_cards(self, view: View) -> None:
-        """Only those that are marked unread, unless one of them clashes with a card that was read."""
+        """Every card, if the display asks for that. Otherwise only those that are marked unread."""
 
-        def unread(owner: Owner, faces: list[str]) -> str:
-            cards = self.truth.hand(owner)
-            return " ".join(card if face == "??" or clashes else "??" for face, card in zip(faces, cards, strict=True))
+        def keyed(owner: Owner, faces: list[str]) -> str:
+            wanted = [face == "??" or (view.has_cards_to_confirm and face != "XX") for face in faces]
+            return " ".join(
+                card if is_due else "??" for is_due, card in zip(wanted, self.truth.hand(owner), strict=True)
+            )
 
-        for clashes in (False, True):
-            seats = {each.seat: unread(each.seat, each.hand.cards) for each in view.felt.seats if each.hand}
-            hands = {
-                "board": unread("board", view.felt.board.cards),
-                "dealer": unread("dealer", view.felt.dealer.cards),
-            }
-            try:
-                return self.crew.approve(events.KeyCards.model_validate(hands | {"seats": seats}))
-            except Refused as refusal:
-                if clashes or not refusal.why.says(Refusal.CARD_TWICE):
-                    raise
-        return None
+        seats = {each.seat: keyed(each.seat, each.hand.cards) for each in view.felt.seats if each.hand}
+        hands = {"board": keyed("board", view.felt.board.cards), "dealer": keyed("dealer", view.felt.dealer.cards)}
+        self.crew.approve(events.KeyCards.model_validate(hands | {"seats": seats}))
 
     def _verify(self, view: View) -> None:
         if self._happens("hit voided", 0.05):

@@ -11,15 +11,15 @@ _A_CARD = re.compile(rb"<CARD: *([2-9TJQKA][SHDC]) *>")
 
 
 class Sent(NamedTuple):
-    """`flaw` names damage that leaves no mark on the record itself."""
+    """A record `is_altered` if it has become another valid card."""
 
     pieces: list[bytes]
-    flaw: str | None = None
+    is_altered: bool = False
 
 
 def _changed(card: str, record: bytes) -> Sent:
     read = _A_CARD.search(record.upper())
-    return Sent([record], "altered" if read and read[1].decode() != card.upper() else None)
+    return Sent([record], bool(read and read[1].decode() != card.upper()))
 
 
 def _corrupt(card: str, random: Random) -> Sent:
@@ -51,8 +51,8 @@ def _split(card: str, random: Random) -> Sent:
 
 NOISES: dict[str, Callable[[str, Random], Sent]] = {
     "misread": lambda *_: Sent([beetek_record(None)]),
-    "misread sent twice": lambda *_: Sent([beetek_record(None) * 2], "invented"),
-    "record lost": lambda *_: Sent([], "lost"),
+    "misread sent twice": lambda *_: Sent([beetek_record(None) * 2]),
+    "record lost": lambda *_: Sent([]),
     "record sent twice": lambda card, _: Sent([beetek_record(card) * 2]),
     "bit flipped": _corrupt,
     "bytes dropped": _drop_bytes,

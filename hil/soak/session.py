@@ -107,9 +107,7 @@ class _Session:
             for each in self._screens
         ]
         shown = [line for line, before in zip(lines, ["", *lines], strict=False) if line != before]
-        return "\n".join(
-            [f"The reader's line: {', '.join(sorted(self._dealer.truth.flaws)) or 'sound'}.", *shown[-25:]]
-        )
+        return "\n".join(shown[-25:])
 
     def play_round(self) -> None:
         rig, self.number, self._screens = self._rig, self.number + 1, []

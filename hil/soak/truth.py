@@ -1,6 +1,6 @@
 """One round as it really is on the felt, and whether a screen agrees with it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import Any
@@ -15,19 +15,18 @@ from hil import judge
 from hil.judge import STREETS, TrueBox
 
 ALTERED = "a card's record altered into another valid card"
-MISCOUNTED = "a record lost or a misread doubled, where a second fault made up the count"
 
 
 @dataclass
 class Truth:
-    """`out` is how many cards have left the deck. `flaws` is what the reader's line has done to them."""
+    """`out` is how many cards have left the deck."""
 
     rules: dict[str, Any]
     boxes: dict[int, TrueBox]
     places: list[tuple[Owner, int, str]]
     deck: list[str]
     out: int = 0
-    flaws: set[str] = field(default_factory=set)
+    has_an_altered_card: bool = False
 
     @classmethod
     def shuffle(cls, rules: dict[str, Any], order: DealOrder, random: Random) -> "Truth":
@@ -69,9 +68,7 @@ class Truth:
     @property
     def excuse(self) -> str | None:
         """Why no table could know that it has the wrong cards."""
-        if "altered" in self.flaws:
-            return ALTERED
-        return MISCOUNTED if len(self.flaws & {"lost", "invented", "recounted"}) > 1 else None
+        return ALTERED if self.has_an_altered_card else None
 
     @cached_property
     def verdicts(self) -> dict[int, tuple[dict[str, judge.Call], judge.Row | None]]:
@@ -81,13 +78,18 @@ class Truth:
         }
 
     def disagreement(self, view: View) -> str | None:
-        """With a screen at showdown. A card that is marked unread, or a box with no result, claims nothing."""
+        """With a screen at showdown. A card that is unread or still to be checked claims nothing."""
         shown: list[tuple[Owner, HandView | None]] = [("board", view.felt.board), ("dealer", view.felt.dealer)]
         for owner, hand in shown + [(each.seat, each.hand) for each in view.felt.seats]:
             real = self.hand(owner)
             if bool(hand) != bool(real):
                 return f"{owner} is shown with{'' if hand else 'out'} a hand"
-            if hand and any(face not in (card, "??", "XX") for face, card in zip(hand.cards, real, strict=True)):
+            is_flagged = view.has_cards_to_confirm and view.prompt.hold
+            if (
+                hand
+                and not is_flagged
+                and any(face not in (card, "??", "XX") for face, card in zip(hand.cards, real, strict=True))
+            ):
                 return f"{owner} is shown {' '.join(hand.cards)}, and was dealt {' '.join(real)}"
         for seat in view.felt.seats:
             if seat.result and (wrong := self.miscall(seat.result)):

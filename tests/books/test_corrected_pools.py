@@ -188,7 +188,7 @@ def test_so_does_a_hit_on_the_new_pool_that_the_ledger_had_never_heard_of(open_p
     pit.server.settings, pit.tables["A"].cable.is_cut = three_pools, False
     pit.restore_and_resend(made)
     pit.change_pools("one-meter")
-    assert (pit.worths, pit.ledger.balance("meter:main")) == ({("A", 1, 1): 5_600_015}, 1_000_000)
+    assert (pit.worths, pit.ledger.balance("meter:main")) == ({("A", 1, 1): 5_650_015}, 1_000_000)
 
 
 def test_a_pool_that_has_closed_and_opened_again_is_won_as_it_stood_in_its_round(open_pit):
@@ -263,6 +263,7 @@ def test_an_award_stays_on_its_day_when_its_round_is_amended(open_table):
     table.finish()
     table.approve(events.Amend(round=1, reason="Video"))
     table.approve(events.KeyCards(seats={1: QUADS}))
+    table.key_what_is_asked()
     table.next()
     midnight, day = datetime(2030, 1, 2, tzinfo=UTC), timedelta(days=1)
     ledger = Ledger(table.rig.jackpot.controller.database)

@@ -105,7 +105,7 @@ def test_an_amendment_needs_no_link_and_counts_what_the_pit_has_paid(pit):
     close(table)
     table.cable.is_cut = False
     call(table)
-    assert [(hit.paid, hit.owed) for hit in pit.ledger.hits] == [(0, 0), (100_015, 400_010)]
+    assert [(hit.paid, hit.owed) for hit in pit.ledger.hits] == [(0, 0), (150_015, 350_010)]
 
 
 def test_a_win_that_rounds_to_nothing_returns_the_stake_and_jams_nothing(open_table, tmp_path):
@@ -147,7 +147,7 @@ def test_each_order_says_in_money_what_it_did(table):
         return (done.stdout + done.stderr).strip()
 
     assert order("adjust", "mega", "--amount", 5000) == "Mega adjusted by $50.00, from $50,000.00 to $50,050.00."
-    assert order("set", "minor", "--seed", 150_000) == "Minor: seed from $1,000.00 to $1,500.00."
+    assert order("set", "minor", "--seed", 200_000) == "Minor: seed from $1,500.00 to $2,000.00."
     assert "not a whole number" in order("set", "minor", "--seed", "1500.00")
 
 
@@ -157,7 +157,7 @@ def test_cards_after_a_doubled_misread_are_not_trusted_when_the_last_record_is_d
     table.rig.send_from_reader(b"[Game]<Card:2[>\r\n")
     assert table.hold is None
     table.go_to("showdown")
-    assert (table.hold, table.view.felt.board.cards) == ("H9", ["Qs", "Js", "??", "??", "??"])
+    assert (table.hold, table.view.has_cards_to_confirm, table.seat(1).result) == ("H9", True, None)
 
 
 def test_the_seed_that_found_that_passes():

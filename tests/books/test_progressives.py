@@ -101,7 +101,7 @@ def test_with_the_link_down_shares_are_priced_on_the_meter_at_the_lock(one_meter
 def test_a_large_side_win_needs_its_amount_then_signatures_and_has_a_slip(open_table):
     table = open_table(table={"rules": "side-bets"})
     table.start(1, also=["bad_beat"], board="Qs Js Ts 2h 2d", dealer=ROYAL, seats={1: TENTH})
-    table.go_to("showdown")
+    table.go_to("showdown", keying=False)
     assert table.hold == Hold.CAP
     table.key_amounts(1, {"bad_beat": 2500})
     assert (table.seat(1).result.net["bad_beat"], table.hold) == (18_750_000, Hold.AWARD)
@@ -118,10 +118,10 @@ def test_a_large_side_win_needs_its_amount_then_signatures_and_has_a_slip(open_t
 def test_a_signature_for_one_amount_does_not_cover_another(open_table):
     table = open_table(table={"rules": "side-bets"})
     table.start(1, also=["bad_beat"], board="9c Ks Kd 9s 2h", dealer="Kh Kc", seats={1: "9h 9d"})
-    table.go_to("showdown")
+    table.go_to("showdown", keying=False)
     table.key_amounts(1, {"bad_beat": 500})
     table.verify()
-    table.key_amounts(1, {"bad_beat": 2500})
+    table.approve(events.KeyStakes(seat=1, bad_beat=2500))
     assert table.hold == Hold.AWARD
 
 

@@ -272,6 +272,7 @@ def test_an_amendment_that_a_restore_lost_or_left_open_is_not_paid_again(pit):
     deal(a, FULL_HOUSE)
     a.approve(events.Amend(round=1, reason="It was quads"))
     a.approve(events.KeyCards(seats={1: QUADS}))
+    a.key_what_is_asked()
     made = backup.back_up(a.rig.data, pit.folder / "of a", keep=1)
     a.next()
     with pit.ledger.admin() as admin:
@@ -282,6 +283,7 @@ def test_an_amendment_that_a_restore_lost_or_left_open_is_not_paid_again(pit):
     spare.approve(RECONCILE)
     spare.approve(events.Amend(round=1, reason="It was quads"))
     spare.approve(events.KeyCards(seats={1: QUADS}))
+    spare.key_what_is_asked()
     spare.next()
     assert (pit.ledger.balance("players:winnings"), [hit.owed for hit in pit.ledger.hits]) == (25_500, [0, 0])
 
@@ -390,6 +392,6 @@ def test_late_wagers_that_a_hit_has_already_paid_out_do_not_reach_the_meter_agai
     a.cable.is_cut = False
     call(a, b)
     assert (b.view.meters, pit.ledger.hits[0].house_funded) == (
-        {"mega": 5_000_000, "major": 500_075, "minor": 100_045},
+        {"mega": 5_000_000, "major": 500_075, "minor": 150_045},
         0,
     )

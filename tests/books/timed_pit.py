@@ -58,8 +58,10 @@ class TimedPit(LinkedPit):
 
     def order(self, what, *arguments):
         self.wait()
-        with self.ledger.admin() as admin:
-            getattr(admin, what)(*arguments)
+        for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+            with self.ledger.admin(supervisor) as admin:
+                if getattr(admin, what)(*arguments):
+                    break
 
     def change_pools(self, rules, **moves):
         self.wait()

@@ -113,9 +113,7 @@ def test_a_real_table_must_name_its_rules(tmp_path):
 def test_check_passes_the_shipped_files_and_warns_of_their_misprints(file, warning):
     done = uth("check", ROOT / f"config/{file}.toml")
     *lines, verdict = done.stdout.splitlines()
-    small_seed = "royal flush, with a hole card wins $1,000.00, less than straight flush at $1,255.00"
-    warnings = [line for line in lines if line.startswith("Warning") and small_seed not in line]
-    assert (small_seed in done.stdout) == (file.rpartition("/")[2] not in ("multi-box", "one-meter"))
+    warnings = [line for line in lines if line.startswith("Warning")]
     assert (done.returncode, "is valid" in verdict) == (0, True)
     assert [warning in line for line in warnings] == [True] * bool(warning)
 

@@ -5,7 +5,7 @@ import subprocess
 import tomli_w
 
 from controller.game import events
-from hil.staff import SUPERVISOR, demo_pin
+from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, demo_pin
 from tests.support import ROOT, needs, uth
 
 LOSING = {"board": "Kd 8c 5h 3s 2d", "dealer": "Kh Kc", "seats": {1: "9d 7h", 2: "Jc 6h"}}
@@ -43,13 +43,15 @@ def house_rules(folder, name="main", **changes):
     return path
 
 
-def sign(server, *arguments):
-    signature = ("--config", server.config, "--by", SUPERVISOR.id, "--reason", "New felt")
-    return uth("rules", *arguments, *signature, stdin=demo_pin(SUPERVISOR))
+def sign(server, *arguments, by=SUPERVISOR):
+    signature = ("--config", server.config, "--by", by.id, "--reason", "New felt")
+    return uth("rules", *arguments, *signature, stdin=demo_pin(by))
 
 
 def approve(server, file, *flags):
     done = sign(server, "approve", file, *flags)
+    if "second supervisor must" in done.stdout:
+        done = sign(server, "approve", file, *flags, by=SECOND_SUPERVISOR)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -5,7 +5,7 @@ import pytest
 from controller.game import events
 from controller.ops import backup
 from controller.pit.reports import closing
-from hil.staff import DEALER, SUPERVISOR, demo_pin
+from hil.staff import SECOND_SUPERVISOR, DEALER, SUPERVISOR, demo_pin
 from tests.fleet.support import FULL_HOUSE, LOSING, ROYAL, approve, confirm_felt, house_rules, sign
 from tests.jackpot.links import Ledger, settles
 from tests.pit.support import Console, sheet
@@ -40,7 +40,7 @@ def test_a_table_changes_between_rounds_once_its_dealer_confirms_and_keeps_its_c
     table.finish()
     offer = table.view.new_rules
     assert (offer.approved_by, [(each.what, each.was, each.now) for each in offer.changes]) == (
-        SUPERVISOR,
+        SECOND_SUPERVISOR,
         [("Trips: Full house", "8:1", "7:1")],
     )
     assert full_house_pays(table) == "8:1"

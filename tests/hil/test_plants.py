@@ -98,7 +98,7 @@ PIT_PLANTS = {
         faults.a_card_flipped_in_a_checkpoint, "cards other than",
     ),
     "a restored ledger that stays open": (
-        "jackpot/recovery.py", "{member.id: [] for member in keyed or members}", "{}",
+        "jackpot/recovery.py", "[member.id for member in keyed or members]", "[]",
         faults.a_restore_while_the_winners_table_is_off, "paid twice",
     ),
     "a clone's wagers left out": (

@@ -82,7 +82,7 @@ class Ledger:
     @contextmanager
     def admin(self, by=SUPERVISOR):
         with open_ledger(self.database, at=self._clock and self._clock.now()) as ledger:
-            yield LedgerAdmin(ledger, Signature(by=by, reason="Ordered"))
+            yield LedgerAdmin(ledger, Signature(by=by, reason="Ordered"), lambda _: True)
 
 
 class Caller:

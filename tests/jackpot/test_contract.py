@@ -53,13 +53,8 @@ def link(request, tmp_path):
     with ExitStack() as stack:
         ledger = Ledger(stack.enter_context(closing(settings.database(LEDGER))))
         if request.param == "embedded":
-            controller, file = JackpotEndpoint(settings.database(LEDGER)), settings.file
-            jackpot = EmbeddedJackpot(
-                controller,
-                partial(
-                    controller.start, settings.terms, file.currency, settings.pools, file.tax, file.pit.two_to_lower
-                ),
-            )
+            controller = JackpotEndpoint(settings.database(LEDGER))
+            jackpot = EmbeddedJackpot(controller, partial(controller.start, settings.ledger))
         else:
             address = serve_in_a_thread(stack, settings)
             with open_ledger(ledger.database) as opened:
@@ -114,7 +109,7 @@ def test_a_hit_whose_table_is_gone_is_paid_or_rejected_at_the_office(link):
             assert admin.boxes.pay_rest(mega) == paid
     with link.ledger.admin() as admin:
         admin.boxes.reject(minor)
-    assert (link.ledger.balance("claimed"), link.ledger.balance("meter:minor")) == (0, 100_030)
+    assert (link.ledger.balance("claimed"), link.ledger.balance("meter:minor")) == (0, 150_030)
 
 
 def test_claims_told_again_to_a_restored_ledger_keep_their_prices_in_any_order(link):
@@ -222,8 +217,9 @@ def test_a_claim_by_amendment_is_worth_what_the_pool_was_then(link):
 
 
 def test_what_is_over_a_cap_is_kept_for_after_the_next_hit(link):
-    with link.ledger.admin() as admin:
-        admin.set_pool("mega", {"cap": 1060})
+    for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+        with link.ledger.admin(supervisor) as admin:
+            admin.set_pool("mega", {"cap": 1060})
     link.wager(1, 2, 3)
     assert (link.mega, link.ledger.balance("overflow:mega")) == (1060, 90.45)
     assert (link.hit(3), link.mega, link.ledger.balance("overflow:mega")) == (1060, 1060, 30.45)
@@ -238,11 +234,14 @@ def test_changes_take_a_supervisor_and_are_on_the_record(link):
     with link.ledger.admin() as admin:
         admin.set_pool("mega", {"contribution": "20%"})
         admin.adjust("mega", -30)
+    with link.ledger.admin(SECOND_SUPERVISOR) as admin:
+        admin.adjust("mega", -30)
     link.wager(2)
     assert link.mega == 1120
-    assert link.ledger.record[-2:] == [
+    assert link.ledger.record[-3:] == [
         f"Mega: contribution from 10.03% to 20%, by {SUPERVISOR}: Ordered",
-        f"Mega adjusted by -$0.30, by {SUPERVISOR}: Ordered",
+        f"Signed for, and awaiting a second supervisor: Mega adjusted by -$0.30, by {SUPERVISOR}: Ordered",
+        f"Mega adjusted by -$0.30, with {SUPERVISOR}, by {SECOND_SUPERVISOR}: Ordered",
     ]
 
 

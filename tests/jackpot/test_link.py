@@ -80,10 +80,10 @@ def test_above_a_set_amount_a_second_supervisor_signs(open_table):
 
 
 @pytest.mark.parametrize(
-    ("amount", "stake", "flagged"), [(150_000, 500, True), (149_999, 500, False), (59_999, 100, False)]
+    ("amount", "stake", "flagged"), [(200_000, 500, True), (199_999, 500, False), (299_999, 1000, False)]
 )
 def test_the_tax_flag_needs_both_the_amount_and_the_multiple(table, amount, stake, flagged):
-    assert table.rig.settings.file.tax.applies(amount, stake) is flagged
+    assert table.rig.settings.ledger.tax.applies(amount, stake) is flagged
 
 
 @pytest.mark.slow
@@ -219,8 +219,8 @@ def test_a_top_up_that_comes_after_the_signature_is_owed_by_the_pit(serve, linke
 @pytest.mark.parametrize(
     ("boards", "hits"),
     [
-        (["Qs Js 7h 2h 3d", "Qs Js 2h 3d Ts"], [("paid", 100_015, 0)]),
-        (["Qs Js 2h Ts 3d"], [("rejected", 0, 0), ("verified", 100_015, 400_010)]),
+        (["Qs Js 7h 2h 3d", "Qs Js 2h 3d Ts"], [("paid", 150_015, 0)]),
+        (["Qs Js 2h Ts 3d"], [("rejected", 0, 0), ("verified", 150_015, 350_010)]),
     ],
 )
 def test_amending_a_paid_hit_owes_only_the_difference(table, boards, hits):

@@ -7,12 +7,13 @@ import pytest
 from controller.game import events
 from controller.jackpot.schema import LEDGER
 from controller.ops import backup
-from controller.pit import payouts
+from controller.pit import payouts, settling
 from controller.problem import Problem
 from controller.slips.at_the_table import slips_of
 from controller.upkeep.checkup import check_up
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
 from tests.books.support import BOARD, FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, call, close, show
+from tests.books.timed_pit import chip
 from tests.pit.support import Console
 from tests.support import refused, uth
 
@@ -62,7 +63,8 @@ def amend_at_the_table(table, *corrections):
 
 
 def win(table, hole):
-    show(table, hole)
+    table.start(1, also=["jackpot"], seats={1: hole}, **BOARD)
+    table.go_to("showdown", keying=False)
     table.key_amounts(1, STAKES)
     table.verify()
     table.next()
@@ -252,7 +254,7 @@ def test_a_rise_after_a_slip_has_a_slip_for_the_rise_alone(pit):
 
 def test_a_side_win_s_slip_follows_its_own_box_and_has_the_tax_flag(table, console):
     table.start(1, 2, also=["bad_beat"], board="Qs Js Ts 2h 2d", dealer="As Ks", seats={1: "9s 8s", 2: "7c 4d"})
-    table.go_to("showdown")
+    table.go_to("showdown", keying=False)
     table.key_amounts(1, STAKES | {"bad_beat": 2000})
     table.verify()
     table.finish()
@@ -278,3 +280,89 @@ def test_a_restore_of_the_ledger_alone_reopens_what_was_settled_since(pit):
     backup.restore(made, pit.server.data, replace=True, only=[LEDGER])
     pit.server.switch_on()
     assert len(console.items("difference")) == 1
+
+
+def a_second_mega_rises(pit):
+    """Round 1's jackpot wager is taken off, so round 2's Mega is worth the whole meter. Returns what is owed for it."""
+    console = Console(table := pit.table("A"), site=pit.site)
+    with pit.ledger.admin() as admin:
+        admin.adjust("mega", 4_000_000)
+    call(table)
+    for _ in range(2):
+        win(table, MEGA)
+        table.clear()
+    amend_at_the_table(table, chip(1, False))
+    call(table)
+    (item,) = console.items("hit")
+    return console, item.hit
+
+
+def put_the_first_wager_back(console):
+    amend_at_the_table(console.tables[0], chip(1))
+    call(*console.tables)
+
+
+def test_a_slip_that_is_out_can_be_recorded_as_paid_after_its_worth_has_fallen(pit):
+    console, hit = a_second_mega_rises(pit)
+    payouts.print_slip(console.pit, hit.id, SUPERVISOR)
+    put_the_first_wager_back(console)
+    payouts.pay_rest(console.pit, hit.id, SUPERVISOR, "The cage paid the slip", hit.owed)
+    assert (hit.owed, [each.paid for each in pit.ledger.hits if each.id == hit.id]) == (4_000_000, [9_000_050])
+
+
+def test_a_payment_that_was_reversed_is_not_kept_when_the_worth_falls(pit):
+    console, hit = a_second_mega_rises(pit)
+    payouts.pay_rest(console.pit, hit.id, SUPERVISOR, "By mistake", hit.owed)
+    found = console.recall(2)
+    settling.reverse(console.pit, found.id, 1, found.differences[0].entries[-1].number, SUPERVISOR, "Never paid")
+    put_the_first_wager_back(console)
+    assert [item for kind in ("hit", "recovery", "difference") for item in console.items(kind)] == []
+
+
+def test_the_award_on_a_slip_can_be_recorded_though_the_box_s_figure_is_less_by_its_stake(table, console):
+    table.start(1, seats={1: QUADS}, **BOARD)
+    table.finish()
+    console.amend(1, chip(1))
+    (account,) = console.recall(1).differences
+    payouts.print_slip(console.pit, account.hit, SUPERVISOR)
+    console.record(1, account.award)
+    assert (account.award, account.to_move, console.accounts()) == (25_500, 25_000, {1: -500})
+
+
+def test_a_table_prints_no_second_original_after_the_console_s_though_the_cards_are_keyed_again(pit):
+    console = Console(table := pit.table("A"), site=pit.site)
+    show(table, MEGA)
+    table.verify()
+    payouts.print_slip(console.pit, console.items("hit")[0].hit.id, SUPERVISOR)
+    table.cable.is_cut = True
+    table.rig.pass_time(30)
+    for cards in ("As 3d", MEGA):
+        table.approve(events.KeyCards(seats={1: cards}))
+    table.verify()
+    with refused("not possible now"):
+        print_at_the_table(table)
+
+
+def test_what_was_forgone_is_not_taken_again_when_the_cards_go_up_and_back(table, console):
+    def key(cards):
+        amend_at_the_table(table, events.KeyCards(seats={1: cards}))
+        return console.accounts().get(1, 0)
+
+    win(table, QUADS)
+    key(FULL_HOUSE)
+    console.record(1, 0, is_all=True)
+    assert key(QUADS) == 0
+    console.record(1, rise := key(STRAIGHT_FLUSH))
+    assert key(QUADS) == -rise
+
+
+def test_a_play_keyed_at_the_console_must_go_with_the_ante_that_was_keyed_before(table, console):
+    table.start(1, 2, **HEARTS)
+    table.go_to("showdown")
+    table.approve(events.CorrectChoice(seat=2, choice="fold", street="river"))
+    table.finish()
+    console.amend(1, events.SetSpot(seat=2, wager="trips", chip=True))
+    console.key_stakes(2, ante=1000, trips=1000)
+    console.amend(1, events.CorrectChoice(seat=2, choice="play", street="river"))
+    with refused("Play", Problem):
+        console.key_stakes(2, play=1500)

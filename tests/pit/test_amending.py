@@ -22,6 +22,7 @@ from tests.support import refused
 
 KINGS = [events.KeyCards(seats={2: "Kh 4h"}), events.KeyStakes(seat=2, ante=1000, play=4000, trips=500)]
 VOID = events.Void(reason="Misdeal")
+SECOND_SIGNATURES = {"verify_awards_from": 1_000_000, "second_signature_above": 1_000_000}
 
 
 def hole(cards):
@@ -30,7 +31,7 @@ def hole(cards):
 
 @pytest.fixture
 def console(open_table):
-    console = Console(open_table(pit=UTC_DAYS, procedures={"second_signature_above": 1_000_000}))
+    console = Console(open_table(pit=UTC_DAYS, procedures=SECOND_SIGNATURES))
     yield console
     assert check_up(console.hear().site).is_clean
 
@@ -184,9 +185,9 @@ def test_a_hit_that_two_signed_for_takes_two_to_reverse(table, console):
     assert [item.text for item in console.items("amendment")] == ["An amendment waits for a second supervisor"]
     assert table.history[0].status == "settled"
     with refused("neither ordered", Problem):
-        console.actions().countersign(order)
-    console.actions(SECOND_SUPERVISOR).countersign(order)
-    assert [item.recovery.amount for item in console.items("recovery")] == [5_000_050]
+        console.actions().countersign(order, lambda _: True)
+    console.actions(SECOND_SUPERVISOR).countersign(order, lambda _: True)
+    assert console.accounts() == {1: -(5_000_050 - 500) - 500 * (1 + 500 + 4)}
     assert {note.approved_by for note in table.history[0].notes[-2:]} == {SUPERVISOR, SECOND_SUPERVISOR}
 
 

@@ -32,7 +32,8 @@ def test_it_resumes_from_any_event_with_no_gap_and_no_repeat(table, monkeypatch)
     pit = Console(table).hear()
     whole, end = events_after(pit, None, None)
     assert sorted(from_dict(each)["type"].removeprefix("uth.").removesuffix(".v1") for each in whole) == [
-        *("alert.raised", "call.cleared", "call.raised", "hit.claimed", "hit.paid", "hit.verified", "hold.raised"),
+        *("alert.raised", "call.cleared", "call.raised", "hit.claimed", "hit.paid", "hit.verified"),
+        *["hold.raised"] * 2,
         *["round.closed"] * 3,
     ]
     assert len({each["id"] for each in whole}) == len(whole)

@@ -15,7 +15,7 @@ from controller.table.wiring import READER
 from drivers.reports import Packet
 from hil.staff import DEALER, RELIEF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.pit.support import MAJOR, Console
-from tests.support import load_dumps, refused, virtual_table
+from tests.support import load_dumps, refused, uth, virtual_table
 
 KICKER = {"board": "Qd 8d 3d 5s Jc", "dealer": "Qs 9c", "seats": {1: "Ad 2d", 3: "Qh 7c"}}
 
@@ -113,7 +113,7 @@ def test_a_pool_is_recalled_with_its_amount(table):
     table.approve(events.VerifyAward())
     table.next()
     line = Console(table).recall(1).versions[0].boxes[0].wagers[-1]
-    assert (line.wager, line.net) == (Wager.JACKPOT, 500_025)
+    assert (line.wager, line.net) == (Wager.JACKPOT, 500_025 - 500)
     assert line.reason == "A royal flush that was complete with the turn wins the Major pool."
 
 
@@ -240,7 +240,7 @@ def test_rounds_stored_in_format_1_reach_the_console(tmp_path):
     with closing(table.rig):
         console = Console(table)
         assert {"Seat 1: Ante, Blind, Trips, Jackpot placed.", "As came out", "NEXT"} <= set(console.timeline(1))
-        assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050
+        assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050 - 500
         alerts = [item.text[:21] for item in console.now(datetime.now(UTC)).items]
         assert alerts == ["The software changed,", "Round 2 was open when"]
 
@@ -280,3 +280,20 @@ def test_a_board_that_flaps_cannot_make_a_filing_too_large_to_send(table):
         table.rig.pass_time(30)
     play(table, 1)
     assert len(to_json(Console(table).recall(1))) < 200_000
+
+
+def test_a_cancelled_amendment_is_noted_on_its_own_round_with_its_supervisor(table):
+    play(table, 1, 3, **KICKER)
+    table.approve(events.Amend(round=1, reason="Video"))
+    table.do(events.CancelAmendment())
+    play(table, 1, 3, **KICKER)
+    (note,) = Console(table).recall(1).later_notes
+    assert ("cancelled" in note, str(SUPERVISOR) in note, table.history[1].notes) == (True, True, [])
+
+
+def test_history_s_net_for_a_pool_leaves_the_stake_out_of_the_gain(table):
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Ks"})
+    table.go_to("showdown")
+    table.verify()
+    table.finish()
+    assert "+$49,995.50" in uth("history", "--data", table.rig.data).stdout

@@ -141,7 +141,7 @@ def test_exceptions_are_counted_against_the_dealer_of_the_round(open_table):
     table.start(1)
     table.deal("As ?? Kd 2c 3c 4c 9h Th Jd")
     table.go_to("showdown")
-    table.approve(events.KeyCards(dealer="7s ??"))
+    table.approve(events.KeyCards(dealer="7s 2c", board="3c 4c 9h Th Jd", seats={1: "As Kd"}))
     table.finish()
     table.start(1, 2, 3, also=["trips"])
     table.approve(events.Void(reason="Misdeal"))

@@ -1,5 +1,6 @@
 """A slip cannot be paid twice or too soon, and every call is heard and kept."""
 
+from datetime import datetime
 from controller.game import events
 from controller.pit import payouts
 from hil.staff import DEALER, SUPERVISOR
@@ -41,7 +42,7 @@ def test_each_call_is_new_outlives_a_restart_and_is_in_the_report(open_table):
     table.rig.restart()
     assert [bool(item.acknowledged) for item in console.items("call")] == [True]
     table.do(events.CallSupervisor())
-    assert [bool(item.acknowledged) for item in console.items("call")] == [False]
+    assert [bool(item.acknowledged) for item in console.items("call")] == [False, True]
     table.do(events.ClearAlerts())
     table.rig.pass_time(60)
     table.do(events.CallSupervisor())
@@ -69,3 +70,13 @@ def test_a_search_by_cards_shows_the_hand_that_has_them(table):
     table.start(1, 3, seats={3: "Qh 7c"})
     table.finish()
     assert [found.matched for found in Console(table).find(cards="7c")] == [3]
+
+
+def test_two_calls_before_an_acknowledgement_each_keep_their_own_wait(table):
+    console = Console(table)
+    table.do(events.CallSupervisor())
+    (first,) = console.items("call")
+    table.rig.pass_time(120)
+    table.do(events.CallSupervisor())
+    waits = [datetime.fromisoformat(item.at) - datetime.fromisoformat(first.at) for item in console.items("call")]
+    assert sorted(wait.seconds // 60 for wait in waits) == [0, 2]

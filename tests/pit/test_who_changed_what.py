@@ -24,7 +24,7 @@ def happened(console, name):
 
 @pytest.fixture
 def data(tmp_path):
-    with closing(virtual_table(tmp_path / "data", pit=UTC_DAYS | {"two_to_lower": True}).rig):
+    with closing(virtual_table(tmp_path / "data", pit=UTC_DAYS).rig):
         pass
     with closing((roster := Roster.at(tmp_path / "data")).database):
         hire_demo_staff(roster)
@@ -109,8 +109,8 @@ def test_lowering_takes_two_supervisors(data, lowering):
     assert standing() != before
 
 
-def test_without_the_setting_one_is_enough_and_turning_it_off_is_an_exception(data):
-    with closing((table := virtual_table(data, pit=UTC_DAYS)).rig):
+def test_with_the_setting_off_one_is_enough_and_turning_it_off_is_an_exception(data):
+    with closing((table := virtual_table(data, pit=UTC_DAYS | {"two_to_lower": False})).rig):
         order(data, "adjust", "mega", "--amount", -4_999_900)
         exceptions = happened(Console(table), "exceptions")
     assert mega(data) == "$1.00"

@@ -34,8 +34,9 @@ def test_every_sentence_and_record_has_the_houses(open_table):
     deal(table, FULL_HOUSE)
     table.approve(events.Amend(round=1, reason="Video"))
     table.approve(events.KeyCards(seats={1: QUADS}))
+    table.key_what_is_asked()
     table.next()
-    assert "HUF20,000" in table.notices
+    assert "HUF23,500" in table.notices
     assert "HUF25,500 handed over" in uth("history", "--data", table.rig.data).stdout
     assert json.loads(uth("history", "--data", table.rig.data, "--json").stdout)["decimals"] == 0
 

@@ -44,7 +44,7 @@ def test_it_opens_whole_and_the_open_round_goes_on(stored, tmp_path):
         assert (table.view.phase, table.view.meters["mega"], table.view.meters["major"]) == ("flop", 5_000_050, 500_050)
         table.go_to("showdown")
         assert table.calls(2)["blind"] == "3:2"
-        assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050
+        assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 5_000_050 - 500
         assert reports.report(Console(table).pit, date(2030, 1, 1), None).is_balanced
         assert check_table(tmp_path) == table.rig.table.state
     assert Roster.at(tmp_path).authenticate(SUPERVISOR.id, "2121") == SUPERVISOR

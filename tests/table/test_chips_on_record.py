@@ -12,7 +12,7 @@ def notes(table):
     return [note.text for note in table.history[-1].notes]
 
 
-@pytest.mark.parametrize(("is_removed", "fate"), [(True, "came off"), (False, "was left on")])
+@pytest.mark.parametrize(("is_removed", "fate"), [(True, "came off"), (False, "came off at the showdown")])
 def test_a_late_chip_s_fate_who_cleared_it_and_any_call_are_noted(table, is_removed, fate):
     table.start(1)
     table.deal()
@@ -119,3 +119,31 @@ def test_a_count_cannot_pass_the_deal_and_can_be_keyed_again(table):
     assert table.hold == "H2"
     table.do(events.ConfirmCount(count=3))
     assert (table.view.phase, table.view.cards_owed) == ("dealing", 6)
+
+
+def test_a_late_chip_that_comes_off_after_going_back_a_step_came_off(table):
+    table.start(1)
+    table.place(1, "trips")
+    table.do(events.Reopen())
+    table.lift(1, "trips")
+    table.next()
+    table.finish()
+    assert [note for note in notes(table) if "the late Trips" in note] == ["Seat 1: the late Trips chip came off"]
+
+
+def test_a_late_chip_that_is_still_there_at_the_close_was_left_on(table):
+    table.start(1)
+    table.deal()
+    table.place(1, "trips")
+    table.go_to("showdown")
+    table.next()
+    assert "Seat 1: the late Trips chip was left on" in notes(table)
+
+
+def test_a_late_chip_on_a_spot_that_goes_out_of_service_is_not_said_to_have_come_off(table):
+    table.start(1)
+    table.deal()
+    table.place(1, "trips")
+    table.approve(events.SetService(seat=1, wager="trips", in_service=False))
+    table.finish()
+    assert notes(table)[-1] == "Seat 1: the table could not see what became of the Trips chip"

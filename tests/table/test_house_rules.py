@@ -160,7 +160,7 @@ def test_rules_without_a_jackpot_ignore_its_sensors(multi_box):
 def test_the_dealer_is_asked_for_amounts_where_a_win_might_reach_the_cap(open_table, tmp_path):
     table = open_table(table={"rules": rule_file(tmp_path, cap=100_000)})
     table.start(1, 2, board="Kh Qh Jh 4c 4d", dealer="8s 2c", seats={1: "Th 9h", 2: "Ks 3d"})
-    table.go_to("showdown")
+    table.go_to("showdown", keying=False)
     assert (table.view.prompt.text, table.ways_out) == ("Key the amounts at seat 1", ["key_stakes"])
     table.do(events.KeyStakes(seat=1, ante=2500, play=10_000))
     assert (table.hold, table.seat(1).result.net["blind"], table.seat(1).remarks) == (

@@ -26,6 +26,9 @@ def test_an_unread_card_keeps_its_place_and_is_keyed_at_showdown(table):
     table.go_to("showdown")
     assert (table.view.prompt.text, table.seat(1).hand.cards) == ("2 cards to key in", ["As", "??"])
     needs_a_supervisor(table, events.KeyCards(board="?? ?? ?? 2h ??", seats={1: "?? Ks"}))
+    assert (table.hold, table.seat(1).result) == ("H9", None)
+    table.confirm_cards()
+    table.key_what_is_asked()
     assert (table.seat(1).result.award, table.seat(1).remarks) == ("mega", ["Award rests on a keyed card"])
     table.approve(events.VerifyAward())
     table.next()
@@ -208,7 +211,7 @@ def test_a_misdeal_is_void_and_every_wager_goes_back(table, what):
     assert table.ways_out[0] == "void"
     needs_a_supervisor(table, VOID)
     assert "Return every wager, and the jackpot stake of seats 1 and 3" in table.notices
-    assert table.view.meters == {"mega": 5_000_000, "major": 500_000, "minor": 100_000}
+    assert table.view.meters == {"mega": 5_000_000, "major": 500_000, "minor": 150_000}
     assert (table.history[0].status, table.history[0].result) == ("void", None)
 
 
@@ -563,3 +566,21 @@ def test_a_priced_pool_keeps_its_amount_while_its_verification_is_unanswered(tab
     table.next()
     assert table.history[0].awards[0].amount == 5_000_050
     table.rig.set_working("jackpot", True)
+
+
+def test_a_lost_record_that_a_second_fault_makes_up_for_settles_nothing_until_every_card_is_confirmed(table):
+    table.start(1)
+    table.deal("As 9c 9d Qs ?? ?? Ts 2h 3d")
+    table.go_to("showdown")
+    table.approve(events.KeyCards(board="Js Qs ?? ?? ??", dealer="?? 9h"))
+    assert (table.hold, table.view.prompt.text, table.seat(1).result) == ("H9", "Check every card", None)
+    table.approve(events.KeyCards(board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Ks"}))
+    assert table.seat(1).result.hand == "royal_flush"
+
+
+def test_a_small_award_that_is_settled_by_eye_on_unconfirmed_cards_needs_a_supervisor(table):
+    table.start(1, also=["jackpot"])
+    table.deal("Qh ?? Qd 9d Qs 2s 2h 7c 3d")
+    table.go_to("showdown")
+    table.approve(events.SettleByEye())
+    assert (table.hold, table.seat(1).award) == ("H11", "full_house")

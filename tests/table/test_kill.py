@@ -43,6 +43,8 @@ def test_a_daemon_killed_in_each_phase_comes_back_in_that_phase(run_table):
         table.go_to(phase)
         crash()
     table.next()
+    table.confirm_cards()
+    table.key_what_is_asked()
     table.rig.wait(lambda view: view.felt.seats[0].award_amount)
     crash()
     table.approve(events.VerifyAward())

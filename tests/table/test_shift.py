@@ -115,7 +115,7 @@ def test_an_amendment_keeps_both_versions_and_history_shows_the_one_in_force(clo
         table.do(events.KeyStakes(seat=1, ante=500))
     table.approve(events.KeyCards(seats={1: "?? Ks"}))
     table.rig.restart()
-    table.approve(events.VerifyAward())
+    table.verify()
     table.next()
     assert [each.result.seats[0].hand for each in versions_of(table.rig.data, 1)] == [
         "flush",

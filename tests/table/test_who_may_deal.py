@@ -9,7 +9,8 @@ import pytest
 
 from controller.game import events
 from controller.game.terms import Role
-from controller.staff.roster import Roster
+from controller.staff.lockouts import KeyedAt
+from controller.staff.roster import BadCredentials, Roster
 from controller.web.pin_checks import PinChecks
 from hil.staff import DEALER, RELIEF, SUPERVISOR, demo_pin
 from tests.support import eventually, uth
@@ -68,14 +69,14 @@ def test_an_approval_does_not_wait_behind_sign_ins(tmp_path):
     roster.add(SUPERVISOR, demo_pin(SUPERVISOR))
 
     class HeldUp:
-        def authenticate(self, staff_id, pin):
+        def authenticate(self, staff_id, pin, keyed_at):
             if staff_id != SUPERVISOR.id:
                 eventually(let_go.is_set)
                 return None
-            return roster.authenticate(staff_id, pin)
+            return roster.authenticate(staff_id, pin, keyed_at)
 
     async def approve_in_a_flood():
-        checks = PinChecks(HeldUp())
+        checks = PinChecks(HeldUp(), KeyedAt.MACHINE, KeyedAt.MACHINE)
         flood = [asyncio.create_task(checks.for_a_sign_in("99", "0000")) for _ in range(200)]
         await asyncio.sleep(0)
         approver = await checks.for_an_approval(SUPERVISOR.id, demo_pin(SUPERVISOR))
@@ -87,3 +88,39 @@ def test_an_approval_does_not_wait_behind_sign_ins(tmp_path):
     # Playwright may already have a loop running in this thread.
     with closing(roster.database), ThreadPoolExecutor(1) as thread:
         assert thread.submit(asyncio.run, approve_in_a_flood()).result() == (SUPERVISOR, 200)
+
+
+def test_a_new_pin_signs_the_dealer_out_for_the_button_too(run_table):
+    table = run_table()
+    table.open()
+    table.start(1)
+    table.deal()
+    assert uth("staff", "pin", DEALER.id, "--data", table.rig.data, stdin="9753\n9753\n").returncode == 0
+    press_the_button(table)
+    table.rig.wait(lambda view: view.dealer is None)
+    assert table.view.phase == "preflop"
+
+
+def test_a_dealer_who_is_no_longer_on_the_link_s_list_may_not_deal(tmp_path):
+    with closing((roster := Roster.at(tmp_path / "table")).database), closing((link := Roster.at(tmp_path / "link")).database):
+        roster.add(DEALER, demo_pin(DEALER))
+        roster.start_session(DEALER)
+        assert roster.may_deal(DEALER)
+        link.add(SUPERVISOR, demo_pin(SUPERVISOR))
+        roster.cache(link.for_tables())
+        assert not roster.may_deal(DEALER)
+
+
+def test_wrong_pins_at_the_console_lock_nobody_out_of_a_table_and_do_not_show_who_exists(tmp_path):
+    def answers(staff_id):
+        for _ in range(6):
+            with pytest.raises(BadCredentials) as refusal:
+                roster.authenticate(staff_id, "0000", KeyedAt.CONSOLE)
+            yield str(refusal.value)
+
+    with closing((roster := Roster.at(tmp_path)).database):
+        roster.add(SUPERVISOR, demo_pin(SUPERVISOR))
+        said = list(answers(SUPERVISOR.id))
+        assert (said, "locked" in said[-1]) == (list(answers("77")), True)
+        for place in (KeyedAt.MACHINE, KeyedAt.CONSOLE_SESSION):
+            assert roster.authenticate(SUPERVISOR.id, demo_pin(SUPERVISOR), place) == SUPERVISOR

@@ -49,7 +49,7 @@ def test_the_pit_clears_an_alert_that_the_table_now_words_differently(table, req
     assert table.view.notices == []
 
 
-def test_a_stored_sentence_shows_as_it_is(backwards):
+def test_a_stored_sentence_shows_as_it_is():
     assert str(verbatim("Odd {words}.")) == "Odd {words}."
 
 

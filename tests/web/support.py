@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from hil.staff import DEALER
 
 CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
-    "header, footer, .seat, .spot, .verdict, .change, .house, .notices, #prompt, #prompt p, #ways button, #sheet > *")]
+    "header, footer, .seat, .spot, .verdict, .change, .wins .win > *, .house, .notices, #prompt, #prompt p, #ways button, #sheet > *")]
     .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
     .map((box) => box.innerText)"""
 
@@ -30,6 +30,10 @@ class Display:
         names = {"E": "Enter", ".": "Decimal", "*": "Multiply", "+": "Add", "/": "Divide", "-": "Subtract"}
         for key in keys:
             self.page.keyboard.press(f"Numpad{names.get(key, key)}")
+
+    def answer(self, keys):
+        """In a hold."""
+        self.keys(f"..{keys}")
 
     def touch(self, label):
         self.ready()

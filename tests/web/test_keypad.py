@@ -33,7 +33,7 @@ def test_a_hold_is_not_answered_by_the_rest_of_an_amount(dealing):
     expect(display.page.locator("#sheet")).to_be_hidden()
     display.ready()
     assert (table.hold, table.seat(1).stakes.ante) == ("H1", 1200)
-    display.keys("2")
+    display.answer("2")
     display.says("Place your bets")
 
 

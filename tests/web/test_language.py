@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from controller.game import events
 from controller.house.display import CATALOGUES
 from controller.house.rule_file import load_rules
+from hil.staff import DEALER, SECOND_SUPERVISOR
 from tests.support import ROOT
 from tests.web.support import CLIPPED, busiest_showdown
 
@@ -60,7 +61,7 @@ def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
         display.says(table.view.prompt.text)
         is_all_french_and_whole(page)
         for keys in menus:
-            display.keys(keys)
+            display.answer(keys) if table.hold else display.keys(keys)
             expect(page.locator("#sheet")).to_be_visible()
             is_all_french_and_whole(page)
             display.keys("*")
@@ -71,13 +72,13 @@ def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
     table.do(events.DropCards())
     busiest_showdown(table)
     for seat in range(1, 8):
-        table.do(events.KeyStakes(seat=seat, ante=125_050, play=500_200, trips=10_000))
+        table.approve(events.KeyStakes(seat=seat, ante=125_050, play=500_200, trips=10_000))
     look("9", "98", "96")
     table.verify()
     look("14", "16")
     table.finish()
     look("8", "99")
-    table.approve(events.Amend(round=1, reason="Misread card"))
+    table.approve(events.Amend(round=1, reason="Misread card"), SECOND_SUPERVISOR)
     table.approve(events.KeyCards(dealer="Ad Kh"))
     look()
     table.approve(events.Void(reason="Misdeal"))
@@ -107,3 +108,62 @@ def test_so_are_the_placard_and_the_meter_page(run_table, page, rules):
         page.goto(f"{table.rig.address}/{route}")
         expect(page.locator("body")).to_contain_text("€")
         is_all_french_and_whole(page, names)
+
+
+OVERLAPS = """() => {
+    const boxes = [...document.querySelectorAll("h1, h2, p, li, td, th")].filter((each) => each.innerText.trim())
+        .map((each) => { const range = new Range(); range.selectNodeContents(each); return [each, range.getBoundingClientRect()]; });
+    const meet = (one, other) => Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1
+        && Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 4;
+    return boxes.flatMap(([first, one], at) => boxes.slice(at + 1)
+        .filter(([second, other]) => !first.contains(second) && meet(one, other)).map(([second]) => [first.innerText, second.innerText]));
+}"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", ["standard", "side-bets"])
+def test_no_two_texts_of_the_placard_overlap(run_table, page, rules):
+    page.goto(f"{run_table(table={'rules': rules}, **FRENCH).rig.address}/placard")
+    for media in ("screen", "print"):
+        page.emulate_media(media=media)
+        assert page.evaluate(OVERLAPS) == []
+
+
+@pytest.mark.slow
+def test_an_open_meter_page_takes_a_new_language_and_the_house_s_name_for_a_pool(run_table, page):
+    table = run_table(table={"rules": "one-meter"})
+    page.goto(f"{table.rig.address}/meter")
+    expect(page.locator("body")).to_contain_text("Royal flush")
+    table.rig.kill()
+    with table.rig.config.open("a") as file:
+        file.write('\n[display]\nlanguage = "fr"\nnames.main = "Cagnotte"\n')
+    table.rig.start()
+    expect(page.locator("body")).to_contain_text("Cagnotte")
+    expect(page.locator("html")).to_have_attribute("lang", "fr")
+    is_all_french_and_whole(page, {"cagnotte", "simulated"})
+
+
+@pytest.mark.slow
+def test_the_meter_page_posts_what_the_display_handed_over(run_table, page):
+    (table := run_table(table={"rules": "one-meter"}, procedures={"verify_awards_from": 1})).open()
+    table.start(1, also=["jackpot"], board="Qs Js 7s 2h 3d", dealer="9c 9d", seats={1: "As 4s"})
+    table.go_to("showdown")
+    table.verify()
+    assert table.seat(1).award_amount == 4000
+    table.finish()
+    page.goto(f"{table.rig.address}/meter")
+    expect(page.locator("#winners")).to_contain_text("$40")
+
+
+@pytest.mark.slow
+def test_a_fault_s_notice_and_the_player_s_slip_are_in_french(dealing, page):
+    table, _ = dealing(**FRENCH)
+    table.rig.set_working("lamps", False)
+    expect(page.locator(".notices")).to_contain_text("Débranché")
+    is_all_french_and_whole(page, {"lamps"})
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Ks"})
+    table.go_to("showdown")
+    table.verify()
+    (slip,) = table.rig.http.post("/api/commands", headers=table.rig.authorization(DEALER), json={"command": {"type": "print_slips"}}).json()["slips"]
+    french = words_of(" ".join(text for message in catalogue("fr") for text in texts(message.string)))
+    assert words_of(slip) - french - NAMES == set()

@@ -7,7 +7,7 @@ been handed since, so the pit settles the difference.
 from controller.game import events
 from controller.game.events import Stamp
 from controller.game.refusal import NotPermitted, Refused, require_supervisor
-from controller.game.results.correction import amendment_of, as_settled, is_uncorrected
+from controller.game.results.correction import WagerChange, amendment_of, as_settled, is_uncorrected
 from controller.game.round import Round
 from controller.game.round.amendment import AmendmentState
 from controller.game.round.awards import Awards
@@ -40,7 +40,10 @@ def cancel(state: State, _: events.CancelAmendment, stamp: Stamp) -> Phrase:
     if not is_uncorrected(round_):
         require_supervisor(stamp)
     state.round, state.set_aside = state.live_round, None
-    return Noted.AMENDMENT_CANCELLED(round=round_.number)
+    opening = next(note for note in reversed(round_.notes) if note.phrase and note.phrase.says(Noted.AMENDED))
+    return Noted.AMENDMENT_GIVEN_UP(
+        person=str(opening.approved_by), note=Noted.AMENDMENT_CANCELLED(round=round_.number)
+    )
 
 
 def changes_nothing(state: State) -> bool:
@@ -63,8 +66,12 @@ def reverses_two_signatures(round_: Round) -> bool:
         for seat in (correction.seats if correction else ())
         if seat.seat in round_.amendment.signed_twice
         for change in seat.wagers
-        if change.is_the_award or change.wager in round_.rules.side_names
+        if change.is_the_award or _was_large(round_, change)
     )
+
+
+def _was_large(round_: Round, change: WagerChange) -> bool:
+    return bool(change.was and (change.was.net or 0) >= round_.setup.procedures.verify_awards_from)
 
 
 def check_signatures(round_: Round, stamp: Stamp) -> None:

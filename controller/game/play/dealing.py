@@ -6,7 +6,6 @@ reads behind it keep their order until a person has decided.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from controller.game import events
 from controller.game.cards import DECK
@@ -48,20 +47,11 @@ def note_gap(round_: Round) -> None:
     deal = round_.deal
     if (deal.undealt or deal.waiting) and deal.waiting[-1:] != [GAP]:
         deal.waiting.append(GAP)
-    elif round_.phase in FACE_DOWN and not deal.undealt and round_.setup.deal.due_by(deal.plan[-1]) is round_.street:
-        _distrust_after_a_doubled_misread(deal)
 
 
-def _distrust_after_a_doubled_misread(deal: Deal) -> None:
-    """Makes every card after two misreads in a row unread, to be keyed at showdown.
-
-    The two may be one card. Only a card too many would show it, and that may just have been missed. There is no hold,
-    which would tell of the misreads.
-    """
-    for place, following in pairwise(deal.plan):
-        if deal.cards[place] is None and deal.cards[following] is None:
-            deal.cards |= dict.fromkeys(deal.plan[deal.plan.index(place) :])
-            return
+def _note_a_fault(round_: Round) -> None:
+    """Notes a fault in reading. It shows only at showdown, since it may be a misread, which tells of a worn card."""
+    round_.deal.had_a_fault |= not round_.setup.reader_resends
 
 
 def place_waiting_cards(state: State) -> None:
@@ -75,6 +65,8 @@ def place_waiting_cards(state: State) -> None:
             _close_by_draw(state)
         elif (read := deal.waiting.pop(0)) != GAP:
             deal.place(read)
+            if not read:
+                _note_a_fault(round_)
             _open_preflop(round_)
     _open_preflop(round_)
     if not deal.waiting:
@@ -127,6 +119,7 @@ def confirm_count(state: State, event: events.ConfirmCount, _: Stamp) -> Phrase:
     if state.is_down("reader") and event.count < len(deal.plan):
         raise Refused(Refusal.STILL_OFFLINE())
 
+    _note_a_fault(state.round)
     deal.last_count = Count(
         placed=len(deal.cards), waiting=tuple(deal.waiting), phase=state.round.phase, out=event.count
     )
@@ -142,11 +135,13 @@ def reader_short(state: State, _: events.ReaderShort, __: Stamp) -> Phrase:
     deal = state.round.deal
     deal.cards = dict.fromkeys([*deal.cards, *state.round.owed])
     deal.last_count = None
+    _note_a_fault(state.round)
     return Noted.READER_SHORT()
 
 
 def rule_double_read(state: State, _: events.RuleDoubleRead, __: Stamp) -> Phrase:
     del state.round.deal.waiting[0]
+    _note_a_fault(state.round)
     return Noted.DOUBLE_READ()
 
 
@@ -155,6 +150,7 @@ def discard_extra(state: State, _: events.DiscardExtra, __: Stamp) -> Phrase:
     while round_.deal.waiting and blocks_next_read(round_) is not Hold.DUPLICATE:
         if (read := round_.deal.waiting.pop(0)) != GAP:
             round_.deal.discarded.append(read)
+    _note_a_fault(round_)
     return Noted.EXTRA_DISCARDED()
 
 

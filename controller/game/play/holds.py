@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from controller.game.results.outcome import seat_results, unread_places
+from controller.game.results.outcome import doubtful_places, seat_results
 from controller.game.results.signatures import unkeyed_large_wins, unverified, unverified_wins
 from controller.game.round import Round
 from controller.game.round.deal import GAP
@@ -52,7 +52,7 @@ def blocks_next_read(round_: Round) -> Hold | None:
 
 
 def _showdown_hold(round_: Round) -> Hold | None:
-    if not round_.deal.by_eye and unread_places(round_):
+    if not round_.deal.by_eye and doubtful_places(round_):
         return Hold.UNREAD
     if unkeyed_large_wins(round_):
         return Hold.CAP

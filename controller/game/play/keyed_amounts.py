@@ -6,6 +6,7 @@ from controller.game import events
 from controller.game.events import Stamp
 from controller.game.play import felt
 from controller.game.refusal import Refused, require_supervisor
+from controller.game.results.signatures import large_wins
 from controller.game.round import Round
 from controller.game.round.boxes import Amounts
 from controller.game.settlement import outside_limits
@@ -73,6 +74,12 @@ def lock_stakes(round_: Round) -> None:
         for seat, amounts in round_.stakes.amounts.items()
         if seat in round_.boxes
     }
+
+
+def lock_large_wins(round_: Round) -> None:
+    """Locks the amounts of each box that they give a large win, so that a dealer alone cannot key that win away."""
+    for seat in large_wins(round_):
+        round_.stakes.locked[seat] = round_.stakes.of(seat)
 
 
 def forget_stale_stakes(state: State) -> None:

@@ -8,6 +8,8 @@ from controller.game.round.phases import IN_A_ROUND, Phase
 from controller.game.state import Alert, ServiceMode, State
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 
+_MOST_CALLS = 5
+
 
 def is_between_rounds(state: State) -> bool:
     """Whether no round is under way. Betting counts, until a jackpot wager has latched or a card has come."""
@@ -65,8 +67,9 @@ def set_limits(state: State, event: events.SetLimits, _: Stamp) -> Phrase:
 
 
 def call_supervisor(state: State, _: events.CallSupervisor, stamp: Stamp) -> Phrase:
+    earlier = state.calls if any(alert.kind == "call" for alert in state.alerts) else []
+    state.calls = [*earlier[: _MOST_CALLS - 1], stamp.at]
     state.raise_alert(Alert(kind="call", text=Alerted.CALL()))
-    state.called_at = stamp.at
     return Noted.CALLED()
 
 

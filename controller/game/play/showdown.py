@@ -8,7 +8,7 @@ from controller.game.play.deck import stub_is_whole
 from controller.game.play.holds import Hold, hold_on
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused
-from controller.game.results.outcome import result_so_far, turned_at_showdown
+from controller.game.results.outcome import result_so_far, turned_at_showdown, unconfirmed_places
 from controller.game.round import Round
 from controller.game.round.deal import Owner, Place
 from controller.game.round.phases import Phase
@@ -30,7 +30,8 @@ def key_cards(state: State, event: events.KeyCards, _: Stamp) -> Phrase:
     turned = turned_at_showdown(round_)
     # A hidden card counts as changed whatever it was, so that the answer says nothing about it.
     changed = {place for place, card in keyed.items() if place.owner not in turned or cards[place] != card}
-    if not changed:
+    confirmed = keyed.keys() & unconfirmed_places(round_)
+    if not (changed or confirmed):
         raise Refused(Refusal.NO_CARD_CHANGED())
     shown = {place: card for place, card in cards.items() if card and place.owner in turned}
     # The felt outranks the reader: a hidden card that clashes with a keyed one was misread.
@@ -40,11 +41,13 @@ def key_cards(state: State, event: events.KeyCards, _: Stamp) -> Phrase:
         raise Refused(Refusal.CARD_TWICE(card=twice))
     round_.deal.cards = cards
     round_.deal.keyed |= changed
+    round_.deal.confirmed |= keyed.keys() if round_.deal.had_a_fault else set()
     _lapse_signatures(round_, {place.owner for place in changed})
     places = [place for place in keyed if place in changed]
-    return Noted.CARDS_KEYED(
-        clauses=[Noted.CARD_CHANGED(place=each.name, was=shown.get(each, UNREAD), card=keyed[each]) for each in places]
-    )
+    clauses = [Noted.CARD_CHANGED(place=each.name, was=shown.get(each, UNREAD), card=keyed[each]) for each in places]
+    if not clauses:
+        return Noted.CARDS_CONFIRMED(count=len(confirmed))
+    return Noted.CARDS_KEYED(clauses=clauses)
 
 
 def _lapse_signatures(round_: Round, owners: set[Owner]) -> None:

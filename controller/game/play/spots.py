@@ -8,7 +8,7 @@ from controller.game.events import Stamp
 from controller.game.play import felt
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused, require_supervisor
-from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, Phase
+from controller.game.round.phases import BETWEEN_ROUNDS, Phase
 from controller.game.state import Alert, State
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.wording import Alerted, Noted, Phrase, Refusal
@@ -65,15 +65,25 @@ def follow_moved_chips(state: State) -> Iterator[Phrase]:
     for spot in sorted(round_.chips.late | round_.chips.lifted):
         was_added = spot in round_.chips.late
         has_folded = spot.seat in round_.boxes and round_.boxes[spot.seat].choice is Choice.FOLD
-        if (spot.wager in round_.wagers_of(spot.seat)) == was_added or (has_folded and not was_added):
-            pass
-        elif felt.has_chip(state, spot) != was_added:
-            yield (Noted.CHIP_CAME_OFF if was_added else Noted.CHIP_PUT_BACK)(seat=spot.seat, wager=spot.wager)
-        elif round_.is_over or round_.phase not in FACE_DOWN:
-            yield (Noted.CHIP_STAYED if was_added else Noted.CHIP_STAYED_OFF)(seat=spot.seat, wager=spot.wager)
-        else:
-            continue
-        (round_.chips.late if was_added else round_.chips.lifted).discard(spot)
+        is_moot = (spot.wager in round_.wagers_of(spot.seat)) == was_added or (has_folded and not was_added)
+        fate = None if is_moot else _fate_of(state, spot, was_added)
+        if fate:
+            yield fate(seat=spot.seat, wager=spot.wager)
+        if is_moot or fate:
+            (round_.chips.late if was_added else round_.chips.lifted).discard(spot)
+
+
+def _fate_of(state: State, spot: Spot, was_added: bool) -> Noted | None:
+    """What became of a moved chip, by its sensor alone. None while that may still change."""
+    round_, sensors = state.round, state.sensors
+    if spot in sensors.lost | sensors.out_of_service:
+        return Noted.CHIP_UNSEEN if round_.is_over else None
+    is_on, is_showdown = spot in sensors.chips, round_.phase is Phase.SHOWDOWN
+    if not was_added:
+        return Noted.CHIP_PUT_BACK if is_on else Noted.CHIP_STAYED_OFF if round_.is_over or is_showdown else None
+    if not is_on:
+        return Noted.CHIP_OFF_AT_SHOWDOWN if is_showdown else Noted.CHIP_CAME_OFF
+    return Noted.CHIP_STAYED if round_.is_over else None
 
 
 def _check_spot(state: State, seat: int, wager: str | None) -> None:

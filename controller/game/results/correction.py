@@ -189,6 +189,12 @@ def changes_on_the_felt(
     return list(_wager_changes(rules.wagers, _calls(rules, before, was), _calls(rules, after, now), cards_differ))
 
 
+def as_first_called(seat: SeatChange) -> SeatChange:
+    """The change at a seat that has had no result, and so no money: each wager moves all that it now gains."""
+    calls = [(each, each.now) for each in seat.wagers if each.now and each.now.outcome]
+    return SeatChange.of(seat.seat, [each.model_copy(update={"was": None, "move": now.net}) for each, now in calls])
+
+
 def change_of_award(was: int | None, now: int | None) -> list[WagerChange]:
     """The change between two amounts that a box gets for the jackpot, if there is one. None is not known."""
     return list(_wager_changes((_AWARD,), _award(was), _award(now), cards_differ=False))

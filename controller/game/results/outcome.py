@@ -47,9 +47,21 @@ def unread_places(round_: Round) -> list[Place]:
     return [place for place, card in round_.deal.cards.items() if not card and place.owner in turned]
 
 
+def unconfirmed_places(round_: Round) -> list[Place]:
+    """The turned cards that a supervisor has still to check against the felt, after a fault in reading."""
+    deal = round_.deal
+    turned = turned_at_showdown(round_) if deal.had_a_fault else []
+    return [place for place in deal.cards if place.owner in turned and place not in deal.confirmed]
+
+
+def doubtful_places(round_: Round) -> list[Place]:
+    """The turned cards on which no result may rest yet."""
+    return list(dict.fromkeys([*unread_places(round_), *unconfirmed_places(round_)]))
+
+
 def result_so_far(round_: Round) -> Result | None:
     """The result of every box whose cards are known, once the board and the dealer's are."""
-    unread = {place.owner for place in unread_places(round_)}
+    unread = {place.owner for place in doubtful_places(round_)}
     dealt = dealt_round(round_)
     seats = [seat for seat in dealt.seats if seat.seat not in unread]
     if unread & {"board", "dealer"} or not seats:
@@ -76,9 +88,12 @@ def seat_results(round_: Round) -> list[SeatResult]:
 def awards_so_far(round_: Round) -> dict[int, Claim]:
     """The claim of every box whose cards are known, once the board is."""
     dealt, rules = dealt_round(round_), round_.rules
-    if len(board := list(filter(None, dealt.board))) < 5:
+    # Settling by eye must not lose a claim. It then stands on the cards as read, for a supervisor to check.
+    in_doubt = set() if round_.deal.by_eye else {place.owner for place in unconfirmed_places(round_)}
+    if len(board := list(filter(None, dealt.board))) < 5 or "board" in in_doubt:
         return {}
-    winners = {seat.seat: row for seat in dealt.seats if (row := jackpot_row(rules, seat, board))}
+    known = [seat for seat in dealt.seats if seat.seat not in in_doubt]
+    winners = {seat.seat: row for seat in known if (row := jackpot_row(rules, seat, board))}
     parts, claims = pool_parts(winners), {}
     for seat in dealt.seats:
         row, envy = winners.get(seat.seat), envied(rules, seat, winners)

@@ -5,12 +5,12 @@ from typing import Literal
 
 from controller.game.cards import write_cards
 from controller.game.results.correction import Correction, amendment_of
-from controller.game.results.outcome import dealt_round, rests_on_keyed_card, unread_places
+from controller.game.results.outcome import dealt_round, doubtful_places, rests_on_keyed_card
 from controller.game.results.signatures import large_wins, signers_of
 from controller.game.round import Note, Round
 from controller.game.round.setup import Mode
 from controller.game.shapes import DealtRound, Result
-from controller.game.terms import AwardName, Person, WagerName
+from controller.game.terms import AwardName, Person, Wager, WagerName
 from controller.validation import MachineModel
 
 
@@ -24,7 +24,7 @@ class AwardRecord(MachineModel):
 
 
 class LargeWin(MachineModel):
-    """One box's gains on side wagers, and the supervisors who checked its cards."""
+    """One box's large gains on any wager but the jackpot, and the supervisors who checked its cards."""
 
     seat: int
     gains: dict[WagerName, int]
@@ -54,9 +54,20 @@ class Record(MachineModel):
     notes: list[Note]
 
 
+def net_of(award: AwardRecord, record: Record) -> int | None:
+    """A box's gain on its jackpot wager. A pool is handed over as it stands, so the stake comes out of it."""
+    (stake,) = (seat.jackpot or 0 for seat in record.round.seats if seat.seat == award.seat)
+    results = [each for each in record.result.seats if each.seat == award.seat] if record.result else []
+    if results:
+        is_a_pool = results[0].net.get(Wager.JACKPOT) is None
+    else:
+        is_a_pool = award.handed_over != (award.amount or 0) + stake + award.envy
+    return award.amount - stake if award.amount is not None and is_a_pool else award.amount
+
+
 def record_of(round_: Round, closed_at: datetime) -> Record:
     status: Literal["settled", "by_eye", "void"]
-    status = "void" if round_.void_reason else "by_eye" if unread_places(round_) else "settled"
+    status = "void" if round_.void_reason else "by_eye" if doubtful_places(round_) else "settled"
     return Record(
         round=dealt_round(round_),
         result=round_.result if status == "settled" else None,

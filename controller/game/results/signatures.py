@@ -1,17 +1,19 @@
-"""Which wins wait for a supervisor: the jackpot's awards, and large wins on side wagers."""
+"""Which wins wait for a supervisor: the jackpot's awards, and large wins on any other wager."""
 
 from controller.game.money import parse_odds
-from controller.game.results.outcome import seat_results
+from controller.game.results.outcome import seat_results, unconfirmed_places
 from controller.game.round import Round
 from controller.game.round.awards import Claim
-from controller.game.terms import Person
+from controller.game.terms import Person, Wager
 
 
 def large_wins(round_: Round) -> dict[int, dict[str, int]]:
-    """By seat, the gain on each side wager that is large enough to need a supervisor."""
-    least, names = max(1, round_.setup.procedures.verify_awards_from), round_.rules.side_names
+    """By seat, the gain on each wager but the jackpot that is large enough to need a supervisor."""
+    least = max(1, round_.setup.procedures.verify_awards_from)
     wins = {
-        result.seat: {name: gain for name in names if (gain := result.net.get(name) or 0) >= least}
+        result.seat: {
+            name: gain for name, gain in result.net.items() if name != Wager.JACKPOT and gain and gain >= least
+        }
         for result in seat_results(round_)
     }
     return {seat: own for seat, own in wins.items() if own}
@@ -19,16 +21,34 @@ def large_wins(round_: Round) -> dict[int, dict[str, int]]:
 
 def unkeyed_large_wins(round_: Round) -> list[int]:
     """The seats whose stake is not known, and at the table's limit would make such a win."""
-    rules, least = round_.rules, round_.setup.procedures.verify_awards_from
+    least = round_.setup.procedures.verify_awards_from
     return [
         result.seat
         for result in seat_results(round_)
-        if any(
-            wager.needs_large_stakes and result.net[name] is None and rules.ranges[name][1] * parse_odds(odds) >= least
-            for name, wager in rules.side.items()
-            if name in result.wagers and (odds := result.wagers[name].odds)
+        if not _is_as_it_closed(round_, result.seat)
+        and any(
+            _largest_stake(round_, result.seat, name) * parse_odds(call.odds) >= max(1, least)
+            for name, call in result.wagers.items()
+            if name != Wager.JACKPOT and call.odds and result.net[name] is None
         )
     ]
+
+
+def _largest_stake(round_: Round, seat: int, wager: str) -> int:
+    """The most that an unkeyed wager may be. It is 0 for a side wager that the rules pay without asking."""
+    rules = round_.rules
+    if wager in rules.side_names:
+        return rules.ranges[wager][1] if rules.side_wagers[wager].needs_large_stakes else 0
+    ante = round_.stakes.of(seat).get(Wager.ANTE, rules.limits.ante_max)
+    return ante * max(round_.play_multiples(seat)) if wager == Wager.PLAY else ante
+
+
+def _is_as_it_closed(round_: Round, seat: int) -> bool:
+    """Whether an amendment has left a box's result as it was, so that it needs nothing more than it did then."""
+    before = round_.amendment.before
+    earlier = [each for each in before.result.seats if each.seat == seat] if before and before.result else []
+    now = [each for each in seat_results(round_) if each.seat == seat]
+    return [(each.best_five, each.net) for each in earlier] == [(each.best_five, each.net) for each in now]
 
 
 def signers_of(round_: Round, seat: int) -> tuple[Person, ...]:
@@ -44,6 +64,7 @@ def unverified_wins(round_: Round) -> dict[int, dict[str, int]]:
         seat: wins
         for seat, wins in large_wins(round_).items()
         if len(signers_of(round_, seat)) < 1 + (sum(wins.values()) > second_above)
+        and not _is_as_it_closed(round_, seat)
     }
 
 
@@ -55,7 +76,8 @@ def is_signed(round_: Round, seat: int) -> bool:
     is_large = any(gain is None or gain >= procedures.verify_awards_from for gain in gains)
     # A pool that an amendment gives has no price yet, so the meter at the lock stands in for it.
     worth = round_.awards.worth(seat) or (round_.awards.guarantee_of(claim) if round_.is_amended else None)
-    needed = 2 if (worth or 0) > procedures.second_signature_above else int(is_large)
+    is_in_doubt = any(place.owner in (seat, "board", *claim.envy) for place in unconfirmed_places(round_))
+    needed = 2 if (worth or 0) > procedures.second_signature_above else int(is_large or is_in_doubt)
     return len(round_.awards.signers.get(seat, ())) >= needed
 
 

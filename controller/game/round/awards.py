@@ -53,13 +53,13 @@ class Awards(Draft):
     signed_amounts: dict[int, int] = field(default_factory=dict)
     """What each claim was worth when it was signed for. The dealer pays that, whatever the ledger says later."""
     signed_wins: dict[int, tuple[int, tuple[Person, ...]]] = field(default_factory=dict)
-    """The large wins on side wagers: the amount that was signed for, and by whom."""
+    """The large wins on the other wagers: the amount that was signed for, and by whom."""
     already_had: dict[int, int] = field(default_factory=dict)
     """What the ledger counts as handed to a box before its round has closed, which the dealer must not pay again."""
     printed_slips: list[tuple[int, int]] = field(default_factory=list)
     """The seat and the award's amount for each slip that was printed at the table."""
     known_to_the_pit: set[int] = field(default_factory=set)
-    """Signed claims that the ledger has answered for. Their slips are the pit's to print."""
+    """Seats for which the ledger has answered a signature. Their slips are the pit's to print."""
 
     def worth(self, seat: int) -> int | None:
         """What to hand over for an award. None for a pool whose price is on its way, or that an amendment gave."""
@@ -88,7 +88,6 @@ class Awards(Draft):
             if seat not in seats:
                 self.already_had[seat] = max(self.already_had.get(seat, 0), amount)
         self.guaranteed &= seats
-        self.known_to_the_pit &= seats
         self.signers = {seat: each for seat, each in self.signers.items() if seat in seats}
         self.prices = {seat: each for seat, each in self.prices.items() if seat in seats}
         self.signed_amounts = {seat: each for seat, each in self.signed_amounts.items() if seat in seats}

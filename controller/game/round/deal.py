@@ -121,6 +121,10 @@ class Deal(Draft):
     """Cards that were read at showdown: the rest of this deck, or the start of the next deal."""
     keyed: set[Place] = field(default_factory=set)
     """The places whose cards a supervisor has keyed."""
+    had_a_fault: bool = False
+    """Whether a reader that does not number its cards had any fault in this deal, which may have hidden another."""
+    confirmed: set[Place] = field(default_factory=set)
+    """The places that a supervisor has then checked against the felt."""
     last_count: Count | None = None
     by_eye: bool = False
     """Whether the dealer settles without the reader's cards."""

@@ -101,7 +101,6 @@ class Rules(Model):
             max=self.limits.trips_max,
             pays=dict[str, Fraction](self.trips.items()),
             live_after_fold=self.trips_live_after_fold,
-            needs_large_stakes=False,  # Its odds are short, so it is paid without a keyed stake.
         )
         return {TRIPS: trips, **dict(sorted(self.side.items()))}
 

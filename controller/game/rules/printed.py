@@ -38,11 +38,18 @@ class RuleChange:
 def changes_between(old: Rules, new: Rules, money: SpellMoney) -> list[RuleChange]:
     was, now = dict(_figures(old, money)), dict(_figures(new, money))
     changes = [RuleChange(what, was.get(what, _NOT_PRINTED), now.get(what, _NOT_PRINTED)) for what in now | was]
+    changes.append(RuleChange(_("Order of the jackpot's rows"), _order_of_rows(old, new), _order_of_rows(new, old)))
     before, after = list(small_print(old, money)), list(small_print(new, money))
     dropped = " ".join(sentence for sentence in before if sentence not in after)
     added = " ".join(sentence for sentence in after if sentence not in before)
     changes.append(RuleChange(_("Rules of play"), dropped or _NOT_PRINTED, added or _NOT_PRINTED))
     return [change for change in changes if change.was != change.now]
+
+
+def _order_of_rows(rules: Rules, other: Rules) -> str:
+    """The rows that both have, in this one's order. It matters, since the first that fits is paid."""
+    own, others = ([row.hand_in_words for row in each.jackpot.rows if each.jackpot.offered] for each in (rules, other))
+    return "; ".join(row for row in dict.fromkeys(own) if row in others)
 
 
 def judged_on(wager: SideWager) -> str:
@@ -62,7 +69,8 @@ def _figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
             yield f"{wager.name}: {row if wager.cards == 'hole' else spoken(row)}", write_odds(odds)
     if (jackpot := rules.jackpot).offered:
         yield _("Jackpot"), money(jackpot.stake)
-        for award in jackpot.rows:
+        # Of two rows for one hand, only the first is ever paid.
+        for award in reversed({row.hand_in_words: row for row in reversed(jackpot.rows)}.values()):
             envy = f", {_('Envy')} {money(award.envy)}" if award.envy else ""
             yield f"{_('Jackpot')}: {award.hand_in_words}", jackpot.prize_of(award) + envy
 

@@ -14,9 +14,21 @@ def draw_correction(correction: Correction, currency: Denomination, version: int
     cards = [CardCorrection(capital(str(each.place)), each.was, each.now) for each in correction.cards]
     seats = [_seat(each, currency, correction.words) for each in correction.seats]
     if correction.is_for_the_pit:
-        return CorrectionView(cards, seats, str(Moved.BY_THE_PIT()))
+        return CorrectionView(cards, seats, str(Moved.BY_THE_PIT()), _total(correction, currency))
     caution = gettext("Move this money only where the seat has been settled already.") if version == 1 and seats else ""
-    return CorrectionView(cards, seats, caution)
+    return CorrectionView(cards, seats, caution, _total(correction, currency))
+
+
+def _total(correction: Correction, currency: Denomination) -> str:
+    """What goes each way over several seats, as far as it is known."""
+    if len(moves := [each.move for each in correction.seats]) < 2:
+        return ""
+    known = [move for move in moves if move]
+    sums = [sum(move for move in known if move > 0), sum(move for move in known if move < 0)]
+    parts = [str(correction.words.of(amount, currency)) for amount in sums if amount]
+    if None in moves:
+        parts.append(gettext("some amounts are not known"))
+    return capital("; ".join(parts) or str(Moved.NOTHING()))
 
 
 def _seat(seat: SeatChange, currency: Denomination, words: Words) -> SeatCorrection:

@@ -10,8 +10,8 @@ from controller.game.moves import MOVES
 from controller.game.play.holds import Hold, hold_on
 from controller.game.play.streets import closed_streets
 from controller.game.refusal import Refused
-from controller.game.results.correction import as_settled, correction_of, without_mucked_hands
-from controller.game.results.outcome import board_showing, seat_results, turned_at_showdown
+from controller.game.results.correction import as_first_called, as_settled, correction_of, without_mucked_hands
+from controller.game.results.outcome import board_showing, seat_results, turned_at_showdown, unconfirmed_places
 from controller.game.round import Round
 from controller.game.round.deal import GAP, Place
 from controller.game.round.phases import Phase
@@ -57,6 +57,7 @@ def public_view(secret: State, outside: Outside) -> View:
         dealer=state.dealer,
         felt=draw_felt(state, showing),
         is_by_eye=round_.deal.by_eye,
+        has_cards_to_confirm=round_.phase is Phase.SHOWDOWN and bool(unconfirmed_places(round_)),
         cards_out=round_.deal.cards_seen,
         cards_owed=len(round_.owed),
         closed_streets=closed_streets(round_),
@@ -107,13 +108,19 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
         return None
     if (after := outcome.closed or outcome.state.round).number != round_.number:
         return None
+    # A pool has no price until it is claimed, so the meter at the lock stands in for it.
+    after.awards.guaranteed |= after.awards.claims.keys() - after.awards.prices.keys()
     correction = correction_of(round_.amendment.before or as_settled(round_), after)
-    if round_.version == 1 and hold_on(round_) is Hold.UNREAD:
-        # Nothing can have been paid at a seat that has had no result.
-        called = {each.seat for each in seat_results(round_)}
-        correction = correction.model_copy(update={"seats": [each for each in correction.seats if each.seat in called]})
-    is_empty = not (correction.cards or correction.seats)
-    return None if is_empty else draw_correction(correction, round_.setup.denomination, round_.version)
+    is_first_call = not round_.is_amended and hold_on(round_) is Hold.UNREAD
+    called = {each.seat for each in seat_results(round_)}
+    if is_first_call:
+        seats = [each if each.seat in called else as_first_called(each) for each in correction.seats]
+        correction = correction.model_copy(update={"seats": [each for each in seats if each.wagers]})
+    if not (correction.cards or correction.seats):
+        return None
+    drawn = draw_correction(correction, round_.setup.denomination, round_.version)
+    has_been_called = not is_first_call or any(each.seat in called for each in correction.seats)
+    return drawn if has_been_called else replace(drawn, caution="")
 
 
 def _face_down(round_: Round) -> tuple[Round, set[Place]]:

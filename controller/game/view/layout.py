@@ -69,7 +69,7 @@ def _seat(
     result = next((each for each in seat_results(round_) if each.seat == seat), None)
     choice = felt.choice_now(state, seat) if box else None
     street = box.street if box and box.street else round_.street
-    claim = round_.awards.claims.get(seat)
+    claim, wins = round_.awards.claims.get(seat), large_wins(round_).get(seat, {}) if result else {}
     players = round_.players if round_.boxes else state.players
     remarks = [*_remarks_on_playing(state, seat, wagers, choice, result), *_remarks_on_winning(state, seat, result)]
     return SeatView(
@@ -89,7 +89,8 @@ def _seat(
         result=result and _called(result),
         paid_before=round_.awards.already_had.get(seat),
         signatures=max(len(round_.awards.signers.get(seat, ())), len(signers_of(round_, seat))),
-        has_a_large_win=bool(result) and seat in large_wins(round_),
+        has_a_large_win=bool(wins),
+        large_wins=wins,
         award=claim.award if claim else None,
         award_amount=round_.awards.worth(seat) if claim else None,
     )

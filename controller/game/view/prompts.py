@@ -4,7 +4,7 @@ from controller.game import events
 from controller.game.moves import MOVES, Who
 from controller.game.play import amendments, betting, felt, streets
 from controller.game.play.holds import Hold
-from controller.game.results.outcome import seat_results, unread_places
+from controller.game.results.outcome import doubtful_places, seat_results, unconfirmed_places, unread_places
 from controller.game.results.signatures import signers_of, unkeyed_large_wins, unverified, unverified_wins
 from controller.game.round import Round
 from controller.game.round.phases import Phase
@@ -13,6 +13,7 @@ from controller.game.state import State
 from controller.game.terms import Choice, Spot, Wager, name_seats, spoken
 from controller.game.view.shape import Action, Prompt
 from controller.game.wording import Moved
+from controller.game.wording.phrase import in_the_houses_language
 from controller.language import N_, ngettext
 from controller.language import gettext as _
 from controller.validation import Model
@@ -52,7 +53,7 @@ def prompt(state: State, hold: Hold | None, legal: list[type[Model]]) -> Prompt:
 
 
 def damage_prompt(damage: str) -> Prompt:
-    detail = _("Stop dealing. {cause}").format(cause=damage)
+    detail = _("Stop dealing. {cause}").format(cause=in_the_houses_language(damage))
     return Prompt(text=_("The table's records are damaged"), detail=detail, hold=Hold.JOURNAL)
 
 
@@ -133,7 +134,7 @@ def _amendment(state: State) -> Prompt:
 
 def _showdown(state: State) -> Prompt:
     round_ = state.round
-    if unread_places(round_):
+    if doubtful_places(round_):
         detail = _("Key the cards only for a jackpot claim or a doubt.")
         return Prompt(text=_("Settle by eye"), detail=detail, next=_("Close the round"))
     played = [seat for seat, box in round_.boxes.items() if box.choice is Choice.PLAY]
@@ -167,6 +168,9 @@ _HOLDS = {
 
 def _words_of(state: State, hold: Hold) -> tuple[str, str]:
     text, detail = _HOLDS[hold]
+    if hold is Hold.UNREAD and unconfirmed_places(state.round):
+        text = text if unread_places(state.round) else N_("Check every card")
+        detail = N_("The reader had a fault. A supervisor checks every card against the felt.")
     if hold is Hold.CAP and unkeyed_large_wins(state.round):
         detail = N_("Do not clear the cards. The win might be large enough to need a supervisor.")
     if hold is Hold.AWARD and not unverified(state.round):

@@ -52,6 +52,7 @@ class SeatView:
     paid_before: int | None
     signatures: int
     has_a_large_win: bool
+    large_wins: dict[WagerName, int]
     dropped_stakes: Stakes = NO_STAKES
 
 
@@ -82,11 +83,12 @@ class CardCorrection:
 
 @dataclass(frozen=True)
 class CorrectionView:
-    """`caution` says what the figures take for granted."""
+    """`caution` says what the figures take for granted, and `total` adds up several seats."""
 
     cards: list[CardCorrection]
     seats: list[SeatCorrection]
     caution: str
+    total: str = ""
 
 
 @dataclass(frozen=True)
@@ -160,6 +162,7 @@ class View:
     dealer: Person | None
     felt: Felt
     is_by_eye: bool
+    has_cards_to_confirm: bool
     cards_out: int
     cards_owed: int
     closed_streets: list[Street]

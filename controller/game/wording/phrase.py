@@ -9,10 +9,11 @@ from pydantic import Field
 
 from controller.game.denomination import Denomination
 from controller.game.terms import Street, capital, name_seats, spoken
-from controller.language import LANGUAGE, gettext
+from controller.language import LANGUAGE, N_, gettext
 from controller.validation import MachineModel
 
 _VERBATIM = "verbatim"
+_SEE_THE_CONSOLE = N_("The pit console has the details.")
 _TEMPLATES = {_VERBATIM: "{text}"}
 
 
@@ -48,6 +49,14 @@ class Wording(Enum):
         return Phrase.model_validate({"code": self.code, "params": params})
 
 
+def in_the_houses_language(said: "str | Phrase") -> str:
+    """A sentence from outside the game. One that has no translation is not shown in English: the console has it."""
+    if isinstance(said, Phrase):
+        return str(said)
+    translated, elsewhere = gettext(said), gettext(_SEE_THE_CONSOLE)
+    return elsewhere if said and translated == said and elsewhere != _SEE_THE_CONSOLE else translated
+
+
 def _either(multiples: Sequence[int]) -> str:
     return gettext(" or ").join(f"{multiple}x" for multiple in multiples)
 
@@ -70,6 +79,8 @@ _SPEAKERS: dict[str, Callable[[Any], str]] = {
     "street": lambda street: Street(street).spoken,
     "streets": lambda phrases: gettext(" or ").join(map(str, phrases)),
     "label": gettext,
+    "device": gettext,
+    **dict.fromkeys(("text", "cause", "remark"), in_the_houses_language),
     "multiples": _either,
     "items": lambda phrases: ", ".join(map(str, phrases)),
     "clauses": lambda phrases: "; ".join(map(str, phrases)),

@@ -22,6 +22,7 @@ class Refusal(Wording):
     SIGN_IN = N_("Sign in first.")
     NO_DEALER = N_("Nobody is dealing. Sign in first.")
     NOT_THE_DEALER = N_("{person} is not this table's dealer. Sign in to take the table.")
+    PRESSED_BY_ANOTHER = N_("Another dealer pressed that, so it was not done. Look at the table, and key it yourself.")
     FOR_A_TECHNICIAN = N_("That is for a technician or a supervisor.")
     NOT_FOR_A_TECHNICIAN = N_("A technician cannot run the game.")
     NOT_FOR_AN_AUDITOR = N_("An auditor may read the pit console, and change nothing.")
@@ -76,7 +77,7 @@ class Refusal(Wording):
     AFTER_A_VOID = N_("A void takes no other correction.")
     LEAVES_AN_AWARD = N_("It leaves an award or a large win whose cards must be checked. Amend it at the table.")
     LEAVES_AN_UNREAD_CARD = N_("It turns over a card that was never read. Key that card too.")
-    MAY_REACH_THE_CAP = N_("The win might reach the cap. Key that box's amounts too.")
+    MAY_REACH_THE_CAP = N_("The win might be large, or reach the cap. Key that box's amounts too.")
     LEAVES_A_HOLD = N_("It puts the round on hold ({hold}).")
 
     FOR_A_SUPERVISOR = N_("That is for a supervisor.")

@@ -7,9 +7,10 @@ from typing import Annotated
 
 from pydantic import Field
 
+from controller.language import N_
 from controller.validation import Model, known_keys_of
 
-NO_ANSWER = "The jackpot server does not answer. Check it, and the network."
+NO_ANSWER = N_("The jackpot server does not answer. Check it, and the network.")
 
 # OpenSSL's X509_V_ERR codes.
 _NOT_YET_VALID, _EXPIRED, _WRONG_HOST_NAME, _WRONG_ADDRESS = 9, 10, 62, 64

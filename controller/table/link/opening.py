@@ -25,10 +25,7 @@ def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
     file, data = settings.file, settings.data
     if file.link is None:
         controller = JackpotEndpoint(Site(data).database(LEDGER), clock or SystemClock())
-        return EmbeddedJackpot(
-            controller,
-            partial(controller.start, settings.terms, file.currency, settings.pools, file.tax, file.pit.two_to_lower),
-        )
+        return EmbeddedJackpot(controller, partial(controller.start, settings.ledger))
     refuse_pools_of_its_own(settings)
     from controller.table.link.remote import RemoteJackpot  # A lone table need not wait for an HTTP client to load.
 

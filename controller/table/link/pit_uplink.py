@@ -11,7 +11,8 @@ from controller.clock import Clock
 from controller.feed import wait_for
 from controller.game.round.phases import Phase
 from controller.game.round.setup import ApprovedRules
-from controller.game.terms import Wager
+from controller.game.terms import Wager, spoken
+from controller.game.view.shape import SeatView
 from controller.house.fingerprints import rules_fingerprint, software_fingerprint
 from controller.problem import Problem
 from controller.protocol.pit import HEARTBEAT_SECONDS, Concern, PitLink, PitReply, RulesWanted, Status, Upkeep
@@ -37,6 +38,7 @@ class PitUplink:
         self._uploader = RoundUploader(settings.data, settings.file.table.id, settings.terms, bool(settings.file.link))
         self._rule_set, self._is_lone = settings.rule_set, settings.file.link is None
         self._fingerprinted = settings.rules, rules_fingerprint(settings.rules)
+        self._money = settings.file.currency.format
         self._unwired: ApprovedRules | None = None
         self._since: dict[tuple[str, int], datetime] = {}
         self._told: Status | None = None
@@ -144,16 +146,25 @@ class PitUplink:
             upkeep=self.upkeep,
         )
 
+    def _win_at(self, seat: SeatView) -> str:
+        won = {seat.award: seat.award_amount} if seat.award else {}
+        amounts = [
+            f"{spoken(name)} {self._money(amount or 0)}" for name, amount in [*won.items(), *seat.large_wins.items()]
+        ]
+        return f"Seat {seat.seat}, {' '.join(seat.hand.cards if seat.hand else ())}: {', '.join(amounts)}"
+
     def _concerns(self) -> Iterator[tuple[tuple[str, int], dict[str, object]]]:
         """What stands at the table now, each under a key by which its start is remembered."""
         view, state = self._table.screen.view, self._table.state
         if hold := view.prompt.hold:
             said = {"text": view.prompt.text, "detail": view.prompt.detail}
             signatures = {seat.seat: seat.signatures for seat in view.felt.seats if seat.award}
-            yield (hold, view.step), {"kind": "hold", "name": hold, "signatures": signatures, **said}
+            wins = [self._win_at(seat) for seat in view.felt.seats if seat.award or seat.large_wins]
+            yield (hold, view.step), {"kind": "hold", "name": hold, "signatures": signatures, "wins": wins, **said}
         if any(alert.kind == "call" for alert in state.alerts):
             call = {"kind": "call", "name": "call", "text": "The dealer has called for a supervisor"}
-            yield ("call", 0), {**call, **({"since": state.called_at} if state.called_at else {})}
+            for number, since in enumerate(state.calls or [None]):
+                yield ("call", number), {**call, **({"since": since} if since else {})}
         if self.displays.are_all_silent and view.phase is not Phase.CLOSED:
             silent = {"text": "No live display", "detail": "The table is open, and no screen is showing it."}
             yield (_DISPLAY, -1), {"kind": "fault", "name": _DISPLAY, **silent}

@@ -1,6 +1,6 @@
 /** Sending a command. The daemon decides who may do what: the page only asks for what it is told is missing. */
 import { call, Refusal, session } from "./connection.js";
-import { drawCorrection } from "./correction.js";
+import { drawForTheApprover } from "./approval.js";
 import { interrupt } from "./keypad.js";
 import { ask, Cancelled } from "./sheet.js";
 import { buzz } from "./sound.js";
@@ -10,6 +10,18 @@ const NOT_DEALING = ["refusal.sign_in", "refusal.not_the_dealer"];
 
 let shown = null;
 let onShown = () => {};
+let presser = null;
+let signedInAs = null;
+
+/** Whatever is sent until the next call was pressed by this dealer, whoever signs in meanwhile. */
+export const pressedBy = (dealer) => (presser = dealer?.id ?? null);
+
+/** Whether this screen holds that dealer's sign-in, as of the last `checkSignIn`. */
+export const isSignedInHere = (dealer) => dealer.id === signedInAs;
+
+export async function checkSignIn() {
+  signedInAs = await call("/api/session").then(({ id }) => id, ({ code }) => (code === "sign_in" ? null : signedInAs));
+}
 
 /** The screen says which revision it has drawn, or null while it has lost the table. */
 export function showUpTo(revision) {
@@ -49,34 +61,36 @@ function withCredentials(heading, attempt, beside) {
   return untilAccepted((error) => ask({ ...heading, error }, fields, { beside }), attempt, ["bad_credentials", "not_permitted"]);
 }
 
-async function withApproval(body, summary, token) {
+async function withApproval(body, summary, { token, evidence } = {}) {
   try {
     return await post(body, token);
   } catch (refusal) {
     if (refusal.code !== "needs_approval") throw refusal;
     interrupt();
     const heading = { title: t("Supervisor: {summary}", { summary }), detail: t("Key your own id and PIN to approve. The dealer stays signed in.") };
-    return withCredentials(heading, (approval) => post({ ...body, approval }, token), refusal.correction && drawCorrection(refusal.correction));
+    return withCredentials(heading, (approval) => post({ ...body, approval }, token), drawForTheApprover(evidence, refusal.correction));
   }
 }
 
-/** `seen` is the step or round that was on the screen. `summary` tells a supervisor what they are approving. */
-export async function send(command, seen, summary) {
+/** `seen` is the step or round that was on the screen. `summary` and `evidence` show a supervisor what they approve. */
+export async function send(command, seen, summary, evidence) {
+  const body = { command, ...seen, pressed_by: presser };
   try {
-    return await withApproval({ command, ...seen }, summary);
+    return await withApproval(body, summary, { evidence });
   } catch (refusal) {
     if (!NOT_DEALING.includes(refusal.why)) throw refusal;
+    signedInAs = null;
     interrupt();
     await signIn();
-    if (command.type !== "next") return withApproval({ command, ...seen }, summary);
+    if (command.type !== "next") return withApproval(body, summary, { evidence });
   }
 }
 
 export function signIn() {
   return withCredentials({ title: t("Sign in to deal") }, async (credentials) => {
     const { token, person } = await call("/api/session", credentials);
-    await withApproval({ command: { type: "take_table" } }, t("{name} takes over during a round", { name: person.name }), token);
-    session.token = token;
+    await withApproval({ command: { type: "take_table" } }, t("{name} takes over during a round", { name: person.name }), { token });
+    [session.token, signedInAs] = [token, person.id];
   });
 }
 

@@ -1,4 +1,4 @@
-import { send, showUpTo, signIn } from "./commands.js";
+import { checkSignIn, isSignedInHere, pressedBy, send, showUpTo, signIn } from "./commands.js";
 import { call, follow, Refusal } from "./connection.js";
 import { $, el, fill, marks } from "./dom.js";
 import { drawFelt, fitSeats } from "./felt.js";
@@ -7,13 +7,15 @@ import { deliver, GLANCE_MS, interrupt, isDeaf, listen, PAUSE_MS, reject } from 
 import { lastRound, noticeMenu, problemMenu, seatMenu, tableMenu } from "./menus.js";
 import { money, useMoneyFormat } from "./money.js";
 import { drawService, followCounters, toggleLamp } from "./service.js";
-import { Cancelled, keyToSheet, sheetIsOpen } from "./sheet.js";
+import { Cancelled, fitSheet, keyToSheet, sheetIsOpen } from "./sheet.js";
 import { buzz, chime } from "./sound.js";
-import { loadWords, t, term } from "./words.js";
+import { hasOtherWords, loadWords, t, term } from "./words.js";
 
-await loadWords();
+await Promise.all([loadWords(), checkSignIn()]);
 
 const MENUS = { 8: [t("Last round"), lastRound], 9: [t("Problem"), problemMenu], 0: [t("Table"), tableMenu] };
+/** In a hold, a digit counts only after these. No amount has two points, so the rest of one cannot answer the hold. */
+const BEFORE_AN_ANSWER = "..";
 const MESSAGE_MS = 5000;
 const HEARTBEAT_MS = 1500;
 
@@ -21,11 +23,13 @@ let screen = null;
 let message = null;
 let task = null;
 let settling = null;
+let pointsKeyed = "";
 
 /** Runs one thing that the dealer asked for, with whatever sheets it opens. It may end with a word to show. */
 async function attempt(work) {
   if (task || !screen) return buzz();
   task = { wasOvertaken: false };
+  pressedBy(needsADealer(screen.view) ? null : screen.view.dealer);
   drawReadiness();
   try {
     const done = await work(screen.view);
@@ -36,6 +40,7 @@ async function attempt(work) {
   } finally {
     if (task.wasOvertaken) interrupt(PAUSE_MS);
     task = null;
+    draw();
     fill($("#overtaken"));
     clearTimeout(settling);
     settling = setTimeout(() => drawReadiness((settling = null)), GLANCE_MS);
@@ -63,7 +68,7 @@ function refuse(text) {
 }
 
 const isInService = () => screen?.view.phase === "service";
-const needsADealer = ({ dealer, phase }) => !dealer && phase !== "service";
+const needsADealer = ({ dealer, phase }) => !(dealer && isSignedInHere(dealer)) && phase !== "service";
 const onLamp = (seat) => attempt((view) => toggleLamp(view, seat));
 
 function pressEnter(view) {
@@ -83,14 +88,23 @@ function take(key, typedAhead) {
   if (!screen) return reject();
   if (sheetIsOpen()) return keyToSheet(key);
   const { prompt, felt, notices } = screen.view;
+  const keyedBefore = pointsKeyed;
+  pointsKeyed = "";
   if (key === "Enter") attemptOnce(pressEnter, typedAhead);
   else if (needsADealer(screen.view)) takeWithNoDealer(key);
+  else if (prompt.hold && key === ".") pointsKeyed = (keyedBefore + key).slice(-BEFORE_AN_ANSWER.length);
+  else if (prompt.hold && /\d/.test(key) && keyedBefore !== BEFORE_AN_ANSWER) refuseInAHold();
   else if (key in MENUS) attempt(MENUS[key][1]);
   else if (isInService() && (key === "+" || felt.seats[key - 1])) onLamp(Number(key) || null);
   else if (key === "+" && notices.length) attemptOnce(attendToNotices, typedAhead);
   else if (prompt.hold && prompt.ways_out[key - 1]) attemptOnce(takeWayOut(key - 1), typedAhead);
   else if (!prompt.hold && felt.seats[key - 1]) attempt((view) => seatMenu(view, Number(key)));
   else if (key !== "*") reject();
+}
+
+function refuseInAHold() {
+  reject();
+  say({ text: t("In a hold, press the point twice before a number."), isRefusal: true });
 }
 
 /** Every digit begins a staff id, so the table's menu has another key. */
@@ -127,9 +141,9 @@ function drawGame(view) {
 function drawHeader(view) {
   fill($("#identity"),
     el("h1", view.simulated && el("span.simulated", t("SIMULATED")), view.table),
-    el("p", [t("Round {round}", { round: view.felt.number }), view.dealer?.name].filter(Boolean).join(" · ")));
+    el("p", [t("Round {round}", { round: view.felt.number }), view.dealer && (needsADealer(view) ? t("{name}: sign in here", view.dealer) : view.dealer.name)].filter(Boolean).join(" · ")));
   fill($("#meters"), Object.entries(view.meters).map(([pool, amount]) => el("div", el("small", term(pool)), el("b", money(amount, true)))));
-  const keyOf = (key) => (needsADealer(view) ? key === "0" && "/" : key);
+  const keyOf = (key) => (needsADealer(view) ? key === "0" && "/" : view.prompt.hold ? BEFORE_AN_ANSWER + key : key);
   fill($("nav"), ["8", "9", "0"].map((key) => el("button", { onclick: () => attempt(MENUS[key][1]) }, keyOf(key) && el("kbd", keyOf(key)), MENUS[key][0])));
 }
 
@@ -163,7 +177,7 @@ function ways(view) {
     return prompt.ways_out.map(({ label, needs_supervisor }, position) => el(
       "button",
       { onclick: () => attemptOnce(takeWayOut(position)) },
-      el("kbd", position + 1),
+      el("kbd", BEFORE_AN_ANSWER + (position + 1)),
       el("span", label, needs_supervisor && el("small", t("Supervisor"))),
     ));
   }
@@ -172,19 +186,21 @@ function ways(view) {
 }
 
 /** All that decides what a key does while no sheet is open. */
-const meaningOfKeys = ({ view }) => [view.prompt.hold, view.prompt.hold && view.step, needsADealer(view), view.phase === "service", view.prompt.ways_out.map(({ type }) => type)].join();
+const meaningOfKeys = ({ view }) => [view.prompt.hold, view.prompt.hold && view.step, !view.dealer, view.phase === "service", view.prompt.ways_out.map(({ type }) => type)].join();
 
 /** A sheet stays open under a hold, with what was typed in it. The hold can be answered only once it is in sight. */
 function guardKeys(before, next) {
   if (before && meaningOfKeys(before) === meaningOfKeys(next)) return;
+  pointsKeyed = "";
   if (task && sheetIsOpen()) task.wasOvertaken = true;
   else interrupt(task || !before ? GLANCE_MS : PAUSE_MS);
 }
 
 function show(next) {
   const before = screen;
-  if (next.language !== document.documentElement.lang) return location.reload();
+  if (hasOtherWords(next.display)) return location.reload();
   screen = next;
+  if (next.view.dealer?.id !== before?.view.dealer?.id && !task) checkSignIn().then(draw);
   useMoneyFormat(next.money);
   $("#lost").hidden = true;
   const alarms = ({ view }) => [view.prompt.hold, ...view.notices.filter(({ kind }) => kind !== "reminder").map(({ text }) => text)];
@@ -216,7 +232,7 @@ fill($("#lost"),
   el("p", t("This screen reconnects by itself. If it stays, call a technician.")));
 listen({ isReady: () => !task || sheetIsOpen(), take, onHearing });
 document.addEventListener("contextmenu", (event) => event.preventDefault());
-document.fonts.addEventListener("loadingdone", fitSeats);
+document.fonts.addEventListener("loadingdone", () => (fitSeats(), fitSheet()));
 followCounters(isInService, draw);
 setInterval(() => call(`/api/heartbeat${location.search}`, {}).catch(() => {}), HEARTBEAT_MS);
 follow("/api/stream", show, lose);

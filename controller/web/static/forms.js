@@ -1,4 +1,5 @@
 /** What each action needs to ask before it is sent. An action that is not here is sent as it is. */
+import { drawHands, drawWins } from "./approval.js";
 import { pickCards } from "./card_picker.js";
 import { showClosedRound } from "./closed_round.js";
 import { asTechnician, send, signIn, untilAccepted } from "./commands.js";
@@ -25,11 +26,22 @@ function insist(truth, error) {
   if (!truth) throw new Refusal({ error, code: "refused" });
 }
 
+/** A Play is keyed as a number of Antes, or as its amount. */
+function playOf(text, ante, multiples) {
+  if (!text) return null;
+  const amount = fromTyped(text);
+  const times = /^\d+$/.test(text) && multiples.includes(Number(text)) ? Number(text) : null;
+  if (!(times && ante)) return amount;
+  const isAlsoAnAmount = amount !== times * ante && multiples.includes(amount / ante);
+  insist(!isAlsoAnAmount, t("Play: {text} may be Antes or an amount. Key the amount, with its decimal point.", { text }));
+  return times * ante;
+}
+
 /** `view` is what was on the screen when the dealer chose the action, so a form never acts on a later round. */
 export function perform(action, view, seat) {
   const isOfOneMoment = action.menu === null || ["reopen", "set_choice", "reader_short"].includes(action.type);
   const seen = isOfOneMoment ? { step: view.step } : { round: view.felt.number };
-  const submit = (fields = {}, summary = action.label) => send({ type: action.type, ...fields }, seen, summary);
+  const submit = (fields = {}, summary = action.label, evidence) => send({ type: action.type, ...fields }, seen, summary, evidence);
   const form = (heading, fields, accept, shortcut) => untilAccepted(
     (error, texts) => ask({ ...heading, error }, fields.map((field) => ({ ...field, text: texts?.[field.name] ?? field.text })), { shortcut }),
     accept,
@@ -53,6 +65,8 @@ const FORMS = {
     await submit({ approved_at: rules.approved_at });
     return t("The new rules are in force.");
   },
+
+  verify_award: ({ view, submit }) => submit({}, undefined, drawWins(view.felt)),
 
   print_slips: async ({ submit }) => showSlips(await submit()),
 
@@ -92,7 +106,7 @@ const FORMS = {
   async void({ view, submit }) {
     const { number: round, version } = view.felt;
     const causes = view.prompt.hold && view.prompt.hold !== "H11" ? [view.prompt.text, ...VOID_REASONS] : VOID_REASONS;
-    const detail = version > 1 ? t("It was settled, so the next screen shows the money to move.") : t("Every wager is returned.");
+    const detail = version > 1 ? t("It was settled, so the next screen shows what changes.") : t("Every wager is returned.");
     const reason = await choose({ title: t("Why is round {round} void?", { round }), detail }, reasons(causes));
     await submit({ reason }, t("void round {round} ({reason})", { round, reason: t(reason) }));
     if (version > 1) await showClosedRound(view, round);
@@ -132,7 +146,7 @@ const FORMS = {
     },
   ),
 
-  key_cards({ view: { felt }, submit }) {
+  key_cards({ view: { felt, has_cards_to_confirm: confirmsAll }, submit }) {
     const seats = felt.seats.filter(({ hand }) => hand && !hand.cards.includes("XX"));
     const hands = [
       { label: t("Flop · turn · river"), cards: felt.board.cards },
@@ -141,8 +155,10 @@ const FORMS = {
     ];
     const heading = { title: t("Key the cards as they lie"), detail: t("Touch a place, then its card. Keypad: + and − move; key a card's number.") };
     return untilAccepted((error, earlier) => pickCards({ ...heading, error }, hands, earlier), (chosen) => {
-      const [board, dealer, ...holes] = chosen.map((cards) => cards.join(" "));
-      return submit({ board, dealer, seats: Object.fromEntries(seats.map(({ seat }, each) => [seat, holes[each]])) }, t("check these cards against the felt"));
+      const asTheyLie = hands.map(({ label, cards }, hand) => ({ label, cards: cards.map((read, place) => (chosen[hand][place] === "??" ? read : chosen[hand][place])) }));
+      const [board, dealer, ...holes] = (confirmsAll ? asTheyLie.map(({ cards }) => cards) : chosen).map((cards) => cards.join(" "));
+      const summary = confirmsAll ? t("check every card against the felt") : t("check these cards against the felt");
+      return submit({ board, dealer, seats: Object.fromEntries(seats.map(({ seat }, each) => [seat, holes[each]])) }, summary, confirmsAll && drawHands(asTheyLie));
     });
   },
 
@@ -153,7 +169,7 @@ const FORMS = {
     const times = multiples.length === 1 ? multiples[0] : amountOf("play") / amountOf("ante") || "";
     const fields = [
       { name: "ante", label: t("Ante, and Blind"), kind: "money", text: asTyped(amountOf("ante")) },
-      spots.play.wagered && { name: "times", label: t("Play: {sizes} times the Ante", { sizes: multiples.join(t(" or ")) }), kind: "number", text: String(times) },
+      spots.play.wagered && { name: "times", label: t("Play: {sizes}×, or its amount", { sizes: multiples.join(t(" or ")) }), kind: "money", text: String(times) },
       ...side.map((name) => ({ name, label: term(name), kind: "money", text: asTyped(amountOf(name)) })),
     ].filter(Boolean);
     const lastRound = {
@@ -166,8 +182,7 @@ const FORMS = {
     };
     const accept = (texts) => {
       const [ante, ...others] = ["ante", ...side].map((wager) => fromTyped(texts[wager]) || null);
-      insist(!(texts.times > 99), t("Key Play as a number of Antes, such as {size}.", { size: multiples.at(-1) }));
-      const amounts = { ante, play: ante * Number(texts.times) || null, ...Object.fromEntries(side.map((wager, each) => [wager, others[each]])) };
+      const amounts = { ante, play: playOf(texts.times, ante, multiples), ...Object.fromEntries(side.map((wager, each) => [wager, others[each]])) };
       const keyed = Object.entries(amounts).filter(([, amount]) => amount).map(([wager, amount]) => `${term(wager)} ${money(amount)}`);
       return submit({ seat: seat.seat, ...amounts }, t("amounts at seat {seat}: {amounts}", { seat: seat.seat, amounts: keyed.join(", ") || t("none") }));
     };

@@ -1,7 +1,7 @@
 import { follow } from "./connection.js";
 import { $, el, fill } from "./dom.js";
 import { money, useMoneyFormat } from "./money.js";
-import { loadWords, t, term } from "./words.js";
+import { hasOtherWords, loadWords, t, term } from "./words.js";
 
 const COUNT_MS = 1500;
 const CELEBRATION_MS = 30000;
@@ -54,7 +54,8 @@ function drawPools(pools, paytable) {
   $("main").replaceChildren(...sections);
 }
 
-function show({ meters, winners, terms, paytable, money: format }) {
+function show({ meters, winners, terms, paytable, money: format, display }) {
+  if (hasOtherWords(display)) return location.reload();
   const row = (name, value) => el("p", el("span", name), el("b", value));
   useMoneyFormat(format);
   document.body.classList.remove("stale");

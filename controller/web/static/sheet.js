@@ -28,8 +28,18 @@ export function openSheet({ title, detail, error }, build) {
     const heading = el("div", el("h2", title), (error || detail) && el(`p${marks({ error })}`, error || detail));
     $("#sheet").replaceChildren(el("div.sheet-head", heading, el("button", { onclick: cancelSheet }, el("kbd", "*"), t("Back"))), body);
     $("#sheet").hidden = false;
+    fitSheet();
     queueMicrotask(deliver);
   });
+}
+
+/** Nobody scrolls at a table, so what has too much to say is shrunk until all of it is in sight. */
+export function fitSheet() {
+  for (const part of document.querySelectorAll("#sheet :is(.correction, .rule-changes, .slips, .slots)")) {
+    const overflows = () => [part, ...part.children].some((each) => each.scrollHeight > each.clientHeight + 1 || each.scrollWidth > each.clientWidth + 1);
+    part.style.removeProperty("--fit");
+    for (let fit = 0.95; fit > 0.5 && overflows(); fit -= 0.05) part.style.setProperty("--fit", fit);
+  }
 }
 
 const OPTION_KEYS = [..."1234567890."];
@@ -96,6 +106,6 @@ export function ask(heading, fields, { shortcut, beside } = {}) {
     const key = (text, style = "", ...face) => el(`button${style}`, { onclick: () => onKey(text) }, face.length ? face : text);
     const pad = el("div.pad", [..."7894561230."].map((text) => key(text)), key("-", ".word", el("kbd", "−"), t("Delete")), key("Enter", ".ok", t("Enter")));
     draw();
-    return { body: el(`div.form${marks({ crowded: beside || fields.length > 5 })}`, el("div.questions", beside, list), pad), onKey };
+    return { body: el(`div.form${marks({ crowded: beside || fields.length + Boolean(shortcut) > 4 })}`, el("div.questions", beside, list), pad), onKey };
   });
 }

@@ -2,6 +2,7 @@
 import { capital } from "./dom.js";
 
 let words = {};
+let loadedFor = null;
 
 /** `t("Seat {seat}", {seat})`. Babel's extractor finds the first argument. */
 export const t = (english, params = {}) => (words[english] ?? english).replace(/\{(\w+)\}/g, (_, name) => params[name]);
@@ -12,4 +13,8 @@ export const term = (name) => words[capital(name)] ?? capital(name);
 export async function loadWords() {
   const answer = await (await fetch("/words")).json();
   [words, document.documentElement.lang] = [answer.words, answer.language];
+  loadedFor = JSON.stringify(answer.display);
 }
+
+/** Whether the house's language or names are other than when the page was loaded. */
+export const hasOtherWords = (display) => JSON.stringify(display) !== loadedFor;

@@ -135,7 +135,8 @@ class PitDealer(Dealer):
         """Returns the messages that it made, or None if the journal cannot be read."""
         view = self.machine.view
         # An amendment may take back a win that two signed for, so another supervisor opens it.
-        by_kind: dict[type, Person] = {events.VerifyAward: self.crew.next_signer, events.Amend: SECOND_SUPERVISOR}
+        either = self._random.choice([SUPERVISOR, SECOND_SUPERVISOR])
+        by_kind: dict[type, Person] = {events.VerifyAward: either, events.Amend: SECOND_SUPERVISOR}
         supervisor = by_kind.get(type(command), SUPERVISOR)
         self.machine.command(command, DEALER, supervisor if is_approved else None, view.step)
         return self._new_messages()
@@ -219,7 +220,7 @@ class PitDealer(Dealer):
         awards = {seat.seat: seat.award for seat in view.felt.seats if seat.award}
         if awards != {seat: award for seat in round_.boxes if (award := round_.award_at(seat))}:
             raise Violation(f"The display has the awards {awards} for {round_.cards}.")
-        self._note_the_guarantees(round_)
+        self.note_the_guarantees()
         may_interfere = awards and not self._floor.is_closing
         if awards and random.random() < 0.7:
             return  # The cards of a hit lie there for a while.
@@ -234,8 +235,10 @@ class PitDealer(Dealer):
         else:
             self._hand_over(view, round_)
 
-    def _note_the_guarantees(self, round_: FeltRound) -> None:
+    def note_the_guarantees(self) -> None:
         """With the link down, a pool is worth its part of the meter that the display showed at the lock."""
+        if not (self.machine.is_on and (round_ := self.round_in_play)):
+            return
         winners = round_.winners
         for seat in self.machine.table.state.round.awards.guaranteed:
             row = winners[seat]
@@ -255,7 +258,7 @@ class PitDealer(Dealer):
             for seat, hole in correction.seats.items():
                 round_.boxes[seat].hole = list(map(str, hole))
         self._check_the_chips(round_, chips, messages)
-        self._note_the_guarantees(round_)
+        self.note_the_guarantees()
         self._signed = {}
         self._floor.tally["corrections at showdown"] += 1
 

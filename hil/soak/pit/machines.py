@@ -9,6 +9,7 @@ from random import Random
 from typing import TypeVar
 
 from controller.clock import Clock
+from controller.game.terms import Person
 from controller.house.rule_file import load_rules
 from controller.pit.archive import keep_calendar
 from controller.pit.pit import Pit
@@ -20,6 +21,7 @@ from controller.server.jackpot_server import JackpotServer
 from controller.server.pit_endpoint import PitEndpoint
 from controller.server.settings import server_settings_from
 from controller.staff.roster import Roster
+from controller.staff.schema import STAFF
 from controller.table.daemon import Daemon
 from controller.table.wiring import READER
 from drivers.reports import Packet
@@ -27,6 +29,7 @@ from hil.rigs.rig import TableSpec, merged
 from hil.rigs.simulated_table import example_pools
 from hil.rigs.virtual import VirtualRig
 from hil.rigs.virtual_time import VirtualLoop
+from hil.staff import demo_staff
 
 AnswerT = TypeVar("AnswerT")
 
@@ -40,6 +43,9 @@ class ServerMachine:
     def __init__(self, data: Path, rules: str, clock: Clock) -> None:
         self.name, self.data, self._clock = "the server", data, clock
         self.use_rules(rules)
+        if not STAFF.exists_in(data):
+            data.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (data / STAFF.filename).write_bytes(demo_staff())
         self.service: JackpotServer | None = None
         self.archive = self.settings.database(ARCHIVE)
         self.pit = Pit(self.settings.site, self.settings.file.pit, is_lone=False, clock=clock)
@@ -132,6 +138,13 @@ class NetworkCable:
         return self._network.carry(call)
 
 
+class _WithoutSignIns(Roster):
+    """The soak's dealers give their commands straight to the table, and so have no session."""
+
+    def may_deal(self, person: Person) -> bool:
+        return True
+
+
 class TableMachine(VirtualRig):
     """The virtual rig, on which the daemon's own tasks decide when to store, to call the ledger and to file."""
 
@@ -149,8 +162,9 @@ class TableMachine(VirtualRig):
     def use_rules(self, rules: str) -> None:
         """Switches the table off, and gives it the felt for those rules."""
         self.switch_off(cleanly=True)
-        self._spec, self.covered = TableSpec(merged(self._spec.sections, {"table": {"rules": rules}})), frozenset()
+        self._spec = TableSpec(merged(self._spec.sections, {"table": {"rules": rules}}))
         self._lay_out(self._spec)
+        self.covered = frozenset(each for each in self.covered if each[1] in self.settings.rules.wagers)
 
     @property
     def is_on(self) -> bool:
@@ -182,7 +196,7 @@ class TableMachine(VirtualRig):
             self._task.result()
 
     def _start(self) -> None:
-        self._stores.enter_context(closing((roster := Roster.at(self.data)).database))
+        self._stores.enter_context(closing((roster := _WithoutSignIns.at(self.data)).database))
         self._daemon = Daemon(self.settings, self.journal, self.jackpot, self.pit, roster, self.clock)
         self.table, self.pit_uplink, self._stopping = self._daemon.table, self._daemon.pit_uplink, asyncio.Event()
         self._task = self._loop.create_task(self._live())

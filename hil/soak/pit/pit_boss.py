@@ -50,7 +50,7 @@ class PitBoss:
             with self._server.pit.site.reading(ARCHIVE) as sql, reading_ledger(self._server.pit.site) as ledger:
                 suspension, rounds = ledger.history.suspension, unsettled.open_accounts(sql, ledger)
                 owed = [hit for hit in ledger.open_hits() if ledger.is_for_the_pit_to_pay(hit)]
-                hits = [hit for hit in [*owed, *ledger.hits_to_recover()] if hit.id not in unsettled.hits_in(rounds)]
+                hits = [hit for hit in [*owed, *ledger.hits_to_recover()] if hit.about not in unsettled.hits_in(rounds)]
             hits = [hit for hit in hits if self._cash.rounds[hit.round_key] not in in_play]
             if suspension:
                 if suspension.lacks_a_hit:
@@ -80,7 +80,7 @@ class PitBoss:
             )
             order = first.amend(found[0], amendment, needs_a_second)
             if needs_a_second:
-                second.countersign(order)
+                second.countersign(order, lambda _: True)
             self._floor.tally["amendments ordered from the console"] += 1
 
     @contextmanager

@@ -206,6 +206,9 @@ class Pit:
         receipts = {receipt.id: receipt for receipt in reply.receipts}
         for message in (each for each in batch.messages if each.id in receipts):
             self._cash.booked.add(tag_of(message))
+            if message.change.kind == "guarantee":
+                for dealer, _ in self.tables:
+                    dealer.note_the_guarantees()
             if message.change.kind in PRICED:
                 self._check_price(message, receipts[message.id])
 

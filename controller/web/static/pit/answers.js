@@ -20,7 +20,7 @@ export const acknowledge = ({ subject, table, text }) => ask(
 
 export const checkCards = ({ table, round, text, hit }) => ask(
   `${text}: ${money(hit.amount, true)}`,
-  [handOf(hit), el("p", `Go to ${table} and check each card on the felt, in this order. The fourth board card is the turn. You sign for every award of round ${round}.`), pinField()],
+  [handOf(hit), el("p", `Go to ${table} and check each card on the felt, in this order. The fourth board card is the turn. You sign for every win of round ${round}:`), ...hit.wins.map((win) => el("p", el("b", win))), pinField()],
   "The cards match",
   async ({ pin }) => {
     const order = await post("verify", { table, verification: { round, step: hit.step }, pin });

@@ -14,7 +14,7 @@ export async function roundPage(main, pit, { id }) {
   let shown = "";
   async function load() {
     const round = await get("round", { id });
-    const summary = JSON.stringify([round.versions.length, round.amendments, round.alerts, round.differences]);
+    const summary = JSON.stringify([round.versions.length, round.amendments, round.alerts, round.later_notes, round.differences]);
     if (summary !== shown) draw(main, pit, round, round.versions.length, load);
     shown = summary;
   }
@@ -39,6 +39,7 @@ function draw(main, pit, round, number, reload) {
     ...round.amendments.map((each) => amendment(each, round, pit, reload)),
     drawAccounts(round, pit.isSupervisor, reload),
     ...round.alerts.map(alert),
+    ...round.later_notes.map((note) => el("p.notice", note)),
     round.versions.length > 1 && el("div.buttons.versions", round.versions.map(choice)),
     showdown(record),
     el("div.boxes", version.boxes.map((each) => box(each, round.versions[number - 2], version.record))),

@@ -1,0 +1,38 @@
+"""What a lone table's file or a server's says of its ledger."""
+
+from dataclasses import dataclass
+
+from controller.game.hands import Category
+from controller.game.rules import JackpotRules
+from controller.house.currency import DOLLARS, Currency
+from controller.house.display import DisplaySection
+from controller.house.tax import Tax
+from controller.jackpot.pools import Pools
+from controller.protocol.jackpot import SharedRules
+
+
+@dataclass(frozen=True)
+class LedgerSettings:
+    """`given` has the pools that the file sets, and `pools` those with the defaults for the rest."""
+
+    terms: SharedRules
+    jackpot: JackpotRules
+    currency: Currency
+    display: DisplaySection
+    pools: Pools
+    given: Pools
+    tax: Tax | None
+    two_to_lower: bool
+
+    def why_not_open(self) -> str | None:
+        """Why a new live ledger must not begin on the default pools, if it would."""
+        by_default = {name: pool for name, pool in self.pools.items() if name not in self.given}
+        if not (by_default and self.terms.mode == "live" and self.jackpot.offered):
+            return None
+        remedy = f"Give the seed and contribution of {', '.join(by_default)} in [pools]."
+        if self.currency.code != DOLLARS:
+            return f"pools: the default seeds are in dollars, and this ledger is in {self.currency.code}. {remedy}"
+        lesser = [row.pays for row in self.jackpot.rows if row.pays and row.hand is not Category.ROYAL_FLUSH]
+        if any(pool.seed < self.jackpot.stake * (odds + 1) for pool in by_default.values() for odds in lesser):
+            return f"pools: at a default seed, a pool would pay less than a fixed award of these rules. {remedy}"
+        return None
