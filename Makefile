@@ -1,7 +1,7 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo release test test-slow test-all kernel arm lint
+.PHONY: demo release test test-slow test-all lowest kernel arm lint
 
 demo: .venv/.has-run
 	$(BIN)/uth demo $(ARGS)
@@ -17,6 +17,9 @@ test-slow: .venv/.has-test
 
 test-all: .venv/.has-test
 	$(PYTEST) $(ARGS)
+
+lowest: .venv/.has-test
+	scripts/lowest
 
 kernel: .venv/.has-test
 	UTH_KERNEL=yes $(BIN)/pytest --verbose --durations=0 tests/hil/test_kernel.py -k 'not arm and (boots or button or lacks)' $(ARGS)

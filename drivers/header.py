@@ -9,11 +9,13 @@ _POSITIONS = dict(
     enumerate((3, 5, 7, 29, 31, 26, 24, 21, 19, 23, 32, 33, 8, 10, 36, 11, 12, 35, 38, 40, 15, 16, 18, 22, 37, 13), 2)
 )
 
+HEADER = "the Pi's header"
+
 
 class Header(Hardware):
     @property
     def hardware(self) -> str:
-        return "the Pi's header"
+        return HEADER
 
     @property
     def available_pins(self) -> Collection[int]:

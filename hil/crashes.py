@@ -31,7 +31,7 @@ AIMS: dict[str, Callable[[View], object]] = {
     "on a street": lambda view: view.phase is Phase.FLOP,
 }
 # What a stake gives each of the standard rules' pools. The last is the one that is won.
-_CONTRIBUTIONS, _LAST_SEED = (50, 25, 15), 100_000
+_CONTRIBUTIONS, _LAST_SEED = (50, 25, 15), 150_000
 
 
 class _CrashDealer(Dealer):

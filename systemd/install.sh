@@ -10,6 +10,7 @@ kiosk=yes server='' gpio='' backup='' running=''
 
 refuse() { echo "$*" >&2; exit 1; }
 as_uth() { runuser -u uth -- "$release/bin/uth" "$@"; }
+is_set() { grep -Eqs "^[^#]*\b$1 *=" "${backup:-$etc}"/settings/*.toml $etc/*.toml; }
 had() { ls -d "$home"/venv/lib/python3*/site-packages/"$1"-*.dist-info >/dev/null 2>&1; }
 
 read_options() {
@@ -52,6 +53,9 @@ install_packages() {
     if [ "$gpio" = rpi-lgpio ] && python3 -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then
         packages="$packages gcc python3-dev swig liblgpio-dev"
     fi
+    ! is_set copy_to || packages="$packages rsync openssh-client"
+    ! is_set printer || packages="$packages cups"
+    ! is_set database || packages="$packages postgresql-client"
     missing=
     for package in $packages; do
         dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null | grep -qx installed ||
@@ -137,6 +141,7 @@ switch_over() {
     install -m 0644 "$source"/systemd/*.service "$source"/systemd/*.timer /etc/systemd/system/
     install -D -m 0644 -t /etc/udev/rules.d "$source/systemd/70-uth-table.rules"
     install -D -m 0644 -t /etc/systemd/journald.conf.d "$source/systemd/90-uth-table.conf"
+    install -D -m 0644 "$source/systemd/chromium-policy.json" /etc/chromium/policies/managed/uth-table.json
     install -m 0755 "$source/systemd/kiosk.sh" $home/
     systemctl daemon-reload
     for unit in $running; do

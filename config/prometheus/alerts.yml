@@ -15,7 +15,7 @@ groups:
       - alert: UthJournalDown
         expr: uth_journal_up == 0
         labels: {severity: critical}
-        annotations: {summary: "{{ $labels.instance }} cannot store anything, and has stopped dealing."}
+        annotations: {summary: "Table {{ $labels.table }} cannot store anything, and has stopped dealing."}
       - alert: UthDailyCheckFails
         expr: uth_check_clean == 0
         labels: {severity: critical}
@@ -44,6 +44,11 @@ groups:
         for: 1h
         labels: {severity: warning}
         annotations: {summary: "No backup has left {{ or $labels.table $labels.instance }} for two days."}
+      - alert: UthSecondPlaceIsBehind
+        expr: uth_second_place_current == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "A dead disk at {{ or $labels.table $labels.instance }} would lose entries. /health says why."}
       - alert: UthDiskIsFilling
         expr: uth_disk_free_bytes < 1e9 or uth_table_disk_free_bytes < 1e9
         for: 10m

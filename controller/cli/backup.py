@@ -11,8 +11,9 @@ from controller.cli.options import Data
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.ops import backup as backups
-from controller.ops.backup_copy import copy_elsewhere
+from controller.ops import restoring
 from controller.ops.rebuild import rebuild_damaged
+from controller.ops.second_place import SecondPlace, copy_elsewhere
 from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 
@@ -39,7 +40,7 @@ def backup(
     settings = settings_in(config)
     print(made := backups.back_up_whole(config, settings, to, keep), flush=True)
     if place := settings.file.backup.copy_to:
-        copy_elsewhere(made, settings.site.folder, place, keep)
+        copy_elsewhere(made, settings.site.folder, SecondPlace(place), keep)
         print(f"It was copied to {place}.")
 
 
@@ -49,8 +50,8 @@ def restore(
     replace: Annotated[bool, typer.Option("--replace", help="Set aside the data that is there.")] = False,
     only: Annotated[list[StoreName] | None, typer.Option(help="Put back this store, and leave the others.")] = None,
 ) -> None:
-    """Put a backup in place. Stop the table first."""
-    restored = backups.restore(source, data, replace, [each for each in backups.STORES if each.name in (only or ())])
+    """Put a backup in place, with all that was copied after it. Stop the table first."""
+    restored = restoring.restore(source, data, replace, [each for each in backups.STORES if each.name in (only or ())])
     if restored.aside:
         print(f"The data that was there is kept in {restored.aside}.")
     print(
@@ -60,8 +61,10 @@ def restore(
     )
     if (owner := restored.owner) and (former := restored.former_owner) and not owner.is_the_same_as(former):
         print(f"Warning: that is a backup of {owner}, and the data that was there is that of {former}.")
+    for remark in restored.remarks:
+        print(remark)
     if JOURNAL in restored.stores:
-        print("Rounds dealt since it was made are not in the journal. A supervisor must reconcile at the table.")
+        print("The journal may lack the last rounds that were dealt. A supervisor must reconcile at the table.")
     if LEDGER in restored.stores:
         print("The pools are suspended until every table has sent again what it holds.", restored.set_back)
 

@@ -18,6 +18,7 @@ from controller.jackpot.schema import LEDGER
 from controller.odds.figures import percent, worries
 from controller.odds.progressive import JackpotOdds, jackpot_odds, poor_rows
 from controller.odds.side_wagers import quick_edge
+from controller.ops.raspberry_pi import serial_console_caution, serial_console_clash
 from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.server.settings import ServerSettings
@@ -33,12 +34,14 @@ def check(
     if not (content or file in SHIPPED):
         raise Problem(f"{file} holds no settings. Check that it is the right file, and that it was saved.")
     settings = settings_in(Path(file)) if content.keys() & {"server", "table", "reader", "inputs"} else None
-    if settings and not settings.site.may_have(LEDGER) and (reason := settings.ledger.why_not_open()):
+    if settings and _opens_a_ledger(settings) and (reason := settings.ledger.why_not_open()):
         raise Problem(f"{file}: {reason}")
     rules, currency = (settings.rules, settings.file.currency) if settings else (load_rules(file), Currency())
     pools, given = (settings.pools, settings.file.pools) if settings else (with_examples(rules.jackpot, {}), {})
     summary, warnings = f"the {rules.name} rules", rule_warnings(rules)
     if isinstance(settings, Settings):
+        if clash := serial_console_clash(settings.file):
+            raise Problem(f"{file}: {clash}")
         table = settings.file.table
         summary = f"a {table.mode} table of {table.seats} seats, under the {rules.name} rules"
         warnings += _table_warnings(settings)
@@ -49,6 +52,14 @@ def check(
     for warning in warnings:
         print(f"Warning: {warning}")
     print(f"{file} is valid: {summary}.")
+
+
+def _has_a_ledger(settings: Settings | ServerSettings) -> bool:
+    return isinstance(settings, ServerSettings) or not settings.file.link
+
+
+def _opens_a_ledger(settings: Settings | ServerSettings) -> bool:
+    return _has_a_ledger(settings) and not settings.site.may_have(LEDGER)
 
 
 def print_quick_odds(rules: Rules, pools: Pools, given: Pools, currency: Currency) -> list[str]:
@@ -74,6 +85,8 @@ def _machine_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
     file = settings.file
     if file.pit.web and file.pit.web.port == file.web.port != 0:
         yield "pit.web.port: it is the same as web.port. Give each its own."
+    if _has_a_ledger(settings) and (doubt := settings.ledger.doubt_of_the_zone):
+        yield doubt
     for folder in filter(None, (settings.site.folder, settings.backups)):
         if "~" in folder.parts:
             yield f"{folder}: a ~ is taken as a folder's name, and not as a home folder. Write the full path."
@@ -101,6 +114,8 @@ def _table_warnings(settings: Settings) -> Iterator[str]:
     for section, serial in (("reader", file.reader), ("sign", file.sign)):
         if serial and serial.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
             yield f"{section}.port: that name can change at a replug. Use the one in /dev/serial/by-id."
+    if caution := serial_console_caution(file):
+        yield caution
     if not is_loopback(file.web.host):
         yield "web.host: the display is served beyond this machine without encryption, and PINs travel with it."
     if file.procedures.show_board:

@@ -1,6 +1,7 @@
 """`uth jackpot`: serving a link, and looking at a ledger."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Annotated
 
 import structlog
@@ -17,6 +18,7 @@ from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.jackpot.signed_orders import waiting_proposals
 from controller.ops.backup import working_copy
+from controller.ops.running_copy import copying
 from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
 from controller.server.settings import ServerSettings, load_server_settings
@@ -36,10 +38,11 @@ def serve(config: Config) -> None:
     """Run the jackpot controller for linked tables."""
     settings = load_server_settings(config)
     configure_logs(settings.file.log.level)
-    asyncio.run(_serve(settings))
+    with copying(config, settings) as start_copying:
+        asyncio.run(_serve(settings, start_copying))
 
 
-async def _serve(settings: ServerSettings) -> None:
+async def _serve(settings: ServerSettings, start_copying: Callable[[], None]) -> None:
     # Loaded here, so that the other jackpot commands do not wait for a web framework.
     from controller.web.link_api import serving_link
     from controller.web.server import stop_signal
@@ -47,6 +50,7 @@ async def _serve(settings: ServerSettings) -> None:
     stop = stop_signal()
     async with serving_link(settings) as (service, addresses):
         log.info("jackpot_started", address=addresses[0], console=f"{addresses[-1]}/pit")
+        start_copying()
         notify("READY=1")
         while not stop.is_set():
             if not service.is_stuck:

@@ -2,7 +2,7 @@
 
 from controller.cli.options import Config
 from controller.house.fingerprints import release_version
-from controller.ops.backup import KEEP, back_up_whole, scratch_copy
+from controller.ops.backup import back_up_whole, scratch_copy
 from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from controller.staff.schema import STAFF
@@ -21,7 +21,7 @@ def prepare_upgrade(config: Config) -> None:
         print(f"{config} has no data yet.")
         return
     configure_logs("critical")
-    print(f"Backed up to {(backup := back_up_whole(config, settings, None, KEEP))}.", flush=True)
+    print(f"Backed up to {(backup := back_up_whole(config, settings, None, keep=None))}.", flush=True)
     try:
         with scratch_copy(backup, settings.site) as copy:
             try_out(settings, copy)

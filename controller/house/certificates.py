@@ -56,6 +56,11 @@ class Certificate:
                 return f"{self._name} has a CA with no key usage, which Python 3.13 refuses. Make a new one."
         return None
 
+    def is_the_one_in(self, pem: str) -> bool:
+        from cryptography import x509
+
+        return self._chain()[0] == x509.load_pem_x509_certificate(pem.encode())
+
     def load_into(self, context: ssl.SSLContext) -> None:
         try:
             context.load_cert_chain(self.path, self.private_key, password="")

@@ -87,6 +87,15 @@ class Head:
         return self.closed.get(pool, pool)
 
 
+@dataclass(frozen=True)
+class Totals:
+    """All that a ledger has taken and paid, and where its meters stand."""
+
+    stakes: int
+    paid: int
+    meters: dict[str, int]
+
+
 @dataclass
 class Suspension:
     """A wait for the tables to resend, after the ledger has lost history.
@@ -102,6 +111,8 @@ class Suspension:
     lacks_a_hit: bool = False
     """Whether every table has resent, and yet a hit on a pool that one of them witnessed is missing."""
     has_a_write_off: bool = False
+    set_aside: Totals | None = None
+    """Of the ledger that a restore replaced."""
 
 
 @dataclass

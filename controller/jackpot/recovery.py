@@ -23,8 +23,8 @@ An example. The backup has the meter at $500. Then A wagered (position 11), B wa
 After the restore A resends 11 and 13. Booked at once, its hit would find $501. Instead the ledger waits for B, books
 11, 12 and 13, and the hit takes $502 from the meter again.
 
-What no table holds. Supervisors' own orders since the backup are lost, and one of them may have paid a hit. So a hit
-that looks owed afterwards `needs_confirming` against the slips before it can be paid.
+What no table holds. Supervisors' own orders are lost unless the second place had them, and one of them may have paid a
+hit. So a hit that looks owed afterwards `needs_confirming` against the slips before it can be paid.
 """
 
 import heapq
@@ -33,13 +33,16 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 
+from controller.game.money import MICRO
 from controller.game.terms import spoken
 from controller.jackpot import places
+from controller.jackpot.accounts import STAKES, WINNINGS
 from controller.jackpot.delivery import book
 from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.records import Incoming, LinkedTable, Suspension
+from controller.jackpot.records import Incoming, LinkedTable, Suspension, Totals
 from controller.protocol.jackpot import LedgerPoint
 
+SET_BACK = "The ledger was set back"
 SUSPENDED = "The ledger was restored, and no table takes jackpot wagers until each has resent."
 
 
@@ -72,14 +75,33 @@ def compare(ledger: LedgerStore, table: str, seen: LedgerPoint) -> None:
         suspension.furthest = seen
 
 
-def suspend(ledger: LedgerStore, cause: str) -> None:
+def totals_of(ledger: LedgerStore) -> Totals:
+    return Totals(-ledger.balance(STAKES) // MICRO, ledger.balance(WINNINGS) // MICRO, ledger.meters)
+
+
+def shortfall(ledger: LedgerStore, set_aside: Totals | None) -> str:
+    """Says in money what a ledger lacks of the one that it replaced, if anything."""
+    own, money = totals_of(ledger), ledger.head.currency.format
+    if not set_aside or (own.stakes >= set_aside.stakes and own.paid >= set_aside.paid):
+        return ""
+    stakes, paid = max(0, set_aside.stakes - own.stakes), max(0, set_aside.paid - own.paid)
+    return (
+        f"The ledger that was set aside had {money(stakes)} more of stakes and {money(paid)} more of payouts, "
+        f"and stood at {spell_meters(ledger, set_aside.meters)}."
+    )
+
+
+def suspend(ledger: LedgerStore, cause: str, set_aside: Totals | None = None) -> None:
     """Begins a new epoch, and stops the pools until every table has resent."""
     history, members = ledger.history, ledger.members()
     keyed = [member for member in members if member.key_hash]
     furthest = history.suspension.furthest if history.suspension else None
+    set_aside = set_aside or (history.suspension.set_aside if history.suspension else None)
     history.epoch, history.earlier_epochs = uuid.uuid4().hex, [*history.earlier_epochs, history.epoch]
     history.restored_at = ledger.at
-    history.suspension = Suspension(ledger.at, [member.id for member in keyed or members], furthest)
+    history.suspension = Suspension(
+        ledger.at, [member.id for member in keyed or members], furthest, set_aside=set_aside
+    )
     ledger.head.generation += 1
     for member in members:
         member.resend = "due"
@@ -152,8 +174,10 @@ def reopen_if_ready(ledger: LedgerStore) -> None:
     seen = f" Before the restore, a table last saw {spell_meters(ledger, furthest.meters)}." if furthest else ""
     ledger.alert(
         "The pools reopened after a restore of the ledger",
-        f"They stood at {meters}.{seen} Supervisors' changes since the backup are lost, and must be made again.",
+        f"They stood at {meters}.{seen} Make again any supervisor's change that the day's report lacks.",
     )
+    if lacking := shortfall(ledger, suspension.set_aside):
+        ledger.alert(SET_BACK, lacking)
 
 
 def _lacks_a_hit(ledger: LedgerStore, furthest: LedgerPoint | None, resent: list[Incoming]) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from controller.game.hands import Category
 from controller.game.rules import JackpotRules
+from controller.house.calendar import Calendar
 from controller.house.currency import DOLLARS, Currency
 from controller.house.display import DisplaySection
 from controller.house.tax import Tax
@@ -23,9 +24,23 @@ class LedgerSettings:
     given: Pools
     tax: Tax | None
     two_to_lower: bool
+    calendar: Calendar
+
+    @property
+    def doubt_of_the_zone(self) -> str | None:
+        """Raspberry Pi OS is in London until it is told otherwise, and the gaming day would follow it."""
+        is_by_default = not self.calendar.time_zone and str(self.calendar.zone) == "Europe/London"
+        if is_by_default and self.terms.mode == "live" and self.currency.code != "GBP":
+            return (
+                "pit.time_zone: missing, and this machine is on London's time, as a new Pi is. Name the house's zone."
+            )
+        return None
 
     def why_not_open(self) -> str | None:
-        """Why a new live ledger must not begin on the default pools, if it would."""
+        """Why a new live ledger must not begin on its defaults, if it would."""
+        return self._doubt_of_the_pools() or self.doubt_of_the_zone
+
+    def _doubt_of_the_pools(self) -> str | None:
         by_default = {name: pool for name, pool in self.pools.items() if name not in self.given}
         if not (by_default and self.terms.mode == "live" and self.jackpot.offered):
             return None

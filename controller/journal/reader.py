@@ -137,6 +137,14 @@ class JournalReader:
         row = first_row(self.db, "WHERE seq < ? AND +kind = 'round' ORDER BY seq DESC", before)
         return row.seq if row else 0
 
+    def last_entry_with_no_card_down(self) -> int:
+        """The last close up to which every card that was read belongs to a round that has ended, or 0."""
+        number = len(self.closed_numbers())
+        # Cards that were read at a showdown, and not counted as its stub, may have begun the next deal.
+        if any(version.round.deal.stub for version in self.versions(number)[:1]):
+            return self.first_close(number - 1)
+        return self.last_close(_END)
+
     def closed_numbers(self) -> range:
         row = first_row(self.db, f"{_of_kind('round')} ORDER BY round DESC")
         return range(1, (row.checked().round if row else 0) + 1)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import ssl
 import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
@@ -14,15 +15,17 @@ import httpx
 from serial.tools.list_ports import comports
 
 from controller.game.terms import Role
-from controller.house.certificates import expiry_warning
+from controller.house.certificates import expiry_warning, served_by
+from controller.house.sections import Web
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
 from controller.ops import ports
 from controller.ops.probe import probing, sign_fault
+from controller.ops.raspberry_pi import serial_console_clash
 from controller.ops.running_table import view_of
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
-from controller.protocol.pit import BACKUP, CERTIFICATE, UNREADABLE, PitUpdate, RulesWanted
+from controller.protocol.pit import BACKUP, CERTIFICATE, SECOND_PLACE, UNREADABLE, PitUpdate, RulesWanted
 from controller.server.settings import ServerSettings
 from controller.sign import SIGN
 from controller.staff.roster import Roster
@@ -57,7 +60,7 @@ class Finding(NamedTuple):
 
 def examine(settings: Settings | ServerSettings) -> Iterator[Finding]:
     checks: dict[str, Callable[[Any], Iterator[Finding]]] = {"Data folder": _data_folder, "Stores": _stores}
-    checks |= {"Staff": _staff, "Clock": _clock, BACKUP: _backups, CERTIFICATE: _certificates}
+    checks |= {"Staff": _staff, "Clock": _clock, "Programs": _programs, BACKUP: _backups, CERTIFICATE: _certificates}
     if isinstance(settings, Settings):
         checks = {"Libraries": _libraries, **checks, "Link": _link, "Ports": _ports, "Devices": _devices}
     else:
@@ -148,8 +151,26 @@ def _backups(settings: Settings | ServerSettings) -> Iterator[Finding]:
         yield Finding("warn", BACKUP, warning)
     elif upkeep.backed_up_at:
         yield Finding("ok", BACKUP, f"The last was made on {upkeep.backed_up_at:%Y-%m-%d at %H:%M} UTC.")
-    if settings.upkeep.is_live and not settings.file.backup.copy_to:
-        yield Finding("warn", BACKUP, "Backups stay on this machine, and would be lost with it. Set backup.copy_to.")
+    if warning := upkeep.warnings.get(SECOND_PLACE):
+        yield Finding("warn", SECOND_PLACE, warning)
+
+
+def _programs(settings: Settings | ServerSettings) -> Iterator[Finding]:
+    place = settings.file.backup.copy_to
+    printer = settings.file.slips.printer if isinstance(settings, Settings) else None
+    needed = {
+        ("rsync", "rsync"): place,
+        ("ssh", "openssh-client"): place and not place.startswith("/"),
+        ("pg_dump", "postgresql-client"): not settings.site.folder,
+        ("lp", "cups"): printer,
+    }
+    for program, package in (each for each, is_needed in needed.items() if is_needed):
+        if shutil.which(program):
+            yield Finding("ok", "Programs", f"{program} is installed.")
+        else:
+            yield Finding("FAIL", "Programs", f"{program} is not installed: sudo apt-get install {package}")
+    if printer and shutil.which("lp") and not _output("lpstat", "-v", printer):
+        yield Finding("FAIL", "Printer", f"CUPS has no printer called {printer}. `lpstat -v` lists those that it has.")
 
 
 def _certificates(settings: Settings | ServerSettings) -> Iterator[Finding]:
@@ -160,6 +181,17 @@ def _certificates(settings: Settings | ServerSettings) -> Iterator[Finding]:
             yield Finding("warn" if starts_at <= now < expires_at else "FAIL", CERTIFICATE, warning)
         else:
             yield Finding("ok", CERTIFICATE, f"{certificate.setting} is valid until {expires_at:%Y-%m-%d}.")
+    for section, web in (("web", settings.file.web), ("pit.web", settings.file.pit.web)):
+        own = served_by(section, web, settings.folder)
+        if web and own and (served := _served_at(web)) and not own.is_the_one_in(served):
+            yield Finding("FAIL", CERTIFICATE, f"Port {web.port} serves another certificate than {own.setting}.")
+
+
+def _served_at(web: Web) -> str | None:
+    """None while nothing listens there."""
+    with suppress(OSError):
+        return ssl.get_server_certificate((web.host, web.port), timeout=5)
+    return None
 
 
 def _clock(settings: Settings | ServerSettings) -> Iterator[Finding]:
@@ -214,6 +246,8 @@ def _admission(pit: RemotePit, settings: Settings) -> Finding:
 
 
 def _ports(settings: Settings) -> Iterator[Finding]:
+    if clash := serial_console_clash(settings.file):
+        yield Finding("FAIL", "Ports", clash)
     for name, port in ((READER, settings.file.reader), (SIGN, settings.file.sign)):
         if port:
             yield from _sandbox(name, port, TABLE_UNIT)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from controller.ops.programs import run_program
 from controller.problem import Problem
-from controller.storage.postgres import parts_of
+from controller.storage.postgres import CONNECTING, parts_of
 
 DUMP = "database.dump"
 
@@ -24,7 +24,7 @@ def scratch_database(url: str, backup: Path) -> Iterator[str]:
 
     name = f"uth_trial_{uuid.uuid4().hex}"
     try:
-        with psycopg.connect(url, autocommit=True, target_session_attrs="read-write") as db:
+        with psycopg.connect(url, autocommit=True, **CONNECTING) as db:
             db.execute(f"CREATE DATABASE {name}")
             # A standby may not have it yet, and libpq tries no further host after such a refusal.
             primary = {"host": db.info.host, "hostaddr": db.info.hostaddr, "port": str(db.info.port)}
@@ -40,9 +40,9 @@ def scratch_database(url: str, backup: Path) -> Iterator[str]:
 
 
 def _run(program: str, url: str, *arguments: str | Path) -> None:
-    parts = parts_of(url) | {"target_session_attrs": "read-write"}
+    parts = parts_of(url) | CONNECTING
     secrets = {"PGPASSWORD": parts.pop("password")} if "password" in parts else {}
     from psycopg.conninfo import make_conninfo
 
     address = f"--dbname={make_conninfo('', **parts)}"
-    run_program(program, address, "--no-password", *arguments, package="postgresql-client", **secrets)
+    run_program(program, address, "--no-password", *arguments, package="postgresql-client", secrets=secrets)

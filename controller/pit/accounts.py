@@ -195,4 +195,5 @@ def _unkeyed(felt: _Felt, now: Settled, seat: int) -> list[str]:
     stakes = _stakes_of(felt.since, seat) | _stakes_of(now, seat)
     # A Play that was keyed here is no use if the round has since been given an Ante that it does not go with.
     lacking = {each.wager for each in unknown if any(call and not call.stake for call in (each.was, each.now))}
-    return [wager for wager in stakes if wager != Wager.BLIND and (wager in lacking or wager not in felt.keyed)]
+    never_keyed = (Wager.BLIND, Wager.JACKPOT)
+    return [wager for wager in stakes if wager not in never_keyed and (wager in lacking or wager not in felt.keyed)]

@@ -47,7 +47,7 @@ Event = dict[str, Any]
 
 
 class _Place(NamedTuple):
-    """So many `events` of that row have been read. Its `mark` shows whether a restore has put another row there."""
+    """So many `events` of that row have been read. Its `mark` shows whether a restore has changed any up to it."""
 
     row: int = 0
     events: int = 0
@@ -80,8 +80,10 @@ def events_after(pit: Pit, cursor: str | None, table: str | None) -> tuple[list[
 
 def _places(cursor: str | None, archive: Sql, ledger: LedgerStore) -> list[_Place]:
     def mark_of(store: int, row: int) -> str:
-        filing = archive.execute("SELECT origin, seq, at FROM filings WHERE id = ?", [row]).fetchone()
-        return (ledger.hash_of(row) or "")[:8] if store else checksum(*filing or ())[:8]
+        if store:
+            return (ledger.hash_of(row) or "")[:8]
+        filing = archive.execute("SELECT so_far, origin, seq, at FROM filings WHERE id = ?", [row]).fetchone()
+        return _mark_of_a_filing(*filing) if filing else "0"
 
     if cursor == NOW:
         ends = archive.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()[0], ledger.head.version
@@ -92,6 +94,11 @@ def _places(cursor: str | None, archive: Sql, ledger: LedgerStore) -> list[_Plac
         raise Problem(f"after: give the cursor of an event, or {NOW}.")
     given = [_Place(int(parts[first]), int(parts[first + 1]), parts[first + 2]) for first in (1, 4)]
     return [place if place.mark == mark_of(store, place.row) else _Place() for store, place in enumerate(given)]
+
+
+def _mark_of_a_filing(so_far: str | None, origin: str, seq: int, at: int) -> str:
+    """A filing of format 2 or earlier has no hash of those before it."""
+    return (so_far or checksum(origin, seq, at))[:8]
 
 
 def _event(name: str, table: str | None, kind: str, at: datetime, data: object) -> Event:
@@ -108,16 +115,19 @@ def _event(name: str, table: str | None, kind: str, at: datetime, data: object) 
 
 def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
     query = (
-        "SELECT id, filings.table_id, filings.origin, seq, filings.at, filings.round, body, kind, text, phrase, person "
+        "SELECT id, so_far, filings.table_id, filings.origin, seq, filings.at, filings.round, "
+        "body, kind, text, phrase, person "
         "FROM filings LEFT JOIN dossiers USING (id) LEFT JOIN alerts ON subject = 'alert/' || id "
         "WHERE id > ? AND filings.table_id = coalesce(?, filings.table_id) AND (body IS NOT NULL OR kind != 'note') "
         f"ORDER BY id LIMIT {PAGE}"
     )
-    for row, own, origin, seq, at, number, body, *alert in sql.execute(query, [after.row, table]).fetchall():
+    for row, so_far, own, origin, seq, at, number, body, *alert in sql.execute(query, [after.row, table]).fetchall():
         name, when = checksum(origin, seq, at), from_micros(at)
         kind, data = ("round.closed", _as_shown(unpack(body))) if body else _of_an_alert(*alert)
         data = data if body else {"table": own, "round": number, **data}
-        yield _Found(when, 0, _Place(row, 1, name[:8]), _event(name, own, kind, when, data))
+        yield _Found(
+            when, 0, _Place(row, 1, _mark_of_a_filing(so_far, origin, seq, at)), _event(name, own, kind, when, data)
+        )
 
 
 def _as_shown(dossier: Dossier) -> dict[str, Any]:

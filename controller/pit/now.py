@@ -121,6 +121,9 @@ def _of_the_rules(tables: list[TableNow]) -> Iterator[Item]:
 
 def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
     if suspension := ledger.history.suspension:
+        if lacking := recovery.shortfall(ledger, suspension.set_aside):
+            subject = f"set back/{ledger.history.epoch}"
+            yield Item(subject, "ledger", _LEDGER, None, pit.local(suspension.since), recovery.SET_BACK, lacking)
         signers = {each.what: each.by for each in waiting_proposals(ledger)}
         for table in suspension.awaited:
             signed = f" {first} has signed." if (first := signers.get(recovery.writing_off(ledger, table))) else ""

@@ -2,7 +2,8 @@
 
 `filings` has one row for each closed round or alert that a table sent. `dossiers` has every version of every round, and
 `rounds` the one in force. `alerts` has calls and holds too. `differences` names the amended rounds, each with
-the ledger's posting by which it was found to have no more money to move, if it was.
+the ledger's posting by which it was found to have no more money to move, if it was. A filing's `so_far` is a hash of
+it and of all before it, in their order.
 """
 
 from controller.storage import database, postgres
@@ -118,6 +119,7 @@ _FORMAT_2 = """
 _FORMAT_3 = """
     ALTER TABLE differences ADD COLUMN settled_by BIGINT;
     ALTER TABLE differences ADD COLUMN ledger_hash TEXT;
+    ALTER TABLE filings ADD COLUMN so_far TEXT;
     CREATE INDEX differences_by_settling ON differences (settled_by)
 """
 

@@ -21,7 +21,7 @@ HEARTBEAT_SECONDS = 5
 UNREADABLE = "unreadable"
 """The origin and the epoch of a table whose journal cannot be read."""
 
-BACKUP, CERTIFICATE = "Backup", "Certificate"
+BACKUP, SECOND_PLACE, CERTIFICATE = "Backup", "Second place", "Certificate"
 """Subjects of a machine's warnings."""
 
 AlertKind = Literal["alert", "call", "hold", "cleared", "note"]

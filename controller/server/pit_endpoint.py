@@ -152,7 +152,8 @@ def _file_alert(sql: Sql, update: PitUpdate, subject: str, filing: Filing) -> No
 
 
 def _file(sql: Sql, update: PitUpdate, filing: Filing) -> None:
-    (last,), mark = sql.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone(), filing.bookmark
+    last, before = sql.execute("SELECT id, so_far FROM filings ORDER BY id DESC LIMIT 1").fetchone() or (0, None)
+    mark = filing.bookmark
     row = mark.model_dump() | {
         "id": last + 1,
         "table_id": update.table,
@@ -160,6 +161,7 @@ def _file(sql: Sql, update: PitUpdate, filing: Filing) -> None:
         "at": to_micros(mark.at),
     }
     row["hash"] = checksum(mark.epoch, mark.seq, row["at"], mark.round, mark.seal)
+    row["so_far"] = checksum(before, update.origin, mark.seq, row["at"])
     if not insert(sql, "filings", **row):
         return
     if filing.alert:

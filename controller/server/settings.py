@@ -99,6 +99,7 @@ class ServerSettings:
             given=file.pools,
             tax=tax_in_force(file.tax, file.currency),
             two_to_lower=file.pit.two_to_lower,
+            calendar=file.pit,
         )
 
     def database(self, store: Store) -> Database:

@@ -13,6 +13,9 @@ from controller.language import N_, gettext
 
 WIDTH = 42
 PREVIEW, COPY, PAID = N_("PREVIEW: NOT FOR PAYMENT"), N_("COPY"), N_("PAID")
+_LABEL_WIDTH = 11
+# At this pitch, CUPS fits a line on a 72 mm roll.
+_CHARACTERS_AN_INCH = 15
 _PRINTER_SECONDS = 5
 
 
@@ -42,18 +45,29 @@ def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: b
     yield from (gettext(heading).center(WIDTH).rstrip() for heading in headings)
     yield "-" * WIDTH
     for label, text in rows:
-        yield from textwrap.wrap(text, WIDTH, initial_indent=f"{gettext(label):<11}", subsequent_indent=" " * 11)
+        first, others = gettext(label).ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH
+        yield from textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=others)
     yield "-" * WIDTH
     if is_taxable:
         yield gettext("** REPORT FOR TAX **").center(WIDTH).rstrip()
     for party in (gettext("Player"), gettext("Paid by")):
-        yield f"\n{party:<11}{'_' * (WIDTH - 11)}"
+        yield "\n" + party.ljust(_LABEL_WIDTH).ljust(WIDTH, "_")
 
 
 def send_to_printer(printer: str, slips: list[str]) -> bool:
     """Hands slips to CUPS, and returns whether it took them. Blocks."""
+    command = ["lp", "-d", printer, "-o", f"cpi={_CHARACTERS_AN_INCH}"]
     with suppress(OSError, subprocess.SubprocessError):
-        paper = "\n\f".join(slips).encode()
-        subprocess.run(["lp", "-d", printer], input=paper, capture_output=True, timeout=_PRINTER_SECONDS, check=True)
+        paper = "\f".join(map(_for_any_printer, slips)).encode()
+        subprocess.run(command, input=paper, capture_output=True, timeout=_PRINTER_SECONDS, check=True)
         return True
     return False
+
+
+def _for_any_printer(slip: str) -> str:
+    """In ASCII, since a raw queue takes its printer's own code page, and with an end to every line."""
+    from anyascii import anyascii
+
+    lines = [anyascii(line) for line in slip.splitlines()]
+    fitted = (textwrap.fill(line, WIDTH, subsequent_indent=" " * _LABEL_WIDTH) for line in lines)
+    return "".join(f"{line}\n" for line in fitted)

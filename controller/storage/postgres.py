@@ -13,7 +13,7 @@ from controller.storage.database import Sql, Store, StoreFailure, refuse_newer
 # An instance that freezes while it holds the lock must not stop the others.
 _SESSION = "SET synchronous_commit = on; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '5s'"
 # Of several hosts it takes the primary, and it notices within seconds one that the network has lost.
-_CONNECTING: dict[str, Any] = {
+CONNECTING: dict[str, Any] = {
     "target_session_attrs": "read-write",
     "connect_timeout": 2,
     "tcp_user_timeout": 5000,
@@ -77,18 +77,40 @@ class _Connection:
         with self._lock:
             try:
                 if not self._db:
-                    self._db = psycopg.connect(self._url, autocommit=True, **_CONNECTING)
-                    self._wait_at_most(self._patience)
-                    self._migrate()
+                    self._open()
                 self._db.execute(begin)
                 yield self
                 self._db.execute("COMMIT")
             except psycopg.Error as error:
                 self.close()
                 raise StoreFailure(f"PostgreSQL: {_first_line(error)}") from None
+            except Problem:
+                self._roll_back()
+                raise
             except BaseException:
                 self.close()
                 raise
+
+    def _roll_back(self) -> None:
+        """After a refusal, which is no fault of the connection."""
+        from psycopg import Error
+
+        try:
+            if self._db:
+                self._db.execute("ROLLBACK")
+        except Error:
+            self.close()
+
+    def _open(self) -> None:
+        from psycopg import connect
+
+        self._db = connect(self._url, autocommit=True, **CONNECTING)
+        try:
+            self._wait_at_most(self._patience)
+            self._migrate()
+        except Problem:
+            self.close()
+            raise
 
     def _wait_at_most(self, seconds: float) -> None:
         self._db.wait = partial(type(self._db).wait, self._db, timeout=seconds)
@@ -136,5 +158,7 @@ class PostgresDatabase:
 
     @contextmanager
     def reading(self) -> Iterator[Sql]:
-        with self._reader.transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY") as sql:
+        # A reader holds no lock that a writer waits for, and a long report works between its queries.
+        patience = f"SET LOCAL idle_in_transaction_session_timeout = '{PATIENT_SECONDS}s'"
+        with self._reader.transaction(f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; {patience}") as sql:
             yield sql

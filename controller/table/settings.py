@@ -155,6 +155,7 @@ class Settings:
             given=file.pools,
             tax=tax_in_force(file.tax, file.currency),
             two_to_lower=file.pit.two_to_lower,
+            calendar=file.pit,
         )
 
     @property

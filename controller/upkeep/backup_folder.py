@@ -5,6 +5,10 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from controller.upkeep.ownership import is_the_same, owner_of
+
+CONTENTS = "contents.txt"
+"""A backup is whole once it has this file, which lists its stores."""
 COPIED = "copied.txt"
 """A backup has this file once it has been copied off its machine."""
 
@@ -25,9 +29,15 @@ def backups_in(folder: Path) -> dict[Path, datetime]:
 
 
 def prune(newest: Path, keep: int) -> None:
-    """Never `newest` itself: a clock that went back would make it look the oldest."""
-    for old in [path for path in backups_in(newest.parent) if path != newest][keep - 1 :]:
+    """Deletes that machine's older backups. Never `newest`, which looks the oldest if the clock went back."""
+    for old in others_beside(newest)[keep - 1 :]:
         shutil.rmtree(old)
+
+
+def others_beside(backup: Path) -> list[Path]:
+    """The other backups of the same table or server in its folder, newest first."""
+    owner = owner_of(backup)
+    return [path for path in backups_in(backup.parent) if path != backup and is_the_same(owner_of(path), owner)]
 
 
 def last_made_and_copied(folder: Path, now: datetime) -> tuple[datetime | None, datetime | None]:

@@ -21,7 +21,7 @@ class Missing(Damaged):
 
 @dataclass(frozen=True)
 class Owner:
-    """With no `table` it is a jackpot server. A table keeps its journal's `origin` when it is renamed."""
+    """With no `table` it is a jackpot server. `origin` is the id of a table's journal, or of a server's ledger."""
 
     table: str | None = None
     origin: str | None = None
@@ -31,6 +31,11 @@ class Owner:
 
     def is_the_same_as(self, other: "Owner") -> bool:
         return self.table == other.table or bool(self.origin and self.origin == other.origin)
+
+
+def is_the_same(one: Owner | None, other: Owner | None) -> bool:
+    """Whether two folders hold one history, whatever its table was called. Backups of PostgreSQL have no owner."""
+    return (one and one.origin) == (other and other.origin)
 
 
 def owner_of(folder: Path) -> Owner | None:
@@ -45,7 +50,7 @@ def owner_of(folder: Path) -> Owner | None:
             # A lone table is the one member of its ledger, and has never had a key.
             has_keys = any(member.key_hash for member in members)
             has_keys = has_keys or ledger.sql.execute("SELECT 1 FROM postings WHERE kind = 'key'").fetchone()
-            return Owner(members[0].id) if members and not has_keys else Owner()
+            return Owner(members[0].id) if members and not has_keys else Owner(origin=ledger.head.ledger)
     return None
 
 

@@ -13,11 +13,12 @@ from controller.house.fingerprints import release_version
 from controller.house.sections import BackupSection, DiskSection
 from controller.pit.pit import Checkup
 from controller.problem import Problem
-from controller.protocol.pit import BACKUP, CERTIFICATE, Upkeep
+from controller.protocol.pit import BACKUP, CERTIFICATE, SECOND_PLACE, Upkeep
 from controller.storage.disk import disk_warning, free_bytes
+from controller.upkeep import copy_state
 from controller.upkeep.backup_folder import last_made_and_copied
 
-LOOK_SECONDS = 10
+LOOK_SECONDS = 5
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class UpkeepWatch:
         made, copied = last_made_and_copied(self.backups, now)
         warnings = {
             BACKUP: self._backup_warning(made, copied, now),
+            SECOND_PLACE: self._second_place_warning(now),
             CERTIFICATE: " ".join(filter(None, (each.warning(now) for each in self.certificates))),
         }
         return Upkeep(
@@ -68,6 +70,13 @@ class UpkeepWatch:
             return f"The last good backup is from {made:%Y-%m-%d %H:%M} UTC. {remedy}"
         if self.backup.copy_to and (not copied or copied < since):
             return f"No backup {f'since {copied:%Y-%m-%d %H:%M} UTC ' if copied else ''}has left this machine. {remedy}"
+        return None
+
+    def _second_place_warning(self, now: datetime) -> str | None:
+        if self.backup.copy_to:
+            return copy_state.warning(self.data, now) if self.data else None
+        if self.is_live and self.backup.warn_after_hours:
+            return "There is none, so all that this machine holds would die with its disk. Set backup.copy_to."
         return None
 
     def _expiries(self) -> Iterator[datetime]:

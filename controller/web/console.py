@@ -224,4 +224,4 @@ class Console:
 
 
 def _csv(pit: Pit, asked: asks.Period) -> bytes:
-    return as_csv(reports.report(pit, asked.day, asked.shift, asked.until), asked.sheet)
+    return as_csv(reports.report(pit, asked.day, asked.shift, asked.until), asked.sheet, asked.decimal == "comma")

@@ -1,7 +1,7 @@
 """What the pit console's routes are sent."""
 
 from datetime import date
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool, StringConstraints
 
@@ -71,6 +71,7 @@ class Period(Model):
     shift: Label | None = None
     until: date | None = None
     sheet: SheetName | None = None
+    decimal: Literal["point", "comma"] = "point"
 
 
 class Previewing(Model):

@@ -16,6 +16,7 @@ from controller.problem import Problem
 from controller.protocol.jackpot import UnknownKey
 from controller.staff import feed_keys
 from controller.staff.roster import Roster
+from controller.storage.database import StoreFailure
 from controller.validation import Label, Model
 from controller.web.api import bearer
 from controller.web.errors import query_of
@@ -56,7 +57,11 @@ def event_feed(pit: Pit, roster: Roster, is_stopping: Callable[[], bool]) -> API
                         await asyncio.sleep(POLL_SECONDS)
                     found, cursor = await page(request, cursor)
 
-        first = await page(request, request.headers.get("last-event-id"))
+        try:
+            first = await page(request, request.headers.get("last-event-id"))
+        except StoreFailure:
+            # A standard client gives up for good at any status but 200. At the end of a stream it tries again.
+            return Response(b": The database is out of reach.\n\n", media_type="text/event-stream")
         return StreamingResponse(frames(*first), media_type="text/event-stream")
 
     return router

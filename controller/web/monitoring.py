@@ -19,7 +19,7 @@ from controller.pit import now
 from controller.pit.pit import Host, Pit
 from controller.pit.tables import TableNow
 from controller.protocol.jackpot import MeterBoard
-from controller.protocol.pit import Upkeep
+from controller.protocol.pit import SECOND_PLACE, Upkeep
 from controller.server.jackpot_endpoint import Suspended
 from controller.server.jackpot_server import JackpotServer
 from controller.sign import SIGN
@@ -47,6 +47,7 @@ _GAUGES = {
     "uth_rules_approved": "Whether the table is on the latest version of an approved rule set.",
     "uth_backup_timestamp_seconds": "When the last good backup was made.",
     "uth_backup_copied_timestamp_seconds": "When the last backup that left its machine was made.",
+    "uth_second_place_current": "Whether the machine's second place has all that it should, or it needs none.",
     "uth_check_timestamp_seconds": "When the daily check last ended.",
     "uth_check_clean": "Whether it found nothing wrong.",
     "uth_certificate_expiry_timestamp_seconds": "When the first of the machine's certificates expires.",
@@ -90,7 +91,6 @@ def table_monitoring(daemon: Daemon) -> APIRouter:
             *_common(daemon.settings.data, daemon.boards.latest),
             *_of_a_table(table),
             *_of_devices(table.id, daemon.table.devices.public_counts),
-            ("uth_journal_up", {}, not (await health()).failures),
             ("uth_pit_up", {}, not daemon.pit_uplink.trouble),
             *([("uth_unsent_messages", {}, unsent)] if (unsent := daemon.unsent_messages) is not None else []),
         ]
@@ -138,6 +138,7 @@ def _of_a_table(table: TableNow) -> Iterator[Sample]:
     yield "uth_table_silent", named, table.state == "silent"
     if (status := table.status) and table.state == "running":
         yield "uth_round", named, status.round
+        yield "uth_journal_up", named, not any(each.name == Hold.JOURNAL for each in status.concerns)
         yield "uth_held", named, any(each.kind == "hold" for each in status.concerns)
         yield "uth_occupied_seats", named, len(status.occupied)
         yield from (("uth_phase", named | {"phase": phase}, phase is status.phase) for phase in Phase)
@@ -154,6 +155,7 @@ def _of_upkeep(named: dict[str, str], upkeep: Upkeep) -> Iterator[Sample]:
     """A time that has never come is 0, so that it reads as long ago."""
     times = {"backup": upkeep.backed_up_at, "backup_copied": upkeep.copied_at, "check": upkeep.checked_at}
     yield from ((f"uth_{name}_timestamp_seconds", named, at.timestamp() if at else 0) for name, at in times.items())
+    yield "uth_second_place_current", named, SECOND_PLACE not in upkeep.warnings
     yield "uth_check_clean", named, upkeep.is_check_clean
     if upkeep.certificate_expires_at:
         yield "uth_certificate_expiry_timestamp_seconds", named, upkeep.certificate_expires_at.timestamp()

@@ -5,6 +5,7 @@ import gc
 import os
 import signal
 import socket
+import ssl
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
@@ -179,10 +180,20 @@ class _Server(uvicorn.Server):
                 if (found := certificate.path.read_bytes()) != served:
                     starts_at, expires_at = certificate.validity()
                     if starts_at <= datetime.now(UTC) < expires_at:
-                        certificate.load_into(context)
+                        _serve_through(context, certificate)
                         served = found
                         log.info("certificate_loaded", setting=certificate.setting, expires_at=expires_at.isoformat())
             await asyncio.sleep(RENEWAL_SECONDS)
+
+
+def _serve_through(listening: ssl.SSLContext, certificate: Certificate) -> None:
+    """A context keeps a certificate for each type of key, so a renewed one gets a new context of its own."""
+    certificate.load_into(renewed := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
+
+    def hand_over(connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
+        connection.context = renewed
+
+    listening.sni_callback = hand_over
 
 
 @asynccontextmanager

@@ -35,6 +35,7 @@ class _Faults:
         self._recount = ["expect hold H2", f"key confirm_count count={self._out}"]
         # A shuffler sends again whatever was not stored, so a gap in its line needs no count.
         self._after_a_gap = [] if isinstance(table.file.reader, Shuffler) else self._recount
+        self._confirming = [] if isinstance(table.file.reader, Shuffler) else ["expect hold H9", "confirm cards"]
 
     def of_any_reader(self) -> Iterator[Case]:
         reader, spare = self._table.file.reader, self._round.spare_cards[-1]
@@ -98,12 +99,13 @@ class _Faults:
         yield self._survived("machine-clock-jump", "The clock jumps back a day, and on again", *jumps)
 
     def _survived(self, name: str, title: str, *fault: str) -> Case:
-        rest = [*Round.deal(self._after), *self._round.streets(), *self._round.showdown()]
+        confirming = self._confirming if "expect hold H2" in fault else []
+        rest = [*Round.deal(self._after), *self._round.streets(), *confirming, *self._round.showdown()]
         return _case(name, title, [*self._begun, *fault, *rest], self._round)
 
     def _keyed(self, name: str, title: str, *fault: str) -> Case:
         """The fault takes the place of the box's second card."""
-        keying = ["expect hold H9", f'approve key_cards seats.1="?? {_FLUSH.hole[1]}"']
+        keying = ["expect hold H9", f'approve key_cards seats.1="?? {_FLUSH.hole[1]}"', *self._confirming]
         rest = [*Round.deal(self._after[1:]), *self._round.streets(), *keying, *self._round.showdown()]
         return _case(name, title, [*self._begun, *fault, *rest], self._round)
 

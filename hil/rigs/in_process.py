@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterable
 
-from controller.game.events import Command
+from controller.game.events import Command, TakeTable
 from controller.game.terms import Person
 from controller.table.daemon import open_daemon
 from controller.table.requests import Request
@@ -34,8 +34,18 @@ class InProcessRig(WiredRig):
         self._held.callback(asyncio.create_task(self._watch()).cancel)
 
     def command(self, command: Command, by: Person, approved_by: Person | None = None, step: int | None = None) -> None:
+        if isinstance(command, TakeTable):
+            self._sign_in(by)
         asking = self._ask(Request(command, by, approved_by, step))
         asyncio.run_coroutine_threadsafe(asking, self._loop).result(self.patience)
+
+    def _sign_in(self, person: Person) -> None:
+        """A dealer with no session is signed out. A linked table must first have had the staff list."""
+        roster = self.daemon.roster
+        if self.daemon.settings.file.link:
+            self.wait(lambda _: roster.members())
+        if roster.members():
+            roster.start_session(person)
 
     async def _ask(self, request: Request) -> None:
         await self.daemon.ask(request)

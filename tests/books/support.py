@@ -7,7 +7,7 @@ from controller.game import events
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import open_ledger
 from controller.jackpot.schema import LEDGER
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.protocol.jackpot import Unreachable
 from controller.storage.site import Site
 from controller.upkeep.checkup import audit_at
@@ -96,7 +96,7 @@ class LinkedPit:
     def ledger(self):
         return Ledger(self.server.service.controller.database)
 
-    def table(self, name, data=None, is_cut=False):
+    def table(self, name, data=None, is_cut=False, **changes):
         cable, link = (
             Cable(self.server, self.keys[name]),
             {"urls": ["http://127.0.0.1"], "key_file": str(self.folder / "key")},
@@ -104,7 +104,7 @@ class LinkedPit:
         cable.is_cut = is_cut
         links = (lambda _: cable, lambda *_: cable)
         table = virtual_table(
-            data or self.folder / name, links=links, table={"id": name, "rules": self._rules}, link=link
+            data or self.folder / name, links=links, table={"id": name, "rules": self._rules}, link=link, **changes
         )
         self._stack.callback(table.rig.close)
         table.cable = cable
@@ -115,7 +115,7 @@ class LinkedPit:
 
     def restore(self, made, tell=True):
         self.server.switch_off()
-        backup.restore(made, self.server.data, replace=True) if tell else copy_files(made, self.server.data)
+        restoring.restore(made, self.server.data, replace=True) if tell else copy_files(made, self.server.data)
         self.server.switch_on()
 
     def write_off(self, name):

@@ -14,7 +14,7 @@ from controller.journal.reader import JournalReader
 from controller.journal.replay import cards_in
 from controller.journal.schema import STATE, checkpoint_hash
 from controller.journal.verify import verify
-from controller.ops import backup
+from controller.ops import restoring
 from controller.protocol.pit import RoundHashes
 from tests.books.support import MEGA, NOTHING, QUADS, close, copy_files, deal, files_in, flip, show, zero_a_page_of
 from tests.jackpot.links import Ledger, link_section, staffed
@@ -317,7 +317,9 @@ def test_a_card_that_has_gone_read_only_can_still_be_read_and_backed_up(tmp_path
     assert on_the_card("history", "--json").count("\n") == 2
     assert "controller: 2." in on_the_card("verify")
     assert "both ways: 2." in on_the_card("jackpot", "audit")
-    backup.restore(Path(on_the_card("backup", "--to", tmp_path / "backups").strip()), tmp_path / "spare", replace=False)
+    restoring.restore(
+        Path(on_the_card("backup", "--to", tmp_path / "backups").strip()), tmp_path / "spare", replace=False
+    )
     assert uth("history", "--data", tmp_path / "spare", "--json").stdout.count("\n") == 2
 
 

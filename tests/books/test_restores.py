@@ -8,7 +8,7 @@ import pytest
 from controller.game import events
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.problem import Problem
 from hil.staff import SECOND_SUPERVISOR
 from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, Cable, call, close, copy_files, deal, show
@@ -99,7 +99,7 @@ def test_two_supervisors_write_a_table_off_and_its_late_messages_are_still_booke
 def test_a_spare_cannot_reopen_the_pools_without_a_hit_that_another_table_witnessed(pit, comes_back):
     a, b = pit.table("A"), pit.table("B")
     made = pit.back_up()
-    backup.restore(backup.back_up(a.rig.data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
+    restoring.restore(backup.back_up(a.rig.data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
     deal(a, MEGA)
     call(b)
     pit.restore(made)
@@ -214,7 +214,7 @@ def test_a_server_restored_between_a_restored_tables_first_two_calls_loses_nothi
     a.cable.is_cut = True
     a.go_to("showdown")
     close(a)
-    backup.restore(backup.back_up(a.rig.data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
+    restoring.restore(backup.back_up(a.rig.data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
     spare, restores = pit.table("A", pit.folder / "spare", is_cut=True), [lambda: pit.restore(made, tell=False)]
     spare.cable.is_cut, spare.cable.after_each_call = False, lambda: restores and restores.pop()()
     call(spare, spare, b)
@@ -242,7 +242,7 @@ def test_an_image_whose_open_round_was_voided_comes_back_and_undoes_no_payment(p
     table = pit.table("A", data, is_cut=True)
     table.approve(events.Void(reason="Not on the felt"))
     if is_restored:
-        backup.restore(backup.back_up(data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
+        restoring.restore(backup.back_up(data, pit.folder / "of a", keep=1), pit.folder / "spare", replace=False)
         table = pit.table("A", pit.folder / "spare")
     table.cable.is_cut = False
     assert (takes_wagers(table), "refused the rejection" in table.notices) == (False, True)
@@ -258,7 +258,7 @@ def test_a_round_number_that_a_restore_repeats_is_another_round(pit):
     deal(a, QUADS)
     a.approve(events.Amend(round=2, reason="Misdeal"))
     a.approve(events.Void(reason="Misdeal"))
-    backup.restore(made, pit.folder / "spare", replace=False)
+    restoring.restore(made, pit.folder / "spare", replace=False)
     spare = pit.table("A", pit.folder / "spare")
     spare.approve(RECONCILE)
     show(spare, MEGA)
@@ -277,7 +277,7 @@ def test_an_amendment_that_a_restore_lost_or_left_open_is_not_paid_again(pit):
     a.next()
     with pit.ledger.admin() as admin:
         assert admin.boxes.pay_rest(pit.ledger.hits[1].id) == 20_000
-    backup.restore(made, pit.folder / "spare", replace=False)
+    restoring.restore(made, pit.folder / "spare", replace=False)
     spare = pit.table("A", pit.folder / "spare")
     assert (spare.view.phase, "amendment of round 1 was open" in spare.notices) == ("betting", True)
     spare.approve(RECONCILE)
@@ -304,7 +304,7 @@ def test_a_backup_of_the_last_release_is_restored(tmp_path):
     (made := tmp_path / "backup").mkdir()
     load_dumps(Path(__file__).parents[1] / "stores/format_2", made)
     (made / "contents.txt").write_text("\n".join(store.filename for store in backup.STORES))
-    backup.restore(made, tmp_path / "data", replace=False)
+    restoring.restore(made, tmp_path / "data", replace=False)
     with closing((table := virtual_table(tmp_path / "data", table={"seats": 2})).rig):
         table.approve(RECONCILE)
         assert ([each.status for each in table.history], takes_wagers(table)) == (["settled", "void"], True)
@@ -362,7 +362,7 @@ def test_a_table_that_went_back_past_a_reconciliation_is_told_by_the_archive_alo
     deal(a, QUADS, NOTHING)
     a.rig.tell_the_pit()
     a.rig.close()
-    backup.restore(backup.back_up(a.rig.data, pit.folder / "own", keep=1), a.rig.data, replace=True)
+    restoring.restore(backup.back_up(a.rig.data, pit.folder / "own", keep=1), a.rig.data, replace=True)
     (a := pit.table("A")).approve(RECONCILE)
     deal(a)
     a.rig.tell_the_pit()

@@ -27,7 +27,9 @@ BARE_SERVER = {"server": {"rules": "standard", "data": "data"}}
 BARE_TABLE = {
     "table": {"id": "A", "seats": 1, "rules": "standard", "data": "data"},
     "reader": {"driver": "beetek", "port": "/dev/ttyUSB0"},
-    "inputs": {"Spots": {"driver": "gpiod", "seats": {"1": {"ante": 5, "blind": 6, "play": 12, "trips": 13, "jackpot": 16}}}},
+    "inputs": {
+        "Spots": {"driver": "gpiod", "seats": {"1": {"ante": 5, "blind": 6, "play": 12, "trips": 13, "jackpot": 16}}}
+    },
 }
 EUROS = {"currency": {"code": "EUR"}}
 POOLS = {"pools": {name: {"seed": 1_000_000, "contribution": "5%"} for name in ("mega", "major", "minor")}}
@@ -52,7 +54,9 @@ def test_bare_files_have_every_control_that_the_shipped_ones_have(tmp_path):
     def controls(ledger):
         return ledger.pools, ledger.tax, ledger.two_to_lower
 
-    bare, shipped = (load_settings(path) for path in (written(tmp_path, BARE_TABLE), ROOT / "config/tables/reference.toml"))
+    bare, shipped = (
+        load_settings(path) for path in (written(tmp_path, BARE_TABLE), ROOT / "config/tables/reference.toml")
+    )
     assert (controls(bare.ledger), bare.procedures, bare.file.timing) == (
         controls(shipped.ledger),
         shipped.procedures,
@@ -152,7 +156,9 @@ def test_rules_that_give_the_player_the_main_game_are_not_approved(serve, tmp_pa
     hire_demo_staff(roster := Roster(server.settings.site.database(STAFF)))
     roster.database.close()
     signature = ("--config", server.config, "--by", SUPERVISOR.id, "--reason", "New felt")
-    done = uth("rules", "approve", house_rules(tmp_path, blind={"flush": "3:1"}), *signature, stdin=demo_pin(SUPERVISOR))
+    done = uth(
+        "rules", "approve", house_rules(tmp_path, blind={"flush": "3:1"}), *signature, stdin=demo_pin(SUPERVISOR)
+    )
     assert ("1.6" in done.stdout, "Nothing was approved" in done.stderr) == (True, True)
 
 

@@ -1,7 +1,11 @@
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import pytest
 
 from tests.fleet.support import Authority
 from tests.jackpot.links import staffed
+from tests.support import needs
 
 
 @pytest.fixture
@@ -12,3 +16,10 @@ def server(serve):
 @pytest.fixture
 def authority(short_path):
     return Authority(short_path / "ca")
+
+
+@pytest.fixture
+def other_disk():
+    needs("rsync", "--version", package="rsync")
+    with TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Path(folder)

@@ -5,6 +5,8 @@ import subprocess
 import tomli_w
 
 from controller.game import events
+from hil.rigs.rig import merged
+from hil.rigs.simulated_table import simulated_table
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, demo_pin
 from tests.support import ROOT, needs, uth
 
@@ -58,3 +60,9 @@ def approve(server, file, *flags):
 
 def confirm_felt(table):
     table.do(events.ConfirmFelt(approved_at=table.view.new_rules.approved_at))
+
+
+def table_file(table, folder, /, **changes):
+    content = simulated_table(folder, table.rig.data, backup={"folder": "backups"})
+    (path := folder / "table.toml").write_text(tomli_w.dumps(merged(content, changes)))
+    return path

@@ -19,7 +19,7 @@ from controller.game import events
 from controller.pit.schema import ARCHIVE
 from hil.rigs.process import UTH
 from hil.rigs.server import ServerProcess
-from hil.staff import DEALER, SUPERVISOR, demo_pin
+from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR, demo_pin
 from tests.fleet.hosts import ADDRESSES, DatabaseHost, Hosts
 from tests.fleet.support import FULL_HOUSE, LOSING, ROYAL, confirm_felt, house_rules
 from tests.jackpot.links import Ledger, link_section, staffed
@@ -118,9 +118,10 @@ def floor(short_path, authority, postgres):
 
 def change_the_rules(floor):
     file = house_rules(floor.folder, jackpot={"stake": 1000})
-    signature = ("--config", floor.server.config, "--by", SUPERVISOR.id, "--reason", "New felt")
     with floor.in_a_round(A=FULL_HOUSE):
-        run("rules", "approve", file, "--change-jackpot", *signature, stdin=demo_pin(SUPERVISOR))
+        for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+            signature = ("--config", floor.server.config, "--by", supervisor.id, "--reason", "New felt")
+            run("rules", "approve", file, "--change-jackpot", *signature, stdin=demo_pin(supervisor))
     for name, table in floor.tables.items():
         table.rig.wait(lambda view: view.new_rules and not is_linked(view))
         if name == "C":

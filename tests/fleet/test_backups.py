@@ -6,35 +6,18 @@ import shutil
 import subprocess
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
-import tomli_w
 
 from controller.house import code_file
 from controller.house.toml_file import read_toml
 from controller.jackpot.schema import LEDGER
-from controller.ops import backup, backup_copy
+from controller.ops import backup, restoring, second_place
 from controller.problem import Problem
 from hil.rigs.process import UTH
-from hil.rigs.rig import merged
-from hil.rigs.simulated_table import simulated_table
-from tests.fleet.support import LOSING, house_rules
+from tests.fleet.support import LOSING, house_rules, table_file
 from tests.jackpot.links import Ledger, staffed
 from tests.support import eventually, needs, uth
-
-
-@pytest.fixture
-def other_disk():
-    needs("rsync", "--version", package="rsync")
-    with TemporaryDirectory(dir="/dev/shm") as folder:
-        yield Path(folder)
-
-
-def table_file(table, folder, /, **changes):
-    content = simulated_table(folder, table.rig.data, backup={"folder": "backups"})
-    (path := folder / "table.toml").write_text(tomli_w.dumps(merged(content, changes)))
-    return path
 
 
 def test_it_holds_every_file_that_the_table_file_names(table, tmp_path, authority):
@@ -59,15 +42,15 @@ def test_it_leaves_the_machine_only_after_its_open_round_has_closed(table, tmp_p
     table.go_to("flop")
     made = backup.back_up(table.rig.data, tmp_path / "backups", keep=1)
     with monkeypatch.context() as patch:
-        patch.setattr(backup_copy, "PATIENCE_SECONDS", 0)
+        patch.setattr(second_place, "PATIENCE_SECONDS", 0)
         with pytest.raises(Problem, match="cards of round 1, which is still open"):
-            backup_copy.copy_elsewhere(made, table.rig.data, str(other_disk), keep=1)
+            second_place.copy_elsewhere(made, table.rig.data, second_place.SecondPlace(str(other_disk)), keep=1)
     assert list(other_disk.iterdir()) == []
     table.finish()
     table.start(1, **LOSING)
     table.go_to("flop")
-    backup_copy.copy_elsewhere(made, table.rig.data, str(other_disk), keep=1)
-    assert backup.restore(other_disk / made.name, tmp_path / "spare", replace=False).stores
+    second_place.copy_elsewhere(made, table.rig.data, second_place.SecondPlace(str(other_disk)), keep=1)
+    assert restoring.restore(other_disk / made.name, tmp_path / "spare", replace=False).stores
 
 
 def test_a_disk_that_is_not_mounted_is_no_copy(table, tmp_path):
@@ -100,7 +83,7 @@ def test_it_goes_over_ssh(table, short_path):
     environment = os.environ | {"PATH": f"{short_path}:{os.environ['PATH']}"}
     done = subprocess.run([*UTH, "backup", "--config", config], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    (far,) = (short_path / "far").iterdir()
+    (far,) = (short_path / "far").glob("uth-*")
     assert read_toml(far / "settings/table.toml") == read_toml(config)
     assert uth("restore", far, "--data", short_path / "spare").returncode == 0
 

@@ -101,3 +101,25 @@ def test_a_table_warns_of_a_ca_that_expires_or_that_python_3_13_would_refuse(ser
     eventually(lambda: "link.ca_file (ca.pem) expires on" in table.rig.http.get("/health").text)
     subprocess.run([*plain.split(), "900"], cwd=tmp_path, check=True, capture_output=True)
     assert "which Python 3.13 refuses" in uth("check", table.rig.config).stdout
+
+
+@pytest.mark.slow
+def test_a_renewal_with_another_type_of_key_is_what_is_served_and_the_doctor_looks(serve, short_path):
+    authority, file = trustme.CA(), short_path / "server.pem"
+
+    def issue(key_type, **validity):
+        issued = authority.issue_cert("127.0.0.1", key_type=key_type, **validity)
+        issued.private_key_and_cert_chain_pem.write_to_path(file)
+        return ssl.PEM_cert_to_DER_cert(issued.cert_chain_pems[0].bytes().decode())
+
+    def served():
+        return ssl.PEM_cert_to_DER_cert(ssl.get_server_certificate(("127.0.0.1", server.port)))
+
+    first = issue(trustme.KeyType.ECDSA)
+    server = serve(web={"certificate": str(file)})
+    assert served() == first
+    renewed = issue(trustme.KeyType.RSA)
+    eventually(lambda: served() == renewed)
+    assert "serves another" not in uth("doctor", "--config", server.config).stdout
+    issue(trustme.KeyType.RSA, not_before=NOW + DAY)
+    assert "serves another certificate" in uth("doctor", "--config", server.config).stdout

@@ -3,9 +3,9 @@
 import pytest
 
 from controller.game import events
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.pit.reports import closing
-from hil.staff import SECOND_SUPERVISOR, DEALER, SUPERVISOR, demo_pin
+from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR, demo_pin
 from tests.fleet.support import FULL_HOUSE, LOSING, ROYAL, approve, confirm_felt, house_rules, sign
 from tests.jackpot.links import Ledger, settles
 from tests.pit.support import Console, sheet
@@ -79,7 +79,7 @@ def test_the_pit_flags_rules_that_nobody_approved_and_an_earlier_version(server,
     approve(server, generous, "--despite-warnings")
     approve(server, house_rules(tmp_path, trips={"full_house": 7}))
     assert flagged(server, follower, own) == [("A", "This table is still on the earlier main rules")]
-    assert uth("rules", "list", "--config", server.config).stdout.count(str(SUPERVISOR)) == 3
+    assert uth("rules", "list", "--config", server.config).stdout.count("Demo ") == 3
 
 
 @pytest.mark.slow
@@ -155,7 +155,7 @@ def test_a_restored_server_does_not_ask_a_table_to_go_back(server, linked, tmp_p
     table.start(1, also=["jackpot"], **LOSING)
     table.finish()
     server.kill()
-    backup.restore(made, data, replace=True)
+    restoring.restore(made, data, replace=True)
     server.start()
     settles(table, lambda: "another stake" in table.notices)
     assert (hears(table), Ledger.of(server).balance("players:stakes")) == (None, -1000)

@@ -33,7 +33,8 @@ def test_ordinary_and_troubled_rounds_replay(table, tmp_path):
     table.place(2, "trips")
     table.go_to("showdown")
     table.approve(events.KeyCards(seats={2: "As Ks"}))
-    table.approve(events.VerifyAward())
+    table.confirm_cards()
+    table.verify()
     table.finish()
 
     table.start(1)

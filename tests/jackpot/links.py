@@ -46,7 +46,7 @@ def staffed(server):
 
 def with_approved_rules(server):
     with closing((ledger := Ledger.of(server)).database), ledger.admin() as admin:
-        admin.approve_rules(server.settings.rules)
+        admin.approve_rules(server.settings.rules, server.settings.rules)
     return server
 
 

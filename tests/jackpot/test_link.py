@@ -12,7 +12,7 @@ import trustme
 from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.jackpot.schema import LEDGER
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
 from controller.server.settings import server_settings_from
@@ -148,7 +148,7 @@ def test_a_restored_table_takes_wagers_again_once_reconciled(serve, linked, tmp_
     old = linked("A", server)
     made = backup.back_up(old.rig.data, tmp_path / "backups", keep=1)
     old.start(1, also=["jackpot"])
-    backup.restore(made, tmp_path / "spare", replace=False)
+    restoring.restore(made, tmp_path / "spare", replace=False)
     spare = virtual_table(tmp_path / "spare", table={"id": "A"}, link=old.rig.settings.file.link.model_dump())
     with closing(spare.rig):
         settles(old, lambda: "taken this table's place" in old.notices)
@@ -169,7 +169,7 @@ def test_a_server_restored_from_a_backup_gets_what_it_lost_from_the_tables(serve
     assert "in use" in uth("restore", made, "--data", data, "--replace").stderr
     server.kill()
     settles(table, lambda: table.notices)
-    backup.restore(made, data, replace=True)
+    restoring.restore(made, data, replace=True)
     server.start()
     settles(table, lambda: [hit.amount for hit in Ledger.of(server).hits] == [5_000_050])
 
@@ -184,7 +184,7 @@ def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(se
     made = backup.back_up(old.rig.data, tmp_path / "backups", keep=1)
     old.approve(events.VerifyAward())
     old.next()
-    backup.restore(made, tmp_path / "spare", replace=False)
+    restoring.restore(made, tmp_path / "spare", replace=False)
     spare = virtual_table(tmp_path / "spare", table={"id": "A"}, link=old.rig.settings.file.link.model_dump())
     with closing(spare.rig):
         assert (spare.view.phase, spare.history[0].status, Ledger.of(server).hits[0].status) == (
@@ -193,7 +193,7 @@ def test_a_round_that_was_open_in_a_backup_is_neither_played_nor_undone_again(se
             "paid",
         )
         server.kill()
-        backup.restore(servers_backup, data, replace=True)
+        restoring.restore(servers_backup, data, replace=True)
         server.start()
         settles(spare, lambda: "must reconcile" in spare.notices)
         spare.approve(events.Reconcile(lost_stakes=0))
@@ -266,7 +266,9 @@ def test_a_lone_tables_pools_move_onto_a_link_once(serve, linked, tmp_path):
     lone.rig.close()
     with pytest.raises(Problem, match="pools of its own"):
         linked("A", server)
-    exports = [uth("jackpot", "export", "--data", data, *SIGNED, stdin="2121").stdout for _ in range(2)]
+    assert uth("jackpot", "export", "--data", data, *SIGNED, stdin="2121").stdout == ""
+    second = ("--by", SECOND_SUPERVISOR.id, "--reason", "Agreed")
+    exports = [uth("jackpot", "export", "--data", data, *second, stdin="2222").stdout for _ in range(2)]
     (tmp_path / "pools.json").write_text(exports[0])
     imports = [
         uth("jackpot", "import", tmp_path / "pools.json", "--config", server.config, *SIGNED, stdin="2121")
@@ -289,11 +291,11 @@ def test_a_supervisor_changes_a_lone_tables_pools_while_it_runs(run_table):
     assert "not a rate" in order("set", "mega", "--contribution", "0.1").stderr
     assert [
         order("adjust", "mega", "--amount", 700).returncode,
-        order("set", "minor", "--cap", 200_000).returncode,
+        order("set", "minor", "--seed", 200_000).returncode,
     ] == [0, 0]
     table.rig.wait(lambda view: view.meters["mega"] == 5_000_700)
-    assert "Minor: cap from none to $2,000.00" in uth("jackpot", "log", "--data", table.rig.data).stdout
-    assert "cap $2,000.00" in uth("jackpot", "status", "--data", table.rig.data).stdout
+    assert "Minor: seed from $1,500.00 to $2,000.00" in uth("jackpot", "log", "--data", table.rig.data).stdout
+    assert "seed $2,000.00" in uth("jackpot", "status", "--data", table.rig.data).stdout
 
 
 def test_pools_cannot_be_changed_by_editing_the_file(table):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from controller.game import events
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.table.link.opening import open_link
@@ -64,7 +64,7 @@ def test_wagers_made_between_the_two_copies_reach_the_restored_ledger(table, tmp
     with monkeypatch.context() as patch:
         patch.setattr(backup, "_copy", deal_after_the_ledger)
         made = backup.back_up(table.rig.data, tmp_path / "backups", keep=1)
-    backup.restore(made, tmp_path / "spare", replace=False)
+    restoring.restore(made, tmp_path / "spare", replace=False)
     spare = virtual_table(tmp_path / "spare")
     with closing(spare.rig):
         table.rig.pass_time(1)
@@ -82,7 +82,7 @@ def test_a_damaged_backup_is_refused_before_anything_is_moved(table, tmp_path):
     journal = made / "journal.db"
     journal.write_bytes(journal.read_bytes().replace(b'"standard"', b'"standart"'))
     with pytest.raises(Problem, match="altered or damaged"):
-        backup.restore(made, table.rig.data, replace=True)
+        restoring.restore(made, table.rig.data, replace=True)
     assert not list(table.rig.data.glob("replaced-*"))
 
 
@@ -90,7 +90,7 @@ def test_half_a_backup_is_refused(table, tmp_path):
     made = backup.back_up(table.rig.data, tmp_path / "backups", keep=1)
     (made / "jackpot.db").unlink()
     with pytest.raises(Problem, match="not a whole backup"):
-        backup.restore(made, tmp_path / "spare", replace=False)
+        restoring.restore(made, tmp_path / "spare", replace=False)
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ $install --no-kiosk --server
 as_uth demo --rounds 2 --data /var/lib/uth-table >/dev/null
 say "$(id -Gn uth | tr ' ' '\\n' | sort | xargs)"
 first=$(readlink /opt/uth-table/venv)
+grep -q '"TranslateEnabled": false' /etc/chromium/policies/managed/uth-table.json
 sha256sum /var/lib/uth-table/*.db > /var/stick/before
 
 # The demo's data is a test table's, so no release can start on it with the file of a live one.

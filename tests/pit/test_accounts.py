@@ -6,12 +6,13 @@ import pytest
 
 from controller.game import events
 from controller.jackpot.schema import LEDGER
-from controller.ops import backup
+from controller.ops import restoring
 from controller.pit import payouts, settling
 from controller.problem import Problem
 from controller.slips.at_the_table import slips_of
+from controller.staff.schema import STAFF
 from controller.upkeep.checkup import check_up
-from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
+from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, demo_staff
 from tests.books.support import BOARD, FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, call, close, show
 from tests.books.timed_pit import chip
 from tests.pit.support import Console
@@ -148,6 +149,7 @@ def test_an_entry_goes_one_way_only_and_is_made_once_and_can_be_reversed(table, 
 @pytest.mark.slow
 def test_a_large_award_takes_two_to_record_and_two_to_reverse(open_table):
     console = Console(table := open_table(procedures={"second_signature_above": 5_000_000}))
+    (table.rig.data / STAFF.filename).write_bytes(demo_staff())
     win(table, NOTHING)
     amend_at_the_table(table, events.KeyCards(seats={1: MEGA}))
     (due,) = console.accounts().values()
@@ -277,7 +279,7 @@ def test_a_restore_of_the_ledger_alone_reopens_what_was_settled_since(pit):
     made = pit.back_up()
     console.record(2, 11_000)
     pit.server.switch_off()
-    backup.restore(made, pit.server.data, replace=True, only=[LEDGER])
+    restoring.restore(made, pit.server.data, replace=True, only=[LEDGER])
     pit.server.switch_on()
     assert len(console.items("difference")) == 1
 

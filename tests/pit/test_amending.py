@@ -9,7 +9,7 @@ from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.jackpot.accounts import WINNINGS
 from controller.jackpot.schema import LEDGER
-from controller.ops import backup
+from controller.ops import restoring
 from controller.pit import payouts
 from controller.pit.preview import preview
 from controller.problem import Problem
@@ -156,7 +156,7 @@ def test_a_restore_revives_no_withdrawn_amendment_and_doubts_what_may_have_moved
         console.record(2, 11_000)
         table.finish()
         pit.server.switch_off()
-        backup.restore(made, pit.server.data, replace=True, at=table.rig.clock.now() + timedelta(hours=1))
+        restoring.restore(made, pit.server.data, replace=True, at=table.rig.clock.now() + timedelta(hours=1))
         pit.server.switch_on()
         call(table, table)
         assert "may have moved already" in console.items("difference")[0].detail

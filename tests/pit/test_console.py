@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from controller.game import events
 from controller.game.terms import Person, Role
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.staff.roster import Roster
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN, demo_pin
 from tests.jackpot.links import Ledger, link_section, staffed, with_approved_rules
@@ -185,7 +185,7 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
     table.rig.wait(lambda view: view.felt.seats[1].award_amount)
     table.approve(events.VerifyAward())
     table.next()
-    backup.restore(made, data, replace=True)
+    restoring.restore(made, data, replace=True)
     server.start()
     table.rig.wait(lambda view: "pools are suspended" in table.notices)
     assert httpx.get(f"{server.address}/health", trust_env=False).json()["status"] == "degraded"

@@ -21,6 +21,8 @@ from tests.books.support import FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, cal
 from tests.pit.support import FIRST_DAY, UTC_DAYS, Console, sheet
 from tests.support import refused
 
+# With no stakes keyed, what an amendment does to an award is settled by itself.
+NO_AMOUNTS_ASKED = {"verify_awards_from": 10**9}
 VOID = events.Void(reason="Misdeal")
 STAKE = 500
 
@@ -53,7 +55,7 @@ def sign_off(console, day=FIRST_DAY):
 def test_four_tables_close_to_the_cent_through_voids_rejections_amendments_a_restore_and_an_outage(tmp_path):
     with ExitStack() as stack:
         pit, cage, random = LinkedPit(tmp_path, stack, *"ABCD"), Cage(), Random(1)
-        a, b, c, d = tables = [pit.table(name) for name in "ABCD"]
+        a, b, c, d = tables = [pit.table(name, procedures=NO_AMOUNTS_ASKED) for name in "ABCD"]
         console = Console(*tables, site=pit.site)
         console.pit = replace(console.pit, calendar=Calendar(**UTC_DAYS))
 
@@ -132,7 +134,8 @@ def today(console):
 
 
 @pytest.mark.slow
-def test_what_changes_after_the_sign_off_is_an_adjustment_to_that_day(table, console):
+def test_what_changes_after_the_sign_off_is_an_adjustment_to_that_day(open_table):
+    console = Console(table := open_table(pit=UTC_DAYS, procedures=NO_AMOUNTS_ASKED))
     deal(table, QUADS, NOTHING, NOTHING)
     closing.record_count(console.hear(), FIRST_DAY, {"Demo": 2}, SUPERVISOR, "Counted")
     assert sheet(console.report(), "count")[0]["Variance"] == -STAKE
@@ -161,7 +164,7 @@ def test_a_range_is_the_sum_of_its_days_and_the_hold_stands_beside_the_odds(tabl
     days = [FIRST_DAY + timedelta(days=count) for count in range(3)]
     assert [sheet(console.report(day), "stakes")[0]["Wagers"] for day in days] == [1, 2, 3]
     whole = console.report(days[0], days[2])
-    assert list(sheet(whole, "stakes")[0].values()) == ["Demo", 6, 3000, 0, 0, 3000, 540, 81]
+    assert list(sheet(whole, "stakes")[0].values()) == ["Demo", 6, 3000, 0, 0, 3000, 540, 87]
     rules, (hold,) = load_rules("standard"), sheet(whole, "hold")
     assert hold["Hold"] == 3000 - 5500
     assert hold["Expected"] == float(jackpot_odds(rules, with_examples(rules.jackpot, {}), {}).margin)

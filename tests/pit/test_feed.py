@@ -2,19 +2,21 @@
 
 import json
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import httpx
 import pytest
 from cloudevents.http import from_dict
 
 from controller.game import events
+from controller.ops import restoring
 from controller.pit import event_feed
 from controller.pit.event_feed import events_after
-from tests.books.support import FULL_HOUSE, MEGA, NOTHING, deal
+from controller.pit.schema import ARCHIVE
+from tests.books.support import FULL_HOUSE, MEGA, NOTHING, LinkedPit, deal
 from tests.jackpot.links import link_section, staffed
 from tests.pit.support import Console
-from tests.support import UTH, uth, virtual_table
+from tests.support import UTH, eventually, uth, virtual_table
 
 
 def eventful_day(table):
@@ -133,3 +135,40 @@ def test_a_dead_table_s_round_is_replayed_from_the_server(serve, short_path):
     done = uth("hil", "run", scenario)
     assert (done.returncode, "expect award 1 mega" in scenario.read_text()) == (0, True), done.stdout
     assert "has filed nothing" in uth("hil", "replay", "--config", server.config, "--table", "Z", "--round", 1).stderr
+
+
+def test_a_round_that_is_filed_before_the_others_after_a_restore_is_still_sent(tmp_path):
+    def numbers(found):
+        return [each["data"]["table"] for each in found if each["type"] == "uth.round.closed.v1"]
+
+    with ExitStack() as stack:
+        pit = LinkedPit(tmp_path, stack, *"ABC")
+        a, b, c = (pit.table(name) for name in "ABC")
+        console = Console(a, site=pit.site)
+        made = pit.back_up()
+        for table in (b, a):
+            deal(table, NOTHING)
+            table.rig.tell_the_pit()
+        sent, cursor = events_after(console.pit, None, None)
+        pit.server.switch_off()
+        restoring.restore(made, pit.server.data, replace=True, only=[ARCHIVE])
+        pit.server.switch_on()
+        deal(c, NOTHING)
+        for table in (c, a, a, b, b):
+            table.rig.tell_the_pit()
+        assert (sorted(numbers(sent)), "C" in numbers(events_after(console.pit, cursor, None)[0])) == (["A", "B"], True)
+
+
+@pytest.mark.slow
+def test_a_standard_client_goes_on_after_an_outage_of_the_database(serve, postgres, page):
+    server = staffed(serve(postgres.new_database()))
+    key = uth("feed", "key", "Pagers", "--config", server.config).stdout.strip()
+    page.set_extra_http_headers({"Authorization": f"Bearer {key}"})
+    page.goto(f"{server.address}/health")
+    postgres.crash()
+    try:
+        with page.expect_response("**/feed/v1/stream"):
+            page.evaluate('new EventSource("/feed/v1/stream").addEventListener("alive", () => (window.isAlive = true))')
+    finally:
+        postgres.start()
+    eventually(lambda: page.evaluate("window.isAlive"))

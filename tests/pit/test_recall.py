@@ -269,7 +269,7 @@ def test_a_pool_paid_while_cut_off_is_recalled_at_what_the_dealer_was_told(table
     table.go_to("showdown")
     table.approve(events.VerifyAward())
     table.next()
-    assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 500_000
+    assert Console(table).recall(1).versions[0].boxes[0].wagers[-1].net == 500_000 - 500
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ from controller.storage.site import Site
 from controller.validation import checked
 from hil.staff import RELIEF
 from tests.jackpot.links import Ledger, link_section, with_approved_rules
-from tests.pit.support import FIRST_DAY, MAJOR, UTC_DAYS, Console, sheet
+from tests.pit.support import FIRST_DAY, MAJOR, UTC_DAYS, Console, sheet, sign_in
 from tests.support import refused, uth, virtual_table
 
 
@@ -241,3 +241,18 @@ def test_a_seat_that_is_slipped_aces_is_flagged(fair_rounds):
         "At table Bent, seat 3 had four",
     ]
     assert [row[0] for row in found.rows if row[-1]] == ["Four of a kind", "Three of a kind"]
+
+
+@pytest.mark.slow
+def test_a_house_with_decimal_commas_downloads_a_csv_that_sums(run_table, page):
+    (table := run_table(currency={"code": "EUR", "locale": "fr_FR"})).open()
+    table.start(1, also=["jackpot"], board="Qs Js 7h 2h 3d", dealer="9c 9d", seats={1: "4c 8d"})
+    table.finish()
+    sign_in(page, table.rig.address).get_by_role("link", name="Reports").click()
+    sheets = []
+    for numbers in ("1234,50", "1234.50"):
+        page.get_by_label("Numbers in a CSV").select_option(label=numbers)
+        with page.expect_download() as download:
+            page.locator(".of-stakes").get_by_role("button", name="CSV").click()
+        sheets.append(download.value.path().read_text("utf-8-sig").splitlines()[1])
+    assert [sheet[:11] for sheet in sheets] == ["Demo;1;5,00", "Demo,1,5.00"]

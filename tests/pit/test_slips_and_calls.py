@@ -1,6 +1,7 @@
 """A slip cannot be paid twice or too soon, and every call is heard and kept."""
 
 from datetime import datetime
+
 from controller.game import events
 from controller.pit import payouts
 from hil.staff import DEALER, SUPERVISOR

@@ -201,7 +201,9 @@ GET_ROUTES = [
 
 
 PIT_ROUTES = ["session", "now", "fleet", "dealers", "rounds", "round?id=1", "round?id=2", "slip?id=4", "order?id=1"]
-PIT_ROUTES += [f"{export}?day={datetime.now(UTC) - timedelta(hours=6):%Y-%m-%d}" for export in ("report", "csv")]
+# The gaming day began twelve hours ago, so that it does not change between the two tables that are compared.
+DAY_BEGAN = datetime.now(UTC) - timedelta(hours=12)
+PIT_ROUTES += [f"{export}?day={DAY_BEGAN:%Y-%m-%d}" for export in ("report", "csv")]
 PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay", "confirm", "write_off"]
 PIT_ACTIONS += ["preview", "countersign", "withdraw", "recover", "moved", "print_slip", "count", "sign_off"]
 PIT_ACTIONS += ["stakes", "reverse"]
@@ -288,7 +290,8 @@ def seen_from_another_process(table, cards):
 @pytest.mark.slow
 @pytest.mark.parametrize("reader", ["beetek", "shuffler"])
 def test_nothing_that_leaves_a_real_daemon_depends_on_the_cards(run_table, reader):
-    tables = [run_table(log={"level": "debug"}, reader={"driver": reader}) for _ in range(2)]
+    pit = {"time_zone": "UTC", "day_starts_at": DAY_BEGAN.hour}
+    tables = [run_table(log={"level": "debug"}, reader={"driver": reader}, pit=pit) for _ in range(2)]
     one, other = map(seen_from_another_process, tables, (ROYAL, another_deck(0)))
     assert leaks(one, other) == []
     assert any("_read" in line for line in one["logs"])

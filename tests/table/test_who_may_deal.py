@@ -102,7 +102,10 @@ def test_a_new_pin_signs_the_dealer_out_for_the_button_too(run_table):
 
 
 def test_a_dealer_who_is_no_longer_on_the_link_s_list_may_not_deal(tmp_path):
-    with closing((roster := Roster.at(tmp_path / "table")).database), closing((link := Roster.at(tmp_path / "link")).database):
+    with (
+        closing((roster := Roster.at(tmp_path / "table")).database),
+        closing((link := Roster.at(tmp_path / "link")).database),
+    ):
         roster.add(DEALER, demo_pin(DEALER))
         roster.start_session(DEALER)
         assert roster.may_deal(DEALER)

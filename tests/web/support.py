@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 from hil.staff import DEALER
 
 CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
-    "header, footer, .seat, .spot, .verdict, .change, .wins .win > *, .house, .notices, #prompt, #prompt p, #ways button, #sheet > *")]
+    "header, footer, .seat, .spot, .verdict, .change, .wins .win > *, .house, .notices, " +
+    "#prompt, #prompt p, #ways button, #sheet > *")]
     .filter((box) => box.scrollHeight > box.clientHeight + 2 || box.scrollWidth > box.clientWidth + 2)
     .map((box) => box.innerText)"""
 

@@ -1,7 +1,5 @@
 """Nobody acts in another's name, and an approver sees all that they sign, on the smallest screen."""
 
-import os
-
 import pytest
 from playwright.sync_api import expect
 
@@ -13,8 +11,9 @@ from tests.web.support import CLIPPED, Display, busiest_showdown
 FRENCH = {"display": {"language": "fr"}, "currency": {"code": "EUR", "locale": "fr_FR"}}
 OFF_THE_SCREEN = """() => [...document.querySelectorAll("#sheet *")]
     .filter((each) => each.checkVisibility() && !each.children.length)
-    .filter((each) => { const { right, bottom } = each.getBoundingClientRect(); return right > innerWidth + 1 || bottom > innerHeight + 1; })
-    .map((each) => each.innerText)"""
+    .map((each) => [each.innerText, each.getBoundingClientRect()])
+    .filter(([, { right, bottom }]) => right > innerWidth + 1 || bottom > innerHeight + 1)
+    .map(([text]) => text)"""
 
 pytestmark = pytest.mark.slow
 in_each_language = pytest.mark.parametrize("language", [{}, FRENCH], ids=["English", "French"])
@@ -22,8 +21,6 @@ in_each_language = pytest.mark.parametrize("language", [{}, FRENCH], ids=["Engli
 
 def is_in_sight(page):
     assert (page.evaluate(OFF_THE_SCREEN), page.evaluate(CLIPPED)) == ([], [])
-    if folder := os.environ.get("SHOTS"):
-        page.screenshot(path=f"{folder}/{os.environ['PYTEST_CURRENT_TEST'].split('::')[1].split()[0][-60:]}{len(os.listdir(folder))}.png")
 
 
 def test_a_fold_that_waited_for_a_sign_in_is_not_carried_out_in_the_relief_s_name(dealing):
@@ -108,7 +105,9 @@ def test_a_correction_of_every_seat_is_in_sight_with_its_total(dealing, page, la
     table, display = dealing(table={"seats": 7, "rules": "side-bets"}, **language)
     holes = ["Kh Kc", "Jh Jd", "Th Td", "9h 9d", "8h 8d", "6h 6d", "5h 5d"][:seats]
     sides = ["trips", "pairs", "bad_beat", "jackpot"]
-    table.start(*range(1, seats + 1), also=sides, board="Qs Qd 3c 2d 7h", dealer="As Ac", seats=dict(enumerate(holes, 1)))
+    table.start(
+        *range(1, seats + 1), also=sides, board="Qs Qd 3c 2d 7h", dealer="As Ac", seats=dict(enumerate(holes, 1))
+    )
     table.go_to("showdown")
     for seat in range(1, seats + 1):
         table.key_amounts(seat, {"ante": 10_000, "play": 40_000, "trips": 2500, "pairs": 2500, "bad_beat": 2500})

@@ -112,11 +112,16 @@ def test_so_are_the_placard_and_the_meter_page(run_table, page, rules):
 
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll("h1, h2, p, li, td, th")].filter((each) => each.innerText.trim())
-        .map((each) => { const range = new Range(); range.selectNodeContents(each); return [each, range.getBoundingClientRect()]; });
+        .map((each) => {
+            const range = new Range();
+            range.selectNodeContents(each);
+            return [each, range.getBoundingClientRect()];
+        });
     const meet = (one, other) => Math.min(one.right, other.right) - Math.max(one.left, other.left) > 1
         && Math.min(one.bottom, other.bottom) - Math.max(one.top, other.top) > 4;
     return boxes.flatMap(([first, one], at) => boxes.slice(at + 1)
-        .filter(([second, other]) => !first.contains(second) && meet(one, other)).map(([second]) => [first.innerText, second.innerText]));
+        .filter(([second, other]) => !first.contains(second) && meet(one, other))
+        .map(([second]) => [first.innerText, second.innerText]));
 }"""
 
 
@@ -164,6 +169,8 @@ def test_a_fault_s_notice_and_the_player_s_slip_are_in_french(dealing, page):
     table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Ks"})
     table.go_to("showdown")
     table.verify()
-    (slip,) = table.rig.http.post("/api/commands", headers=table.rig.authorization(DEALER), json={"command": {"type": "print_slips"}}).json()["slips"]
+    (slip,) = table.rig.http.post(
+        "/api/commands", headers=table.rig.authorization(DEALER), json={"command": {"type": "print_slips"}}
+    ).json()["slips"]
     french = words_of(" ".join(text for message in catalogue("fr") for text in texts(message.string)))
     assert words_of(slip) - french - NAMES == set()

@@ -2,6 +2,8 @@ let format = { currency: "USD", locale: "en_US", digits: 2 };
 
 export const useMoneyFormat = (given) => (format = given);
 
+export const hasDecimalCommas = () => new Intl.NumberFormat(format.locale.replaceAll("_", "-")).format(0.5).includes(",");
+
 /** A round amount drops its decimals, unless `exact`. */
 export function money(minorUnits, exact = false) {
   const { currency, locale, digits } = format;

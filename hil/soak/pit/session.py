@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -12,6 +13,7 @@ from controller.game.results.jackpot_changes import PRICED
 from controller.jackpot.keys import issue_key
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.rebuild import sound_postings
+from controller.ops.backup import back_up
 from controller.pit.filed_rounds import filed_round
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
@@ -28,6 +30,7 @@ from hil.soak.pit.felt import FeltRound
 from hil.soak.pit.house import WITHOUT_A_JACKPOT, House, rule_sets
 from hil.soak.pit.machines import Network, NetworkCable, ServerMachine, TableMachine
 from hil.soak.pit.pit_boss import PitBoss
+from hil.soak.pit.stick import Stick
 from hil.soak.pit.technician import Disk, PitTechnician, tags_in_ledger
 from hil.soak.pit.worths import Worths
 from hil.soak.session import Tally, scratch_folder
@@ -40,6 +43,7 @@ _WORKING_FOLDER = Path("/proc/self/cwd")
 _TABLES = ("A", "B", "C")
 _SECONDS_A_MOVE, _A_MOVE_HAS_A_FAULT, _IT_IS_PUT_RIGHT, _THE_BOSS_LOOKS = 0.012, 0.025, 0.04, 0.04
 _THE_BOSS_AMENDS, _A_POOL_IS_CHANGED, _THE_RULES_CHANGE = 0.008, 0.003, 0.0005
+_THE_SERVER_HAS_A_STICK, _THE_COPY_RUNS = 0.5, 0.02
 _A_HIT_IS_LOST, _SECONDS_A_NIGHT = 0.08, 4
 _MOST_MOVES_A_ROUND, _MOST_MOVES_TO_CLOSE = 200, 1500
 
@@ -71,6 +75,10 @@ def _seed_the_ids(stack: ExitStack, random: Random) -> None:
     """A flipped bit lands by its place in a file, so a replay needs the same bytes."""
     stack.enter_context(patch("uuid.uuid4", lambda: UUID(int=random.getrandbits(128))))
     stack.enter_context(patch("secrets.token_urlsafe", lambda size: random.randbytes(size).hex()))
+
+
+def _back_up(data: Path, folder: Path) -> None:
+    back_up(data, folder, keep=None)
 
 
 class Pit:
@@ -113,10 +121,22 @@ class Pit:
             self.technician.back_up(disk)
             disk.images.append(self.technician.take_image(disk))
             disk.machine.switch_on()
+        if not rules and random.random() < _THE_SERVER_HAS_A_STICK:
+            self.give_the_server_a_stick()
+
+    def give_the_server_a_stick(self) -> None:
+        data = self._server.data
+        self.server.stick = Stick(self._folder / "second place", data, partial(_back_up, data), tags_in_ledger)
+        self.server.stick.start()
 
     @property
     def _disks(self) -> list[Disk]:
         return [self.server, *(disk for _, disk in self.tables)]
+
+    @property
+    def _can_copy(self) -> bool:
+        """The copy is judged by what the ledger holds, which a flipped bit may hide."""
+        return self._server.is_on and not self.server.is_suspect
 
     @property
     def _rounds_in_play(self) -> list[FeltRound | None]:
@@ -129,6 +149,8 @@ class Pit:
             if self._random.random() < _A_MOVE_HAS_A_FAULT:
                 self._upset()
             self._run_the_house()
+            if (stick := self.server.stick) and self._can_copy and self._random.random() < _THE_COPY_RUNS:
+                stick.copy()
             self._put_right(_IT_IS_PUT_RIGHT)
             self._move()
         raise Violation("The tables have stopped dealing.")
@@ -253,6 +275,9 @@ class Pit:
             "lost a write-ahead log": (1, lambda: technician.lose_a_log(disk)),
             "had a bit flipped": (2, lambda: technician.flip_a_bit(disk)),
         }
+        if stick := disk.stick:
+            faults["card died"] = (4, lambda: technician.replace_a_dead_card(disk))
+            faults["stick upset"] = (6, lambda: stick.upset(random, self._tally.faults))
         if isinstance(machine, TableMachine):
             faults["cut off"] = (10, lambda: setattr(machine.cable, "is_cut", True))
             is_copy = machine.name not in _TABLES

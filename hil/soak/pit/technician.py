@@ -12,15 +12,17 @@ from random import Random
 from controller.clock import Clock
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
-from controller.ops import backup
+from controller.ops import backup, restoring
 from controller.ops.rebuild import rebuild_damaged
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.storage.database import Store
 from controller.storage.site import Site
 from controller.upkeep.stores import damage_at
+from hil.invariants import Violation
 from hil.soak.pit.cashbook import Cashbook
 from hil.soak.pit.machines import ServerMachine, TableMachine
+from hil.soak.pit.stick import Stick
 
 Machine = ServerMachine | TableMachine
 
@@ -49,6 +51,7 @@ class Disk:
     images: list[Copy] = field(default_factory=list)
     is_suspect: bool = False
     stays_off_until: float = 0
+    stick: Stick | None = None
 
 
 class PitTechnician:
@@ -72,9 +75,32 @@ class PitTechnician:
         disk.machine.switch_off()
         chosen = self.choose(disk.backups)
         stores = [each for each in backup.STORES if each.name in (only or ())]
-        backup.restore(chosen.folder, disk.machine.data, True, stores, self._clock.now())
+        restoring.restore(chosen.folder, disk.machine.data, True, stores, self._clock.now())
         disk.is_suspect &= bool(only)
         self._note_loss(disk, chosen.upsets, is_told=True)
+
+    def replace_a_dead_card(self, disk: Disk) -> None:
+        """Rebuilds a server from its second place alone."""
+        if not ((stick := disk.stick) and (newest := stick.newest)):
+            return
+        disk.machine.switch_off()
+        shutil.rmtree(disk.machine.data)
+        self._restore_from_the_stick(disk, newest)
+        if lost := stick.promised - tags_in_ledger(disk.machine.data):
+            raise Violation(f"The second place lacks {len(lost)} entries that it was said to have.")
+
+    def _restore_from_the_stick(self, disk: Disk, newest: Path) -> None:
+        restoring.restore(newest, disk.machine.data, True, (), self._clock.now())
+        disk.is_suspect = False
+        self._note_loss(disk, disk.backups[0].upsets, is_told=True)
+
+    def _start(self, disk: Disk) -> None:
+        if (stick := disk.stick) and not stick.start() and (newest := stick.newest):
+            self._faults["server found behind its second place"] += 1
+            self._restore_from_the_stick(disk, newest)
+            stick.start()
+        disk.before_starting()
+        disk.machine.switch_on()
 
     def copy_back(self, disk: Disk, image: Copy) -> None:
         disk.machine.switch_off()
@@ -107,14 +133,12 @@ class PitTechnician:
     def switch_on(self, disk: Disk) -> None:
         """A program that refuses its files is mended at once."""
         try:
-            disk.before_starting()
-            disk.machine.switch_on()
+            self._start(disk)
         except Problem:
             if not disk.is_suspect:
                 raise
             self.check(disk)
-            disk.before_starting()
-            disk.machine.switch_on()
+            self._start(disk)
 
     def check(self, disk: Disk) -> None:
         """The daily check, and the remedies that it names. A machine that needed one is left off."""

@@ -1,5 +1,5 @@
 import { capital, el, fill, marks } from "../dom.js";
-import { money } from "../money.js";
+import { hasDecimalCommas, money } from "../money.js";
 import { get } from "./api.js";
 import { chart } from "./chart.js";
 import { drawClosing } from "./closing.js";
@@ -20,16 +20,18 @@ const FORMATS = {
 export async function reportPage(main, pit, { day = pit.now.day, until = "", shift = "" }) {
   const asked = { day, until, shift };
   const [shown, standing] = [el("div.report"), el("p.quiet")];
-  const save = (more) => download(main, { ...asked, ...more }).then(reload);
+  const numbers = hasDecimalCommas() && menu("Numbers in a CSV", "decimal", [["comma", "1234,50"], ["point", "1234.50"]], "comma");
+  const save = (more) => download(main, { ...asked, ...more, ...(numbers && { decimal: period.elements.decimal.value }) }).then(reload);
   const reload = () => load().catch(() => {});
   const period = el("form.title",
     el("div.row",
       field("Gaming day", "day", { type: "date", value: day, required: true }),
       field("To (optional)", "until", { type: "date", value: until }),
-      menu("Shift", "shift", [["", "Whole day"], ...pit.now.shifts.map((name) => [name, name])], shift)),
+      menu("Shift", "shift", [["", "Whole day"], ...pit.now.shifts.map((name) => [name, name])], shift),
+      numbers),
     el("div.buttons", button("Print", () => print()), button("Export CSV", () => save(), "primary")));
   const isTyped = ({ value }) => !value || value >= "1970";
-  period.onchange = () => period.checkValidity() && [period.elements.day, period.elements.until].every(isTyped)
+  period.onchange = ({ target }) => target.name !== "decimal" && period.checkValidity() && [period.elements.day, period.elements.until].every(isTyped)
     && (location.hash = link("reports", Object.fromEntries(new FormData(period))));
   period.onsubmit = (event) => event.preventDefault();
   main.append(period, standing, shown);

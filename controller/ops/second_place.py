@@ -1,0 +1,130 @@
+"""The place that `backup.copy_to` names. No card goes there while it may be face down."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from controller.game.round.phases import Phase
+from controller.journal.reader import JournalReader
+from controller.journal.schema import JOURNAL
+from controller.ops.later_entries import LaterEntries, Reaches
+from controller.ops.programs import run_program
+from controller.problem import Problem
+from controller.upkeep.backup_folder import CONTENTS, COPIED, prune
+from controller.validation import MachineModel
+
+PATIENCE_SECONDS, LOOK_SECONDS = 3600, 1
+LATEST = "latest-*.json"
+
+_SSH = "--rsh=ssh -o BatchMode=yes -o ConnectTimeout=8"
+# A stick in FAT keeps its times to two seconds.
+_WHOLE_OR_NOT_AT_ALL = ("--recursive", "--times", "--modify-window=1", "--perms", "--delay-updates", "--fsync")
+_NO_SUCH_FOLDER = 23
+
+
+class Latest(MachineModel):
+    """A note beside the backups, which says which of them a machine keeps up to date, and how far it has got."""
+
+    table: str | None
+    origin: str | None
+    backup: str
+    reaches: Reaches
+
+    @property
+    def filename(self) -> str:
+        return LATEST.replace("*", self.origin or "unknown")
+
+
+@dataclass
+class SecondPlace:
+    """`address` is a folder or `host:folder`. Nothing is ever deleted from another host."""
+
+    address: str
+
+    @property
+    def folder(self) -> Path | None:
+        return Path(self.address) if self.address.startswith("/") else None
+
+    def receive(self, *paths: Path, but_for: str | None = None) -> None:
+        """Brings its copies of those files and folders up to date."""
+        if (folder := self.folder) and not (folder.is_dir() and folder.stat().st_dev != paths[0].stat().st_dev):
+            # An empty mount point would take the copy without a word.
+            raise Problem(f"{folder} is missing, or on the same disk. Check that it is mounted.")
+        left_out = [f"--exclude={but_for}"] if but_for else []
+        sources = [path.absolute() for path in paths]
+        run_program(
+            "rsync", *_WHOLE_OR_NOT_AT_ALL, *left_out, _SSH, "--timeout=60", *sources, self.address, package="rsync"
+        )
+
+    def latest(self) -> list[Latest]:
+        """The note of every machine that copies to it."""
+        source = self.address if self.address.endswith(":") else f"{self.address}/"
+        only_the_notes = ("--dirs", f"--include={LATEST}", "--exclude=*")
+        with TemporaryDirectory(prefix="uth-") as scratch:
+            command = ("rsync", *only_the_notes, _SSH, "--timeout=8", source, scratch)
+            run_program(*command, package="rsync", harmless_codes=[_NO_SUCH_FOLDER])
+            return notes_in(Path(scratch))
+
+
+def notes_in(folder: Path) -> list[Latest]:
+    """One that was cut short tells nothing, and is written again at the next change."""
+    notes = []
+    for path in sorted(folder.glob(LATEST)):
+        with suppress(ValueError):
+            notes.append(Latest.model_validate_json(path.read_bytes()))
+    return notes
+
+
+def copy_elsewhere(backup: Path, data: Path | None, place: SecondPlace, keep: int) -> None:
+    """Sends a new backup. It counts as whole there only once it also has all that came while it was on its way."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while data and (number := open_round_in(backup, data)):
+        if time.monotonic() > deadline:
+            raise Problem(f"The backup was not copied, since it holds cards of round {number}, which is still open.")
+        time.sleep(LOOK_SECONDS)
+    try:
+        place.receive(backup, but_for=CONTENTS)
+        later = LaterEntries(backup)
+        send(later, later.add_from(data) if data and later.can_follow(data) else None, place)
+        if place.folder:
+            prune(place.folder / backup.name, keep)
+    except (Problem, OSError) as problem:
+        raise Problem(f"The backup was not copied to {place.address}. {problem}") from None
+
+
+def send(later: LaterEntries, reaches: Reaches | None, place: SecondPlace) -> None:
+    """Sends whatever the place lacks of a backup and its later entries, with a note of how far they reach."""
+    backup = later.backup
+    with TemporaryDirectory(prefix="uth-") as scratch:
+        if reaches and (owner := later.owner):
+            latest = Latest(table=owner.table, origin=owner.origin, backup=backup.name, reaches=reaches)
+            Path(scratch, latest.filename).write_text(latest.model_dump_json(), "utf-8")
+        place.receive(backup, *Path(scratch).iterdir())
+    if not (backup / COPIED).exists():
+        (backup / COPIED).write_text(place.address, "utf-8")
+
+
+def open_round_in(backup: Path, data: Path) -> int | None:
+    """The round that is still in play and has cards in that backup, if any."""
+    number = _round_with_cards_out(backup) if JOURNAL.exists_in(backup) else None
+    return None if not number or _has_ended(number, data) else number
+
+
+def _has_ended(number: int, data: Path) -> bool:
+    with JOURNAL.reading(data) as db:
+        has_closed = number in JournalReader(db).closed_numbers()
+    return has_closed or not _round_with_cards_out(data)
+
+
+def _round_with_cards_out(folder: Path) -> int | None:
+    """What was read as the stub of one round may have been the start of the next deal."""
+    with JOURNAL.reading(folder) as db:
+        if not (state := (journal := JournalReader(db)).recover()):
+            return None
+        round_, before = state.live_round, journal.versions(state.live_round.number - 1)
+    if round_.deal.stub:
+        return round_.number + 1
+    follows_a_stub = before and before[0].round.deal.stub and round_.phase is not Phase.CLOSED
+    return round_.number if round_.deal.cards or round_.deal.waiting or follows_a_stub else None
