@@ -1,6 +1,7 @@
 """Strict models for what people write, and their errors in plain words."""
 
 import re
+from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Annotated, Any, Self, TypeVar
 
@@ -103,20 +104,46 @@ def checked(model: type[ModelT], content: object, source: object = None) -> Mode
 
 def explain(error: ValidationError, content: object = None, echo: bool = True) -> list[str]:
     """The key, the cause and the remedy of each mistake. Without `echo`, values are not repeated: one may be a PIN."""
-    return [
-        ": ".join(filter(None, (_key(detail, content), _cause(detail, echo))))
-        for detail in error.errors()[:_MOST_MISTAKES]
-    ]
+    causes: dict[str, str] = {}
+    for detail in error.errors()[:_MOST_MISTAKES]:
+        # A value that may be of several kinds fails once for each, and the first says enough.
+        causes.setdefault(_key(detail, content), _cause(detail, echo))
+    return [": ".join(filter(None, each)) for each in causes.items()]
 
 
-def _key(detail: ErrorDetails, content: Any) -> str:
-    key = ""
+def explain_a_form(error: ValidationError, content: object) -> str:
+    """The same, for what a page has sent. Each mistake is headed by its field alone, and no value is repeated."""
+    lines = []
+    for detail in error.errors()[:_MOST_MISTAKES]:
+        steps = [step for step in _steps(detail, content) if isinstance(step, str)]
+        holder, field = ["", "", *steps][-2:]
+        name = f"{holder.removesuffix('s')} {field}" if field.isdecimal() else field
+        lines.append(": ".join(filter(None, (name[:40], _cause(detail, echo=False)))))
+    return " ".join(dict.fromkeys(lines))
+
+
+def _key(detail: ErrorDetails, content: object) -> str:
+    steps = (f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in _steps(detail, content))
+    return "".join(steps).lstrip(".")
+
+
+def _steps(detail: ErrorDetails, content: Any) -> Iterator[str | int]:
+    """The keys that lead to a mistake. pydantic's path also names the kinds that it tried, which nobody wrote."""
+    has_passed_a_kind = False
     for step in detail["loc"]:
-        # pydantic puts the name of a driver in the path, and the file has no such key.
-        if step != "[key]" and not (isinstance(content, dict) and content.get("driver") == step):
-            key += f"[{step}]" if isinstance(step, int) else f".{step[:40]}"
-            content = content.get(step) if isinstance(content, dict) else None
-    return key.lstrip(".")
+        is_a_kind = isinstance(content, dict) and step in (content.get("driver"), content.get("type"))
+        is_in_a_value = content is not None and not isinstance(content, dict | list)
+        if step == "[key]" or is_in_a_value or (is_a_kind and not has_passed_a_kind):
+            has_passed_a_kind = True
+            continue
+        yield step
+        content, has_passed_a_kind = _inside(content, step), False
+
+
+def _inside(content: object, step: str | int) -> object:
+    if isinstance(content, list) and isinstance(step, int):
+        return content[step] if step < len(content) else None
+    return content.get(step) if isinstance(content, dict) else None
 
 
 def _cause(detail: ErrorDetails, echo: bool) -> str:

@@ -10,14 +10,12 @@ import typer
 from controller.game.rules import Rules
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
-from controller.house.rule_file import SHIPPED, load_rules, rule_warnings
+from controller.house.rule_file import load_rules, rule_warnings, shipped
 from controller.house.sections import is_loopback
 from controller.house.toml_file import read_toml
-from controller.jackpot.pools import Pools, with_examples, without_settings
+from controller.jackpot.pools import with_examples
 from controller.jackpot.schema import LEDGER
-from controller.odds.figures import percent, worries
-from controller.odds.progressive import JackpotOdds, jackpot_odds, poor_rows
-from controller.odds.side_wagers import quick_edge
+from controller.odds.summary import quick_odds
 from controller.ops.raspberry_pi import serial_console_caution, serial_console_clash
 from controller.ops.settings_files import settings_in
 from controller.problem import Problem
@@ -30,8 +28,8 @@ def check(
     file: Annotated[str, typer.Argument(help="A table, server or rule file, or a shipped rule set's name.")],
 ) -> None:
     """Check a table or rule file, give its quick odds, and warn of what looks like a misprint."""
-    content = {} if file in SHIPPED else read_toml(Path(file))
-    if not (content or file in SHIPPED):
+    content = {} if shipped(file) else read_toml(Path(file))
+    if not (content or shipped(file)):
         raise Problem(f"{file} holds no settings. Check that it is the right file, and that it was saved.")
     settings = settings_in(Path(file)) if content.keys() & {"server", "table", "reader", "inputs"} else None
     if settings and _opens_a_ledger(settings) and (reason := settings.ledger.why_not_open()):
@@ -48,8 +46,10 @@ def check(
     elif settings:
         summary = f"a {settings.terms.mode} jackpot server"
     warnings += [*_machine_warnings(settings), *_certificate_warnings(settings)] if settings else ()
-    warnings += print_quick_odds(rules, pools, given, currency)
-    for warning in warnings:
+    odds = quick_odds(rules, pools, given, currency)
+    later = "".join(f", and {wager.name}" for wager in rules.side.values() if wager.needs_the_showdown)
+    print(*_amounts(rules, currency, settings), *odds.figures, f"`uth odds` works out the main game{later}.", sep="\n")
+    for warning in [*warnings, *odds.warnings]:
         print(f"Warning: {warning}")
     print(f"{file} is valid: {summary}.")
 
@@ -62,23 +62,21 @@ def _opens_a_ledger(settings: Settings | ServerSettings) -> bool:
     return _has_a_ledger(settings) and not settings.site.may_have(LEDGER)
 
 
-def print_quick_odds(rules: Rules, pools: Pools, given: Pools, currency: Currency) -> list[str]:
-    """Returns a warning for each wager on which the house would lose."""
-    edges = {wager.name: quick_edge(rules, wager, wager.min) for wager in rules.side_wagers.values()}
-    for name, edge in edges.items():
-        if edge is not None:
-            print(f"By its paytable, {name} gives the house {percent(edge)}.")
-    if jackpot := jackpot_odds(rules, pools, {}) if pools else None:
-        examples = without_settings(rules.jackpot, given)
-        for name, pool in pools.items():
-            source = "" if name in given else ", as an example" if name in examples else ", by default"
-            print(f"The {spoken(name)} pool has {pool.in_words(currency)}{source}.")
-        print(_jackpot_figures(jackpot))
-    later = "".join(f", and {wager.name}" for wager in rules.side.values() if wager.needs_the_showdown)
-    print(f"`uth odds` works out the main game{later}.")
-    for row in poor_rows(jackpot, currency) if jackpot else ():
-        print(f"Warning: {row}")
-    return list(worries(edges, jackpot))
+def _amounts(rules: Rules, currency: Currency, settings: Settings | ServerSettings | None) -> Iterator[str]:
+    """Every limit, stake and threshold as money, so that one in the wrong unit stands out."""
+    money = currency.format
+    for wager, (least, most) in rules.ranges.items():
+        yield f"{spoken(wager)}: from {money(least)} to {money(most)}."
+    if rules.jackpot.offered:
+        envy = "".join(f" Envy for {row.hand_in_words}: {money(row.envy)}." for row in rules.jackpot.rows if row.envy)
+        yield f"Jackpot: a stake of {money(rules.jackpot.stake)}.{envy}"
+    cap = f"capped at {money(rules.cap)}" if rules.cap else "not capped"
+    yield f"Wins are rounded to {money(rules.rounding.unit)}, and {cap}."
+    if isinstance(settings, Settings):
+        least, second = settings.procedures.verify_awards_from, settings.procedures.second_signature_above
+        yield f"A supervisor checks a win of {money(least)} or more, and two check one above {money(second)}."
+    if settings and _has_a_ledger(settings) and (tax := settings.ledger.tax):
+        yield f"A slip is flagged for tax from {money(tax.amount)}, if that is {tax.multiple} times its stake."
 
 
 def _machine_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
@@ -96,14 +94,6 @@ def _certificate_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
     for certificate in settings.certificates:
         if warning := certificate.warning(datetime.now(UTC)) or certificate.strictness_warning():
             yield warning
-
-
-def _jackpot_figures(jackpot: JackpotOdds) -> str:
-    return (
-        f"The jackpot's fixed awards return {percent(jackpot.fixed_return, 2)}, and after the pools and their seeds "
-        f"the house keeps {'at least ' * jackpot.margin_is_a_floor}{percent(jackpot.margin, 2)}"
-        f"{', envy aside' * bool(jackpot.envy_return)}."
-    )
 
 
 def _table_warnings(settings: Settings) -> Iterator[str]:

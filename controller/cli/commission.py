@@ -100,7 +100,7 @@ def _rules_in_force(settings: Settings) -> Rules:
             state = JournalReader(db).recover()
     if state and not is_between_rounds(state):
         raise Problem(f"Round {state.round.number} is still open. Start the table, and finish or void it first.")
-    rules = (state and state.kept_rules(settings.rule_set, rules)) or rules
+    rules = (state and state.kept_rules(settings.rule_set, rules, settings.lone_rules)) or rules
     if state and state.posted_limits and state.setup.rules.ranges == rules.ranges:
         return rules.model_copy(update={"limits": state.posted_limits})
     return rules

@@ -125,10 +125,5 @@ def audit(data: AnyData = None, config: AnyConfig = None) -> None:
         print("No round has been filed here, so there is none to match them against.")
         return
     found = audit_at(where.site)
-    if found.lost:
-        print("\nIn history that was lost, and has since been reconciled or written off:", *found.lost, sep="\n  ")
-    if found.differences:
-        print("\nDIFFERENCES:", *found.differences, sep="\n  ")
-        raise typer.Exit(1)
-    waiting = f" {found.in_transit:,} of them are still in play or on their way." * bool(found.in_transit)
-    print(f"\nRounds with jackpot money, matched against the ledger both ways: {found.rounds:,}.{waiting}")
+    print(*found.lines(), sep="\n")
+    raise typer.Exit(bool(found.differences))

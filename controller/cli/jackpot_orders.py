@@ -9,8 +9,9 @@ from pydantic import ValidationError
 
 from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import SIGNED, AnyConfig, AnyData, By, Reason, Where, as_supervisor
-from controller.cli.options import Config, Data, by_name, money_option
+from controller.cli.options import Config, Data, by_name, money_of, money_option
 from controller.game.money import MAX_STAKE, MICRO
+from controller.house.written_money import in_minor_units
 from controller.jackpot import keys, recovery
 from controller.jackpot.admin import PoolExport
 from controller.jackpot.ledger_store import LedgerStore, writing_ledger
@@ -41,24 +42,27 @@ def set_(
     pool: PoolName,
     by: By,
     reason: Reason,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="In minor units, from the next hit on.")] = None,
+    seed: Annotated[str | None, money_option("From the next hit on.")] = None,
     contribution: Annotated[str | None, typer.Option(metavar="RATE", help="Such as 2.5%.")] = None,
     reserve: Annotated[str | None, typer.Option(metavar="RATE")] = None,
-    cap: Annotated[str | None, typer.Option(metavar="N", help="In minor units, or none.")] = None,
+    cap: Annotated[str | None, money_option("Or none.")] = None,
     data: AnyData = None,
     config: AnyConfig = None,
 ) -> None:
     """Change a pool's seed, rates or cap."""
     asked = {"seed": seed, "contribution": contribution, "reserve": reserve, "cap": cap}
     with as_supervisor(Where(data, config), by, reason) as actions:
-        done = actions.set_pool(pool.lower(), {name: value for name, value in asked.items() if value is not None})
+        given = {name: value for name, value in asked.items() if value is not None}
+        done = actions.set_pool(
+            pool.lower(), in_minor_units(given, ("seed", "cap"), actions.ledger.head.currency, None)
+        )
     print(f"{done}." if done else SIGNED)
 
 
 @app.command()
 def adjust(
     pool: PoolName,
-    amount: Annotated[int, money_option("In minor units: 5000 is 50.00.", -MAX_STAKE, MAX_STAKE)],
+    amount: Annotated[str, money_option("Negative to take it back.")],
     by: By,
     reason: Reason,
     data: AnyData = None,
@@ -66,7 +70,8 @@ def adjust(
 ) -> None:
     """Add the house's money to a meter, or take a negative amount back."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        done = actions.adjust(pool.lower(), amount)
+        moved = money_of("--amount", amount, actions.ledger.head.currency, -MAX_STAKE, MAX_STAKE)
+        done = actions.adjust(pool.lower(), moved)
     print(f"{done}." if done else SIGNED)
 
 
@@ -108,7 +113,7 @@ def reject(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config:
 @app.command()
 def confirm(
     hit: HitNumber,
-    paid: Annotated[int, money_option("What the slips show was paid of it, in minor units. 0 if nothing was.")],
+    paid: Annotated[str, money_option("What the slips show was paid of it, or 0.")],
     by: By,
     reason: Reason,
     data: AnyData = None,
@@ -116,7 +121,7 @@ def confirm(
 ) -> None:
     """After a restore of the ledger, say how much of what a hit looks owed has been paid."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        done = actions.boxes.confirm(hit, paid)
+        done = actions.boxes.confirm(hit, money_of("--paid", paid, actions.ledger.head.currency))
     print(f"{done}.")
 
 

@@ -17,6 +17,7 @@ _COMMANDS = {
     "odds": ("controller.cli.odds:odds", "Work out the exact odds of a rule file."),
     "history": ("controller.cli.history:history", "Print closed rounds."),
     "report": ("controller.cli.report:report", "Print a gaming day's report."),
+    "records": ("controller.cli.report:records", "Gather what a regulator asks for into one file."),
     "verify": ("controller.cli.verify:verify", "Check a journal against its events."),
     "check": ("controller.cli.check:check", "Check a table file or a rule file."),
     "doctor": ("controller.cli.doctor:doctor", "Check an installed table or server."),

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from controller.cli.options import amounts_by_name, money_option
+from controller.cli.options import amounts_by_name, money_of, money_option
 from controller.cli.printing import progress
 from controller.game.money import MAX_STAKE
 from controller.game.rules import TRIPS, Rules
@@ -14,15 +14,18 @@ from controller.game.rules.jackpot import STANDARD_POOLS
 from controller.game.terms import Wager
 from controller.house.currency import Currency
 from controller.house.fingerprints import release_version, rules_fingerprint
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import HouseMoney, load_rules
+from controller.jackpot import rule_sets
+from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.pools import Pools, with_examples, without_settings
+from controller.jackpot.schema import LEDGER
 from controller.odds.figures import main_game
 from controller.odds.progressive import jackpot_odds
 from controller.odds.sheet import OddsSheet
 from controller.ops.settings_files import settings_in
 
-Stake = Annotated[int | None, money_option("Minor units. Default: the minimum.", 1, MAX_STAKE)]
-Meter = Annotated[int | None, money_option("Minor units. Default: its seed.")]
+Stake = Annotated[str | None, money_option("Default: the minimum.")]
+Meter = Annotated[str | None, money_option("Default: its seed.")]
 
 
 def odds(
@@ -44,7 +47,7 @@ def odds(
 ) -> None:
     """Work out the exact odds of a rule file. The stakes matter only where there is a cap or rounding."""
     own, given, currency = _house(config) if config else (load_rules("standard"), {}, Currency())
-    chosen = own if rules is None else load_rules(rules)
+    chosen = own if rules is None else load_rules(rules, money=HouseMoney(currency))
     given = {name: pool for name, pool in given.items() if name in chosen.jackpot.pools}
     pools = with_examples(chosen.jackpot, given)
     flagged = [
@@ -52,9 +55,10 @@ def odds(
         for pool, amount in zip(STANDARD_POOLS, (mega, major, minor), strict=True)
         if amount is not None
     ]
-    meters = amounts_by_name("--meter", [*flagged, *(meter or ())], pools)
-    stakes: dict[str, int] = {name: stake for name, stake in ((Wager.ANTE, ante), (TRIPS, trips)) if stake}
-    stakes |= amounts_by_name("--side", side, chosen.side_names, least=1)
+    meters = amounts_by_name("--meter", [*flagged, *(meter or ())], pools, currency)
+    written = {str(name): text for name, text in ((Wager.ANTE, ante), (TRIPS, trips)) if text is not None}
+    stakes = {name: money_of(f"--{name}", text, currency, 1, MAX_STAKE) for name, text in written.items()}
+    stakes |= amounts_by_name("--side", side, chosen.side_names, currency, least=1)
     with progress("Counting every deal", 1) as advance:
         game = main_game(chosen, stakes, advance)
     jackpot, examples = jackpot_odds(chosen, pools, meters), without_settings(chosen.jackpot, given)
@@ -63,5 +67,10 @@ def odds(
 
 
 def _house(config: Path) -> tuple[Rules, Pools, Currency]:
+    """As its ledger has them now, or as its file gives them if there is no ledger here."""
     settings = settings_in(config)
-    return settings.rules, settings.pools, settings.file.currency
+    if not (settings.pools and settings.site.may_have(LEDGER)):
+        return settings.rules, settings.pools, settings.file.currency
+    with reading_ledger(settings.site) as ledger:
+        approved = rule_sets.in_force(ledger, settings.rules.name)
+        return approved.rules if approved else settings.rules, ledger.head.pools, settings.file.currency

@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import re
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from controller.game.money import MAX_AWARD
+from controller.house.currency import Currency
+from controller.house.written_money import minor_units
 from controller.problem import Problem
 
 Config = Annotated[Path, typer.Option("--config", metavar="FILE", help="The settings file.")]
@@ -16,13 +17,16 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line
 RulesName = Annotated[str, typer.Option("--rules", metavar="NAME_OR_FILE", help="A shipped rule set, or a rule file.")]
 
 
-def minor_units(text: str) -> int:
-    """A decimal point or a separator is refused: 50.00 may mean fifty of either unit."""
-    if not re.fullmatch(r"[+-]?[0-9]{1,18}", str(text).strip()):
-        raise typer.BadParameter(
-            f"{text!r:.24} is not minor units. Write digits only: 5000 is 50.00 in dollars or euros."
+def money_of(option: str, text: str, currency: Currency, least: int = 0, most: int = MAX_AWARD) -> int:
+    try:
+        amount = minor_units(text, currency)
+    except ValueError as error:
+        raise Problem(f"{option}: {error}") from None
+    if not least <= amount <= most:
+        raise Problem(
+            f"{option}: {currency.format(amount)} is not from {currency.format(least)} to {currency.format(most)}."
         )
-    return int(text)
+    return amount
 
 
 def by_name(option: str, given: list[str] | None, names: Collection[str]) -> dict[str, str]:
@@ -34,17 +38,12 @@ def by_name(option: str, given: list[str] | None, names: Collection[str]) -> dic
     return dict(pairs)
 
 
-def amounts_by_name(option: str, given: list[str] | None, names: Collection[str], least: int = 0) -> dict[str, int]:
-    amounts = {name: minor_units(text) for name, text in by_name(option, given, names).items()}
-    if not all(least <= amount <= MAX_AWARD for amount in amounts.values()):
-        raise Problem(f"{option}: an amount is from {least} to {MAX_AWARD}.")
-    return amounts
+def amounts_by_name(
+    option: str, given: list[str] | None, names: Collection[str], currency: Currency, least: int = 0
+) -> dict[str, int]:
+    return {name: money_of(option, text, currency, least) for name, text in by_name(option, given, names).items()}
 
 
-def money_option(help_text: str, least: int = 0, most: int = MAX_AWARD) -> Any:
-    def parse(text: str) -> int:
-        if not least <= (amount := minor_units(text)) <= most:
-            raise typer.BadParameter(f"{amount} is not from {least} to {most}.")
-        return amount
-
-    return typer.Option(parser=parse, metavar="N", help=help_text)
+def money_option(help_text: str) -> Any:
+    """Its text is read with `money_of`, once the currency is known."""
+    return typer.Option(metavar="AMOUNT", help=f"{help_text} Write 5.00, or 500 in minor units.")

@@ -1,7 +1,8 @@
-"""`uth report`"""
+"""`uth report` and `uth records`"""
 
 import sys
 from datetime import UTC, date, datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -14,6 +15,7 @@ from controller.cli.ledgers import AnyConfig, AnyData, Where
 from controller.house.currency import Currency
 from controller.ops.backup import working_copy
 from controller.ops.local_pit import open_pit
+from controller.ops.settings_files import settings_in
 from controller.pit import reports
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.pit.reports.spreadsheet import as_csv
@@ -43,6 +45,30 @@ def report(
             if sheet in (None, each.name):
                 _print(console, each, made.currency)
     raise typer.Exit(not made.is_balanced)
+
+
+def records(
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The zip file to make.")],
+    day: Annotated[str, typer.Option(metavar="YYYY-MM-DD", help="The first gaming day.")],
+    until: Annotated[str | None, typer.Option(metavar="YYYY-MM-DD", help="The last.")] = None,
+    data: AnyData = None,
+    config: AnyConfig = None,
+) -> None:
+    """Gather the rules and their odds, the reports, the hits, the staff log and the checks, with checksums."""
+    from controller.server.records_request import records_as_zip
+
+    if to.exists():
+        raise Problem(f"{to} exists. Name a new file.")
+    with working_copy(Where(data, config).site) as site:
+        pit = open_pit(site)
+        today = pit.calendar.day_of(datetime.now(UTC))
+        days = _day("--day", day, today), _day("--until", until, today) if until else None
+        made = records_as_zip(pit, settings_in(config).rules if config else None, *days)
+    try:
+        to.write_bytes(made)
+    except OSError as error:
+        raise Problem(f"{to}: {error.strerror}. Name a file that this user can write.") from None
+    print(to)
 
 
 def _day(flag: str, typed: str | None, today: date) -> date:

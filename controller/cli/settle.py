@@ -12,13 +12,14 @@ from typing import Annotated, Any, TextIO
 
 import typer
 
-from controller.cli.options import Json, RulesName, amounts_by_name, minor_units, money_option
+from controller.cli.options import Json, RulesName, amounts_by_name, money_of, money_option
 from controller.cli.printing import round_lines
 from controller.game import settlement
 from controller.game.rules import Rules
 from controller.game.shapes import DealtRound
 from controller.house.currency import Currency
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import HouseMoney, load_rules
+from controller.house.written_money import minor_units
 from controller.problem import Problem
 from controller.validation import checked
 
@@ -36,32 +37,33 @@ def settle(
     board: Annotated[str | None, _option("One hand: the five board cards, in dealing order.", "CARDS")] = None,
     dealer: Annotated[str | None, _option("One hand: the dealer's two cards.", "CARDS")] = None,
     cards: Annotated[str | None, _option("One hand: the player's two cards.", "CARDS")] = None,
-    ante: Annotated[int | None, money_option("One hand: the Ante in minor units. Leave out for odds alone.")] = None,
-    play: Annotated[str | None, _option("One hand: Play in minor units, or 1x to 4x, or fold.")] = None,
-    trips: Annotated[int, money_option("One hand: Trips in minor units.")] = 0,
-    jackpot: Annotated[int, money_option("One hand: the jackpot stake in minor units.")] = 0,
+    ante: Annotated[str | None, money_option("One hand: the Ante. Leave out for odds alone.")] = None,
+    play: Annotated[str | None, _option("One hand: Play as an amount, or 1x to 4x, or fold.")] = None,
+    trips: Annotated[str | None, money_option("One hand: Trips.")] = None,
+    jackpot: Annotated[str | None, money_option("One hand: the jackpot stake.")] = None,
     side: Annotated[
         list[str] | None, _option("One hand: another side wager's stake. Repeat it for each.", "NAME=N")
     ] = None,
-    currency: Annotated[str, _option("The currency to print amounts in.", "CODE")] = "USD",
+    currency: Annotated[str, _option("The currency of the amounts.", "CODE")] = "USD",
 ) -> None:
     """Settle written rounds, or one disputed hand."""
-    house = load_rules(rules)
     money = checked(Currency, {"code": currency})
+    house = load_rules(rules, money=HouseMoney(money))
     needed = {"--board": board, "--dealer": dealer, "--cards": cards, "--play": play}
     if any(value is not None for value in (*needed.values(), ante)) or trips or jackpot or side:
         if file or (missing := [name for name, value in needed.items() if value is None]):
             raise Problem(
                 "Give a file or one hand, not both." if file else f"One hand also needs {', '.join(missing)}."
             )
+        staked = None if ante is None else money_of("--ante", ante, money)
         seat = {
             "seat": 1,
             "cards": cards,
-            "ante": ante,
-            "play": _play(play or "", ante, house),
-            "trips": trips,
-            "jackpot": jackpot,
-            **amounts_by_name("--side", side, house.side_names),
+            "ante": staked,
+            "play": _play(play or "", staked, house, money),
+            "trips": money_of("--trips", trips or "0", money),
+            "jackpot": money_of("--jackpot", jackpot or "0", money),
+            **amounts_by_name("--side", side, house.side_names, money),
         }
         _print(house, checked(DealtRound, {"board": board, "dealer": dealer, "seats": [seat]}), as_json, money)
     else:
@@ -70,18 +72,18 @@ def settle(
                 raise typer.Exit(1)
 
 
-def _play(text: str, ante: int | None, rules: Rules) -> int | None:
+def _play(text: str, ante: int | None, rules: Rules, currency: Currency) -> int | None:
     if text.lower() == "fold":
         return 0
     if (multiple := re.fullmatch(r"(\d\d?)[x×]", text.lower())) and int(multiple[1]) in rules.multiples(None):
         return ante and ante * int(multiple[1])
-    with suppress(typer.BadParameter):
-        amount = minor_units(text)
+    with suppress(ValueError):
+        amount = minor_units(text, currency)
         if amount in rules.multiples(None) and amount < (ante or 0):
             raise Problem(f"--play: {amount} is less than the Ante. For that many times the Ante, write {amount}x.")
         return amount
     sizes = ", ".join(f"{size}x" for size in rules.multiples(None))
-    raise Problem(f"--play: {text!r:.20} is not a Play wager. Give minor units (2000), {sizes} or fold.")
+    raise Problem(f"--play: {text!r:.20} is not a Play wager. Give its amount (20.00), {sizes} or fold.")
 
 
 def _open(file: Path | None) -> TextIO:

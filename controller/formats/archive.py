@@ -3,7 +3,10 @@
 from collections.abc import Iterable
 
 from controller.game.results.record import Record
+from controller.storage.checksum import checksum
 
+ALIKE_IN_RULES = "coalesce(rules, CAST(id AS TEXT))"
+"""Groups rounds by their rules. One that has no fingerprint of them is a group of its own."""
 IS_FIRST_OF_ITS_KEY = """(uid != '' OR NOT EXISTS (
     SELECT 1 FROM rounds AS twin WHERE twin.number = rounds.number AND twin.origin = rounds.origin
     AND twin.uid = '' AND twin.id < rounds.id AND (twin.jackpots > 0 OR twin.version > 1)
@@ -22,3 +25,8 @@ def doubt_about(amended: Iterable[Record]) -> str:
     if all(record.correction and record.correction.is_for_the_pit for record in amended):
         return ""
     return "An earlier release amended this round, and its dealer may have moved the money. Check first."
+
+
+def hash_so_far(stored: str | None, origin: str, seq: int, at: int) -> str:
+    """A filing that has no hash of those before it is known by itself alone."""
+    return stored or checksum(origin, seq, at)

@@ -22,7 +22,8 @@ class Started(Model):
     """The daemon has started.
 
     `run` is random, so nothing that is named after it can be repeated by a restore. With `rules_approved_at`, the
-    set-up's rules are the copy that the table kept of the server's.
+    set-up's rules are the copy that the table kept of the approved ones. `lone_rules` is the fingerprint of the
+    rules in a lone table's file.
     """
 
     type: Literal["started"] = "started"
@@ -32,6 +33,7 @@ class Started(Model):
     software_fingerprint: str
     rules_fingerprint: str
     rules_approved_at: datetime | None = None
+    lone_rules: str | None = None
 
 
 class CardRead(Model):

@@ -69,7 +69,9 @@ class State(Draft):
     """When each call was made that the standing call for a supervisor is for."""
     posted_limits: Limits | None = None
     rules_approved_at: datetime | None = None
-    """Set while the rules are the server's, and not the table file's."""
+    """Set while the rules are an approved set, and not the table file's."""
+    lone_rules: str | None = None
+    """The fingerprint of the rules in a lone table's file, at its last start."""
     offered_rules: ApprovedRules | None = None
     players: list[tuple[int, ...]] = field(default_factory=list)
     sensors: Sensors = field(default_factory=Sensors)
@@ -107,10 +109,11 @@ class State(Draft):
     def takes_jackpot_wagers(self) -> bool:
         return self.round.rules.jackpot.offered and not (self.is_down("jackpot") or self.is_down("jackpot_rows"))
 
-    def kept_rules(self, name: str | None, of_the_file: Rules) -> Rules | None:
-        """The server's rule set of that name, if it is in force and the table file's wiring still fits it."""
+    def kept_rules(self, name: str | None, of_the_file: Rules, lone_rules: str | None) -> Rules | None:
+        """The approved set of that name, if it is in force and the file has not changed in a way that outranks it."""
         rules = self.setup.rules
-        return rules if self.rules_approved_at and (rules.name, rules.wagers) == (name, of_the_file.wagers) else None
+        still_fits = (rules.name, rules.wagers, self.lone_rules) == (name, of_the_file.wagers, lone_rules)
+        return rules if self.rules_approved_at and still_fits else None
 
     def is_down(self, kind: str) -> bool:
         return any(fault.kind == kind for fault in self.faults.values())

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from datetime import timedelta
 from enum import StrEnum
 from typing import Annotated, NamedTuple
 
@@ -11,6 +12,8 @@ from controller.language import LANGUAGE, N_, gettext
 from controller.validation import MachineModel, Whole
 
 MAX_SEATS = 7
+A_SIGNATURE_LASTS = timedelta(days=1)
+"""How long a first supervisor's signature waits for the second."""
 Seat = Annotated[Whole, Field(ge=1, le=MAX_SEATS)]
 
 

@@ -1,6 +1,7 @@
 """The table from a reader's codes to cards."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,6 +17,8 @@ def find(name_or_file: str, folder: Path) -> Path:
 
 
 def read_codes(path: Path) -> dict[str, Card]:
+    if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on too long a name
+        raise Problem(f"{path}: there is no such code file. Make it with `uth learn`, or correct reader.codes.")
     codes: dict[str, Card] = {}
     for code, face in read_toml(path).items():
         try:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations
 from pathlib import Path
@@ -12,23 +13,40 @@ from controller.game.money import write_odds
 from controller.game.rules import JackpotRules, Rules
 from controller.game.rules.jackpot import STANDARD_AWARDS
 from controller.game.terms import spoken
+from controller.house import written_money
+from controller.house.currency import Currency
 from controller.house.toml_file import read_toml
+from controller.house.written_money import places_of
 from controller.problem import Problem
 from controller.validation import checked
 
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "config/rules").glob("*.toml"))}
 _MOST_BASES = 8
+_MONEY = ("cap", "rounding.unit", "limits.*", "side.*.min", "side.*.max", "jackpot.stake", "jackpot.rows.*.envy")
+_LEAST_STAKES = ("limits.ante_min", "jackpot.stake")
 
 
-def load_rules(name_or_file: str, named_in: Path | None = None) -> Rules:
+@dataclass(frozen=True)
+class HouseMoney:
+    """The currency that a rule file is read in, and whether real money will be played for under it."""
+
+    currency: Currency = field(default_factory=Currency)
+    is_live: bool = False
+
+
+def load_rules(name_or_file: str, named_in: Path | None = None, money: HouseMoney | None = None) -> Rules:
     """Reads a shipped rule set or a rule file. A path is relative to `named_in`, the file that asks for it."""
     path = _find(name_or_file, named_in, f"{named_in}: rules: " if named_in else "")
-    return rules_from({"name": path.stem[:40]} | read_toml(path), path)
+    return rules_from({"name": path.stem[:40]} | read_toml(path), path, money)
 
 
-def rules_from(content: Mapping[str, Any], source: object = None) -> Rules:
+def rules_from(content: Mapping[str, Any], source: object = None, money: HouseMoney | None = None) -> Rules:
     """Reads rules from a file's content. One that they are `based_on` is found beside `source`, if that is a path."""
-    return checked(Rules, _with_base({"name": "rules", **content}, source, depth=0), source)
+    return checked(Rules, _with_base({"name": "rules", **content}, source, money or HouseMoney(), depth=0), source)
+
+
+def shipped(name: object) -> Path | None:
+    return SHIPPED.get(str(name).strip().lower())
 
 
 def as_written(rules: Rules) -> dict[str, Any]:
@@ -40,29 +58,46 @@ def as_written(rules: Rules) -> dict[str, Any]:
 
 def files_of(name_or_file: str, named_in: Path | None = None) -> list[Path]:
     """The house's own files that those rules are read from. The rules must have loaded."""
-    if name_or_file in SHIPPED:
+    if shipped(name_or_file):
         return []
     base = read_toml(path := _find(name_or_file, named_in, "")).get("based_on")
     return [path, *(files_of(base, path) if base else [])]
 
 
 def _find(name_or_file: str, named_in: Path | None, where: str) -> Path:
-    path = SHIPPED.get(name_or_file) or (named_in.parent if named_in else Path()) / name_or_file
+    path = shipped(name_or_file) or (named_in.parent if named_in else Path()) / name_or_file
     if not path.suffix and not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on too long a name
         raise Problem(f"{where}No rules are called {name_or_file!r:.60}. Name one of {', '.join(SHIPPED)}, or a file.")
     return path
 
 
-def _with_base(own: dict[str, Any], source: object, depth: int) -> dict[str, Any]:
+def _with_base(own: dict[str, Any], source: object, money: HouseMoney, depth: int) -> dict[str, Any]:
+    own = _in_minor_units(own, source, money)
     if (named := own.pop("based_on", None)) is None:
         return own
     if not isinstance(named, str) or depth == _MOST_BASES:
         raise Problem(f"{source}: based_on: name one rule set or file, and one that does not lead back here.")
     path = _find(named, source if isinstance(source, Path) else None, f"{source}: based_on: ")
-    base = _with_base(read_toml(path), path, depth + 1)
+    base = _with_base(read_toml(path), path, money, depth + 1)
     if isinstance(jackpot := own.get("jackpot"), dict) and "rows" in jackpot and isinstance(base.get("jackpot"), dict):
         base["jackpot"] = {key: value for key, value in base["jackpot"].items() if key not in ("rows", "awards")}
     return _merged(base, own)
+
+
+def _in_minor_units(content: dict[str, Any], source: object, money: HouseMoney) -> dict[str, Any]:
+    """A shipped rule set is the same in minor units whatever the currency, and so has one fingerprint."""
+    if source in SHIPPED.values():
+        money = HouseMoney()
+    currency = money.currency
+    for holder, key, name in (place for path in _LEAST_STAKES if money.is_live for place in places_of(content, path)):
+        if str(holder[key]).isdecimal() and 0 < 2 * (bare := int(holder[key])) < 10**currency.digits:
+            meant = written_money.as_written(bare * 10**currency.digits, currency)
+            raise Problem(
+                f'{source}: {name}: {bare} is in minor units, so it is {currency.format(bare)}. Write "{meant}", '
+                f'or "{written_money.as_written(bare, currency)}" if so little is meant.'
+            )
+    converted: dict[str, Any] = written_money.in_minor_units(content, _MONEY, currency, source)
+    return converted
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -52,7 +52,7 @@ class LedgerAdmin(SignedOrders):
             raise Problem("That changes nothing.")
         said = [f"{name} from {before[name]} to {value}" for name, value in after.items() if value != before[name]]
         what = f"{spoken(pool)}: {', '.join(said)}"
-        if (other := self._signers_for(what, new.is_below(old))) is None:
+        if (other := self._signers_for(what, new.is_below(old), "set_pool", pool=pool, changes=changes)) is None:
             return None
         self._change(Setting(pool, new))
         return self._record("setting", what + other)
@@ -63,7 +63,7 @@ class LedgerAdmin(SignedOrders):
         if not amount or (before := ledger.meters[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
         what = f"{spoken(pool)} adjusted by {self._money(amount)}"
-        if (other := self._signers_for(what, amount < 0)) is None:
+        if (other := self._signers_for(what, amount < 0, "adjust", pool=pool, amount=amount)) is None:
             return None
         self._change(Movement([Transfer(HOUSE, meter(pool), amount * MICRO)]))
         ledger.head.generation += 1
@@ -76,7 +76,7 @@ class LedgerAdmin(SignedOrders):
         It is allowed in a suspension, since a restored ledger may need it to start.
         """
         what, before = change.describe(self.ledger), self._holdings()
-        if (other := self._other_signer(what)) is None:
+        if (other := self._other_signer(what, "change_pools", change=change)) is None:
             return f"A change of pools was signed for: {what}", False
         change.apply(self.ledger)
         return self._record("pools", f"The pools changed from {before} to {self._holdings()}{other}"), True
@@ -91,9 +91,11 @@ class LedgerAdmin(SignedOrders):
         jackpot = ", and their jackpot became the link's" if rule_sets.changes_the_jackpot(ledger, rules) else ""
         what = f"The {rules.name} rules, {rules_fingerprint(rules):.12}, were approved{jackpot}"
         earlier = rule_sets.to_compare_with(ledger, rules, of_the_file)
-        if (other := self._signers_for(what, pays_less(earlier, rules))) is None:
+        again = {"rules": rules, "earlier": earlier}
+        if (other := self._signers_for(what, pays_less(earlier, rules), "approve_rules", **again)) is None:
             return None
         approved = rule_sets.approve(ledger, rules, self.signature.by)
+        ledger.head.generation += 1  # A lone table then asks for them.
         self.record(rule_sets.KIND, what + other, rule_sets.subject_of_rules(rules.name), approved)
         return what + other
 
@@ -101,9 +103,9 @@ class LedgerAdmin(SignedOrders):
         rule_sets.withdraw(self._unsuspended, name)
         return self._record("setting", f"The approval of the {name} rules was withdrawn")
 
-    def _signers_for(self, what: str, is_lowering: bool) -> str | None:
+    def _signers_for(self, what: str, is_lowering: bool, order: str | None = None, **arguments: object) -> str | None:
         """As `_other_signer`, for a change that takes two only if it lowers what players can win."""
-        return self._other_signer(what) if is_lowering and self.ledger.head.two_to_lower else ""
+        return self._other_signer(what, order, **arguments) if is_lowering and self.ledger.head.two_to_lower else ""
 
     def _holdings(self) -> str:
         return recovery.spell_meters(self.ledger, self.ledger.meters)
@@ -121,7 +123,8 @@ class LedgerAdmin(SignedOrders):
         """Signs to stop waiting for a table after a restore. Returns False if that awaits a second supervisor."""
         if not (suspension := self.ledger.history.suspension) or table not in suspension.awaited:
             raise Problem(f"The ledger is not waiting for table {table}. `uth jackpot status` says what it waits for.")
-        if (other := self._other_signer(what := recovery.writing_off(self.ledger, table))) is None:
+        what = recovery.writing_off(self.ledger, table)
+        if (other := self._other_signer(what, "write_off", table=table)) is None:
             return False
         self._record("write_off", what + other)
         recovery.write_off(self.ledger, suspension, table)

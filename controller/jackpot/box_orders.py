@@ -107,7 +107,9 @@ class BoxOrders(SignedOrders):
         mistake, hit = standing[-1].entry, next(reversed(box_accounts.hits_of(ledger, round_key, seat)), None)
         what = f"{where}, seat {seat}: entry {number}, of {self._money(abs(mistake.amount))}, reversed"
         # Otherwise one supervisor could have a large award paid again and again.
-        if (other := self._other_signer(what) if hit and hit.takes_two(mistake.award) else "") is None:
+        again = {"round_key": round_key, "seat": seat, "number": number, "where": where}
+        takes_two = hit and hit.takes_two(mistake.award)
+        if (other := self._other_signer(what, "reverse", **again) if takes_two else "") is None:
             return False
         if hit and (mistake.award or mistake.award_forgone):
             awards.carry_forward(ledger, hit)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
@@ -40,11 +40,17 @@ class PlacedEvent:
 
 @dataclass
 class Proposal:
-    """A change that takes two supervisors, and has one signature. `what` says all that the second must agree to."""
+    """A change that takes two supervisors, and has one signature. `what` says all that the second must agree to.
+
+    `order` and its `arguments` make the change. With no `order`, only its command can.
+    """
 
     what: str
     by: Person
     at: datetime
+    reason: str = ""
+    order: str | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -70,6 +76,8 @@ class Head:
     closed: dict[str, Annotated[str, BeforeValidator(formats.successor)]] = field(default_factory=dict)
     """For each pool that has closed, the open one that has its money."""
     proposals: list[Proposal] = field(default_factory=list)
+    lone_rules: str | None = None
+    """The fingerprint of the rules in a lone table's file, as of its last start."""
     display: DisplaySection = field(default_factory=DisplaySection)
     """For the language of its slips."""
     two_to_lower: bool = False

@@ -25,6 +25,8 @@ class LedgerSettings:
     tax: Tax | None
     two_to_lower: bool
     calendar: Calendar
+    lone_rules: str | None = None
+    """The fingerprint of a lone table's rule file."""
 
     @property
     def doubt_of_the_zone(self) -> str | None:

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import timedelta
 
-from controller.game.terms import Person, Role
+from pydantic_core import to_jsonable_python
+
+from controller.game.terms import A_SIGNATURE_LASTS, Person, Role
 from controller.jackpot import recovery
 from controller.jackpot.ledger_store import RECORD, LedgerStore
 from controller.jackpot.records import Proposal
 from controller.problem import Problem
 from controller.validation import MachineModel, Model, Remark
-
-A_SIGNATURE_LASTS = timedelta(days=1)
 
 
 def waiting_proposals(ledger: LedgerStore) -> list[Proposal]:
@@ -42,17 +41,25 @@ class SignedOrders:
         """Enters an order with its `facts`."""
         self.ledger.post_order(kind, self._signed(what), about, facts)
 
-    def _other_signer(self, what: str) -> str | None:
+    def drop(self, proposal: Proposal) -> str:
+        """Withdraws this supervisor's own signature, or refuses another's."""
+        self.ledger.head.proposals = [each for each in waiting_proposals(self.ledger) if each.what != proposal.what]
+        verb = "Withdrawn" if proposal.by.id == self.signature.by.id else "Refused"
+        return self._record("proposal", f"{verb}: {proposal.what}")
+
+    def _other_signer(self, what: str, order: str | None = None, **arguments: object) -> str | None:
         """Names another supervisor who has signed for the same change and may still sign, in words for the record.
 
-        With none, it keeps this supervisor's signature for the next to find, and returns None.
+        With none, it keeps this supervisor's signature for the next to find, and returns None. `order` and `arguments`
+        are for `countersigning` to give it again.
         """
         head, supervisor, waiting = self.ledger.head, self.signature.by, waiting_proposals(self.ledger)
         head.proposals = [each for each in waiting if each.what != what]
         for first in (each.by for each in waiting if each.what == what):
             if first.id != supervisor.id and self.may_sign(first):
                 return f", with {first}"
-        head.proposals.append(Proposal(what, supervisor, self.ledger.at))
+        kept = to_jsonable_python(arguments)
+        head.proposals.append(Proposal(what, supervisor, self.ledger.at, self.signature.reason, order, kept))
         self._record("proposal", f"Signed for, and awaiting a second supervisor: {what}")
         return None
 

@@ -56,7 +56,7 @@ _CHANGING: dict[Store, dict[str, str]] = {
         "alerts": "subject IN (SELECT subject FROM acknowledgements WHERE rowid > :acknowledgements)",
     }
 }
-_SENT_WHOLE = {STAFF: ("staff", "feed_keys", "cached_from_link")}
+_SENT_WHOLE = {STAFF: ("staff", "feed_keys", "cached_from_link", "proposals")}
 
 
 class Reach(MachineModel):

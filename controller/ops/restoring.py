@@ -136,6 +136,7 @@ def _log_the_restore(folder: Path, backup: Path, stores: list[Store], replaced: 
     what = f"{backup.resolve().name} was restored: {', '.join(store.name for store in stores)}."
     with closing((roster := Roster.at(folder)).database), roster.logging("restore", what) as db:
         change_log.carry_over(db, later)
+        db.execute("DELETE FROM proposals")
 
 
 def _suspend(draft: Path, data: Path, at: datetime | None) -> str:

@@ -18,7 +18,10 @@ from controller.staff.schema import STAFF
 from controller.storage.database import Store
 from controller.storage.site import Site
 
-_PEOPLE, _FEED_KEYS = "SELECT id, name, role, pin_hash, active FROM staff", "SELECT name, key_hash FROM feed_keys"
+_PEOPLE, _FEED_KEYS = (
+    "SELECT id, name, role, pin_hash, active, works_once FROM staff",
+    "SELECT name, key_hash FROM feed_keys",
+)
 
 
 @dataclass
@@ -77,15 +80,23 @@ def _apply_to_the_staff(access: LaterAccess, draft: Path) -> Iterator[str]:
     with STAFF.reading(draft) as db:
         people, feed_keys = {row[0]: row for row in db.execute(_PEOPLE)}, dict(db.execute(_FEED_KEYS))
     changes: list[tuple[str, str, list[Any]]] = []
-    for staff_id, name, role, pin_hash, is_active in (row for row in access.people or () if row[0] in people):
-        _, _, old_role, old_pin_hash, was_active = people[staff_id]
+    for staff_id, name, role, pin_hash, is_active, works_once in (
+        row for row in access.people or () if row[0] in people
+    ):
+        _, _, old_role, old_pin_hash, was_active, _ = people[staff_id]
         who, update = f"{name} ({staff_id})", "UPDATE staff SET {} = ? WHERE id = ?"
         if was_active and not is_active:
             changes.append((f"{who} stays disabled", update.format("active"), [0, staff_id]))
         if role not in (old_role, Role.SUPERVISOR):
             changes.append((f"{who} stays in the role of {role}", update.format("role"), [role, staff_id]))
         if pin_hash != old_pin_hash:
-            changes.append((f"{who} keeps the later PIN", update.format("pin_hash"), [pin_hash, staff_id]))
+            changes.append(
+                (
+                    f"{who} keeps the later PIN",
+                    update.format("works_once = ?, pin_hash"),
+                    [works_once, pin_hash, staff_id],
+                )
+            )
     for name, key_hash in feed_keys.items():
         if not (later := access.feed_keys.get(name)):
             changes.append((f"The feed key of {name} stays revoked", "DELETE FROM feed_keys WHERE name = ?", [name]))
@@ -112,7 +123,7 @@ def _apply_to_the_keys(later: dict[str, str | None], draft: Path, at: datetime |
 def _in_force(stores: list[Store], draft: Path) -> Iterator[str]:
     if STAFF in stores:
         with STAFF.reading(draft) as db:
-            yield from (f"{name} ({staff_id})" for staff_id, name, _, _, is_active in db.execute(_PEOPLE) if is_active)
+            yield from (f"{name} ({staff_id})" for staff_id, name, _, _, active, _ in db.execute(_PEOPLE) if active)
             yield from (f"the feed key of {name}" for name, _ in db.execute(_FEED_KEYS))
     if LEDGER in stores:
         with reading_ledger(Site(draft)) as ledger:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from controller.clock import Clock, SystemClock
-from controller.game.events import AnswerAlert
-from controller.game.terms import Person
+from controller.game.events import AnswerAlert, SetLimits
+from controller.game.rules import Limits
+from controller.game.terms import A_SIGNATURE_LASTS, Person
 from controller.game.wording import Phrase
-from controller.jackpot.signed_orders import A_SIGNATURE_LASTS
 from controller.pit.archive import ALERT_KEY, close_alerts, from_micros, insert, read_order, to_micros, undamaged
 from controller.pit.items import Item
 from controller.problem import Problem
@@ -64,6 +64,13 @@ class ConsoleActions:
             sql.execute("UPDATE orders SET needs_a_second = ? WHERE id = ?", [int(needs_a_second), order])
             return order
 
+    def post_limits(self, tables: list[str], limits: Limits, said: str, reason: str) -> None:
+        """Each table takes them once it is between rounds. `said` is the limits in words, for the record."""
+        with self.archive.writing() as sql:
+            for table in tables:
+                order = self._order(sql, table, SetLimits(limits=limits))
+                self._note(sql, f"limits/{order}", table, f"Posted limits: {said}", reason)
+
     def countersign(self, order_id: str, may_sign: Callable[[Person], bool]) -> str:
         with self.archive.writing() as sql:
             order, needs_a_second, round_id, table = _waiting_amendment(sql, order_id)
@@ -90,8 +97,8 @@ class ConsoleActions:
             sql.execute(query, [f"It was withdrawn by {self.supervisor}.", order_id])
             self._note(sql, f"withdrawn/{order_id}", table, "Withdrew an amendment")
 
-    def _note(self, sql: Sql, subject: str, table: str, text: str) -> None:
-        by = {"at": self._now, "person": str(self.supervisor), "remark": ""}
+    def _note(self, sql: Sql, subject: str, table: str, text: str, remark: str = "") -> None:
+        by = {"at": self._now, "person": str(self.supervisor), "remark": remark}
         insert(sql, "acknowledgements", subject=subject, table_id=table, text=text, **by)
 
     def outcome(self, order: str) -> OrderOutcome:
@@ -101,7 +108,11 @@ class ConsoleActions:
         return OrderOutcome(bool(row[0]), row[1])
 
     def _order(
-        self, sql: Sql, table: str, what: Verification | Amendment | AnswerAlert, round_id: int | None = None
+        self,
+        sql: Sql,
+        table: str,
+        what: Verification | Amendment | AnswerAlert | SetLimits,
+        round_id: int | None = None,
     ) -> str:
         if not (origin := sql.execute("SELECT origin FROM tables WHERE id = ?", [table]).fetchone()):
             raise Problem(f"Table {table} has never been heard from.")

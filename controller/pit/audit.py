@@ -38,6 +38,16 @@ class Audit:
     differences: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
 
+    def lines(self) -> Iterator[str]:
+        if self.lost:
+            yield from ("", "In history that was lost, and has since been reconciled or written off:")
+            yield from (f"  {each}" for each in self.lost)
+        if self.differences:
+            yield from ("", "DIFFERENCES:", *(f"  {each}" for each in self.differences))
+            return
+        waiting = f" {self.in_transit:,} of them are still in play or on their way." * bool(self.in_transit)
+        yield from ("", f"Rounds with jackpot money, matched against the ledger both ways: {self.rounds:,}.{waiting}")
+
 
 class _Filed(NamedTuple):
     """The version in force of a round, and the journal entries of its first and last versions."""

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from controller.formats.archive import hash_so_far
 from controller.game.results.correction import as_settled
 from controller.game.wording import Alerted, Phrase
 from controller.jackpot.hits import Hit
@@ -83,7 +84,7 @@ def _places(cursor: str | None, archive: Sql, ledger: LedgerStore) -> list[_Plac
         if store:
             return (ledger.hash_of(row) or "")[:8]
         filing = archive.execute("SELECT so_far, origin, seq, at FROM filings WHERE id = ?", [row]).fetchone()
-        return _mark_of_a_filing(*filing) if filing else "0"
+        return hash_so_far(*filing)[:8] if filing else "0"
 
     if cursor == NOW:
         ends = archive.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()[0], ledger.head.version
@@ -94,11 +95,6 @@ def _places(cursor: str | None, archive: Sql, ledger: LedgerStore) -> list[_Plac
         raise Problem(f"after: give the cursor of an event, or {NOW}.")
     given = [_Place(int(parts[first]), int(parts[first + 1]), parts[first + 2]) for first in (1, 4)]
     return [place if place.mark == mark_of(store, place.row) else _Place() for store, place in enumerate(given)]
-
-
-def _mark_of_a_filing(so_far: str | None, origin: str, seq: int, at: int) -> str:
-    """A filing of format 2 or earlier has no hash of those before it."""
-    return (so_far or checksum(origin, seq, at))[:8]
 
 
 def _event(name: str, table: str | None, kind: str, at: datetime, data: object) -> Event:
@@ -126,7 +122,7 @@ def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
         kind, data = ("round.closed", _as_shown(unpack(body))) if body else _of_an_alert(*alert)
         data = data if body else {"table": own, "round": number, **data}
         yield _Found(
-            when, 0, _Place(row, 1, _mark_of_a_filing(so_far, origin, seq, at)), _event(name, own, kind, when, data)
+            when, 0, _Place(row, 1, hash_so_far(so_far, origin, seq, at)[:8]), _event(name, own, kind, when, data)
         )
 
 

@@ -8,7 +8,7 @@ from controller.pit.pit import Pit
 from controller.storage.database import Sql
 
 Kind = Literal[
-    "hit", "awaited", "ledger", "hold", "call", "silent", "rules",
+    "hit", "awaited", "ledger", "hold", "call", "silent", "rules", "signature",
     "amendment", "difference", "recovery", "alert", "fault"
 ]  # fmt: skip
 """The most urgent first."""
@@ -45,6 +45,16 @@ class Recovery:
     amount: int
 
 
+@dataclass(frozen=True)
+class Waiting:
+    """A change that waits for its second signature. `first` is the id of the supervisor who has signed."""
+
+    name: str
+    first: str
+    can_be_signed: bool
+    changes: list[str]
+
+
 @dataclass
 class Item:
     """One thing that needs a supervisor. An acknowledgement names its `subject`."""
@@ -61,6 +71,7 @@ class Item:
     acknowledged: Acknowledgement | None = None
     round_id: int | None = None
     recovery: Recovery | None = None
+    waiting: Waiting | None = None
 
 
 def acknowledgement_of(pit: Pit, sql: Sql, subject: str) -> Acknowledgement | None:

@@ -11,8 +11,7 @@ from controller.house.currency import MoneyFormat
 from controller.jackpot import recovery
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
-from controller.jackpot.signed_orders import waiting_proposals
-from controller.pit import unsettled
+from controller.pit import second_signatures, unsettled
 from controller.pit.archive import ALERT_KEY, from_micros, to_micros
 from controller.pit.items import HitNow, Item, Kind, acknowledgement_of
 from controller.pit.pit import SERVER, Checkup, Host, Pit
@@ -29,7 +28,7 @@ _LEDGER = "Jackpot ledger"
 _RULES = {
     "unapproved": (
         "Nobody has approved this table's rules",
-        "They are called {name}. Check them against the felt, and approve them with `uth rules approve`.",
+        "They are called {name}. Check them against the felt, and approve them on the Rules page.",
     ),
     "superseded": (
         "This table is still on the earlier {name} rules",
@@ -77,6 +76,7 @@ def _look(pit: Pit, at: datetime, host: Host, ledger: LedgerStore | None, damage
         items = [*hits, *_concerns(pit, tables, hits), *_alerts(pit, sql), *_findings(pit, at, damage, checkup)]
         items += [*unsettled.amendments(pit, sql), *_of_the_rules(tables), *_of_the_server(pit, at, host)]
         items += [*_of_the_ledger(pit, sql, ledger), *unsettled.money(pit, ledger, amended)] if ledger else []
+        items += second_signatures.of_the_staff(pit)
         for item in items:
             item.acknowledged = acknowledgement_of(pit, sql, item.subject)
     has_meters = ledger and ledger.head.terms.stake and not ledger.history.suspension
@@ -120,14 +120,13 @@ def _of_the_rules(tables: list[TableNow]) -> Iterator[Item]:
 
 
 def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
+    yield from second_signatures.of_the_ledger(pit, ledger)
     if suspension := ledger.history.suspension:
         if lacking := recovery.shortfall(ledger, suspension.set_aside):
             subject = f"set back/{ledger.history.epoch}"
             yield Item(subject, "ledger", _LEDGER, None, pit.local(suspension.since), recovery.SET_BACK, lacking)
-        signers = {each.what: each.by for each in waiting_proposals(ledger)}
         for table in suspension.awaited:
-            signed = f" {first} has signed." if (first := signers.get(recovery.writing_off(ledger, table))) else ""
-            detail = f"{recovery.SUSPENDED} {recovery.remedy_for(suspension)}{signed}"
+            detail = f"{recovery.SUSPENDED} {recovery.remedy_for(suspension)}"
             subject = f"awaited/{table}/{ledger.history.epoch}"
             yield Item(
                 subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail

@@ -1,7 +1,8 @@
 """The archive's tables.
 
 `filings` has one row for each closed round or alert that a table sent. `dossiers` has every version of every round, and
-`rounds` the one in force. `alerts` has calls and holds too. `differences` names the amended rounds, each with
+`rounds` the one in force, with the fingerprint of its rules from format 3 on.
+`alerts` has calls and holds too. `differences` names the amended rounds, each with
 the ledger's posting by which it was found to have no more money to move, if it was. A filing's `so_far` is a hash of
 it and of all before it, in their order.
 """
@@ -120,6 +121,7 @@ _FORMAT_3 = """
     ALTER TABLE differences ADD COLUMN settled_by BIGINT;
     ALTER TABLE differences ADD COLUMN ledger_hash TEXT;
     ALTER TABLE filings ADD COLUMN so_far TEXT;
+    ALTER TABLE rounds ADD COLUMN rules TEXT;
     CREATE INDEX differences_by_settling ON differences (settled_by)
 """
 

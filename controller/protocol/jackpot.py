@@ -221,6 +221,8 @@ class StaffMember(MachineModel):
     person: Person
     pin_hash: str = Field(repr=False)
     active: bool
+    works_once: bool = False
+    """Whether that PIN serves only to choose another."""
 
 
 class StaffList(MachineModel):

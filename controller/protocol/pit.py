@@ -9,6 +9,7 @@ from controller.game import events
 from controller.game.amending import Change
 from controller.game.round.phases import Phase
 from controller.game.round.setup import ApprovedRules
+from controller.game.rules import Limits
 from controller.game.terms import Person
 from controller.game.wording import Phrase
 from controller.protocol.dossier import Dossier
@@ -87,6 +88,10 @@ class Status(MachineModel):
     rules_fingerprint: str
     has_unsent: bool | None = None
     upkeep: Upkeep | None = None
+    follows: Label | None = None
+    """The name of the approved rule set that it takes."""
+    limits: Limits | None = None
+    """Those of its next round."""
 
 
 class Bookmark(MachineModel):
@@ -140,7 +145,7 @@ class Order(MachineModel):
 
     id: Label
     supervisor: Person
-    what: Annotated[Verification | Amendment | events.AnswerAlert, Field(discriminator="type")]
+    what: Annotated[Verification | Amendment | events.AnswerAlert | events.SetLimits, Field(discriminator="type")]
     second: Person | None = None
 
 
@@ -190,6 +195,15 @@ class PitReply(MachineModel):
     last_sealed: Bookmark | None
     orders: list[Order]
     rules: ApprovedRules | None = None
+
+
+class PinChange(MachineModel):
+    """Someone at a table chooses a new PIN."""
+
+    table: Label
+    id: Annotated[str, Field(max_length=64)]
+    pin: Annotated[str, Field(max_length=64, repr=False)]
+    new_pin: Annotated[str, Field(max_length=64, repr=False)]
 
 
 class RoundHashQuery(MachineModel):

@@ -47,6 +47,15 @@ class Suspended(TurnedAway):
     pass
 
 
+def _follow_a_new_rule_file(ledger: LedgerStore, lone_rules: str | None) -> None:
+    """A lone table's file outranks whatever was approved before that file changed."""
+    head = ledger.head
+    if lone_rules != head.lone_rules and head.rule_sets:
+        head.rule_sets, head.terms_in_the_file = [], None
+        ledger.post_order("setting", "The rule file changed, and took the place of the approved rules.")
+    head.lone_rules = lone_rules
+
+
 @dataclass(frozen=True)
 class JackpotEndpoint:
     database: Database
@@ -77,6 +86,7 @@ class JackpotEndpoint:
                     "[pools] differs from what this ledger was opened with. Put it back: "
                     "a change needs a supervisor, and is made with `uth jackpot set`."
                 )
+            _follow_a_new_rule_file(ledger, settings.lone_rules)
             if terms != head.terms_in_the_file and (difference := _difference(terms, head.terms, *_JACKPOT)):
                 head.terms, head.terms_in_the_file, head.generation = terms, None, head.generation + 1
                 ledger.post_order("terms", f"The rule file changed. {difference}")

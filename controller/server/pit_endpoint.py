@@ -1,9 +1,12 @@
 """The server's end of the pit channel: it files what tables send in the archive, and hands out orders."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from controller.clock import Clock, SystemClock
+from controller.game.events import SetLimits
+from controller.house.fingerprints import rules_fingerprint
 from controller.pit.archive import (
     BOOKMARK,
     close_alerts,
@@ -15,6 +18,7 @@ from controller.pit.archive import (
     to_micros,
 )
 from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.problem import Problem
 from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import TurnedAway
 from controller.protocol.pit import UNREADABLE, Amendment, Bookmark, Filing, Order, PitReply, PitUpdate, RoundHashes
@@ -28,7 +32,7 @@ _HASHES_A_PAGE = 2000
 
 @dataclass(frozen=True)
 class PitEndpoint:
-    """It is also a lone table's link to its own archive."""
+    """A site's archive, as its tables reach it."""
 
     database: Database
     clock: Clock = field(default_factory=SystemClock)
@@ -77,8 +81,9 @@ class PitEndpoint:
         member = controller.place_of(update, key)
         if update.epoch not in (*member.applied, UNREADABLE):
             raise TurnedAway("This machine has not reached the ledger yet.")
-        reply = self.send(update, holds_place=update.epoch in (member.epoch, UNREADABLE))
-        return reply.model_copy(update={"rules": controller.rules_for(update.wants)}) if update.wants else reply
+        return _with_rules(
+            self.send(update, holds_place=update.epoch in (member.epoch, UNREADABLE)), controller, update
+        )
 
     def hashes_after(self, after: int, table: str | None, epoch: str | None = None) -> RoundHashes:
         """With no table, those of every table."""
@@ -91,6 +96,29 @@ class PitEndpoint:
         return RoundHashes(
             seals=[read_bookmark(*row[1:]) for row in rows], next=rows[-1][0] if rows else None, epoch=epoch
         )
+
+
+@dataclass(frozen=True)
+class OwnPit:
+    """A lone table's link to its own archive, and to the rules that its own ledger has approved."""
+
+    archive: PitEndpoint
+    controller: JackpotEndpoint
+
+    def close(self) -> None:
+        self.archive.close()
+        self.controller.database.close()
+
+    def send(self, update: PitUpdate) -> PitReply:
+        reply = self.archive.send(update)
+        # A ledger that is damaged, or has yet to be opened, must not keep rounds from being filed.
+        with suppress(Problem):
+            return _with_rules(reply, self.controller, update)
+        return reply
+
+
+def _with_rules(reply: PitReply, controller: JackpotEndpoint, update: PitUpdate) -> PitReply:
+    return reply.model_copy(update={"rules": controller.rules_for(update.wants)}) if update.wants else reply
 
 
 def _can_follow(sql: Sql, update: PitUpdate) -> bool:
@@ -135,6 +163,9 @@ def _close_order(sql: Sql, update: PitUpdate, order_id: str, refusal: str | None
         fate = f"was refused: {refusal}" if refusal else "was made before its withdrawal reached the table."
         text = f"The amendment of round {order.what.round} that {order.supervisor} ordered {fate}"
         _raise(sql, update, f"order/{order_id}", order.what.round, now, text=text)
+    elif isinstance(order.what, SetLimits) and refusal:
+        text = f"The limits that {order.supervisor} posted were refused: {refusal}"
+        _raise(sql, update, f"order/{order_id}", 0, now, text=text)
 
 
 def _raise(sql: Sql, update: PitUpdate, subject: str, number: int, at: datetime, **what: object) -> None:
@@ -188,6 +219,7 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier)
     else:
         dealer = {"dealer_id": record.dealt_by.id if record.dealt_by else "", "dealer": str(record.dealt_by or "")}
         when = {"at": to_micros(record.closed_at), "seconds": dossier.seconds}
+        known_by["rules"] = rules_fingerprint(dossier.rules)
         insert(sql, "rounds", id=filing, table_id=table, seats=dossier.seats, **known_by, **dealer, **when, **in_force)
     insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(dossier))
     for name in dossier.rules.side:

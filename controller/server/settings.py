@@ -11,10 +11,11 @@ from controller.game.rules import Rules
 from controller.house.certificates import Certificate, served_by
 from controller.house.currency import Currency
 from controller.house.display import DisplaySection
-from controller.house.rule_file import load_rules
+from controller.house.rule_file import HouseMoney, load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, SecureWeb
 from controller.house.tax import Tax, check_tax, tax_in_force
 from controller.house.toml_file import read_toml
+from controller.house.written_money import settings_in_minor_units
 from controller.jackpot.pools import Pools, pools_for
 from controller.jackpot.settings import LedgerSettings
 from controller.problem import Problem
@@ -108,8 +109,8 @@ class ServerSettings:
 
 
 def server_settings_from(content: object, path: Path | None = None) -> ServerSettings:
-    file = checked(ServerFile, content, path)
-    rules = load_rules(file.server.rules, path)
+    file = checked(ServerFile, settings_in_minor_units(content, path), path)
+    rules = load_rules(file.server.rules, path, HouseMoney(file.currency, file.server.mode == "live"))
     terms = SharedRules.of(file.server.mode, file.currency.code, rules.jackpot)
     return ServerSettings(
         file, rules, terms, (path.parent if path else Path()).absolute(), pools_for(rules.jackpot, file.pools, path)

@@ -17,7 +17,7 @@ Kind = Literal["staff", "lockout", "key", "restore"]
 
 
 class Change(NamedTuple):
-    """`login` is the account on this machine that made it."""
+    """`login` is the person who made it, or for a command the account on this machine that ran it."""
 
     id: int
     at: str
@@ -31,11 +31,12 @@ class Change(NamedTuple):
         return checksum(previous, *self[:-1])
 
 
-def append(sql: Sql, at: datetime, kind: Kind, text: str) -> None:
-    """In the same transaction as the change, and after it."""
+def append(sql: Sql, at: datetime, kind: Kind, text: str, by: str | None = None) -> None:
+    """In the same transaction as the change, and after it. `by` is the person, where one is known."""
     number, previous = sql.execute("SELECT id, hash FROM changes ORDER BY id DESC LIMIT 1").fetchone() or (0, None)
     when = at.astimezone(UTC).isoformat(timespec="seconds")
-    change = Change(number + 1, when, kind, text, "" if kind == "lockout" else _login(), _standing(sql), "")
+    login = "" if kind == "lockout" else by or _login()
+    change = Change(number + 1, when, kind, text, login, _standing(sql), "")
     _store(sql, change._replace(hash=change.hash_after(previous)))
 
 

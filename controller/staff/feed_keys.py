@@ -27,3 +27,8 @@ def is_valid(roster: Roster, key: str) -> bool:
         return False
     with roster.database.reading() as db:
         return bool(db.execute("SELECT 1 FROM feed_keys WHERE key_hash = ?", [hash_secret(key)]).fetchone())
+
+
+def holders(roster: Roster) -> list[str]:
+    with roster.database.reading() as db:
+        return [name for (name,) in db.execute("SELECT name FROM feed_keys ORDER BY name").fetchall()]

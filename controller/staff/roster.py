@@ -5,7 +5,7 @@ import secrets
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -30,6 +30,7 @@ from controller.validation import Label, Model, checked
 SESSIONS_EACH = 8
 
 _LOCKED_OUT = Refusal.LOCKED_OUT(minutes=LOCKOUT_SECONDS // 60)
+_LISTED = "id, name, role, pin_hash, active, works_once"
 _IS_ID = re.compile("[0-9]{1,12}")
 # OWASP's argon2id profile for small machines.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -43,50 +44,68 @@ class BadCredentials(Refused):
     pass
 
 
+class MustChooseAPin(BadCredentials):
+    """The PIN is right, and serves only to choose another."""
+
+
 @dataclass(frozen=True)
 class Member:
     person: Person
     active: bool
     locked_out: bool
+    works_once: bool
 
 
 @dataclass(frozen=True)
 class Roster:
-    """Every call may block for tens of milliseconds: keep it off the table's loop. Sessions are for tables only."""
+    """Every call may block for tens of milliseconds: keep it off the table's loop. Sessions are for tables only.
+
+    Its changes go on the record with any `by` and `reason`.
+    """
 
     database: Database
     now: Callable[[], float] = time.time
+    by: Person | None = None
+    reason: str = ""
 
     @classmethod
     def at(cls, folder: Path) -> "Roster":
         return cls(SqliteDatabase(STAFF, folder))
 
-    def add(self, person: Person, pin: str) -> None:
-        _check_id(person.id)
+    def add(self, person: Person, pin: str, works_once: bool = False) -> None:
+        check_id(person.id)
         person = person.model_copy(update={"name": checked(_Named, {"name": person.name}).name})
-        row = (person.id, person.name, person.role.value, _hash_pin(pin))
+        row = (person.id, person.name, person.role.value, _hash_pin(pin), int(works_once))
         with self._editing(f"{person} was added, with the role {person.role}.") as db:
-            if not db.execute(
-                "INSERT INTO staff (id, name, role, pin_hash) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", row
-            ).rowcount:
+            insert = "INSERT INTO staff (id, name, role, pin_hash, works_once) VALUES (?, ?, ?, ?, ?)"
+            if not db.execute(f"{insert} ON CONFLICT DO NOTHING", row).rowcount:
                 raise Problem(f"Staff id {person.id} is taken. An id is never given to a second person.")
             lockouts.forget(db, person.id)
 
-    def set_pin(self, staff_id: str, pin: str) -> None:
-        self._change(self._require(staff_id), "was given a new PIN", "pin_hash = ?", _hash_pin(pin))
+    def choose_pin(self, staff_id: str, pin: str, new_pin: str, place: KeyedAt) -> None:
+        """Someone changes their own."""
+        person = self.check_pin(staff_id, pin, place)
+        if new_pin == pin:
+            raise Refused(Refusal.SAME_PIN())
+        own = replace(self, by=person)
+        own._change(person, "chose a new PIN", "works_once = 0, pin_hash = ?", _hash_pin(new_pin))
+
+    def set_pin(self, staff_id: str, pin: str, works_once: bool = False) -> None:
+        assignment = f"works_once = {int(works_once)}, pin_hash = ?"
+        self._change(self.require(staff_id), "was given a new PIN", assignment, _hash_pin(pin))
         with self.database.writing() as db:
             lockouts.forget(db, staff_id)
 
     def set_role(self, staff_id: str, role: Role) -> None:
-        person = self._require(staff_id)
+        person = self.require(staff_id)
         self._change(person, f"was changed from {person.role} to {role}", "role = ?", role.value)
 
     def set_active(self, staff_id: str, active: bool) -> None:
-        self._change(self._require(staff_id), "was enabled" if active else "was disabled", "active = ?", int(active))
+        self._change(self.require(staff_id), "was enabled" if active else "was disabled", "active = ?", int(active))
 
     def unlock(self, staff_id: str) -> None:
         """A lockout belongs to the place where the PINs were tried, on a link too."""
-        with self.logging("staff", f"{self._require(staff_id)} was unlocked.") as db:
+        with self.logging("staff", f"{self.require(staff_id)} was unlocked.") as db:
             lockouts.forget(db, staff_id)
 
     @contextmanager
@@ -97,18 +116,19 @@ class Roster:
             if not change_log.is_current(db):
                 change_log.append(db, at, "staff", "The staff list was found changed, by other means than `uth`.")
             yield db
-            change_log.append(db, at, kind, what)
+            said = f"{what} Reason: {self.reason}" if self.reason else what
+            change_log.append(db, at, kind, said, str(self.by) if self.by else None)
 
     def note(self, kind: change_log.Kind, what: str) -> None:
         with self.logging(kind, what):
             pass
 
     def members(self) -> list[Member]:
-        if not (rows := self._rows("SELECT id, name, role, active FROM staff ORDER BY length(id), id")):
+        if not (rows := self._rows("SELECT id, name, role, active, works_once FROM staff ORDER BY length(id), id")):
             return []
         with self.database.reading() as db:
             locked = {row[0] for row in rows if lockouts.is_locked_anywhere(db, row[0], self.now())}
-        return [Member(_person(*row[:3]), bool(row[3]), row[0] in locked) for row in rows]
+        return [Member(_person(*row[:3]), bool(row[3]), row[0] in locked, bool(row[4])) for row in rows]
 
     def for_tables(self) -> StaffList:
         members = self._as_listed()
@@ -146,15 +166,20 @@ class Roster:
                 db.execute("DELETE FROM staff WHERE id = ?", [staff_id])
                 lockouts.forget(db, staff_id)
             for each in staff.members:
-                row = (each.person.id, each.person.name, each.person.role.value, each.pin_hash, int(each.active))
-                db.execute(
-                    "INSERT OR IGNORE INTO staff (id, name, role, pin_hash, active) VALUES (?, ?, ?, ?, ?)",
-                    row,
-                )
+                person, flags = each.person, (int(each.active), int(each.works_once))
+                insert = f"INSERT OR IGNORE INTO staff ({_LISTED}) VALUES (?, ?, ?, ?, ?, ?)"
+                db.execute(insert, (person.id, person.name, person.role.value, each.pin_hash, *flags))
             db.execute("DELETE FROM cached_from_link")
             db.execute("INSERT INTO cached_from_link VALUES (?)", [staff.digest])
 
     def authenticate(self, staff_id: str, pin: str, place: KeyedAt = KeyedAt.MACHINE) -> Person:
+        person = self.check_pin(staff_id, pin, place)
+        if self._rows("SELECT 1 FROM staff WHERE id = ? AND works_once = 1", staff_id):
+            raise MustChooseAPin(Refusal.CHOOSE_A_PIN())
+        return person
+
+    def check_pin(self, staff_id: str, pin: str, place: KeyedAt) -> Person:
+        """Unlike `authenticate`, it takes one that works once."""
         if not (_IS_ID.fullmatch(staff_id) and self.database.exists()):
             raise BadCredentials(Refusal.WRONG_PIN())
         # The attempt is counted before it is judged, so guesses in parallel cannot outrun the lockout.
@@ -219,15 +244,17 @@ class Roster:
         with self.database.writing() as db:
             return list(db.execute(query, parameters))
 
-    def _require(self, staff_id: str) -> Person:
-        _check_id(staff_id)
+    def require(self, staff_id: str) -> Person:
+        check_id(staff_id)
         if not (rows := self._rows("SELECT id, name, role FROM staff WHERE id = ?", staff_id)):
             raise Problem(f"Nobody has the id {staff_id}. `uth staff list` shows them all.")
         return _person(*rows[0])
 
     def _as_listed(self) -> list[StaffMember]:
-        rows = self._rows("SELECT id, name, role, pin_hash, active FROM staff ORDER BY id")
-        return [StaffMember(person=_person(*row[:3]), pin_hash=row[3], active=bool(row[4])) for row in rows]
+        return [
+            StaffMember(person=_person(*person), pin_hash=pin_hash, active=bool(active), works_once=bool(works_once))
+            for *person, pin_hash, active, works_once in self._rows(f"SELECT {_LISTED} FROM staff ORDER BY id")
+        ]
 
     def _change(self, person: Person, what: str, assignment: str, value: object) -> None:
         with self._editing(f"{person} {what}.") as db:
@@ -257,14 +284,14 @@ def _person(staff_id: str, name: str, role: str) -> Person:
         raise damaged() from None
 
 
-def _check_id(staff_id: str) -> None:
+def check_id(staff_id: str) -> None:
     if not _IS_ID.fullmatch(staff_id):
         raise Problem("A staff id is 1 to 12 digits, so that it can be keyed at the table.")
 
 
 def _hash_pin(pin: str) -> str:
     if not re.fullmatch(r"[0-9A-Za-z]{4,64}", pin):
-        raise Problem("A PIN is 4 to 64 digits. One that a badge types may have letters too.")
+        raise Refused(Refusal.NOT_A_PIN())
     return _HASHER.hash(pin)
 
 

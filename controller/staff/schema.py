@@ -41,6 +41,8 @@ _FORMAT_3 = """
     );
     INSERT INTO wrong_pins SELECT id, 'machine', failures, failed_at FROM staff WHERE failures > 0;
     INSERT INTO wrong_pins SELECT id, 'console', failures, failed_at FROM staff WHERE failures > 0;
+    ALTER TABLE staff ADD COLUMN works_once INTEGER NOT NULL DEFAULT 0;
+    CREATE TABLE proposals (name TEXT PRIMARY KEY, body TEXT NOT NULL);
     ALTER TABLE staff DROP COLUMN failures;
     ALTER TABLE staff DROP COLUMN failed_at
 """

@@ -200,10 +200,17 @@ class Daemon:
                 jackpot_client.answered(batch, await self._call_the_ledger(batch))
             self.wake()
             if (board := jackpot_client.board if jackpot_client.is_current else None) != self.boards.latest:
+                self._ask_for_rules_if_due(board)
                 self.boards.publish(board)
             if not (self.screens.closed or jackpot_client.has_more):
                 pace = METER_SECONDS if self.settings.file.link else LONE_METER_SECONDS
                 await wait_for(self._post, SUSPENDED_SECONDS if jackpot_client.is_suspended else pace)
+
+    def _ask_for_rules_if_due(self, board: MeterBoard | None) -> None:
+        """A lone table calls its pit only when it has cause, and a command beside it may have approved rules."""
+        before = self.boards.latest
+        if board and not self.settings.file.link and board.generation != (before and before.generation):
+            self.pit_uplink.call_in()
 
     async def _call_the_ledger(self, batch: Batch) -> Reply | Unreachable:
         """A call can outlast its timeouts, as in looking up a name. The link then counts as down until it ends."""

@@ -8,7 +8,6 @@ import structlog
 from controller.clock import Clock
 from controller.game.events import Entry, Event, Stamp, Started
 from controller.game.refusal import Refused
-from controller.game.round.setup import Setup
 from controller.game.state import State
 from controller.game.step import step
 from controller.game.terms import Person
@@ -17,6 +16,7 @@ from controller.house.fingerprints import rules_fingerprint, software_fingerprin
 from controller.journal.schema import ClosedRound
 from controller.journal.writer import Journal
 from controller.storage.database import Damaged, StoreFailure
+from controller.table.settings import Settings
 from controller.table.watch import EARLIEST_PLAUSIBLE, deck_suspicions, earliest_time
 
 log = structlog.get_logger()
@@ -26,14 +26,15 @@ class EventRecorder:
     """`state` runs ahead of the disk only inside `commit`, and falls back if that fails.
 
     It has `failed` while it cannot store. With `damage`, it stays so, and writes nothing more. The journal's copy of
-    the server's `rule_set` outranks the rules in `setup`.
+    an approved rule set outranks the rules of the `settings`.
     """
 
-    def __init__(self, journal: Journal, setup: Setup, rule_set: str | None, clock: Clock) -> None:
-        self.journal, self._setup, self._rule_set, self._clock = journal, setup, rule_set, clock
+    def __init__(self, journal: Journal, settings: Settings, clock: Clock) -> None:
+        self.journal, self._setup, self._rule_set, self._clock = journal, settings.setup, settings.rule_set, clock
+        self._lone_rules = settings.lone_rules
         self.failed = False
         self.damage: str | None = None
-        self.state = State.new(setup)
+        self.state = State.new(self._setup)
         self.earliest_time = EARLIEST_PLAUSIBLE
         self._tick_at_boot = -clock.monotonic()
         self._lines: list[dict[str, object]] = []
@@ -56,7 +57,7 @@ class EventRecorder:
             stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
             self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
 
-        kept = self.state.kept_rules(self._rule_set, self._setup.rules)
+        kept = self.state.kept_rules(self._rule_set, self._setup.rules, self._lone_rules)
         setup = self._setup.model_copy(update={"rules": kept}) if kept else self._setup
 
         def announce() -> None:
@@ -72,6 +73,7 @@ class EventRecorder:
                     software_fingerprint=software_fingerprint(),
                     rules_fingerprint=rules_fingerprint(setup.rules),
                     rules_approved_at=self.state.rules_approved_at if kept else None,
+                    lone_rules=self._lone_rules,
                 )
             )
             self.write(first)

@@ -14,10 +14,12 @@ from controller.house import code_file
 from controller.house.certificates import Certificate, served_by
 from controller.house.currency import DOLLARS, Currency
 from controller.house.display import DisplaySection
-from controller.house.rule_file import load_rules
+from controller.house.fingerprints import rules_fingerprint
+from controller.house.rule_file import HouseMoney, load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, Web
 from controller.house.tax import Tax, check_tax, tax_in_force
 from controller.house.toml_file import read_toml
+from controller.house.written_money import settings_in_minor_units
 from controller.jackpot.pools import Pools, pools_for
 from controller.jackpot.settings import LedgerSettings
 from controller.language import Language
@@ -115,8 +117,13 @@ class Settings:
 
     @property
     def rule_set(self) -> str | None:
-        """The server's, which takes the place of `rules` once the dealer has confirmed it."""
-        return self.file.link.rules if self.file.link else None
+        """The approved set that takes the place of `rules`, once the dealer has confirmed it."""
+        return self.file.link.rules if self.file.link else self.rules.name
+
+    @property
+    def lone_rules(self) -> str | None:
+        """The fingerprint of a lone table's rules. A change of it ends whatever was approved before."""
+        return None if self.file.link else rules_fingerprint(self.rules)
 
     @property
     def certificates(self) -> list[Certificate]:
@@ -156,6 +163,7 @@ class Settings:
             tax=tax_in_force(file.tax, file.currency),
             two_to_lower=file.pit.two_to_lower,
             calendar=file.pit,
+            lone_rules=self.lone_rules,
         )
 
     @property
@@ -185,7 +193,7 @@ class Settings:
 
 def load_table_file(path: Path) -> TableFile:
     """The table file alone, without the files that it names."""
-    return checked(TableFile, _read(path), path)
+    return checked(TableFile, settings_in_minor_units(_read(path), path), path)
 
 
 def load_settings(path: Path) -> Settings:
@@ -200,11 +208,11 @@ def _read(path: Path) -> dict[str, Any]:
 
 def settings_from(content: object, path: Path | None = None) -> Settings:
     """Rules, codes and data are found relative to the table file, if there is one."""
-    file, folder = checked(TableFile, content, path), path.parent if path else Path()
+    file, folder = checked(TableFile, settings_in_minor_units(content, path), path), path.parent if path else Path()
     if isinstance(file.reader, CodeReader):
         codes = code_file.read_codes(code_file.find(file.reader.codes, folder))
         file = file.model_copy(update={"reader": file.reader.knowing(codes)})
-    rules = load_rules(file.table.rules, path)
+    rules = load_rules(file.table.rules, path, HouseMoney(file.currency, file.table.mode == "live"))
     for name, board in file.inputs.items():
         if stray := [spot for spot in spots_on(board) if spot.wager not in rules.wagers]:
             key = f"{f'{path}: ' if path else ''}inputs.{name}.seats.{stray[0].seat}.{stray[0].wager}"

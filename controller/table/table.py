@@ -42,7 +42,7 @@ class Table:
     def __init__(self, settings: Settings, journal: Journal, clock: Clock, may_deal: Callable[[Person], bool]) -> None:
         self._file, self._clock, self._may_deal, self._language = settings.file, clock, may_deal, settings.language
         self._line, self._money = Line(), settings.file.currency.for_pages
-        self._recorder = EventRecorder(journal, settings.setup, settings.rule_set, clock)
+        self._recorder = EventRecorder(journal, settings, clock)
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
         self._refusal: ButtonRefusal | None = None

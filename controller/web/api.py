@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Request, Response
@@ -22,6 +23,7 @@ from controller.staff.lockouts import KeyedAt
 from controller.staff.roster import BadCredentials
 from controller.table import requests
 from controller.table.daemon import Daemon
+from controller.table.pins import choose_pin
 from controller.validation import Model
 from controller.web.errors import BadRequest, NotSignedIn, body_of
 from controller.web.pin_checks import PinChecks
@@ -36,6 +38,10 @@ class Credentials(Model):
 class Session(Model):
     token: str
     person: Person
+
+
+class NewPin(Credentials):
+    new_pin: Annotated[str, Field(max_length=64, repr=False)]
 
 
 class CommandRequest(Model):
@@ -76,6 +82,7 @@ class Api:
         self.router.get("/kiosk")(self.kiosk)
         self.router.post("/session")(self.sign_in)
         self.router.get("/session")(self.whoami)
+        self.router.post("/pin")(self.choose_pin)
         self.router.post("/commands")(self.command)
         self.router.get("/rounds/{number}")(self.closed_round)
 
@@ -100,6 +107,11 @@ class Api:
         person = await self._pins.for_a_sign_in(credentials.id, credentials.pin)
         token = await asyncio.to_thread(self._daemon.roster.start_session, person)
         return as_json(Session(token=token, person=person))
+
+    async def choose_pin(self, request: Request) -> Response:
+        asked = await body_of(request, NewPin)
+        await self._pins.in_line(partial(choose_pin, self._daemon, asked.id, asked.pin, asked.new_pin))
+        return as_json({})
 
     async def whoami(self, request: Request) -> Response:
         return as_json(await self._signed_in(request))

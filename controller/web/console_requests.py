@@ -6,10 +6,14 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool, StringConstraints
 
 from controller.game.money import MAX_AWARD, Stake
+from controller.game.rules import Limits
 from controller.game.terms import Seat, WagerName
+from controller.pit.house_rules import RulesDraft
+from controller.pit.pools import PoolOrder
 from controller.pit.reports.sheet import SheetName
 from controller.protocol.jackpot import Count
 from controller.protocol.pit import Amendment, Verification
+from controller.staff.orders import Change
 from controller.validation import PRINTABLE, Label, Model, Remark
 
 
@@ -132,3 +136,43 @@ class SigningOff(Signed):
     day: date
     fingerprint: Label
     reason: Remark
+
+
+class Ordering(Signed):
+    reason: Remark
+
+
+class ChangingStaff(Ordering):
+    change: Change
+
+
+class Answering(Ordering):
+    """`proposal` names what waits for a second signature."""
+
+    proposal: Annotated[str, Field(max_length=60)]
+
+
+class ChangingAPool(Ordering):
+    change: PoolOrder
+
+
+class ApprovingRules(Ordering):
+    rules: RulesDraft
+    despite_warnings: StrictBool = False
+    change_jackpot: StrictBool = False
+
+
+class WithdrawingRules(Ordering):
+    name: Label
+
+
+class PostingLimits(Ordering):
+    """With no `table`, to all."""
+
+    table: Label | None = None
+    limits: Limits
+
+
+class Days(Model):
+    day: date
+    until: date | None = None

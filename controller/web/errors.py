@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI, Request
 from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
+from pydantic_core import from_json, to_jsonable_python
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.responses import JSONResponse
@@ -11,10 +11,10 @@ from controller.game.refusal import NeedsApproval, NotPermitted, Refused
 from controller.language import ENGLISH, Language, speaking
 from controller.problem import Problem
 from controller.protocol.jackpot import UnknownKey
-from controller.staff.roster import BadCredentials
+from controller.staff.roster import BadCredentials, MustChooseAPin
 from controller.storage.database import StoreFailure
 from controller.table.requests import Stale
-from controller.validation import ModelT, explain
+from controller.validation import ModelT, explain, explain_a_form
 
 
 class BadRequest(Problem):
@@ -28,6 +28,7 @@ class NotSignedIn(Refused):
 _ANSWERS: dict[type[Problem], tuple[int, str]] = {
     BadRequest: (422, "bad_request"),
     NotSignedIn: (401, "sign_in"),
+    MustChooseAPin: (403, "choose_a_pin"),
     BadCredentials: (403, "bad_credentials"),
     NeedsApproval: (403, "needs_approval"),
     NotPermitted: (403, "not_permitted"),
@@ -40,10 +41,12 @@ _ANSWERS: dict[type[Problem], tuple[int, str]] = {
 
 
 async def body_of(request: Request, model: type[ModelT]) -> ModelT:
+    body = await request.body()
     try:
-        return model.model_validate_json(await request.body())
+        return model.model_validate_json(body)
     except ValidationError as error:
-        raise BadRequest(" ".join(explain(error, echo=False))) from None
+        is_json = error.errors()[0]["type"] != "json_invalid"
+        raise BadRequest(explain_a_form(error, from_json(body) if is_json else None)) from None
 
 
 def query_of(request: Request, model: type[ModelT]) -> ModelT:

@@ -14,16 +14,19 @@ from starlette.responses import JSONResponse, RedirectResponse
 from controller.pit.archive import keep_calendar
 from controller.pit.pit import Host, Pit
 from controller.pit.schema import ARCHIVE
-from controller.protocol import EXCHANGE, ROUND_HASHES, SCHEMA, STREAM, UPDATES
-from controller.protocol.jackpot import Batch, MeterBoard, Reply
-from controller.protocol.pit import PitReply, PitUpdate, RoundHashes, RoundHashQuery
+from controller.protocol import EXCHANGE, PINS, ROUND_HASHES, SCHEMA, STREAM, UPDATES
+from controller.protocol.jackpot import Batch, MeterBoard, Reply, StaffList
+from controller.protocol.pit import PinChange, PitReply, PitUpdate, RoundHashes, RoundHashQuery
 from controller.server.jackpot_server import JackpotServer
 from controller.server.pit_endpoint import PitEndpoint
 from controller.server.settings import ServerSettings
+from controller.staff.lockouts import KeyedAt
 from controller.storage.disk import sole_writer
 from controller.validation import Model
 from controller.web.api import as_json
 from controller.web.console import Console
+from controller.web.console_access import ConsoleAccess
+from controller.web.console_house import HouseRoutes
 from controller.web.event_feed import event_feed
 from controller.web.monitoring import server_monitoring
 from controller.web.server import base_app, fronts_for, serving
@@ -53,7 +56,7 @@ _EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": MeterBoard, "content"
 
 
 # FastAPI warns of a body whose schema is built late.
-for _body in (Batch, PitUpdate, RoundHashQuery):
+for _body in (Batch, PitUpdate, RoundHashQuery, PinChange):
     _body.model_config["defer_build"] = False
     _body.model_rebuild()
 
@@ -78,6 +81,13 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
         """A page of the hashes that this table has lodged."""
         epoch = service.controller.epoch_of(query.table, key.credentials if key else "")
         return as_json(endpoint.hashes_after(query.after, query.table, epoch))
+
+    @app.post(PINS, response_model=StaffList, responses=_ERRORS)
+    def pin(change: PinChange, key: _Key) -> Response:
+        """Change someone's PIN, given their present one. The answer is the whole staff list."""
+        service.controller.epoch_of(change.table, key.credentials if key else "")
+        service.roster.choose_pin(change.id, change.pin, change.new_pin, KeyedAt.MACHINE)
+        return as_json(service.roster.for_tables())
 
     @app.get(STREAM, responses=_EVENTS)
     async def board() -> Response:
@@ -105,8 +115,9 @@ async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotS
     with sole_writer(site.folder) if site.folder else nullcontext(), closing(settings.database(ARCHIVE)) as archive:
         service, pit = JackpotServer(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
         keep_calendar(archive, file.pit)
-        console = Console(pit, archive, service.roster, lambda: Host(service.checkup.latest, server=service.upkeep))
-        for_the_pit = [server_monitoring(service, pit), console.router]
+        access = ConsoleAccess(archive, service.roster)
+        console = Console(pit, access, lambda: Host(service.checkup.latest, server=service.upkeep))
+        for_the_pit = [server_monitoring(service, pit), console.router, HouseRoutes(pit, access, settings.rules).router]
         for_the_pit.append(event_feed(pit, service.roster, lambda: service.boards.closed))
         fronts = fronts_for(
             _link_app(service, PitEndpoint(archive)), for_the_pit, file, settings.folder, service.boards

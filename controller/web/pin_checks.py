@@ -2,6 +2,7 @@
 
 import asyncio
 import ctypes
+from collections.abc import Callable
 
 from controller.game.terms import Person
 from controller.staff.lockouts import KeyedAt
@@ -26,6 +27,11 @@ class PinChecks:
     async def for_a_sign_in(self, staff_id: str, pin: str) -> Person:
         async with self._sign_ins:
             return await asyncio.to_thread(self._roster.authenticate, staff_id, pin, self._sign_in_at)
+
+    async def in_line(self, change_a_pin: Callable[[], None]) -> None:
+        """Anyone can try that too."""
+        async with self._sign_ins:
+            await asyncio.to_thread(change_a_pin)
 
     async def for_an_approval(self, staff_id: str, pin: str) -> Person:
         async with self._approvals:

@@ -26,13 +26,15 @@ from controller.house.sections import ConsoleWeb, Web
 from controller.pit.pit import Host, Pit
 from controller.problem import Problem
 from controller.protocol.jackpot import MeterBoard
-from controller.server.pit_endpoint import PitEndpoint
+from controller.server.pit_endpoint import OwnPit
 from controller.server.settings import ServerFile
 from controller.storage.site import Site
 from controller.table.daemon import Daemon
 from controller.table.settings import TableFile
 from controller.web.api import Api, as_json
 from controller.web.console import Console
+from controller.web.console_access import ConsoleAccess
+from controller.web.console_house import HouseRoutes
 from controller.web.errors import answer_errors
 from controller.web.event_feed import event_feed
 from controller.web.guard import Guard
@@ -116,16 +118,11 @@ def table_fronts(daemon: Daemon) -> list[Front]:
     app.include_router(Api(daemon).router)
     app.include_router(pages(daemon))
     for_the_pit = [table_monitoring(daemon)]
-    if isinstance(daemon.pit, PitEndpoint):
+    if isinstance(daemon.pit, OwnPit):
         pit = Pit(Site(settings.data), settings.file.pit, is_lone=True, currency=settings.file.currency)
-        console = Console(
-            pit,
-            daemon.pit.database,
-            daemon.roster,
-            lambda: Host(daemon.checkup.latest, daemon.pit_uplink.status()),
-            daemon.pit_uplink.call_in,
-        )
-        for_the_pit.append(console.router)
+        access = ConsoleAccess(daemon.pit.archive.database, daemon.roster, daemon.pit_uplink.call_in)
+        console = Console(pit, access, lambda: Host(daemon.checkup.latest, daemon.pit_uplink.status()))
+        for_the_pit += [console.router, HouseRoutes(pit, access, settings.rules, daemon.pit_uplink.status).router]
         for_the_pit.append(event_feed(pit, daemon.roster, lambda: daemon.boards.closed))
     return fronts_for(app, for_the_pit, settings.file, settings.folder, daemon.boards)
 

@@ -1,8 +1,9 @@
 """Worker processes for the console's reads. A busy thread here would slow the dealer, or every wager."""
 
+import asyncio
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -12,7 +13,7 @@ from pydantic_core import to_json
 from controller.storage.database import StoreFailure
 
 IDLE_SECONDS = 300
-_AT_ONCE = 2
+_AT_ONCE, _MOST_LONG_JOBS = 2, 8
 # Below the dealing, but not the lowest: on a busy machine that gets a seventieth of a core, and a person is waiting.
 _NICENESS = 5
 
@@ -34,11 +35,54 @@ class WorkerPool:
         return await self.run(_as_json, job, *arguments)
 
 
+class LongJobs:
+    """Work of minutes, one job at a time. A page asks for its result until that is there."""
+
+    def __init__(self) -> None:
+        self._slot = CapacityLimiter(1)
+        self._tasks: dict[Hashable, asyncio.Task[Any]] = {}
+
+    def result(self, name: Hashable, job: Callable[..., ResultT], *arguments: Any) -> ResultT | None:
+        """Starts the job of that name if need be. None while it runs. Raises whatever it raised, once."""
+        if name not in self._tasks:
+            if len(self._tasks) >= _MOST_LONG_JOBS:
+                self.forget(next(iter(self._tasks)))
+            self._tasks[name] = asyncio.create_task(self._run(job, *arguments))
+        if not (task := self._tasks[name]).done():
+            return None
+        if task.exception():
+            self.forget(name)
+        result: ResultT = task.result()
+        return result
+
+    def forget(self, name: Hashable) -> None:
+        self._tasks.pop(name).cancel()
+
+    async def _run(self, job: Callable[..., ResultT], *arguments: Any) -> ResultT:
+        for _ in range(2):
+            with suppress(BrokenWorkerProcess, ProcessLookupError):
+                return await to_process.run_sync(_work_long, job, *arguments, limiter=self._slot, cancellable=True)
+        raise StoreFailure("That could not be worked out. Try again.")
+
+
 def _work(job: Callable[..., ResultT], *arguments: Any) -> ResultT:
     signal.alarm(IDLE_SECONDS)  # It ends this process, so a console that nobody uses costs no memory.
+    _lower_the_priority()
+    return job(*arguments)
+
+
+def _work_long(job: Callable[..., ResultT], *arguments: Any) -> ResultT:
+    signal.alarm(0)
+    _lower_the_priority()
+    try:
+        return job(*arguments)
+    finally:
+        signal.alarm(IDLE_SECONDS)
+
+
+def _lower_the_priority() -> None:
     with suppress(OSError):
         os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
-    return job(*arguments)
 
 
 def _as_json(job: Callable[..., object], *arguments: Any) -> bytes:

@@ -9,9 +9,10 @@ import pytest
 from controller.game import events
 from controller.problem import Problem
 from controller.staff.roster import Roster
+from controller.staff.schema import STAFF
 from controller.table.requests import Stale
 from hil.soak.session import soak
-from hil.staff import DEALER, SUPERVISOR, hire_demo_staff
+from hil.staff import DEALER, SUPERVISOR, demo_staff, hire_demo_staff
 from tests.books.support import FULL_HOUSE, MEGA, QUADS, call, close, deal, show
 from tests.jackpot.links import Caller, Ledger
 from tests.pit.support import Console
@@ -126,17 +127,19 @@ def test_a_message_that_cannot_be_booked_is_refused_with_an_alert_and_the_rest_g
     caller.tell("refund", 10, amount=500)
 
 
-@pytest.mark.parametrize("amount", ["50.00", "50.", "5,000", "5_000", "5e3", "$50"])
-def test_an_amount_that_could_be_misread_is_refused_by_every_command(tmp_path, amount):
+@pytest.mark.parametrize("amount", ["5,000", "50.", "5_000", "5e3", "$50"])
+def test_an_amount_that_could_be_misread_is_refused_by_every_command(table, amount):
+    (table.rig.data / STAFF.filename).write_bytes(demo_staff())
     commands = [
-        ["jackpot", "adjust", "mega", "--amount", amount, "--data", tmp_path, *SIGNED],
-        ["jackpot", "confirm", 1, "--paid", amount, "--data", tmp_path, *SIGNED],
+        ["jackpot", "adjust", "mega", "--amount", amount, "--data", table.rig.data, *SIGNED],
+        ["jackpot", "confirm", 1, "--paid", amount, "--data", table.rig.data, *SIGNED],
+        ["jackpot", "set", "mega", "--seed", amount, "--data", table.rig.data, *SIGNED],
         ["odds", "--mega", amount],
         *(["settle", *HAND, flag, amount] for flag in ("--ante", "--play")),
     ]
-    for command in commands if amount == "50.00" else commands[:1]:
-        done = uth(*command)
-        assert (bool(done.returncode), "minor units" in done.stderr) == (True, True), command
+    for command in commands if amount == "5,000" else commands[:1]:
+        done = uth(*command, stdin="2121")
+        assert (done.returncode, f"'{amount}'" in done.stderr) == (1, True), command
 
 
 def test_each_order_says_in_money_what_it_did(table):
@@ -148,7 +151,7 @@ def test_each_order_says_in_money_what_it_did(table):
 
     assert order("adjust", "mega", "--amount", 5000) == "Mega adjusted by $50.00, from $50,000.00 to $50,050.00."
     assert order("set", "minor", "--seed", 200_000) == "Minor: seed from $1,500.00 to $2,000.00."
-    assert "not a whole number" in order("set", "minor", "--seed", "1500.00")
+    assert order("set", "minor", "--seed", "2,500.00") == "Minor: seed from $2,000.00 to $2,500.00."
 
 
 def test_cards_after_a_doubled_misread_are_not_trusted_when_the_last_record_is_damaged(table):

@@ -34,7 +34,7 @@ def test_a_house_changes_a_few_lines_of_a_shipped_file(tmp_path):
     ("line", "message"),
     [
         ("capp = 5", "capp: unknown key. Did you mean cap?"),
-        ("cap = 50.00", "cap: 50.0 is not a whole number. Write digits only"),
+        ("cap = 50.00", "cap: 50.0 has no quotes"),
         ('fold = "never"', "fold: 'never' is not allowed. It must be 'any_street' or 'river_only'."),
         ('trips.flush = "lots"', "trips.flush: 'lots' is not odds. Write them as"),
         ("trips.flsh = 7", "trips.flsh: 'flsh' is not allowed. It must be 'high_card'"),

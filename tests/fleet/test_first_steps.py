@@ -45,7 +45,7 @@ def test_a_command_takes_the_file_that_it_can_and_names_the_one_that_it_needs(se
     assert "Demo dealer" in uth("staff", "list", "--config", table.rig.config).stdout
     assert "The chain is whole" in uth("verify", "--config", table.rig.config).stdout
     assert uth("verify", "--data", server.settings.site.folder).returncode == 0
-    assert "needs the jackpot server's" in uth("rules", "list", "--config", table.rig.config).stderr
+    assert "No rule set is approved" in uth("rules", "list", "--config", table.rig.config).stdout
     assert "for `uth jackpot serve`" in uth("run", "--config", server.config).stderr
 
 

@@ -46,7 +46,7 @@ def test_a_table_changes_between_rounds_once_its_dealer_confirms_and_keeps_its_c
     assert full_house_pays(table) == "8:1"
     confirm_felt(table)
     assert (full_house_pays(table), hears(table)) == ("7:1", None)
-    assert "the server's rules" in uth("verify", "--data", table.rig.data).stdout
+    assert "the approved rules" in uth("verify", "--data", table.rig.data).stdout
     server.kill()
     table.rig.restart()
     assert (full_house_pays(table), table.history[-1].rules) == ("7:1", "main")

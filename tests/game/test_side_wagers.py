@@ -152,6 +152,7 @@ def test_only_the_published_shapes_and_the_stored_formats_name_a_side_wager_or_a
     naming = {str(path.relative_to(ROOT)) for path in code if re.search(r"(?i)trips\b|\bmega\b", path.read_text())}
     assert naming == {
         *(f"controller/game/{name}.py" for name in ("rules/__init__", "rules/jackpot", "shapes")),  # Keys.
+        "controller/web/static/pit/rule_fields.js",  # The same keys.
         *(f"controller/cli/{name}.py" for name in ("odds", "settle")),  # Flags.
         *(f"controller/odds/{name}.py" for name in ("figures", "sheet")),  # The key `trips_edge`.
         *(f"controller/{name}.py" for name in ("pit/schema", "pit/reports/play", "server/pit_endpoint")),  # A column.

@@ -54,7 +54,7 @@ def test_a_tables_meter_and_sign_go_stale_with_its_controller(run_table, page, s
         table = run_table(sign={"port": str(sign.path)})
         page.goto(f"{table.rig.address}/meter")
         expect(page.locator("#pool-minor output")).to_have_text("$1,500.00")
-        eventually(lambda: sign.pages[-1] == "SIMULATED MINOR $1,000.00")
+        eventually(lambda: sign.pages[-1] == "SIMULATED MINOR $1,500.00")
         table.rig.set_working("jackpot", False)
         expect(page.get_by_text("NOT CURRENT")).to_be_visible()
         eventually(lambda: sign.pages == list(STALE))

@@ -50,7 +50,7 @@ def test_a_backup_made_while_dealing_restores_to_a_table_that_deals(run_table, t
 
 
 def test_wagers_made_between_the_two_copies_reach_the_restored_ledger(table, tmp_path, monkeypatch):
-    copy = backup._copy
+    copy = backup.copy_store
 
     def deal_after_the_ledger(store, *folders):
         copy(store, *folders)
@@ -62,7 +62,7 @@ def test_wagers_made_between_the_two_copies_reach_the_restored_ledger(table, tmp
             table.next()
 
     with monkeypatch.context() as patch:
-        patch.setattr(backup, "_copy", deal_after_the_ledger)
+        patch.setattr(backup, "copy_store", deal_after_the_ledger)
         made = backup.back_up(table.rig.data, tmp_path / "backups", keep=1)
     restoring.restore(made, tmp_path / "spare", replace=False)
     spare = virtual_table(tmp_path / "spare")

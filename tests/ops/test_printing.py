@@ -93,5 +93,5 @@ def test_a_queue_with_a_driver_fits_each_line_on_the_roll(printer, slip, tmp_pat
     (tmp_path / "roll.ppd").write_text(A_ROLL_OF_72_MM)
     pdf = printer([slip], "-P", tmp_path / "roll.ppd")
     paper = subprocess.run(["pdftotext", "-layout", "-", "-"], input=pdf, capture_output=True).stdout.decode()
-    # The font hides which characters they are, but the line to sign on ends in the last column.
-    assert len(re.findall(r"(\S)\1{30}\n", paper)) == 2
+    # The font hides which characters they are, but two rules and two lines to sign on end in the last column.
+    assert len(re.findall(r"(\S)\1{30}\n", paper)) == 4

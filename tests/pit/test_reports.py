@@ -97,7 +97,7 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         console.pit = replace(console.pit, calendar=Calendar(**UTC_DAYS))
         days = [reports.report(console.hear(), tomorrow.date() - timedelta(days=back), None) for back in (3, 2, 1, 0)]
         assert [found.number for found in console.find(seat=2, hand="royal_flush", cards="As", table="A")] == [1]
-        assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 500_050
+        assert console.recall(1).versions[0].boxes[0].wagers[-1].net == 500_050 - 500
         assert console.now().items == []
     readings = [sheet(day, "meters") for day in days]
     for day, next_day in pairwise(readings):
@@ -149,7 +149,7 @@ def test_exceptions_are_counted_against_the_dealer_of_the_round(open_table):
     table.approve(events.KeyStakes(seat=1, ante=500))
     table.next()
     report = reports.report(Console(table).hear(), FIRST_DAY, "day")
-    assert [list(row.values()) for row in sheet(report, "dealers")] == [
+    assert [list(row.values())[:-1] for row in sheet(report, "dealers")] == [
         ["Demo dealer (11)", 1, 0, 2, 0, 1, 1, 400],
         ["Demo relief (12)", 2, 1, 0, 1, 0, 0, 100],
     ]
@@ -256,3 +256,14 @@ def test_a_house_with_decimal_commas_downloads_a_csv_that_sums(run_table, page):
             page.locator(".of-stakes").get_by_role("button", name="CSV").click()
         sheets.append(download.value.path().read_text("utf-8-sig").splitlines()[1])
     assert [sheet[:11] for sheet in sheets] == ["Demo;1;5,00", "Demo,1,5.00"]
+
+
+def test_each_dealer_has_their_rounds_an_hour(open_table):
+    table = open_table(pit=UTC_DAYS)
+    for _ in range(3):
+        table.start(1)
+        table.rig.pass_time(90)
+        table.finish()
+    report = Console(table).report()
+    (dealer,), (play,) = sheet(report, "dealers"), sheet(report, "play")
+    assert dealer["Rounds an hour"] == play["Rounds an hour"] == pytest.approx(40, abs=1)

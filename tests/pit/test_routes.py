@@ -26,10 +26,10 @@ from tests.jackpot.links import link_section, staffed
 from tests.pit.support import console_headers
 from tests.support import eventually, refused
 
-ANYONE = {("GET", "/pit"), ("POST", "/pit/api/session")}
+ANYONE = {("GET", "/pit"), ("POST", "/pit/api/session"), ("POST", "/pit/api/pin")}
 SIGNED_IN = {("GET", f"/pit/api/{name}") for name in ("session", "now", "fleet")} | {("POST", "/pit/api/sign_out")}
 READS = {("GET", f"/pit/api/{name}") for name in ("dealers", "rounds", "round", "slip", "report", "csv")}
-ROUTES = [(method, route.path) for route in Console(None, None, None, None).router.routes for method in route.methods]
+ROUTES = [(method, route.path) for route in Console(None, None, None).router.routes for method in route.methods]
 
 
 @pytest.fixture(params=["lone", "linked"])

@@ -201,12 +201,14 @@ GET_ROUTES = [
 
 
 PIT_ROUTES = ["session", "now", "fleet", "dealers", "rounds", "round?id=1", "round?id=2", "slip?id=4", "order?id=1"]
+PIT_ROUTES += ["staff", "pools", "rules", "records"]
 # The gaming day began twelve hours ago, so that it does not change between the two tables that are compared.
 DAY_BEGAN = datetime.now(UTC) - timedelta(hours=12)
 PIT_ROUTES += [f"{export}?day={DAY_BEGAN:%Y-%m-%d}" for export in ("report", "csv")]
 PIT_ACTIONS = ["sign_out", "acknowledge", "verify", "amend", "pay", "confirm", "write_off"]
 PIT_ACTIONS += ["preview", "countersign", "withdraw", "recover", "moved", "print_slip", "count", "sign_off"]
-PIT_ACTIONS += ["stakes", "reverse"]
+PIT_ACTIONS += ["stakes", "reverse", "change_staff", "try_pool", "change_pool", "review_rules", "approve_rules"]
+PIT_ACTIONS += ["withdraw_rules", "post_limits", "sign", "drop"]
 
 # These go by the clock or the disk. The fleet's counts are sampled now and then; `/metrics` has them exactly.
 CLOCKED_ON_THE_CONSOLE = re.compile(
@@ -310,6 +312,8 @@ def test_that_covers_every_route(table):
         "/api/commands",
         "/api/heartbeat",
         "/api/kiosk",
+        "/api/pin",
+        "/pit/api/pin",
         "/feed/v1/events",
         "/feed/v1/stream",
     }

@@ -44,10 +44,10 @@ def test_a_shift_from_the_keypad_alone(run_table, page):
     for prompt in ("Turn the flop", "Turn and river", "1 card to key in"):
         display.keys("E")
         display.says(prompt)
-    display.keys("1")
+    display.answer("1")
     display.asks("Key the cards")
     display.keys("302E")
-    display.approve("check these cards against the felt")
+    display.approve("check every card against the felt")
     expect(display.seat(2)).to_contain_text("BlindPAY 3:2$7.57")
     table.clear()
     display.keys("E")
@@ -65,7 +65,7 @@ def test_the_busiest_showdown_fits_the_screen(dealing):
     busiest_showdown(table)
     table.approve(events.KeyCards(board="?? ?? ?? ?? 6h"))
     for seat in range(1, 8):
-        table.do(events.KeyStakes(seat=seat, ante=12_550, play=50_200, trips=10_000))
+        table.approve(events.KeyStakes(seat=seat, ante=12_550, play=50_200, trips=10_000))
         expect(display.seat(seat)).to_contain_text("Outside the limits")
         display.says("Do not clear the cards")
     expect(display.seat(1)).to_contain_text("62,750")

@@ -11,7 +11,10 @@ from playwright.sync_api import expect
 from controller.game import events
 from controller.house.display import CATALOGUES
 from controller.house.rule_file import load_rules
-from hil.staff import DEALER, SECOND_SUPERVISOR
+from controller.pit import payouts
+from hil.staff import SECOND_SUPERVISOR, SUPERVISOR
+from tests.books.support import MEGA, show
+from tests.pit.support import Console
 from tests.support import ROOT
 from tests.web.support import CLIPPED, busiest_showdown
 
@@ -68,6 +71,7 @@ def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
 
     look("0", "04", "9", "1", "15", "18")
     table.deal("Ad")
+    table.rig.wait(lambda view: view.prompt.hold)
     look()
     table.do(events.DropCards())
     busiest_showdown(table)
@@ -161,16 +165,13 @@ def test_the_meter_page_posts_what_the_display_handed_over(run_table, page):
 
 
 @pytest.mark.slow
-def test_a_fault_s_notice_and_the_player_s_slip_are_in_french(dealing, page):
+def test_a_fault_s_notice_and_the_player_s_slip_are_in_french(dealing, page, open_table):
     table, _ = dealing(**FRENCH)
     table.rig.set_working("lamps", False)
     expect(page.locator(".notices")).to_contain_text("Débranché")
     is_all_french_and_whole(page, {"lamps"})
-    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Ks"})
-    table.go_to("showdown")
+    show(table := open_table(**FRENCH), MEGA)
     table.verify()
-    (slip,) = table.rig.http.post(
-        "/api/commands", headers=table.rig.authorization(DEALER), json={"command": {"type": "print_slips"}}
-    ).json()["slips"]
+    slip = payouts.print_slip((console := Console(table)).pit, console.items("hit")[0].hit.id, SUPERVISOR)
     french = words_of(" ".join(text for message in catalogue("fr") for text in texts(message.string)))
-    assert words_of(slip) - french - NAMES == set()
+    assert words_of(re.sub("[0-9a-f]{16}", "", slip)) - french - NAMES == set()

@@ -13,6 +13,7 @@ from tests.support import ROOT, eventually
 
 KEYS = [*"1234567890", "Enter", "Multiply", "Add", "Subtract", "Divide", "Decimal"]
 HABITS = [["Enter"], ["1"], ["2"], [*"11"], [*"22"], [*"1412", "Enter"], [*"2421", "Enter", "Enter"], [*"1511"]]
+HABITS += [["Decimal", "Decimal", digit] for digit in "1122"]
 GLANCE_MS = 500
 
 
@@ -116,6 +117,7 @@ def test_a_keypad_that_never_goes_deaf_is_caught(watched_table, page):
     page.locator("#lost").wait_for(state="hidden")
     table.rig.draw(["Ad"])
     page.locator("#prompt .code", has_text="H1").wait_for()
-    page.keyboard.press("Numpad2")
+    for key in ("Decimal", "Decimal", "2"):
+        page.keyboard.press(f"Numpad{key}")
     found = eventually(lambda: page.clock.run_for(1) or list(unoffered(page.evaluate("window.noted"))))
     assert [why for _, why in found] == ["no key was pressed with the hold in sight"]

@@ -20,6 +20,7 @@ def started(state: State, event: events.Started, _: Stamp) -> Phrase | None:
     for round_ in filter(None, (state.round, state.set_aside)):
         round_.setup = round_.setup.model_copy(update={"decimals": event.setup.decimals})
     state.rules_approved_at, state.software, state.faults = event.rules_approved_at, event.software_fingerprint, {}
+    state.lone_rules = event.lone_rules
     devices.reader_was_not_heard(state)
     return _note_the_run(state, event)
 

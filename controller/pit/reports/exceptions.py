@@ -21,16 +21,18 @@ _IN_SPAN = "FROM exceptions JOIN rounds ON id = round_id WHERE exceptions.at >= 
 
 
 def by_dealer(sql: Sql, span: list[int]) -> Sheet:
-    dealt = dict(sql.execute("SELECT dealer, count(*) FROM rounds WHERE at >= ? AND at < ? GROUP BY 1", span))
+    query = "SELECT dealer, count(*), sum(seconds) FROM rounds WHERE at >= ? AND at < ? GROUP BY 1"
+    dealt = {dealer: (rounds, seconds) for dealer, rounds, seconds in sql.execute(query, span)}
     counts = {dealer: Counter[str]() for dealer in dealt}
     for dealer, kind, count in sql.execute(f"SELECT dealer, kind, count(*) {_IN_SPAN} GROUP BY 1, 2", span):
         counts.setdefault(dealer, Counter())[kind] = count
-    rows: list[list[Cell]] = [
-        [dealer, rounds := dealt.get(dealer, 0), *(own[kind] for kind in _HEADINGS), ratio(100 * own.total(), rounds)]
-        for dealer, own in sorted(counts.items())
-    ]
+    rows: list[list[Cell]] = []
+    for dealer, own in sorted(counts.items()):
+        rounds, seconds = dealt.get(dealer, (0, 0))
+        rates = [ratio(100 * own.total(), rounds), ratio(3600 * rounds, seconds)]
+        rows.append([dealer, rounds, *(own[kind] for kind in _HEADINGS), *rates])
     counted: dict[str, Kind] = dict.fromkeys(("Rounds", *_HEADINGS.values()), "count")
-    columns: dict[str, Kind] = {"Dealer": "text", **counted, "In 100 rounds": "decimal"}
+    columns: dict[str, Kind] = {"Dealer": "text", **counted, "In 100 rounds": "decimal", "Rounds an hour": "decimal"}
     return Sheet(SheetName.DEALERS, "Exceptions by dealer", columns, rows)
 
 

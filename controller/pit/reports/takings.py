@@ -10,12 +10,11 @@ from controller.game.money import MICRO
 from controller.game.rules.progressive import ENVY
 from controller.game.terms import spoken
 from controller.house.calendar import Period
-from controller.house.rule_file import load_rules
 from controller.jackpot.accounts import STAKES
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import as_stored
-from controller.odds.progressive import jackpot_odds
+from controller.pit.pools import Standing
 from controller.pit.reports.sheet import ALL_TABLES, Cell, Kind, Sheet, SheetName, by_name, ratio
 
 Takings = dict[str, Counter[str]]
@@ -129,9 +128,4 @@ def _rows_of(hit: Hit) -> Iterator[tuple[str, dict[str, int]]]:
 
 def _expected_hold(ledger: LedgerStore) -> float | None:
     """The house's margin, as `uth odds` gives it for the pools as they are now set."""
-    terms = ledger.head.terms
-    jackpot = terms.jackpot.model_copy(update={"stake": terms.stake or 0})
-    odds = terms.stake and jackpot_odds(
-        load_rules("standard").model_copy(update={"jackpot": jackpot}), ledger.head.pools, {}
-    )
-    return float(odds.margin) if odds else None
+    return Standing.of(ledger).figures().margin

@@ -13,7 +13,7 @@ from controller.problem import Problem
 from controller.protocol.jackpot import JackpotLink
 from controller.protocol.pit import PitLink
 from controller.server.jackpot_endpoint import EmbeddedJackpot, JackpotEndpoint
-from controller.server.pit_endpoint import PitEndpoint
+from controller.server.pit_endpoint import OwnPit, PitEndpoint
 from controller.storage.database import Damaged
 from controller.storage.site import Site
 from controller.table.link.settings import Membership
@@ -48,7 +48,8 @@ def open_pit_link(settings: Settings, journal: Journal, clock: Clock | None = No
         journal.change_identity(link=membership.model_dump_json() if membership else "")
     if file.link is None:
         keep_calendar(archive := Site(settings.data).database(ARCHIVE), file.pit)
-        return PitEndpoint(archive, clock or SystemClock())
+        ledger = JackpotEndpoint(Site(settings.data).database(LEDGER))
+        return OwnPit(PitEndpoint(archive, clock or SystemClock()), ledger)
     from controller.table.link.remote import RemotePit
 
     return RemotePit(file.link, settings.folder)

@@ -144,6 +144,8 @@ class PitUplink:
             software_fingerprint=software_fingerprint(),
             rules_fingerprint=self._rules_fingerprint,
             upkeep=self.upkeep,
+            follows=self._rule_set,
+            limits=self._table.state.setup_in_force.rules.all_limits,
         )
 
     def _win_at(self, seat: SeatView) -> str:

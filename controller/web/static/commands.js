@@ -58,7 +58,7 @@ export async function untilAccepted(question, attempt, codes = ["refused", "bad_
 
 function withCredentials(heading, attempt, beside) {
   const fields = [{ name: "id", label: t("Staff id"), kind: "number" }, { name: "pin", label: t("PIN or badge"), kind: "pin" }];
-  return untilAccepted((error) => ask({ ...heading, error }, fields, { beside }), attempt, ["bad_credentials", "not_permitted"]);
+  return untilAccepted((error) => ask({ ...heading, error }, fields, { beside }), attempt, ["bad_credentials", "not_permitted", "choose_a_pin"]);
 }
 
 async function withApproval(body, summary, { token, evidence } = {}) {
@@ -86,9 +86,35 @@ export async function send(command, seen, summary, evidence) {
   }
 }
 
+async function startSession(credentials) {
+  try {
+    return await call("/api/session", credentials);
+  } catch (refusal) {
+    if (refusal.code !== "choose_a_pin") throw refusal;
+    return call("/api/session", { ...credentials, pin: await choosePin(credentials, refusal.message) });
+  }
+}
+
+/** Answers with the new PIN. */
+function choosePin(credentials, detail) {
+  const fields = [{ name: "new_pin", label: t("New PIN"), kind: "pin" }, { name: "again", label: t("New PIN again"), kind: "pin" }];
+  interrupt();
+  return untilAccepted((error) => ask({ title: t("Choose your PIN"), detail, error }, fields), async ({ new_pin, again }) => {
+    if (new_pin !== again) throw new Refusal({ error: t("The two differ. Key it twice."), code: "refused" });
+    await call("/api/pin", { ...credentials, new_pin });
+    return new_pin;
+  });
+}
+
+export async function changePin() {
+  await withCredentials({ title: t("Change your PIN"), detail: t("Key your id and the PIN that you have now.") }, choosePin);
+  await checkSignIn();
+  return t("Your PIN is changed.");
+}
+
 export function signIn() {
   return withCredentials({ title: t("Sign in to deal") }, async (credentials) => {
-    const { token, person } = await call("/api/session", credentials);
+    const { token, person } = await startSession(credentials);
     await withApproval({ command: { type: "take_table" } }, t("{name} takes over during a round", { name: person.name }), { token });
     [session.token, signedInAs] = [token, person.id];
   });
@@ -107,6 +133,6 @@ export async function asTechnician(command) {
   } catch (refusal) {
     if (!["sign_in", "not_permitted"].includes(refusal.code)) throw refusal;
     const heading = { title: t("Service mode"), detail: t("For a technician or a supervisor. The table closes while it lasts.") };
-    await withCredentials(heading, async (credentials) => attempt((await call("/api/session", credentials)).token));
+    await withCredentials(heading, async (credentials) => attempt((await startSession(credentials)).token));
   }
 }

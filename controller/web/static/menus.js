@@ -1,5 +1,5 @@
 /** The menus. Their entries are the moves that the daemon says are legal now. */
-import { send } from "./commands.js";
+import { changePin, send } from "./commands.js";
 import { capital, el } from "./dom.js";
 import { showClosedRound } from "./closed_round.js";
 import { perform } from "./forms.js";
@@ -51,6 +51,7 @@ export function tableMenu(view) {
   return offer({ title: t("Table {table}", { table: view.table }), detail: t("{rules} rules", { rules: capital(view.rules) }) }, [
     ...actionsOn("table", view).map((action) => entry(action, view)),
     entry(relief, view),
+    { key: 0, label: t("Change my PIN"), value: changePin },
   ]);
 }
 

@@ -43,23 +43,22 @@ class House:
 
     def change_a_pool(self) -> None:
         random = self._random
-        with suppress(Problem), payouts.signed(self._server.pit, SUPERVISOR, "The house's wish") as admin:
-            name, meter = random.choice(list(admin.ledger.meters.items()))
-            event, seed = admin.ledger.next_pool_event_id(), admin.ledger.head.pools[name].seed
-            changes: dict[str, Any] = random.choice(
-                [
-                    {},
-                    {},
-                    {"cap": max(meter, seed) + random.choice([70, 5000])},
-                    {"contribution": f"{random.randint(1, 19)}.0033%"},
-                ]
-            )
-            if changes:
-                admin.set_pool(name, changes)
-                self._note(admin, event, lambda pools: pools.set_pool(name, changes), "caps and rates set")
-            else:
-                admin.adjust(name, amount := random.randint(-meter // 2, 3 * seed))
-                self._note(admin, event, lambda pools: pools.adjust(name, amount), "meters adjusted")
+        with suppress(Problem):
+            with reading_ledger(self._server.settings.site) as ledger:
+                name, meter = random.choice(list(ledger.meters.items()))
+                seed = ledger.head.pools[name].seed
+            cap, rate = max(meter, seed) + random.choice([70, 5000]), f"{random.randint(1, 19)}.0033%"
+            changes: dict[str, Any] = random.choice([{}, {}, {"cap": cap}, {"contribution": rate}])
+            amount = random.randint(-meter // 2, 3 * seed)
+            for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+                with payouts.signed(self._server.pit, supervisor, "The house's wish") as admin:
+                    event = admin.ledger.next_pool_event_id()
+                    if changes and admin.set_pool(name, changes):
+                        self._note(admin, event, lambda pools: pools.set_pool(name, changes), "caps and rates set")
+                        return
+                    if not changes and admin.adjust(name, amount):
+                        self._note(admin, event, lambda pools: pools.adjust(name, amount), "meters adjusted")
+                        return
 
     def change_the_rules(self, rules: str) -> None:
         """Gives the server's file other rules. It takes them when it is next switched on."""

@@ -2,7 +2,7 @@
 import { el } from "../dom.js";
 import { money } from "../money.js";
 import { get, obeyed, post } from "./api.js";
-import { amountIn, ask, askToEnter, cards, field, moneyField, pinField, reasonField, showPaper, tick } from "./parts.js";
+import { amountIn, ask, askToEnter, askToSign, cards, field, moneyField, pinField, reasonField, showPaper, tick } from "./parts.js";
 
 const PATIENCE_SECONDS = 12;
 
@@ -66,6 +66,15 @@ export const recordRecovery = ({ text, recovery }) => askToEnter(
   "Record it",
   (signed, { amount, is_all }) => post("recover", { id: recovery.hit, amount: amountIn(amount), is_all: Boolean(is_all), ...signed }),
 );
+
+export const countersign = ({ text, detail, waiting }) => askToSign(
+  "Sign as the second",
+  [el("h3", text), ...waiting.changes.map((change) => el("p", el("b", change))), el("p.quiet", detail)],
+  "Sign",
+  (signed) => post("sign", { proposal: waiting.name, ...signed }),
+);
+
+export const drop = ({ text, waiting }, verb) => askToSign(verb, [el("h3", text)], verb, (signed) => post("drop", { proposal: waiting.name, ...signed }));
 
 export async function showSlip(id) {
   try {

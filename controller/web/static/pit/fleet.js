@@ -1,10 +1,8 @@
 /** Every machine in one table. The server sorts it, and names the cells that should be looked at. */
 import { el, fill, marks } from "../dom.js";
-import { get } from "./api.js";
 import { STATES } from "./now.js";
-import { ago } from "./parts.js";
+import { ago, keptCurrent } from "./parts.js";
 
-const RELOAD_MS = 5000;
 const APPROVALS = { approved: "approved", superseded: "an earlier version", unapproved: "not approved" };
 
 const count = (number) => number.toLocaleString("en");
@@ -48,13 +46,9 @@ export async function fleetPage(main, pit) {
   const [standing, body] = [el("p.quiet"), el("tbody")];
   const headings = el("thead", el("tr", Object.values(COLUMNS).map(([heading]) => el("th", heading))));
   main.append(el("section.panel.sheet", standing, el("div.scroll", el("table", headings, body))));
-  let dueAt;
-  async function load() {
-    dueAt = performance.now() + RELOAD_MS;
-    const rows = await get("fleet");
+  const { refresh } = await keptCurrent("fleet", (rows) => {
     standing.textContent = summary(rows);
     fill(body, rows.map((row) => line(row, pit.now.at)));
-  }
-  await load();
-  return () => performance.now() > dueAt && load().catch(() => {});
+  });
+  return refresh;
 }

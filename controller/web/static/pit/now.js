@@ -1,9 +1,9 @@
 import { capital, el, fill, marks } from "../dom.js";
 import { money } from "../money.js";
-import { acknowledge, checkCards, confirmOwed, handOf, payRest, recordRecovery, showSlip, writeOff } from "./answers.js";
+import { acknowledge, checkCards, confirmOwed, countersign, drop, handOf, payRest, recordRecovery, showSlip, writeOff } from "./answers.js";
 import { ago, badge, button, clock, link, person } from "./parts.js";
 
-const KINDS = { hit: "Jackpot", hold: "Hold", call: "Call", alert: "Alert", fault: "Fault", silent: "Silent", rules: "Rules", ledger: "Books", awaited: "Suspended", amendment: "Amendment", difference: "To settle", recovery: "To recover" };
+const KINDS = { hit: "Jackpot", hold: "Hold", call: "Call", alert: "Alert", fault: "Fault", silent: "Silent", rules: "Rules", signature: "To sign", ledger: "Books", awaited: "Suspended", amendment: "Amendment", difference: "To settle", recovery: "To recover" };
 const PHASES = { preflop: "Pre-flop", service: "Service mode" };
 export const STATES = { silent: "Silent", off: "Switched off", never_heard: "Never heard from" };
 
@@ -29,7 +29,8 @@ function checked({ checkup, at }) {
 }
 
 function item(each, pit) {
-  const { kind, hit, acknowledged } = each;
+  const { kind, hit, acknowledged, waiting } = each;
+  const isOwn = waiting?.first === pit.person.id;
   const where = [each.table, each.round && `round ${each.round}`, clock(each.at), ago(each.at, pit.now.at), each.times > 1 && `${each.times} times`];
   const actions = [
     hit?.step != null && button("Check the cards", () => checkCards(each), "primary"),
@@ -39,7 +40,9 @@ function item(each, pit) {
     hit?.has_slip && button("Slip", () => showSlip(hit.id)),
     each.recovery && button("Record it", () => recordRecovery(each), "primary"),
     each.round_id && button("Open the round", () => (location.hash = link("round", { id: each.round_id })), "primary"),
-    !acknowledged && button("Acknowledge", () => acknowledge(each)),
+    waiting && button(isOwn ? "Withdraw" : "Refuse", () => drop(each, isOwn ? "Withdraw" : "Refuse")),
+    waiting?.can_be_signed && !isOwn && button("Sign", () => countersign(each), "primary"),
+    !acknowledged && !waiting && button("Acknowledge", () => acknowledge(each)),
   ];
   // `fill` keeps a row that looks the same, so whatever its buttons act on must show in its markup.
   return el(`article.item.${kind}${marks({ seen: acknowledged && !hit })}`, { id: `${each.subject}/${hit?.step}` },
@@ -48,6 +51,7 @@ function item(each, pit) {
       el("h3", each.text, hit && el("span.amount", money(hit.amount, true))),
       hit && handOf(hit),
       each.detail && el("p", each.detail),
+      waiting?.changes.map((text) => el("p", el("b", text))),
       acknowledged && el("p.by", `Acknowledged by ${acknowledged.by} at ${clock(acknowledged.at)}${acknowledged.remark && `: ${acknowledged.remark}`}`)),
     pit.isSupervisor && el("div.buttons", actions));
 }

@@ -2,6 +2,9 @@
 import { card } from "../cards.js";
 import { $, el } from "../dom.js";
 import { asTyped, canBeTyped, fromPrinted, fromTyped } from "../money.js";
+import { get } from "./api.js";
+
+const RELOAD_MS = 5000;
 
 export const clock = (at) => at.slice(11, 19);
 export const exactClock = (at) => at.slice(11, 21);
@@ -74,6 +77,36 @@ export function ask(title, body, action, submit) {
 export function askToEnter(title, body, action, submit) {
   const entry = crypto.randomUUID();
   return ask(title, [...body, reasonField(), pinField()], action, ({ reason, pin, ...typed }) => submit({ entry, reason, pin }, typed));
+}
+
+/** Says how an order ended. A `secret` is shown this once. */
+export function tell({ said, secret }) {
+  const dialog = $("dialog");
+  const body = [el("p", { role: "status" }, said), secret && el("output.secret", secret), secret && el("p.quiet", "It will not be shown again.")];
+  dialog.replaceChildren(form("form", body.filter(Boolean), el("button.primary", "Done"), async () => dialog.close()));
+  dialog.showModal();
+}
+
+/** Asks for a reason and the PIN. `submit` is given those apart from the other fields, and answers with what to tell. */
+export function askToSign(title, body, action, submit) {
+  return ask(title, [...body, reasonField(), pinField()], action, async ({ reason, pin, ...typed }) => {
+    tell(await submit({ reason, pin }, typed));
+    return KEEP_OPEN;
+  });
+}
+
+export const percent = (fraction) => `${(100 * fraction).toFixed(2)}%`;
+export const notices = (texts) => texts.map((text) => el("p.notice.refused", text));
+
+/** Draws what a route gives, and again every few seconds. Returns the page's refresh, and a way to load at once. */
+export async function keptCurrent(route, draw) {
+  let dueAt;
+  async function load() {
+    dueAt = performance.now() + RELOAD_MS;
+    draw(await get(route));
+  }
+  await load();
+  return { load, refresh: () => performance.now() > dueAt && load().catch(() => {}) };
 }
 
 /** `printing()` puts a printing on the record, and gives the slip as it is to be printed. */

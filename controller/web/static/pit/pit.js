@@ -5,12 +5,16 @@ import { get, pause, post, session } from "./api.js";
 import { fleetPage } from "./fleet.js";
 import { nowPage } from "./now.js";
 import { button, clock, field, form, pinField } from "./parts.js";
+import { choosePin } from "./pins.js";
+import { poolsPage } from "./pools.js";
 import { reportPage } from "./report.js";
 import { roundPage } from "./round.js";
+import { rulesPage } from "./rules.js";
 import { searchPage } from "./search.js";
+import { staffPage } from "./staff.js";
 
-const PAGES = { now: nowPage, fleet: fleetPage, recall: searchPage, round: roundPage, reports: reportPage };
-const TABS = { now: "Now", recall: "Recall", reports: "Reports", fleet: "Fleet" };
+const PAGES = { now: nowPage, fleet: fleetPage, recall: searchPage, round: roundPage, reports: reportPage, staff: staffPage, pools: poolsPage, rules: rulesPage };
+const TABS = { now: "Now", recall: "Recall", reports: "Reports", staff: "Staff", pools: "Pools", rules: "Rules", fleet: "Fleet" };
 const FOR_EVERYONE = ["now", "fleet"];
 
 /** A page draws into `main`, and may return a function to be called whenever `pit.now` is fresh. */
@@ -35,7 +39,7 @@ function drawHeader() {
   const tabs = Object.entries(TABS).filter(([name]) => mayOpen(name));
   fill($("nav"), tabs.map(([name, label]) => el("a", { href: `#${name}`, ariaCurrent: name === current ? "page" : null },
     label, name === "now" && waiting > 0 && el("b.count", waiting))));
-  fill($("#who"), el("span", pit.person.name), button("Sign out", signOut));
+  fill($("#who"), el("span", pit.person.name), button("My PIN", () => choosePin({ id: pit.person.id }, signInWith)), button("Sign out", signOut));
   $(".simulated").hidden = !pit.now.simulated;
   document.title = `${waiting ? `(${waiting}) ` : ""}Pit console`;
 }
@@ -88,16 +92,24 @@ async function signOut() {
   showSignIn();
 }
 
+async function signInWith({ id, pin }) {
+  try {
+    const { token, person } = await post("session", { id: id.trim(), pin });
+    session.token = token;
+    await enter(person);
+  } catch (refusal) {
+    if (refusal.code !== "choose_a_pin") throw refusal;
+    choosePin({ id, pin, why: refusal.message }, signInWith);
+  }
+}
+
 function showSignIn() {
   [pit.person, refresh, session.token, $("#lost").hidden] = [null, null, "", true];
   for (const part of ["nav", "#who", "dialog"]) $(part).replaceChildren();
   $("dialog").close();
   const fields = [el("h1", "Sign in"), field("Staff id", "id", { inputMode: "numeric", required: true, maxLength: 64 }), pinField("PIN")];
-  $("main").replaceWith(el("main", form("form.panel.sign-in", fields, el("button.primary", "Sign in"), async ({ id, pin }) => {
-    const { token, person } = await post("session", { id: id.trim(), pin });
-    session.token = token;
-    await enter(person);
-  })));
+  const buttons = [button("Change my PIN", () => choosePin({})), el("button.primary", "Sign in")];
+  $("main").replaceWith(el("main", form("form.panel.sign-in", fields, buttons, signInWith)));
 }
 
 addEventListener("hashchange", openPage);

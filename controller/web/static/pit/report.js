@@ -1,9 +1,9 @@
 import { capital, el, fill, marks } from "../dom.js";
 import { hasDecimalCommas, money } from "../money.js";
-import { get } from "./api.js";
+import { get, pause } from "./api.js";
 import { chart } from "./chart.js";
 import { drawClosing } from "./closing.js";
-import { badge, button, dayAndClock, field, link, menu, offset } from "./parts.js";
+import { ask, badge, button, dayAndClock, field, link, menu, offset } from "./parts.js";
 
 const MOST_ROWS = 200;
 const RELOAD_MS = 10000;
@@ -29,7 +29,7 @@ export async function reportPage(main, pit, { day = pit.now.day, until = "", shi
       field("To (optional)", "until", { type: "date", value: until }),
       menu("Shift", "shift", [["", "Whole day"], ...pit.now.shifts.map((name) => [name, name])], shift),
       numbers),
-    el("div.buttons", button("Print", () => print()), button("Export CSV", () => save(), "primary")));
+    el("div.buttons", button("Print", () => print()), button("Records for a regulator", () => handOver({ day, until })), button("Export CSV", () => save(), "primary")));
   const isTyped = ({ value }) => !value || value >= "1970";
   period.onchange = ({ target }) => target.name !== "decimal" && period.checkValidity() && [period.elements.day, period.elements.until].every(isTyped)
     && (location.hash = link("reports", Object.fromEntries(new FormData(period))));
@@ -88,12 +88,36 @@ function sheet({ name, title, columns, rows, verdict, warnings, links, link_colu
     below);
 }
 
+function saveAs(name, blob) {
+  const href = URL.createObjectURL(blob);
+  el("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+}
+
 async function download(main, asked) {
   try {
-    const href = URL.createObjectURL(await get("csv", asked, (response) => response.blob()));
-    el("a", { href, download: `${["uth", ...Object.values(asked)].filter(Boolean).join("-")}.csv` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+    saveAs(`${["uth", ...Object.values(asked)].filter(Boolean).join("-")}.csv`, await get("csv", asked, (response) => response.blob()));
   } catch (refusal) {
     main.prepend(el("p.error", { role: "alert" }, refusal.message));
   }
+}
+
+function handOver({ day, until }) {
+  const progress = el("p.working", { role: "status" });
+  const asking = ask("Records for a regulator", [
+    el("p", "One file with the rules and their odds, the reports, the hits, the staff log, the checks of the records, and checksums."),
+    el("div.row", field("First gaming day", "day", { type: "date", value: day, required: true }), field("Last", "until", { type: "date", value: until || day, required: true })),
+    progress,
+  ], "Download", async (days) => {
+    progress.textContent = "Gathering them. Counting every deal for the odds can take a minute.";
+    let made = null;
+    try {
+      while (!made && asking.checkVisibility()) {
+        made = await get("records", days, (response) => (response.status === 200 ? response.blob() : pause(1000)));
+      }
+    } finally {
+      progress.textContent = "";
+    }
+    if (made) saveAs(`uth-records-${days.day}-to-${days.until}.zip`, made);
+  });
 }
