@@ -29,6 +29,7 @@ from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.protocol.pit import all_round_hashes
 from controller.server.pit_endpoint import PitEndpoint
+from controller.staff.schema import STAFF
 from controller.upkeep import verifying
 from controller.upkeep.checkup import audit_at
 from controller.upkeep.stores import damage_at
@@ -109,7 +110,7 @@ def _rules_with_their_odds(pit: Pit, every: dict[str, Rules]) -> Iterator[tuple[
 
 
 def _verified(pit: Pit) -> Iterator[str]:
-    yield verifying.of_the_staff_log(pit.site)
+    yield verifying.of_the_staff_log(pit.site) if pit.site.may_have(STAFF) else "There is no staff log yet."
     if not (pit.is_lone and pit.site.folder):
         yield "Each linked table has its own journal, which `uth verify` checks at that table."
         return
