@@ -39,7 +39,12 @@ def backup(
         raise Problem("Give either --config, or --data and --to.")
     settings = settings_in(config)
     print(made := backups.back_up_whole(config, settings, to, keep), flush=True)
-    if place := settings.file.backup.copy_to:
+    if not (place := settings.file.backup.copy_to):
+        return
+    if settings.site.folder and made.parent.resolve() != settings.backups.resolve():
+        # It would be the newest there, and would never be brought up to date.
+        print(f"It was not copied to {place}, which takes only the backups in {settings.backups}.")
+    else:
         copy_elsewhere(made, settings.site.folder, SecondPlace(place), keep)
         print(f"It was copied to {place}.")
 

@@ -14,16 +14,12 @@ from pathlib import Path
 
 import structlog
 
-from controller.jackpot.schema import LEDGER
-from controller.journal.schema import JOURNAL
 from controller.ops.backup import back_up_whole
-from controller.ops.later_entries import LaterEntries, Reaches, holds, stores_named
-from controller.ops.second_place import Latest, SecondPlace, open_round_in, send
+from controller.ops.later_entries import LaterEntries, Reaches
+from controller.ops.second_place import BehindItsCopy, SecondPlace, open_round_in, refuse_if_behind, send
 from controller.ops.settings_files import settings_in
-from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.server.settings import ServerSettings
-from controller.storage.database import Damaged, Store
 from controller.table.settings import Settings
 from controller.upkeep import copy_state
 from controller.upkeep.backup_folder import COPIED, backups_in
@@ -35,37 +31,6 @@ IDLE_SECONDS = 30
 _SECONDS_BETWEEN_FAILED_BACKUPS, _SECONDS_TO_STOP = 60, 10
 
 log = structlog.get_logger()
-
-
-class BehindItsCopy(Problem):
-    def __init__(self, stores: list[Store], latest: Latest, place: SecondPlace) -> None:
-        self.backup = latest.backup
-        super().__init__(
-            f"{place.address} has later entries of the {' and the '.join(store.name for store in stores)} than this "
-            f"machine, so its data has been lost or put back. Restore {latest.backup} from there, with `uth restore "
-            f"--replace`. To go on without those entries, move {latest.filename} away from there."
-        )
-
-
-def refuse_if_behind(data: Path, table: str | None, place: SecondPlace) -> None:
-    """Raises BehindItsCopy, or another Problem if the place cannot be asked. `table` is None for a server."""
-    if copy_state.was_restored(data):
-        return
-    owner = owner_of(data)
-    is_blank = not (JOURNAL.is_or_was_in(data) or LEDGER.is_or_was_in(data))
-    for latest in place.latest():
-        if latest.table == table if is_blank else owner and latest.origin == owner.origin:
-            # The tables file their rounds again by themselves, so the archive may be behind.
-            stores = [store for store in stores_named(latest.reaches) if store is not ARCHIVE]
-            if behind := [store for store in stores if _is_behind(data, store, latest.reaches)]:
-                raise BehindItsCopy(behind, latest, place)
-
-
-def _is_behind(data: Path, store: Store, reaches: Reaches) -> bool:
-    """Damage has its own message, and its own remedy."""
-    with suppress(Damaged):
-        return not holds(data, store, reaches[store.name])
-    return False
 
 
 class RunningCopy:
@@ -94,7 +59,7 @@ class RunningCopy:
         except (Problem, OSError) as problem:
             if copy_state.note_failure(self._data, str(problem)):
                 log.error("copy_failed", cause=str(problem))
-            self._sent = None
+            self._sent, self._has_compared = None, False  # What comes back may be another stick.
             return False
         return True
 

@@ -7,12 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from controller.game.round.phases import Phase
+from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
 from controller.journal.schema import JOURNAL
-from controller.ops.later_entries import LaterEntries, Reaches
+from controller.ops.later_entries import LaterEntries, Reaches, holds, stores_named
 from controller.ops.programs import run_program
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
+from controller.storage.database import Damaged, Store
+from controller.upkeep import copy_state
 from controller.upkeep.backup_folder import CONTENTS, COPIED, prune
+from controller.upkeep.ownership import owner_of
 from controller.validation import MachineModel
 
 PATIENCE_SECONDS, LOOK_SECONDS = 3600, 1
@@ -49,23 +54,28 @@ class SecondPlace:
 
     def receive(self, *paths: Path, but_for: str | None = None) -> None:
         """Brings its copies of those files and folders up to date."""
-        if (folder := self.folder) and not (folder.is_dir() and folder.stat().st_dev != paths[0].stat().st_dev):
-            # An empty mount point would take the copy without a word.
-            raise Problem(f"{folder} is missing, or on the same disk. Check that it is mounted.")
+        self._refuse_unless_mounted(paths[0])
         left_out = [f"--exclude={but_for}"] if but_for else []
         sources = [path.absolute() for path in paths]
         run_program(
             "rsync", *_WHOLE_OR_NOT_AT_ALL, *left_out, _SSH, "--timeout=60", *sources, self.address, package="rsync"
         )
 
-    def latest(self) -> list[Latest]:
-        """The note of every machine that copies to it."""
+    def latest(self, data: Path) -> list[Latest]:
+        """The note of every machine that copies to it. `data` is this machine's own folder."""
+        self._refuse_unless_mounted(data)
         source = self.address if self.address.endswith(":") else f"{self.address}/"
         only_the_notes = ("--dirs", f"--include={LATEST}", "--exclude=*")
         with TemporaryDirectory(prefix="uth-") as scratch:
             command = ("rsync", *only_the_notes, _SSH, "--timeout=8", source, scratch)
             run_program(*command, package="rsync", harmless_codes=[_NO_SUCH_FOLDER])
             return notes_in(Path(scratch))
+
+    def _refuse_unless_mounted(self, own: Path) -> None:
+        """An empty mount point would take a copy without a word, and seem to hold none."""
+        own_disk = next(each for each in (own, *own.absolute().parents) if each.exists()).stat().st_dev
+        if (folder := self.folder) and not (folder.is_dir() and folder.stat().st_dev != own_disk):
+            raise Problem(f"{folder} is missing, or on the same disk. Check that it is mounted.")
 
 
 def notes_in(folder: Path) -> list[Latest]:
@@ -77,6 +87,43 @@ def notes_in(folder: Path) -> list[Latest]:
     return notes
 
 
+class BehindItsCopy(Problem):
+    def __init__(self, stores: list[Store], latest: Latest, place: SecondPlace) -> None:
+        self.backup = latest.backup
+        super().__init__(
+            f"{place.address} has later entries of the {' and the '.join(store.name for store in stores)} than this "
+            f"machine, so its data has been lost or put back. Restore {latest.backup} from there, with `uth restore "
+            f"--replace`. To go on without those entries, move {latest.filename} away from there."
+        )
+
+
+def refuse_if_behind(data: Path, table: str | None, place: SecondPlace) -> None:
+    """Raises BehindItsCopy, or another Problem if the place cannot be asked. `table` is None for a server."""
+    if copy_state.was_restored(data):
+        return
+    owner = owner_of(data)
+    began_blank = copy_state.began_blank(data) or not (JOURNAL.is_or_was_in(data) or LEDGER.is_or_was_in(data))
+    try:
+        notes = place.latest(data)
+    except Problem:
+        if began_blank:
+            copy_state.note_began_blank(data)
+        raise
+    for latest in notes:
+        if latest.table == table if began_blank else owner and latest.origin == owner.origin:
+            # The tables file their rounds again by themselves, so the archive may be behind.
+            stores = [store for store in stores_named(latest.reaches) if store is not ARCHIVE]
+            if behind := [store for store in stores if _is_behind(data, store, latest.reaches)]:
+                raise BehindItsCopy(behind, latest, place)
+
+
+def _is_behind(data: Path, store: Store, reaches: Reaches) -> bool:
+    """Damage has its own message, and its own remedy."""
+    with suppress(Damaged):
+        return not holds(data, store, reaches[store.name])
+    return False
+
+
 def copy_elsewhere(backup: Path, data: Path | None, place: SecondPlace, keep: int) -> None:
     """Sends a new backup. It counts as whole there only once it also has all that came while it was on its way."""
     deadline = time.monotonic() + PATIENCE_SECONDS
@@ -85,6 +132,8 @@ def copy_elsewhere(backup: Path, data: Path | None, place: SecondPlace, keep: in
             raise Problem(f"The backup was not copied, since it holds cards of round {number}, which is still open.")
         time.sleep(LOOK_SECONDS)
     try:
+        if data and (owner := owner_of(data)):
+            refuse_if_behind(data, owner.table, place)
         place.receive(backup, but_for=CONTENTS)
         later = LaterEntries(backup)
         send(later, later.add_from(data) if data and later.can_follow(data) else None, place)

@@ -7,7 +7,7 @@ from pathlib import Path
 from controller.validation import MachineModel
 
 MOST_BEHIND = timedelta(seconds=10)
-_UNSENT, _RESTORED = "unsent.json", "restored.txt"
+_UNSENT, _RESTORED, _BLANK = "unsent.json", "restored.txt", "began-blank.txt"
 
 
 class _Unsent(MachineModel):
@@ -30,7 +30,7 @@ def note_failure(data: Path, cause: str) -> bool:
 
 
 def note_sent(data: Path) -> None:
-    for name in (_UNSENT, _RESTORED):
+    for name in (_UNSENT, _RESTORED, _BLANK):
         (data / name).unlink(missing_ok=True)
 
 
@@ -41,6 +41,15 @@ def note_restored(data: Path) -> None:
 def was_restored(data: Path) -> bool:
     """Whether someone has chosen this data, so that it may be older than the second place's."""
     return (data / _RESTORED).exists()
+
+
+def note_began_blank(data: Path) -> None:
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    (data / _BLANK).write_text("This data began empty, and the second place has yet to be asked for any.\n", "utf-8")
+
+
+def began_blank(data: Path) -> bool:
+    return (data / _BLANK).exists()
 
 
 def warning(data: Path, now: datetime) -> str | None:

@@ -19,8 +19,8 @@ from controller.jackpot.ledger_store import reading_ledger, writing_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import unpack
 from controller.ops import backup, restoring
-from controller.ops.running_copy import BehindItsCopy, RunningCopy, refuse_if_behind
-from controller.ops.second_place import SecondPlace, copy_elsewhere
+from controller.ops.running_copy import RunningCopy
+from controller.ops.second_place import BehindItsCopy, SecondPlace, copy_elsewhere, refuse_if_behind
 from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
 from controller.staff import feed_keys
@@ -305,3 +305,37 @@ def test_a_running_table_says_when_it_is_behind_and_does_not_start_behind_its_co
     copy_files(image, table.rig.data)
     done = uth("run", "--config", table.rig.config)
     assert (done.returncode, "has been lost or put back" in done.stderr) == (1, True)
+
+
+def test_older_data_that_starts_with_the_stick_out_never_buries_the_later(table, copied, spare, tmp_path):
+    deal(table, NOTHING)
+    assert copied.step()
+    image, backups = backup.back_up(copied.data, tmp_path / "image", None), tmp_path / "backups of the image"
+    shutil.copytree(copied.backups, backups)
+    deal(table, MEGA)
+    next(copied.stick.glob("latest-*")).unlink()  # rsync passes over a file of the same size and second.
+    assert copied.step()
+    place, pulled = SecondPlace(str(copied.stick)), copied.stick.rename(f"{copied.stick}-pulled")
+    older = RunningCopy(image, "Demo", backups, place, lambda: None)
+    try:
+        with pytest.raises(Problem, match="mounted"):
+            older.compare()
+    finally:
+        pulled.rename(copied.stick)
+    assert not older.step()
+    with pytest.raises(Problem, match="has later entries"):
+        copy_elsewhere(backup.back_up(image, backups, None), image, place, 14)
+    assert len(ledger_of(spare(copied.newest)).hits) == 1
+
+
+def test_a_blank_machine_that_could_not_ask_is_found_to_be_behind_when_it_can(table, copied, tmp_path):
+    deal(table, MEGA)
+    assert copied.step()
+    data, before = tmp_path / "blank", sorted(copied.stick.iterdir())
+    with pytest.raises(Problem, match="mounted"):
+        refuse_if_behind(data, "Demo", SecondPlace(f"{copied.stick}-pulled"))
+    with closing(virtual_table(data, opens=False).rig):
+        place, backups = SecondPlace(str(copied.stick)), tmp_path / "new backups"
+        assert not RunningCopy(data, "Demo", backups, place, lambda: backup.back_up(data, backups, None)).step()
+    assert "has later entries" in copy_state.warning(data, datetime.now(UTC) + timedelta(seconds=11))
+    assert sorted(copied.stick.iterdir()) == before

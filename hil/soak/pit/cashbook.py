@@ -87,7 +87,7 @@ class Cashbook:
                 raise Violation(f"The {pool} pool is priced without an earlier winner: a hit is paid twice.")
 
     def note_restore(self, kept: set[str], upsets_at_the_backup: int) -> None:
-        self.booked &= kept
+        self.booked = set(kept)  # A later backup may bring back what an earlier one took away.
         for win in (win for tag, win in self._wins.items() if tag not in kept):
             win.calm_since = min(upsets_at_the_backup, self.upsets if win.calm_since is None else win.calm_since)
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 from random import Random
 
-from controller.ops.running_copy import BehindItsCopy, RunningCopy
-from controller.ops.second_place import Latest, SecondPlace, notes_in
+from controller.ops.running_copy import RunningCopy
+from controller.ops.second_place import BehindItsCopy, Latest, SecondPlace, notes_in
 from controller.problem import Problem
 
 
@@ -26,7 +26,7 @@ class _SimulatedPlace(SecondPlace):
                     copy.parent.mkdir(parents=True, exist_ok=True)
                     shutil.copy(file, copy)
 
-    def latest(self) -> list[Latest]:
+    def latest(self, data: Path) -> list[Latest]:
         return notes_in(Path(self.address))
 
 
