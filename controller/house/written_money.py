@@ -22,6 +22,7 @@ _IN_A_SETTINGS_FILE = (
     "tax.amount",
 )
 _BARE = re.compile(r"[+-]?[0-9]{1,18}")
+_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[,.][0-9]{3}")
 _WRITTEN = re.compile(
     r"""(?P<sign>[+-]?)
     (?P<whole> [0-9]{1,15} | [1-9][0-9]{0,2} (?P<separator>[,.\s']) [0-9]{3} (?:(?P=separator)[0-9]{3}){0,3} )
@@ -42,10 +43,10 @@ def minor_units(written: object, currency: Currency) -> int:
     if _can_be_read_two_ways(match, currency.digits):
         raise ValueError(f"{text!r} could be read in two ways. Write it with its decimals, as in {example}.")
     whole = re.sub("[^0-9]", "", match["whole"])
-    if currency.digits == 0 and len(match["part"] or "") == 3:
-        return int(f"{match['sign']}{whole}{match['part']}")
+    if currency.digits == 0 and _THOUSANDS.fullmatch(text):
+        return int(f"{match['sign']}{whole}{match['part'] or ''}")
     amount = Decimal(f"{match['sign']}{whole}.{match['part'] or 0}").scaleb(currency.digits)
-    if amount != int(amount):
+    if amount != int(amount) or len(match["part"] or "") > max(currency.digits, 2):
         raise ValueError(f"{text!r} has more decimals than {currency.code}, which has {currency.digits}.")
     return int(amount)
 

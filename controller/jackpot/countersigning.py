@@ -3,6 +3,7 @@
 from pydantic import TypeAdapter
 
 from controller.game.rules import Rules
+from controller.jackpot import rule_sets
 from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.pool_changes import PoolChange
@@ -44,7 +45,8 @@ def _give_again(admin: LedgerAdmin, proposal: Proposal) -> bool:
             return admin.change_pools(TypeAdapter(PoolChange).validate_python(arguments["change"]))[1]
         case "approve_rules":
             rules, earlier = (Rules.model_validate(arguments[name]) for name in ("rules", "earlier"))
-            return bool(admin.approve_rules(rules, earlier))
+            is_as_shown = rule_sets.to_compare_with(admin.ledger, rules, earlier).model_dump() == earlier.model_dump()
+            return is_as_shown and bool(admin.approve_rules(rules, earlier))
         case "write_off":
             return admin.write_off(**arguments)
         case "reverse":

@@ -35,7 +35,8 @@ def changes_the_jackpot(ledger: LedgerStore, rules: Rules) -> bool:
 def to_compare_with(ledger: LedgerStore, rules: Rules, of_the_file: Rules) -> Rules:
     """What those rules would replace: their last approval or else the server's file, with the link's jackpot."""
     earlier, terms = approvals_of(ledger, rules.name), ledger.head.terms
-    last = earlier[-1].rules if earlier else of_the_file
+    is_back_on_its_file = ledger.head.lone_rules and rules.name not in ledger.head.rule_sets
+    last = earlier[-1].rules if earlier and not is_back_on_its_file else of_the_file
     if not (changes_the_jackpot(ledger, rules) and terms.stake):
         return last
     of_the_link = terms.jackpot.model_copy(

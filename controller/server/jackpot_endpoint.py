@@ -53,6 +53,8 @@ def _follow_a_new_rule_file(ledger: LedgerStore, lone_rules: str | None) -> None
     if lone_rules != head.lone_rules and head.rule_sets:
         head.rule_sets, head.terms_in_the_file = [], None
         ledger.post_order("setting", "The rule file changed, and took the place of the approved rules.")
+    if lone_rules != head.lone_rules:
+        head.proposals = [each for each in head.proposals if each.order != "approve_rules"]
     head.lone_rules = lone_rules
 
 

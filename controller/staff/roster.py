@@ -157,13 +157,15 @@ class Roster:
     def cache(self, staff: StaffList) -> None:
         """Makes this list a copy of the link's. Anyone who has changed or gone is signed out."""
         wanted = {member.person.id: member for member in staff.members}
-        changed = [each.person.id for each in self._as_listed() if wanted.get(each.person.id) != each]
+        listed = {member.person.id: member for member in self._as_listed()}
+        changed = [staff_id for staff_id, member in listed.items() if wanted.get(staff_id) != member]
         if not changed and self._rows("SELECT 1 FROM cached_from_link WHERE digest = ?", staff.digest):
             return
         with self.logging("staff", "The list was copied from the jackpot server.") as db:
             for staff_id in changed:
                 db.execute("DELETE FROM sessions WHERE staff_id = ?", [staff_id])
                 db.execute("DELETE FROM staff WHERE id = ?", [staff_id])
+            for staff_id in {*changed, *(wanted.keys() - listed.keys())}:
                 lockouts.forget(db, staff_id)
             for each in staff.members:
                 person, flags = each.person, (int(each.active), int(each.works_once))

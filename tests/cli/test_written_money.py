@@ -40,7 +40,8 @@ def test_it_is_read_in_the_house_s_currency(code, text, amount):
             for text in ("$5.00", "5.", "12,34.00", "1.250.00", "", "1e3", "\N{ARABIC-INDIC DIGIT FIVE}")
         ),
         ("USD", 5.0, 'Write it as "5.00"'),
-        ("USD", "5.0001", "more decimals"),
+        *(("USD", text, "more decimals") for text in ("5.0001", "50,0000")),
+        *(("JPY", text, "more decimals") for text in ("1,250.000", "0.500")),
         ("JPY", "5.50", "more decimals"),
     ],
 )

@@ -58,7 +58,7 @@ def test_every_route_with_every_role_and_none(pit):
         "an auditor": (console_headers(http, AUDITOR), ANYONE | SIGNED_IN | READS),
         "a supervisor": (console_headers(http), set(ROUTES)),
     }
-    assert len(ROUTES) == 29
+    assert len(ROUTES) == 30
     for who, (headers, allowed) in callers.items():
         for method, path in sorted(ROUTES, key=lambda route: "sign_out" in route[1]):
             status = http.request(method, path, headers=headers, json={} if method == "POST" else None).status_code

@@ -308,7 +308,7 @@ def test_a_pit_hires_a_dealer_changes_a_paytable_and_a_seed_and_hands_over_its_r
     assert subprocess.run(["sha256sum", "--check", "--quiet", "SHA256SUMS"], cwd=folder).returncode == 0
     assert ["seed $7,500.00" in odds.read_text() for odds in folder.glob("rules/*-odds.txt")] == [True, True]
     staff = (folder / "sheets/staff.csv").read_text()
-    assert f"Reason: The house's wish,{SUPERVISOR}" in staff
+    assert f"Reason: The house's wish,{SUPERVISOR}" in staff.replace('"', "")
     assert "chose a new PIN.,Ana <b>Ruiz (55)" in staff
     assert "Ana <b>Ruiz (55),1," in (folder / "sheets/dealers.csv").read_text()
     assert "both ways: 1." in (folder / "audit.txt").read_text()
@@ -337,3 +337,24 @@ def test_the_command_gives_the_same_records_and_anyone_changes_their_own_pin_at_
     with zipfile.ZipFile(tmp_path / "all.zip") as records:
         assert b"chose a new PIN" in records.read("sheets/staff.csv")
         assert b"The chain is whole" in records.read("verify.txt")
+
+
+def with_trips_at(odds, **changes):
+    written = as_written(STANDARD)
+    return STANDARD.model_validate(written | {"trips": written["trips"] | {"full_house": odds}} | changes)
+
+
+def test_nobody_signs_second_for_a_cut_that_was_not_shown(table, roster):
+    console, blind = Console(table), as_written(STANDARD)["blind"] | {"royal_flush": 1000}
+    assert house_rules.approve(console.pit, with_trips_at(7), STANDARD, SUPERVISOR, "A cut") is None
+    assert house_rules.approve(console.pit, with_trips_at(8, blind=blind), STANDARD, SECOND_SUPERVISOR, "A rise")
+    with pytest.raises(Problem, match="has itself changed"):
+        answer(console, roster, second_signatures.sign, SECOND_SUPERVISOR)
+
+
+def test_rules_are_compared_with_the_file_once_that_has_ended_their_approval(table, console, tmp_path):
+    earlier = with_trips_at(8, limits=as_written(STANDARD)["limits"] | {"ante_min": 1000})
+    assert house_rules.approve(console.pit, earlier, STANDARD, SUPERVISOR, "New limits")
+    (file := tmp_path / "standard.toml").write_text('based_on="standard"\nname="standard"\n[trips]\nfull_house=9\n')
+    table.rig.restart(table={"data": str(table.rig.data), "rules": str(file)})
+    assert house_rules.approve(console.pit, earlier, with_trips_at(9), SUPERVISOR, "Alone") is None

@@ -22,7 +22,7 @@ _OF_A_CERTIFICATE = {
     _WRONG_ADDRESS: _WRONG_NAME,
 }
 # Every instance has the same ledger, so no other would answer these differently.
-_FINAL = {(401, "unknown_key"), (409, "refused")}
+_FINAL = {(401, "unknown_key"), (403, "bad_credentials"), (409, "refused")}
 
 
 class _ServerError(Model):
