@@ -33,18 +33,27 @@ class Hardware(Model):
     @abstractmethod
     def available_pins(self) -> Collection[int]: ...
 
+    @property
+    def supply(self) -> dict[str, str]:
+        """How it is grounded and powered, for the wiring sheet."""
+        return {}
+
     def terminal(self, pin: int) -> str:
         """A pin as it is marked on the board."""
         return f"pin {pin}"
 
 
 class Board(Hardware):
-    """Sensors. `invert` lists the pins whose polarity is the other way round."""
+    """Sensors. `invert` lists the pins whose polarity is the other way round.
+
+    The switch at `door` is active while the cabinet is shut, so a cut wire reads as an open door.
+    """
 
     active: Polarity = "low"
     invert: tuple[Pin, ...] = ()
     debounce_ms: Annotated[Whole, Field(ge=0, le=1000)] = 20
     next: Pin | None = None
+    door: Pin | None = None
     seats: dict[int, dict[SpotName, Pin]] = Field(default_factory=dict)
 
     @abstractmethod
@@ -54,7 +63,7 @@ class Board(Hardware):
     @property
     def pins(self) -> list[int]:
         wired = [pin for spots in self.seats.values() for pin in spots.values()]
-        return wired if self.next is None else [*wired, self.next]
+        return [*wired, *(pin for pin in (self.next, self.door) if pin is not None)]
 
     def is_active_high(self, pin: int) -> bool:
         return (self.active == "high") != (pin in self.invert)

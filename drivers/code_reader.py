@@ -1,15 +1,16 @@
-"""Barcode and RFID readers, which send each code on a line, or between STX and ETX."""
+"""Barcode and RFID readers. Those on a serial port send each code on a line, or between STX and ETX."""
 
 import re
 import time
-from collections.abc import Iterator, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
 from functools import reduce
 from operator import xor
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, PrivateAttr
 
-from controller.validation import Label, Whole
+from controller.validation import Label, Model, Whole
 from drivers.device import Reports
 from drivers.lines import LineSplitter
 from drivers.reports import CardSeen, Garbled, Online
@@ -32,9 +33,10 @@ class CodeDecoder:
     `no_read` is the reader's word for a card that it could not read, so it is never taken for a repeat.
     """
 
-    def __init__(self, repeat_seconds: float, no_read: str | None = None) -> None:
+    def __init__(self, repeat_seconds: float, no_read: str | None = None, ignore: Iterable[str] = ()) -> None:
         self._lines, self._repeat_seconds = LineSplitter(LONGEST_CODE, _ENDS), repeat_seconds
         self._no_read = no_read and no_read.upper()
+        self._ignored = {text.upper() for text in ignore}
         self._in_range: dict[str, float] = {}
 
     @property
@@ -46,7 +48,7 @@ class CodeDecoder:
             code = None if line is None else line.strip(_WRAPPING).decode("latin-1")
             if code is None or not (code.isascii() and code.isprintable()):
                 yield Garbled()
-            elif code and not self._is_a_repeat(code.upper(), now):
+            elif code and code.upper() not in self._ignored and not self._is_a_repeat(code.upper(), now):
                 yield code.upper()
 
     def fall_silent(self) -> Iterator[Garbled]:
@@ -63,8 +65,9 @@ class CodeDecoder:
         return was_in_range and code != self._no_read
 
 
-class CodeReader(SerialSettings):
-    driver: Literal["codes"]
+class Codes(Model):
+    """What every reader of codes has, however it is attached."""
+
     codes: Annotated[str, Field(min_length=1, max_length=1000)]
     repeat_ms: Annotated[Whole, Field(ge=0, le=10_000)] = 1500
     no_read: Label | None = None
@@ -72,29 +75,48 @@ class CodeReader(SerialSettings):
 
     _cards: Mapping[str, str] = PrivateAttr(default_factory=dict)
 
-    def knowing(self, cards: Mapping[str, str]) -> "CodeReader":
+    def knowing(self, cards: Mapping[str, str]) -> Self:
         """This reader with its table from code to card."""
         reader = self.model_copy()
         reader._cards = cards
         return reader
 
+    @property
+    def has_checksums(self) -> bool:
+        """Only the deck can say: a barcode may be twelve digits too."""
+        return bool(self._cards) and all(map(has_sound_checksum, self._cards))
+
+    @property
+    def seconds_to_forget(self) -> float:
+        """After this long, a code that comes again is surely a card and not a repeat."""
+        return self.repeat_ms / 1000 + 0.5
+
+    def decoder(self) -> CodeDecoder:
+        return CodeDecoder(self.repeat_ms / 1000, self.no_read, self.ignore)
+
+    def report_of(self, read: str | Garbled) -> CardSeen | Garbled:
+        if not isinstance(read, str):
+            return read
+        is_damaged = not has_sound_checksum(read) and read != (self.no_read or "").upper() and self.has_checksums
+        return Garbled() if is_damaged else CardSeen(self._cards.get(read))
+
+    @abstractmethod
     def read_codes(self) -> Iterator[str | Garbled | Online | None]:
-        decoder = CodeDecoder(self.repeat_ms / 1000, self.no_read)
-        chatter = {text.upper() for text in self.ignore}
+        """As `Device.watch`, with each code in place of its card."""
+
+    def watch(self) -> Reports:
+        for read in self.read_codes():
+            yield self.report_of(read) if isinstance(read, str) else read
+
+
+class CodeReader(SerialSettings, Codes):
+    driver: Literal["codes"]
+
+    def read_codes(self) -> Iterator[str | Garbled | Online | None]:
+        decoder = self.decoder()
         with open_line(self) as line:
             yield Online()
             while True:
-                yield from (read for read in decoder.feed(line.read(), time.monotonic()) if read not in chatter)
+                yield from decoder.feed(line.read(), time.monotonic())
                 yield from decoder.fall_silent() if line.is_silent else ()
                 yield None
-
-    def watch(self) -> Reports:
-        # Only the deck can say whether codes have a checksum: a barcode may be twelve digits too.
-        has_checksums = bool(self._cards) and all(map(has_sound_checksum, self._cards))
-        for read in self.read_codes():
-            if not isinstance(read, str):
-                yield read
-            elif has_checksums and not has_sound_checksum(read) and read != (self.no_read or "").upper():
-                yield Garbled()
-            else:
-                yield CardSeen(self._cards.get(read))

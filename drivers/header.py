@@ -21,5 +21,12 @@ class Header(Hardware):
     def available_pins(self) -> Collection[int]:
         return _POSITIONS.keys()
 
+    @property
+    def supply(self) -> dict[str, str]:
+        return {
+            "ground": "header pin 6, 9, 14, 20, 25, 30, 34 or 39, joined to the ground of all that is wired here",
+            "power": "3.3 V from header pin 1 or 17. Never put 5 V on a GPIO pin, and switch a lamp with a transistor",
+        }
+
     def terminal(self, pin: int) -> str:
         return f"GPIO{pin}, header pin {_POSITIONS[pin]}"

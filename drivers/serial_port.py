@@ -98,3 +98,12 @@ def _keeping_others_out(port: serial.Serial) -> Iterator[None]:
     finally:
         with suppress(OSError):
             fcntl.ioctl(port, termios.TIOCNXCL)
+
+
+def why_not_opened(settings: SerialSettings) -> str:
+    """For a library that says only that it failed."""
+    try:
+        with open_line(settings):
+            return f"{settings.port} could not be opened. It is being tried again."
+    except DeviceError as error:
+        return str(error)

@@ -85,6 +85,13 @@ class UsbDevice(Hardware):
         which = (self.serial and f"serial {self.serial}", self.usb_port and f"on port {self.usb_port}")
         return " ".join(filter(None, (f"USB {self.vendor:04x}:{self.product:04x}", *which)))
 
+    @property
+    def supply(self) -> dict[str, str]:
+        return {
+            "ground": "the board's ground terminal, joined to the ground of all that is wired here",
+            "power": "the board's own comes by USB. Give sensors and lamps a supply of their own",
+        }
+
     @contextmanager
     def claimed(self, *numbers: int) -> Iterator[list[Interface]]:
         usb, device = _library(), None

@@ -10,7 +10,7 @@ from controller.game.round.deal import Owner
 from controller.ops.commissioning import Commissioning, Cover, Outcome, Part, Task
 from controller.ops.probe import probing
 from controller.table.wiring import Lamp
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
 from hil import judge
 from hil.acceptance.house import HouseTable
 from hil.rigs.sim import WiredRig
@@ -43,8 +43,8 @@ class _RehearsedTerminal(Terminal):
         file = self._rig.file
         places = judge.places(file.deal, list(range(1, file.table.seats + 1)))
         cards = Random().sample(DECK, len(places))
-        if isinstance(file.reader, CodeReader):
-            self._rig.pass_time(file.reader.repeat_ms / 1000 + 0.5)  # The deck's last cards would be taken for repeats.
+        if isinstance(file.reader, Codes):
+            self._rig.pass_time(file.reader.seconds_to_forget)  # The deck's last cards would be taken for repeats.
         self._rig.draw(cards)
         hands: dict[Owner, dict[int, str]] = {}
         for (owner, position, _), card in zip(places, cards, strict=True):

@@ -140,6 +140,7 @@ switch_over() {
     [ -z "$old" ] || ln -sfn "$old" $home/previous
     install -m 0644 "$source"/systemd/*.service "$source"/systemd/*.timer /etc/systemd/system/
     install -D -m 0644 -t /etc/udev/rules.d "$source/systemd/70-uth-table.rules"
+    "$release/bin/uth" wiring --udev --config $etc/table.toml > /etc/udev/rules.d/71-uth-reader.rules
     install -D -m 0644 -t /etc/systemd/journald.conf.d "$source/systemd/90-uth-table.conf"
     install -D -m 0644 "$source/systemd/chromium-policy.json" /etc/chromium/policies/managed/uth-table.json
     install -m 0755 "$source/systemd/kiosk.sh" $home/

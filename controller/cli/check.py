@@ -101,8 +101,8 @@ def _table_warnings(settings: Settings) -> Iterator[str]:
     side_wagers = (*rules.side_names, *[Wager.JACKPOT] * rules.jackpot.offered)
     if missing := unwired(file.inputs, file.table.seats, *side_wagers):
         yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."
-    for section, serial in (("reader", file.reader), ("sign", file.sign)):
-        if serial and serial.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
+    for section, serial in file.serial_ports.items():
+        if serial.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
             yield f"{section}.port: that name can change at a replug. Use the one in /dev/serial/by-id."
     if caution := serial_console_caution(file):
         yield caution

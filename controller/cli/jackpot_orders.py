@@ -154,8 +154,8 @@ def export(data: Data, by: By, reason: Reason) -> None:
     """Empty a lone table's pools, and print them for `uth jackpot import`. Stop the table first."""
     with JOURNAL.reading(data) as db:
         journal = JournalReader(db)
-        last_message = journal.last_message()
-        if journal.count_unsent() or (last_message and last_message.change.round not in journal.closed_numbers()):
+        of_the_open_round = journal.messages_of(len(journal.closed_numbers()) + 1)
+        if journal.count_unsent() or any(each.change.kind != "reconciliation" for each in of_the_open_round):
             raise Problem("The table has a jackpot wager in play. Start it, finish the round, and stop it again.")
     with sole_writer(data):
         with as_supervisor(Where(data, None), by, reason) as actions:

@@ -9,7 +9,7 @@ from controller.game.cards import NEW_DECK, NEW_DECK_ORDER, Card
 from controller.house import code_file
 from controller.problem import Problem
 from controller.table.settings import load_table_file
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
 from drivers.device import DeviceError
 from drivers.reports import Online
 
@@ -17,8 +17,10 @@ from drivers.reports import Online
 def learn(config: Config) -> None:
     """Learn a deck's barcodes or RFID codes, and add them to the reader's code file. Stop the table first."""
     reader = load_table_file(config).reader
-    if not isinstance(reader, CodeReader) or reader.codes in code_file.SHIPPED:
-        raise Problem(f'{config}: reader: this needs driver = "codes", with codes naming a file of your own.')
+    if not isinstance(reader, Codes) or reader.codes in code_file.SHIPPED:
+        raise Problem(
+            f'{config}: reader: this needs driver = "codes" or "keyboard", with codes naming a file of your own.'
+        )
     path: Path = config.parent / reader.codes
     if not os.access(path.parent, os.W_OK):
         raise Problem(f"This user cannot write in {path.parent}. Run this with sudo.")
@@ -31,7 +33,7 @@ def learn(config: Config) -> None:
     print(f"{path} now knows {len(known | learnt)} codes. `uth commission` proves them.")
 
 
-def _codes_from(reader: CodeReader) -> Iterator[str]:
+def _codes_from(reader: Codes) -> Iterator[str]:
     for read in reader.read_codes():
         if isinstance(read, Online):
             print(f"Pass the deck through, one card at a time: {NEW_DECK_ORDER}. Ctrl+C saves nothing.", flush=True)

@@ -34,6 +34,7 @@ class Started(Model):
     rules_fingerprint: str
     rules_approved_at: datetime | None = None
     lone_rules: str | None = None
+    is_an_alert: bool = False
 
 
 class CardRead(Model):
@@ -80,6 +81,12 @@ class ChipMoved(Model):
 class DeckSuspect(Model):
     type: Literal["deck_suspect"] = "deck_suspect"
     why: Phrase
+
+
+class DoorOpened(Model):
+    """The door of the table's cabinet."""
+
+    type: Literal["door_opened"] = "door_opened"
 
 
 class Priced(Model):
@@ -357,6 +364,7 @@ class Recall(Model):
 Observation = (
     Started | CardRead | ReaderGarbled | PacketRead | Sensed | DeviceLost | DeviceBack
     | ChipMoved | DeckSuspect | Priced | PaidBefore | LedgerRemark | Superseded | SignedOut | RulesOffered
+    | DoorOpened
 )  # fmt: skip
 _Action = (
     Next | Reopen | SetChoice | KeyStakes | SetSpot | SetService | TieBoxes | CorrectChoice | KeyCards

@@ -118,6 +118,7 @@ MOVES: dict[type[Model], Move] = {
     e.Superseded:      Move(starts.superseded),
     e.SignedOut:       Move(shift.signed_out),
     e.RulesOffered:    Move(house_rules.rules_offered),
+    e.DoorOpened:      Move(starts.door_opened),
     e.DeckSuspect:     Move(deck.deck_suspect),
 
     e.Next:            Move(_press_next, OPEN, _D, N_("NEXT")),

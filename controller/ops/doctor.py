@@ -39,6 +39,7 @@ from controller.table.wiring import READER
 from controller.upkeep.stores import damage_at, stores_at
 from drivers import gpiod_lines, usb_device
 from drivers.device import DeviceError
+from drivers.keyboard_reader import KeyboardReader, keyboards
 from drivers.serial_port import SerialSettings
 
 LEAST_FREE_BYTES = 500 * 2**20
@@ -248,10 +249,14 @@ def _admission(pit: RemotePit, settings: Settings) -> Finding:
 def _ports(settings: Settings) -> Iterator[Finding]:
     if clash := serial_console_clash(settings.file):
         yield Finding("FAIL", "Ports", clash)
-    for name, port in ((READER, settings.file.reader), (SIGN, settings.file.sign)):
-        if port:
-            yield from _sandbox(name, port, TABLE_UNIT)
-            yield from _other_programs(name, port, settings.data)
+    for section, port in settings.file.serial_ports.items():
+        name = {"reader": READER, "sign": SIGN}.get(section) or section.partition(".")[2]
+        yield from _sandbox(name, port, TABLE_UNIT)
+        yield from _other_programs(name, port, settings.data)
+    reader = settings.file.reader
+    if isinstance(reader, KeyboardReader) and not all(each.is_kept_from_the_kiosk for each in reader.attached):
+        remedy = "Run the installer again, which gives it a udev rule, and plug it in again."
+        yield Finding("FAIL", READER, f"While the table is down, it would type cards into the display. {remedy}")
     if os.geteuid():
         yield Finding("ok", "Ports", "Only this user's programs were looked at. As root, the doctor sees them all.")
 
@@ -310,6 +315,8 @@ def attached() -> Iterator[str]:
     with suppress(DeviceError):
         for device in (each for each in usb_device.attached() if each.port_numbers):  # A root hub has none.
             yield f"USB     {device.idVendor:04x}:{device.idProduct:04x} on port {usb_device.port_of(device)}"
+    for keyboard in dict.fromkeys((each.vendor, each.product, each.name) for each in keyboards()):
+        yield "Keys    {:04x}:{:04x}  {}".format(*keyboard)
     with suppress(DeviceError):
         for label, path in gpiod_lines.chips().items():
             yield f"GPIO    {label} at {path}"

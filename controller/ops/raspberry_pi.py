@@ -30,8 +30,8 @@ def serial_console_caution(file: TableFile) -> str | None:
 
 
 def _users_of_the_port(file: TableFile) -> Iterator[str]:
-    for section, serial in (("reader", file.reader), ("sign", file.sign)):
-        if serial and serial.device_file == os.path.realpath(PRIMARY_PORT):
+    for section, serial in file.serial_ports.items():
+        if serial.device_file == os.path.realpath(PRIMARY_PORT):
             yield f"{section}.port"
     boards: dict[str, Board | LampBoard] = {f"inputs.{name}": board for name, board in file.inputs.items()}
     boards |= {f"outputs.{name}": board for name, board in file.outputs.items()}

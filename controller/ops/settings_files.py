@@ -12,7 +12,7 @@ from controller.problem import Problem
 from controller.server.settings import ServerSettings, server_settings_from
 from controller.storage.postgres import files_named_in
 from controller.table.settings import Settings, settings_from
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
 
 SETTINGS, ELSEWHERE, SUMS = "settings", "elsewhere", "settings.sha256"
 
@@ -44,7 +44,7 @@ def _named_by(config: Path, settings: Settings | ServerSettings) -> Iterator[Pat
         return
     file = settings.file
     yield from rule_file.files_of(file.table.rules, config)
-    if isinstance(file.reader, CodeReader) and file.reader.codes not in code_file.SHIPPED:
+    if isinstance(file.reader, Codes) and file.reader.codes not in code_file.SHIPPED:
         yield settings.folder / file.reader.codes
     if file.link:
         yield settings.folder / file.link.key_file

@@ -31,7 +31,7 @@ class EventRecorder:
 
     def __init__(self, journal: Journal, settings: Settings, clock: Clock) -> None:
         self.journal, self._setup, self._rule_set, self._clock = journal, settings.setup, settings.rule_set, clock
-        self._lone_rules = settings.lone_rules
+        self._lone_rules, self._is_guarded = settings.lone_rules, settings.is_guarded
         self.failed = False
         self.damage: str | None = None
         self.state = State.new(self._setup)
@@ -74,6 +74,7 @@ class EventRecorder:
                     rules_fingerprint=rules_fingerprint(setup.rules),
                     rules_approved_at=self.state.rules_approved_at if kept else None,
                     lone_rules=self._lone_rules,
+                    is_an_alert=self._is_guarded,
                 )
             )
             self.write(first)

@@ -1,5 +1,6 @@
 """Turns the levels of a board's pins into changes of its sensors, and ignores a sensor that will not keep still."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -16,6 +17,8 @@ from controller.table.settings import TableFile
 from controller.table.timeline import Timeline
 from controller.table.wiring import NEXT, Input, inputs_of
 from drivers.reports import Levels
+
+_SECONDS_BETWEEN_OPENINGS = 2
 
 log = structlog.get_logger()
 
@@ -39,6 +42,7 @@ class Sensors:
     ) -> None:
         self._file, self._line, self._round_number = file, line, round_number
         self._sensors = list(self._wired(saved))
+        self._door_was_open, self._door_opened_at = False, -math.inf
 
     @property
     def reports(self) -> list[SensorReport]:
@@ -68,6 +72,16 @@ class Sensors:
             active = self._file.inputs[board].is_active(sensor.pin, levels) if levels else None
             self._count(sensor, active, at)
             self._pass_on(sensor, at)
+        if levels and (door := self._file.inputs[board].door) is not None:
+            self._sense_the_door(not self._file.inputs[board].is_active(door, levels), at)
+
+    def _sense_the_door(self, is_open: bool, at: float) -> None:
+        """However short an opening is, it counts. A switch that bounces or rattles makes one."""
+        if is_open and not self._door_was_open:
+            if at - self._door_opened_at > _SECONDS_BETWEEN_OPENINGS:
+                self._line.add(events.DoorOpened())
+            self._door_opened_at = at
+        self._door_was_open = is_open
 
     def tell_of_the_ignored(self) -> None:
         for sensor in self._sensors:

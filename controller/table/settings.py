@@ -27,10 +27,11 @@ from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.site import Site
 from controller.table.link.settings import LinkSettings
-from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_wiring, spots_on
+from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_ports, check_wiring, spots_on
 from controller.upkeep.watch import UpkeepWatch
 from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
+from drivers.keyboard_reader import KeyboardReader
 from drivers.serial_port import SerialSettings
 from drivers.shuffler import Shuffler
 
@@ -87,12 +88,21 @@ class TableFile(Model):
         clashing = _THE_SERVERS if "link" in given else {"link"} if given.keys() & _THE_SERVERS else set()
         return [key for key in super()._acceptable_keys(given) if key not in clashing]
 
+    @property
+    def serial_ports(self) -> dict[str, SerialSettings]:
+        """Whatever is on one, by its section."""
+        boards = {f"inputs.{name}": board for name, board in self.inputs.items()}
+        lamps = {f"outputs.{name}": board for name, board in self.outputs.items()}
+        devices = {"reader": self.reader, "sign": self.sign, **boards, **lamps}
+        return {section: each for section, each in devices.items() if isinstance(each, SerialSettings)}
+
     @model_validator(mode="after")
     def _wired_soundly(self) -> Self:
         check_tax(self.tax, self.currency)
         check_wiring(self.inputs, self.outputs, self.table.seats, self.table.mode)
-        if self.sign and self.sign.device_file == self.reader.device_file:
-            raise ValueError(f"sign.port: the reader is on {self.sign.device_file} too. Give each its own port.")
+        check_ports(self.serial_ports)
+        if isinstance(self.reader, KeyboardReader) and self.reader.port and self.table.mode != "test":
+            raise ValueError("reader.port: a keyboard reader is found by its vendor and product. Remove the port.")
         if self.link and (own := self.model_fields_set & _THE_SERVERS):
             raise ValueError(f"{min(own)}: on a link this is the server's to set. Remove the section.")
         return self
@@ -119,6 +129,11 @@ class Settings:
     def rule_set(self) -> str | None:
         """The approved set that takes the place of `rules`, once the dealer has confirmed it."""
         return self.file.link.rules if self.file.link else self.rules.name
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether each start is an alert. A cabinet may have been opened while its table was off."""
+        return self.file.table.mode == "live" or any(board.door is not None for board in self.file.inputs.values())
 
     @property
     def lone_rules(self) -> str | None:
@@ -209,7 +224,7 @@ def _read(path: Path) -> dict[str, Any]:
 def settings_from(content: object, path: Path | None = None) -> Settings:
     """Rules, codes and data are found relative to the table file, if there is one."""
     file, folder = checked(TableFile, settings_in_minor_units(content, path), path), path.parent if path else Path()
-    if isinstance(file.reader, CodeReader):
+    if isinstance(file.reader, Codes):
         codes = code_file.read_codes(code_file.find(file.reader.codes, folder))
         file = file.model_copy(update={"reader": file.reader.knowing(codes)})
     rules = load_rules(file.table.rules, path, HouseMoney(file.currency, file.table.mode == "live"))

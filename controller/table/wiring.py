@@ -1,6 +1,7 @@
 """Which drivers there are, and what each pin is for."""
 
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -16,16 +17,19 @@ from drivers.code_reader import CodeReader
 from drivers.gpiod_lines import GpiodBoard, GpiodLamps
 from drivers.hid_board import HidBoard
 from drivers.iowarrior import IoWarrior
+from drivers.keyboard_reader import KeyboardReader
+from drivers.modbus import Modbus, ModbusBoard, ModbusLamps
 from drivers.pacdrive import PacDrive
 from drivers.rpi_gpio import RpiGpioBoard, RpiGpioLamps
+from drivers.serial_port import SerialSettings
 from drivers.shuffler import Shuffler
 from drivers.socket_board import Simulated, SocketBoard, SocketLamps
 from drivers.usb_device import UsbDevice
 
 _BY_DRIVER = Field(discriminator="driver")
-AnyReader = Annotated[BeeTekShoe | CodeReader | Shuffler, _BY_DRIVER]
-AnyBoard = Annotated[RpiGpioBoard | GpiodBoard | IoWarrior | HidBoard | SocketBoard, _BY_DRIVER]
-AnyLamps = Annotated[RpiGpioLamps | GpiodLamps | PacDrive | SocketLamps, _BY_DRIVER]
+AnyReader = Annotated[BeeTekShoe | CodeReader | KeyboardReader | Shuffler, _BY_DRIVER]
+AnyBoard = Annotated[RpiGpioBoard | GpiodBoard | IoWarrior | HidBoard | ModbusBoard | SocketBoard, _BY_DRIVER]
+AnyLamps = Annotated[RpiGpioLamps | GpiodLamps | PacDrive | ModbusLamps | SocketLamps, _BY_DRIVER]
 
 READER = N_("Card reader")
 JACKPOT = N_("Jackpot controller")
@@ -34,6 +38,7 @@ RECORDS = N_("Stored data")
 CLOCK = N_("Clock")
 NEXT: Literal["NEXT"] = "NEXT"
 Input = Spot | Literal["NEXT"]
+DOOR: Literal["the cabinet's door"] = "the cabinet's door"
 
 
 class Lamp(NamedTuple):
@@ -62,8 +67,13 @@ def lamps_of(board: LampBoard) -> Iterator[tuple[Lamp, int]]:
         yield Lamp(None), board.alert
 
 
-def wired_to(board: Board | LampBoard) -> list[tuple[Input | Lamp, int]]:
-    return list(inputs_of(board)) if isinstance(board, Board) else list(lamps_of(board))
+Wired = Input | Lamp | Literal["the cabinet's door"]
+
+
+def wired_to(board: Board | LampBoard) -> list[tuple[Wired, int]]:
+    if isinstance(board, LampBoard):
+        return list(lamps_of(board))
+    return [*inputs_of(board)] if board.door is None else [*inputs_of(board), (DOOR, board.door)]
 
 
 def spots_on(board: Board) -> tuple[Spot, ...]:
@@ -82,7 +92,7 @@ def check_wiring(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard], 
         raise ValueError(f"two devices are called {min(taken)}. Rename one.")
     boards: dict[str, Board | LampBoard] = {f"inputs.{name}": board for name, board in inputs.items()}
     boards |= {f"outputs.{name}": board for name, board in outputs.items()}
-    users: dict[tuple[str, int], Input | Lamp] = {}
+    users: dict[tuple[str, int], Wired] = {}
     for key, board in boards.items():
         if fault := _board_fault(board, mode, users):
             raise ValueError(f"{key}: {fault}")
@@ -92,6 +102,17 @@ def check_wiring(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard], 
             users[board.hardware, pin] = wired
     if missing := unwired(inputs, seats, Wager.ANTE, Wager.BLIND, Wager.PLAY):
         raise ValueError(f"inputs: {missing[0]} has no pin. Give it one, or lower table.seats.")
+
+
+def check_ports(ports: Mapping[str, SerialSettings]) -> None:
+    """Only Modbus boards can share one, and then under the same name and settings."""
+    for (first, one), (second, other) in combinations(ports.items(), 2):
+        if one.device_file != other.device_file:
+            continue
+        if not (isinstance(one, Modbus) and isinstance(other, Modbus)):
+            raise ValueError(f"{second}.port: the {first} is on {one.device_file} too. Give each its own port.")
+        if (one.port, one.baud, one.framing) != (other.port, other.baud, other.framing):
+            raise ValueError(f"{second}: it shares a bus with {first}. Give both the same port, baud and framing.")
 
 
 def _board_fault(board: Board | LampBoard, mode: Mode, users: Mapping[tuple[str, int], object]) -> str | None:
@@ -105,9 +126,9 @@ def _board_fault(board: Board | LampBoard, mode: Mode, users: Mapping[tuple[str,
 
 
 def _pin_fault(
-    board: Board | LampBoard, wired: Input | Lamp, pin: int, seats: int, users: Mapping[tuple[str, int], object]
+    board: Board | LampBoard, wired: Wired, pin: int, seats: int, users: Mapping[tuple[str, int], object]
 ) -> str | None:
-    if wired != NEXT and wired.seat is not None and not 1 <= wired.seat <= seats:
+    if not isinstance(wired, str) and wired.seat is not None and not 1 <= wired.seat <= seats:
         return f"there is no seat {wired.seat} at a table of {seats}. Remove it, or raise table.seats."
     if pin not in board.available_pins:
         return f"{wired} is on pin {pin}, which this board does not have. See its pins in docs/devices.md."

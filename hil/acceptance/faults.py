@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from controller.game.terms import Spot
 from controller.table.wiring import NEXT, Lamp
-from drivers.code_reader import CodeReader
+from drivers.code_reader import CodeReader, Codes
+from drivers.keyboard_reader import KeyboardReader
 from drivers.shuffler import Shuffler
 from hil.acceptance.case import Case
 from hil.acceptance.deals import Deal
@@ -40,7 +41,7 @@ class _Faults:
     def of_any_reader(self) -> Iterator[Case]:
         reader, spare = self._table.file.reader, self._round.spare_cards[-1]
         yield self._keyed("reader-misread", "A misread card keeps its place, and is keyed at showdown", "deal ??")
-        out_of_range = [f"wait {reader.repeat_ms / 1000 + 0.5}"] if isinstance(reader, CodeReader) else []
+        out_of_range = [f"wait {reader.seconds_to_forget}"] if isinstance(reader, Codes) else []
         twice = [*out_of_range, f"deal {self._before[0]}", "expect hold H3", "expect hidden"]
         yield self._voided("reader-duplicate", "The same card twice holds the round", *twice)
         early = ["bet 1", f"deal {spare}", "expect hold H1", "key drop_cards", "expect hold none"]
@@ -56,6 +57,8 @@ class _Faults:
             yield self._survived("reader-reboot", "The shuffler restarts in a deal", "shuffler reboots", *self._recount)
             yield self._survived("reader-noise", "A noisy line loses no card", "shuffler crackles")
             return
+        if isinstance(reader, KeyboardReader):
+            return  # Some send no Enter, so half a code is an unread card like any other.
         half = "10" if isinstance(reader, CodeReader) else " [Manual Burn Cards]<Ca"
         cut_short = [f'send "{half}"', "expect hold H2", f"key confirm_count count={self._out + 1}"]
         yield self._keyed("reader-cut-short", "Half a record holds the deal until the cards are counted", *cut_short)

@@ -68,6 +68,9 @@ def _decisions(table: HouseTable) -> Iterator[Case]:
     for street, when in (plays | ({"before_deal": "unseen"} if rules["boxes_per_player"] > 1 else {})).items():
         box = Box(_WIN.hole, street=street)
         yield _alone(table, f"play-{street.replace('_', '-')}", f"The box plays {when}", _WIN, box)
+    for times in table.settings.rules.preflop[:-1]:
+        box = Box(_WIN.hole, times=times)
+        yield _alone(table, f"play-{times}x", f"The box plays {times}× before the flop", _WIN, box)
     for street in ("preflop", "flop", "river") if rules["fold"] == "any_street" else ("river",):
         box = Box(full_house.hole, tuple(rules["side"]), rules["jackpot"]["offered"], plays=False, street=street)
         title = f"A box with every wager folds a full house {plays.get(street, 'before the flop')}"

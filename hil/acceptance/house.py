@@ -11,7 +11,7 @@ from controller.house.toml_file import read_toml
 from controller.jackpot.pools import Pools, with_examples
 from controller.problem import Problem
 from controller.table.settings import Settings, TableFile, load_settings
-from controller.table.wiring import Input, Lamp, wired_to
+from controller.table.wiring import Wired, wired_to
 from hil import judge
 from hil.rigs.readers import codes_of
 from hil.rigs.rig import TableSpec
@@ -46,7 +46,7 @@ class HouseTable:
         return with_examples(self.settings.rules.jackpot, self.file.pools)
 
     @cached_property
-    def wired(self) -> set[Input | Lamp]:
+    def wired(self) -> set[Wired]:
         boards = (*self.file.inputs.values(), *self.file.outputs.values())
         return {wired for board in boards for wired, _ in wired_to(board)}
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from controller.game.round.deal import DealOrder
 from controller.game.terms import spoken
+from controller.house.currency import Currency
 from controller.house.fingerprints import rules_fingerprint
 from hil.acceptance.house import HouseTable
 from hil.acceptance.plan import GeneratedScenario
@@ -42,6 +44,8 @@ _CHECKS = {
     "phase": "Phase",
     "record": "Round's record",
 }
+_OF_MONEY = ("net", "share", "handover", "rise", "left")
+_AMOUNT = re.compile(r"(?<!\w)-?[0-9]+\b")
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class AcceptanceReport:
             facts=self._facts(),
             sections=[(_HEADINGS.get(name) or spoken(name), list(results)) for name, results in sections],
             cards_of=_cards_of,
-            lines_of=_lines_of,
+            lines_of=lambda result: _lines_of(result, self.table.file.currency),
             at=datetime.now().astimezone(),
         )
         return page.encode(errors="replace")
@@ -115,7 +119,7 @@ class AcceptanceReport:
         yield "Rules", rules.name
         yield "Dealing order", _in_words(file.deal)
         yield "Reader", file.reader.driver
-        yield "Amounts", f"in minor units of {file.currency.code}: 100 is {file.currency.format(100)}"
+        yield "Currency", file.currency.code
         for name, pool in self.table.pools.items() if rules.jackpot.offered else ():
             stand_in = " (a stand-in for its server's)" * bool(file.link)
             yield f"{spoken(name)} pool", pool.in_words(file.currency) + stand_in
@@ -137,21 +141,32 @@ def _cards_of(result: ScenarioResult) -> dict[str, list[str]]:
     }
 
 
-def _lines_of(result: ScenarioResult) -> Iterator[Line]:
+def _lines_of(result: ScenarioResult, currency: Currency) -> Iterator[Line]:
     """The cards head each row, so they get a line only where they were wrong. What was keyed explains the gains."""
+
+    def line(step: ScenarioStep, expected: str, seen: str, is_wrong: bool = False) -> Line:
+        if step.text.startswith(tuple(f"expect {what} " for what in _OF_MONEY)):
+            expected, seen = _as_money(expected, currency), _as_money(seen, currency)
+        return Line(_check_in(step, result, currency), expected, seen, is_wrong)
+
     for step, expected, seen in result.comparisons:
         if step.text.split()[1] not in ("board", "dealer", "cards"):
-            yield Line(_check_in(step, result), expected, seen)
-    if result.verdict == "failed":
-        check = _check_in(result.step, result) if result.step else "Outside its steps"
-        yield Line(check, result.expected, result.seen, is_wrong=True)
+            yield line(step, expected, seen)
+    if result.verdict == "failed" and result.step:
+        yield line(result.step, result.expected, result.seen, is_wrong=True)
+    elif result.verdict == "failed":
+        yield Line("Outside its steps", result.expected, result.seen, is_wrong=True)
 
 
-def _check_in(step: ScenarioStep, result: ScenarioResult) -> str:
+def _as_money(text: str, currency: Currency) -> str:
+    return _AMOUNT.sub(lambda amount: currency.format(int(amount[0])), text)
+
+
+def _check_in(step: ScenarioStep, result: ScenarioResult, currency: Currency) -> str:
     verb, what, *arguments = (*step.text.split(), "", "")
     if verb != "expect" or what not in _CHECKS:
         return step.text
     keying = f"key key_stakes seat={arguments[0]} "
     keyed = [each.text.removeprefix(keying) for each in result.scenario.steps if each.text.startswith(keying)]
     stakes = f" on {keyed[0].replace(' ', ', ').replace('=', ' ')}" if what == "net" else ""
-    return _CHECKS[what].format(arguments[0]) + stakes
+    return _CHECKS[what].format(arguments[0]) + _as_money(stakes, currency)

@@ -25,6 +25,8 @@ class Box:
     plays: bool = True
     street: str = "preflop"
     at_the_limit: bool = False
+    times: int | None = None
+    """Its Play before the flop, if that is not the largest."""
 
     @property
     def for_the_judge(self) -> judge.TrueBox:
@@ -126,7 +128,7 @@ class Round:
     def _stakes(self, seat: int) -> dict[str, int]:
         box, rules = self.boxes[seat], self.table.settings.rules
         stakes = {str(wager): rules.ranges[wager][box.at_the_limit] for wager in ("ante", *box.side)}
-        times = {"before_deal": 4, "preflop": max(rules.preflop), "flop": 2, "river": 1}[box.street]
+        times = {"before_deal": 4, "preflop": box.times or max(rules.preflop), "flop": 2, "river": 1}[box.street]
         stakes |= {"blind": stakes["ante"]} | ({"play": times * stakes["ante"]} if box.plays else {})
         return stakes | ({"jackpot": rules.jackpot.stake} if box.jackpot else {})
 

@@ -126,8 +126,8 @@ class BenchRig(LiveRig):
             raise BrokenRig(f"No table answers at {self.address}. Check the tunnel and the table.") from None
         with _own_hardware():
             self._lines = self._held.enter_context(self._request())
-            bits, parity, stops = self.file.reader.framing
-            port = serial.Serial(self._plan.file.rig.reader_port, self.file.reader.baud, int(bits), parity, int(stops))
+            bits, parity, stops = self._plan.reader.framing
+            port = serial.Serial(self._plan.file.rig.reader_port, self._plan.reader.baud, int(bits), parity, int(stops))
             os.set_blocking(self._held.enter_context(port).fileno(), True)
         folder = self._scratch_folder()
         self.reader = self._held.enter_context(closing(reader_for(self._plan.settings, folder / "reader")))

@@ -10,10 +10,11 @@ from pydantic import Field, model_validator
 from controller.house.toml_file import read_toml
 from controller.problem import Problem
 from controller.table.settings import Settings, load_settings
-from controller.table.wiring import Input, Lamp, wired_to
+from controller.table.wiring import DOOR, Input, Lamp, wired_to
 from controller.validation import Label, Model, PathText, Whole, checked
 from drivers.board import Board, LampBoard, Pin
 from drivers.gpiod_lines import GpiodLamps
+from drivers.serial_port import SerialSettings
 from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR, demo_pin
 
 Argv = Annotated[list[PathText], Field(min_length=1)]
@@ -80,6 +81,7 @@ class Jumper:
 class BenchPlan:
     file: RigFile
     settings: Settings
+    reader: SerialSettings
     jumpers: list[Jumper]
 
 
@@ -88,18 +90,22 @@ def load_bench(path: Path) -> BenchPlan:
     settings = load_settings(path.parent / file.table.file)
     if settings.file.table.mode != "test":
         raise Problem(f"{path}: table.file: that table is marked live. A rig drives only a test table.")
+    if not isinstance(reader := settings.file.reader, SerialSettings):
+        raise Problem(f"{path}: table.file: a bench rig cannot stand in for a keyboard reader. Use a serial one.")
     boards: dict[str, Board | LampBoard] = {**settings.file.inputs, **settings.file.outputs}
     if stray := file.jumpers.keys() - boards.keys():
         raise Problem(f"{path}: jumpers.{min(stray)}: the table has no such board. It has {', '.join(boards)}.")
     jumpers: dict[int, Jumper] = {}
     for name, board in boards.items():
         for wired, pin in wired_to(board):
+            if wired == DOOR:
+                continue
             if (line := file.jumpers.get(name, {}).get(pin)) is None:
                 raise Problem(f"{path}: jumpers.{name}: pin {pin} ({wired}) has no jumper. Give it a line of the rig.")
             if line in jumpers or line not in _own_chip(file).available_pins:
                 raise Problem(f"{path}: jumpers.{name}: the rig's line {line} is taken or missing. Choose another.")
             jumpers[line] = Jumper(wired, board, pin, line)
-    return BenchPlan(file, settings, list(jumpers.values()))
+    return BenchPlan(file, settings, reader, list(jumpers.values()))
 
 
 def _own_chip(file: RigFile) -> GpiodLamps:
@@ -116,7 +122,7 @@ def wiring_sheet(plan: BenchPlan) -> Iterator[str]:
     for each in plan.jumpers:
         arrow = "-->" if isinstance(each.board, Board) else "<--"
         yield f"  [ ] {own.terminal(each.line):<24}{arrow} {each.board.terminal(each.pin):<24}{each.wired}"
-    yield f"  [ ] A null-modem cable from {plan.file.rig.reader_port} to the table's {table.reader.port}"
+    yield f"  [ ] A null-modem cable from {plan.file.rig.reader_port} to the table's {plan.reader.port}"
     yield ""
     yield "The rig signs in as the demo's staff. On the table:"
     for person in (DEALER, SUPERVISOR, SECOND_SUPERVISOR):

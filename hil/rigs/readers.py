@@ -1,30 +1,61 @@
 """The simulated reader that a table file calls for."""
 
+import time
 from collections.abc import Iterable, Mapping
+from functools import reduce
 from itertools import count
+from operator import xor
 from pathlib import Path
 
 from controller.game.cards import Card
 from controller.house import code_file
 from controller.table.settings import Settings
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
+from drivers.keyboard_reader import KeyboardReader
 from drivers.sim.cable import Cable
+from drivers.sim.keyboard import as_key_events
 from drivers.sim.readers import SimulatedScanner, SimulatedShoe
 from drivers.sim.shuffler import SimulatedShuffler
 
+_SECONDS_A_KEY = 0.001
+
+
+class CodeBook:
+    """What a reader sends for a card: its first code in a code file. That comes twice, unless both would count."""
+
+    def __init__(self, settings: Codes, codes: Mapping[str, Card]) -> None:
+        self._code_of: dict[str, str] = {card: code for code, card in reversed(list(codes.items()))}
+        tags = map(_with_a_checksum if settings.has_checksums else str, count(91))
+        self._strange_codes = (code for code in tags if code not in (*codes, *settings.ignore))
+        self._times = 2 if settings.repeat_ms else 1
+
+    def lines_for(self, cards: Iterable[str | None]) -> bytes:
+        codes = [self._code_of[card] if card else next(self._strange_codes) for card in cards]
+        return b"".join(f"{code}\r\n".encode() * self._times for code in codes)
+
+
+def _with_a_checksum(number: int) -> str:
+    """A sound tag of another deck. One with no checksum would be a damaged record, and not an unread card."""
+    tag = number.to_bytes(5)
+    return f"{tag.hex()}{reduce(xor, tag):02x}".upper()
+
 
 class CodeFileScanner(Cable):
-    """Sends each card's first code in a code file. It sends it twice, unless the table would count both."""
-
-    def __init__(self, path: Path, settings: CodeReader, codes: Mapping[str, Card]) -> None:
+    def __init__(self, path: Path, book: CodeBook) -> None:
         super().__init__(path)
-        self._code_of: dict[str, str] = {card: code for code, card in reversed(list(codes.items()))}
-        self._strange_codes = (code for number in count(91) if (code := str(number)) not in (*codes, *settings.ignore))
-        self._times = 2 if settings.repeat_ms else 1
+        self._book = book
 
     def draw(self, cards: Iterable[str | None]) -> None:
         for card in cards:
-            self.send(f"{self._code_of[card] if card else next(self._strange_codes)}\r\n".encode() * self._times)
+            self.send(self._book.lines_for([card]))
+
+
+class CodeFileKeyboard(CodeFileScanner):
+    def send(self, data: bytes) -> None:
+        # Key events are long, and a pty holds few of them.
+        for key in data:
+            super().send(as_key_events(bytes([key])))
+            time.sleep(_SECONDS_A_KEY)
 
 
 Reader = SimulatedShoe | SimulatedScanner | CodeFileScanner | SimulatedShuffler
@@ -37,12 +68,13 @@ READERS: dict[str, type[SimulatedShoe | SimulatedScanner | SimulatedShuffler]] =
 
 def codes_of(settings: Settings) -> dict[str, Card]:
     """None at all, for a reader that names its cards."""
-    if not isinstance(reader := settings.file.reader, CodeReader):
+    if not isinstance(reader := settings.file.reader, Codes):
         return {}
     return code_file.read_codes(code_file.find(reader.codes, settings.folder))
 
 
 def reader_for(settings: Settings, path: Path) -> Reader:
-    if isinstance(reader := settings.file.reader, CodeReader):
-        return CodeFileScanner(path, reader, codes_of(settings))
+    if isinstance(reader := settings.file.reader, Codes):
+        kind = CodeFileKeyboard if isinstance(reader, KeyboardReader) else CodeFileScanner
+        return kind(path, CodeBook(reader, codes_of(settings)))
     return READERS[reader.driver](path)

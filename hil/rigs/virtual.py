@@ -24,8 +24,10 @@ from controller.table.table import Table
 from controller.table.wiring import READER, Lamp, lamps_of
 from controller.upkeep.checkup import check_up
 from drivers.beetek import BeeTekDecoder
+from drivers.code_reader import CodeDecoder, Codes
 from drivers.reports import Levels, Offline, Online, Report
 from drivers.sim.readers import beetek_record
+from hil.rigs.readers import CodeBook, codes_of
 from hil.rigs.rig import Need, Part, Rig, TableSpec, merged
 from hil.rigs.simulated_table import LAMPS, SENSORS, StoreLocks, lay_out, pins_of
 from hil.rigs.virtual_time import VirtualClock
@@ -51,8 +53,7 @@ class VirtualRig(Rig):
         self._stores, self._last_drawn = ExitStack(), object()
 
     def why_not(self, spec: TableSpec) -> str | None:
-        is_beetek = spec.sections.get("reader", {}).get("driver", "beetek") == "beetek"
-        return None if is_beetek else "This rig has only the Bee-Tek reader."
+        return "This rig has no shuffler." if spec.sections.get("reader", {}).get("driver") == "shuffler" else None
 
     def _set_up(self, spec: TableSpec) -> None:
         self._lay_out(spec)
@@ -67,6 +68,8 @@ class VirtualRig(Rig):
     def _read_settings(self) -> None:
         self.settings = settings_from(merged(self._content, self._changes))
         self.file, self.data = self.settings.file, self.settings.data
+        reader = self.file.reader
+        self._book = CodeBook(reader, codes_of(self.settings)) if isinstance(reader, Codes) else None
 
     def restart(self, **changes: Mapping[str, Any]) -> None:
         """As after `kill -9`: only what was stored is kept. `changes` go into the table file."""
@@ -127,10 +130,14 @@ class VirtualRig(Rig):
         self._advance()
 
     def draw(self, cards: Iterable[str | None]) -> None:
-        self.send_from_reader(b"".join(map(beetek_record, cards)))
+        self.send_from_reader(self._book.lines_for(cards) if self._book else b"".join(map(beetek_record, cards)))
 
     def send_from_reader(self, data: bytes) -> None:
-        if "reader" not in self.broken:
+        if "reader" in self.broken:
+            return
+        if isinstance(self._decoder, CodeDecoder) and isinstance(reader := self.file.reader, Codes):
+            self.report(READER, *map(reader.report_of, self._decoder.feed(data, self.seconds)))
+        elif isinstance(self._decoder, BeeTekDecoder):
             self.report(READER, *self._decoder.feed(data))
 
     def leave_the_reader_silent(self) -> None:
@@ -178,7 +185,8 @@ class VirtualRig(Rig):
         if part in ("jackpot", "journal"):
             return self._locks.set_working(self.data, part, plugged_in)
         if part == "reader":
-            self._decoder = BeeTekDecoder()
+            reader = self.file.reader
+            self._decoder = reader.decoder() if isinstance(reader, Codes) else BeeTekDecoder()
         device = {"reader": READER, "sensors": SENSORS, "lamps": LAMPS}[part]
         self.report(device, Online() if plugged_in else Offline("Unplugged."))
         return self._send_levels() if part == "sensors" else None

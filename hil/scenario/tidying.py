@@ -6,7 +6,7 @@ from controller.game import events
 from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.rules import Limits
-from drivers.code_reader import CodeReader
+from drivers.code_reader import Codes
 from drivers.sim.shuffler import SimulatedShuffler
 from hil.crew import Crew
 from hil.staff import DEALER
@@ -38,8 +38,8 @@ def tidy(crew: Crew, limits: Limits) -> None:
     crew.do(events.OpenTable())
     crew.opening_meters, crew.first_round = rig.settled_meters(), crew.view.felt.number
     rig.shown.clear()
-    if isinstance(settings := rig.file.reader, CodeReader):
-        rig.pass_time(settings.repeat_ms / 1000)  # Or a card that ended the last scenario could not begin this one.
+    if isinstance(settings := rig.file.reader, Codes):
+        rig.pass_time(settings.seconds_to_forget)  # Or a card that ended the last scenario could not begin this one.
 
 
 def _put_back_in_service(crew: Crew) -> None:

@@ -12,6 +12,8 @@ from drivers.device import watching
 from drivers.gpiod_lines import GpiodBoard, GpiodLamps
 from drivers.hid_board import HidBoard
 from drivers.iowarrior import IoWarrior
+from drivers.keyboard_reader import KeyboardReader
+from drivers.modbus import ModbusBoard, ModbusLamps
 from drivers.pacdrive import PacDrive
 from drivers.reports import CardSeen, Offline, Online, Packet
 from drivers.shuffler import Shuffler
@@ -21,6 +23,8 @@ from drivers.sim.shuffler import SimulatedShuffler
 from drivers.sim.socket_board import SimulatedBoard
 from drivers.sim.usb_bus import SimulatedEncoder, SimulatedIoWarrior, SimulatedPacDrive, usb_bus
 from drivers.socket_board import SocketBoard, SocketLamps
+from hil.rigs.readers import CodeBook, CodeFileKeyboard
+from tests.drivers.modbus_bus import Bus
 
 SPOTS = {"seats": {1: {"ante": 5, "blind": 9, "play": 26}}, "next": 17}
 LAMPS = {"jackpot": {1: 2, 2: 9}, "alert": 16}
@@ -88,16 +92,26 @@ def rig(kind, folder, **settings):
         stack.callback((simulated := SimulatedBoard(path)).unplug)
         return simulated
 
+    def bus():
+        return stack.enter_context(closing(Bus(folder, path)))
+
+    def keyboard():
+        return stack.enter_context(closing(CodeFileKeyboard(path, CodeBook(typing, barcodes))))
+
     def cable(kind):
         return stack.enter_context(closing(kind(path)))
 
     port, socket = {"port": str(path), **settings}, {"driver": "simulated", "path": str(path)}
     barcodes = code_file.read_codes(code_file.SHIPPED["barcode"])
+    typing = KeyboardReader(driver="keyboard", vendor=1, product=1, codes="-", port=str(path)).knowing(barcodes)
     with stack:
         yield {
             "beetek": lambda: (cable(SimulatedShoe), BeeTekShoe(driver="beetek", **port)),
             "codes": lambda: (cable(SimulatedScanner), CodeReader(driver="codes", codes="-", **port).knowing(barcodes)),
             "shuffler": lambda: (cable(SimulatedShuffler), Shuffler(driver="shuffler", **port)),
+            "keyboard": lambda: (keyboard(), typing),
+            "modbus": lambda: (bus(), ModbusBoard(driver="modbus", **port | SPOTS)),
+            "modbus lamps": lambda: (bus(), ModbusLamps(driver="modbus", **port | LAMPS)),
             "gpiod": lambda: (chip(), GpiodBoard(driver="gpiod", **SPOTS | settings)),
             "iowarrior56": lambda: (on_usb(SimulatedIoWarrior()), IoWarrior(driver="iowarrior56", **SPOTS | settings)),
             "hid": lambda: (on_usb(SimulatedEncoder()), HidBoard(**ENCODER | SPOTS | settings)),

@@ -7,9 +7,9 @@ from drivers.reports import Levels
 from tests.drivers.rigs import as_device, rig, running
 from tests.support import eventually
 
-READERS = ["beetek", "codes", "shuffler"]
-BOARDS = ["gpiod", "iowarrior56", "hid", "simulated"]
-LAMPS = ["gpiod lamps", "pacdrive", "simulated lamps"]
+READERS = ["beetek", "codes", "keyboard", "shuffler"]
+BOARDS = ["gpiod", "iowarrior56", "hid", "modbus", "simulated"]
+LAMPS = ["gpiod lamps", "pacdrive", "modbus lamps", "simulated lamps"]
 
 
 @pytest.mark.slow

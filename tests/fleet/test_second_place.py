@@ -28,7 +28,7 @@ from controller.staff.roster import Roster
 from controller.storage.site import Site
 from controller.upkeep import copy_state
 from controller.upkeep.checkup import check_up
-from hil.staff import RELIEF, hire_demo_staff
+from hil.staff import RELIEF, SUPERVISOR, demo_pin, hire_demo_staff
 from tests.books.support import MEGA, NOTHING, QUADS, LinkedPit, call, copy_files, deal
 from tests.fleet.support import table_file
 from tests.jackpot.links import Ledger, link_section, staffed
@@ -339,3 +339,15 @@ def test_a_blank_machine_that_could_not_ask_is_found_to_be_behind_when_it_can(ta
         assert not RunningCopy(data, "Demo", backups, place, lambda: backup.back_up(data, backups, None)).step()
     assert "has later entries" in copy_state.warning(data, datetime.now(UTC) + timedelta(seconds=11))
     assert sorted(copied.stick.iterdir()) == before
+
+
+@pytest.mark.slow
+def test_a_restored_table_can_export_its_pools_straight_after_a_reconcile(table, copied, spare):
+    deal(table, NOTHING)
+    assert copied.step()
+    (again := spare(copied.newest)).approve(RECONCILE)
+    call(again)
+    again.rig.close()
+    order = ("jackpot", "export", "--data", again.rig.data, "--by", SUPERVISOR.id, "--reason", "Joining the pit")
+    done = uth(*order, stdin=demo_pin(SUPERVISOR))
+    assert (done.returncode, "second supervisor" in done.stderr) == (0, True), done.stderr

@@ -90,7 +90,7 @@ def test_a_mispaid_row_fails_alone_and_the_report_shows_it(tmp_path):
         f"rules fingerprint {rules_fingerprint(load_rules('standard'))}",
         "FAILED Trips: Flush pays 7:1 trips-flush Seat 2 3d 9d Board Qd 8d 5d 2c Js Dealer",
         "trips pay 7:1 ante pay 1:1, blind pay 3:2, play pay 1:1, trips pay 6:1",
-        "gains on ante 500, trips 100, play 2000",
+        "gains on ante $5.00, trips $1.00, play $20.00",
     ):
         assert fact in text_of(page)
     assert software_fingerprint() not in text_of(page), "it must be that of the software under test"
@@ -175,7 +175,7 @@ def test_the_kernel_rigs_guest_can_be_that_table(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "why"),
     [
-        (["run", "--rig", "virtual"], 3, "only the Bee-Tek reader"),
+        (["run", "--rig", "virtual"], 3, "no shuffler"),
         (["run", "trips-flsh"], 1, "No scenario of this table starts with"),
         (["run", "--html", "CONFIG"], 1, "is the table's file"),
         (["run", "--operator", "x" * 81], 2, "up to 80 printable"),
@@ -187,3 +187,18 @@ def test_what_cannot_be_done_is_refused_before_anything_runs(tmp_path, arguments
     config = house(tmp_path, reader={"driver": "shuffler"})
     done = uth("hil", *(config if each == "CONFIG" else each for each in arguments), "--config", config)
     assert (done.returncode, why in done.stdout + done.stderr, verdicts(done)) == (status, True, {})
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rig", ["virtual", "sim"])
+@pytest.mark.parametrize("reader", [{"driver": "codes"}, {"driver": "keyboard", "vendor": 1, "product": 1}])
+def test_it_passes_on_rdm6300_tags_and_on_a_keyboard_and_plays_3x(tmp_path, rig, reader):
+    tags = [f"67003B51{number:02X}{0x67 ^ 0x3B ^ 0x51 ^ number:02X}" for number in range(52)]
+    (tmp_path / "tags.toml").write_text(tomli_w.dumps(dict(zip(tags, DECK, strict=True))))
+    content = tomllib.loads((config := house(tmp_path)).read_text())
+    port = {"port": content["reader"]["port"]} if reader["driver"] == "codes" else {}
+    config.write_text(tomli_w.dumps(content | {"reader": reader | port | {"codes": "tags.toml", "repeat_ms": 100}}))
+    names = ("fault-reader-misread", "game-play-3x", "award-full-house")
+    done = uth("hil", "run", "--config", config, "--rig", rig, *names, "--html", tmp_path / "report.html")
+    assert verdicts(done) == dict.fromkeys(names, "ok"), done.stdout
+    assert "Seat 2 is handed $55.00 $55.00" in text_of(tmp_path / "report.html")

@@ -9,7 +9,9 @@ from contextlib import closing
 import pytest
 import tomli_w
 
+from controller.game import events
 from controller.table.wiring import Lamp
+from drivers.sim.readers import barcode
 from hil.crashes import crash_repeatedly
 from hil.invariants import Violation
 from hil.rigs.bench_file import load_bench
@@ -131,6 +133,45 @@ def test_the_hid_driver_reads_a_gadget_through_an_unplug(rig):
     for is_plugged_in, sensor in ((False, "lost"), (True, "working"), (False, "lost")):
         guest.call("plug", "encoder", is_plugged_in)
         rig.wait(lambda _, sensor=sensor: table.seat(1).spots["trips"].sensor == sensor)
+
+
+def test_a_keyboard_reader_is_grabbed_kept_from_the_kiosk_and_deals_through_an_unplug(rig):
+    def type_codes(cards):
+        for card in cards.split():
+            guest.press(*barcode(card), "ret")
+
+    table, guest = dealing(rig), rig.guest
+    content = table_file(TableSpec(), rig.system)
+    content["reader"] = {"driver": "keyboard", "vendor": 0x0627, "product": 0x0001, "codes": "barcode"}
+    guest.put(TABLE_FILE, tomli_w.dumps(content).encode())
+    guest.plug_in_keyboard(True)
+    rig.upset(Need.KILL)
+    rig.broken.add("reader")
+    rig.wait_for_start()
+    rig.broken.clear()
+    rig.wait(lambda _: "udev rule" in table.notices)
+    guest.shell(f"/usr/local/bin/uth wiring --udev --config {TABLE_FILE} > /etc/udev/rules.d/71-uth-reader.rules")
+    guest.shell("udevadm control --reload; udevadm trigger --subsystem-match=input; udevadm settle")
+    rig.wait(lambda _: "Card reader" not in table.notices)
+    device = guest.shell("readlink -f /dev/input/by-id/usb-QEMU*-event-kbd").strip()
+    assert "LIBINPUT_IGNORE_DEVICE=1" in guest.shell(f"udevadm info {device}")
+    guest.shell(f"systemd-run --unit=onlooker sh -c 'cat {device} > /run/overheard'")
+    table.start(1)
+    type_codes("As 9c Ks 9d")
+    rig.wait(lambda view: view.cards_out == 4)
+    assert guest.shell("systemctl is-active onlooker; wc -c < /run/overheard").split() == ["active", "0"]
+    guest.plug_in_keyboard(False)
+    rig.wait(lambda _: "Card reader" in table.notices)
+    guest.plug_in_keyboard(True)
+    rig.wait(lambda _: "Card reader" not in table.notices)
+    table.do(events.ConfirmCount(count=4))
+    type_codes("4h 5h 6c 2h Jd")
+    rig.wait(lambda view: view.phase == "preflop")
+    table.play(1)
+    for _ in range(3):
+        table.next()
+    assert (table.seat(1).hand.cards, table.view.felt.board.cards) == (["As", "Ks"], ["4h", "5h", "6c", "2h", "Jd"])
+    rig.close()
 
 
 def test_the_jackpot_server_s_unit_serves_in_its_sandbox(rig):

@@ -7,11 +7,14 @@ import pytest
 from controller.game import events
 from controller.game.refusal import NotPermitted
 from controller.game.terms import Spot, Wager
+from controller.pit.event_feed import events_after
 from controller.table.counters import SILENT_ROUNDS, SensorCounter
 from controller.table.wiring import READER
-from drivers.reports import Packet
+from drivers.reports import Levels, Packet
 from hil.invariants import check_table
+from hil.rigs.simulated_table import SENSORS
 from hil.staff import DEALER, TECHNICIAN
+from tests.pit.support import Console
 from tests.support import eventually, refused
 
 
@@ -155,3 +158,19 @@ def test_a_shuffler_that_is_only_offline_is_not_short(shuffled):
     shuffled.rig.set_working("reader", False)
     with refused("not possible now"):
         shuffled.do(events.ReaderShort())
+
+
+def test_each_start_and_each_opening_of_the_cabinet_is_an_alert_on_the_record_and_in_the_feed(table):
+    def door(is_shut):
+        table.rig.report(SENSORS, Levels(frozenset([60] * is_shut)))
+
+    inputs = table.rig.settings.file.model_dump(mode="json", exclude_none=True)["inputs"]
+    table.rig.restart(inputs={SENSORS: inputs[SENSORS] | {"door": 60}})
+    door(is_shut=True)
+    table.rig.pass_time(60)
+    for is_shut in (False, True, False, True):
+        door(is_shut)
+    found = events_after(Console(table).hear(), None, None)[0]
+    said = [each["data"]["text"] for each in found if each["type"] == "uth.alert.raised.v1"]
+    assert said == ["The table was started.", *["The cabinet was opened."] * 2]
+    assert [item.times for item in Console(table).items("alert")] == [2, 1]

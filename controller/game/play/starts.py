@@ -1,4 +1,4 @@
-"""The daemon starting, and what follows if its journal was put back or copied.
+"""The daemon starting or its cabinet opening, and what follows if its journal was put back or copied.
 
 Such a table takes no jackpot wager until a supervisor has reconciled it.
 """
@@ -26,6 +26,8 @@ def started(state: State, event: events.Started, _: Stamp) -> Phrase | None:
 
 
 def _alert_to_changes(state: State, event: events.Started) -> None:
+    if event.is_an_alert:
+        state.raise_alert(Alert(kind="pit", text=Alerted.STARTED()))
     if state.software not in (None, event.software_fingerprint):
         state.raise_alert(Alert(kind="pit", text=Alerted.SOFTWARE_CHANGED(fingerprint=event.software_fingerprint[:12])))
     if event.setup.rules != state.setup.rules:
@@ -43,6 +45,11 @@ def _note_the_run(state: State, event: events.Started) -> Phrase | None:
         return None
     state.restores, state.must_reconcile = event.restores, True
     return _abandon_the_inherited_round(state)
+
+
+def door_opened(state: State, _: events.DoorOpened, __: Stamp) -> Phrase:
+    state.raise_alert(Alert(kind="pit", text=Alerted.DOOR_OPENED()))
+    return Alerted.DOOR_OPENED()
 
 
 def superseded(state: State, event: events.Superseded, _: Stamp) -> Phrase | None:

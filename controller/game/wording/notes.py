@@ -102,6 +102,8 @@ class Alerted(Wording):
     SHUFFLER = N_("{note}.")
     FACTORY_ORDER = N_("Round {round} came out in factory order. Tell the pit.")
     REPEATED_DECK = N_("Round {round} repeated the cards of round {first}. Tell the pit.")
+    STARTED = N_("The table was started.")
+    DOOR_OPENED = N_("The cabinet was opened.")
     SOFTWARE_CHANGED = N_("The software changed, to {fingerprint}.")
     RULES_CHANGED = N_("The rules changed, to {fingerprint}.")
     TAKEN_UP = N_("Round {round} was open when the software changed. Check it against the felt.")

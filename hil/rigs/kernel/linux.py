@@ -11,7 +11,7 @@ from hil.rigs.kernel.systems import System
 
 _FOR_THE_ROOT_DISK = ("virtio_pci", "virtio_blk", "crc32c_generic", "ext4")
 _FOR_THE_RIG = ("virtio_console", "virtio_net", "autofs4", "gpio-sim", "dummy_hcd", "usb_f_hid", "xhci_pci")
-_FOR_THE_DEVICES = ("ftdi_sio", "cdc_acm", "usbhid", "hid_generic", "iowarrior")
+_FOR_THE_DEVICES = ("ftdi_sio", "cdc_acm", "usbhid", "hid_generic", "evdev", "iowarrior")
 _BUILD_TOOLS = "linux-source,make,base-files,coreutils,dash,diffutils,findutils,grep,mawk,sed"
 _SOURCES = (
     "drivers/gpio/gpio-sim.c",

@@ -129,6 +129,17 @@ class Machine:
             self._adapter.close()
             self._adapter = None
 
+    def plug_in_keyboard(self, is_plugged_in: bool) -> None:
+        if is_plugged_in:
+            self._order("device_add", driver="usb-kbd", id="keyboard")
+        else:
+            self._order("device_del", id="keyboard")
+
+    def press(self, *keys: str) -> None:
+        """One after another, by QEMU's names for them."""
+        for key in keys:
+            self._order("send-key", **{"keys": [{"type": "qcode", "data": key}], "hold-time": 5})
+
     def cut_power(self) -> None:
         self._qemu.kill()
         self._qemu.wait()
