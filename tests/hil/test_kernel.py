@@ -137,8 +137,10 @@ def test_the_hid_driver_reads_a_gadget_through_an_unplug(rig):
 
 def test_a_keyboard_reader_is_grabbed_kept_from_the_kiosk_and_deals_through_an_unplug(rig):
     def type_codes(cards):
-        for card in cards.split():
+        # One at a time, since QEMU's keyboard holds only sixteen events.
+        for count, card in enumerate(cards.split(), table.view.cards_out + 1):
             guest.press(*barcode(card), "ret")
+            rig.wait(lambda view, count=count: view.cards_out == count)
 
     table, guest = dealing(rig), rig.guest
     content = table_file(TableSpec(), rig.system)
@@ -158,7 +160,6 @@ def test_a_keyboard_reader_is_grabbed_kept_from_the_kiosk_and_deals_through_an_u
     guest.shell(f"systemd-run --unit=onlooker sh -c 'cat {device} > /run/overheard'")
     table.start(1)
     type_codes("As 9c Ks 9d")
-    rig.wait(lambda view: view.cards_out == 4)
     assert guest.shell("systemctl is-active onlooker; wc -c < /run/overheard").split() == ["active", "0"]
     guest.plug_in_keyboard(False)
     rig.wait(lambda _: "Card reader" in table.notices)
