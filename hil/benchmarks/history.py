@@ -104,7 +104,8 @@ def _copy_wagers(sql: sqlite3.Connection, dealt: int, offsets: range) -> None:
 
 def _copy_filed(archive: sqlite3.Connection, dealt: int, offset: int, rounds: int) -> None:
     ago = f"{to_micros(datetime.now(UTC))} - {_MICROS_A_ROUND} * ({rounds} - number - {offset})"
-    rest = "seconds, seats, dealer_id, dealer, version, status, boxes, trips, jackpots, hands, cards, is_sample, uid"
+    columns = [name for _, name, *_ in archive.execute("PRAGMA table_info(rounds)")]
+    rest = ", ".join(columns[columns.index("at") + 1 :])
     archive.execute(
         f"INSERT INTO rounds SELECT -number - {offset}, table_id, origin, number + {offset}, {ago}, {ago}, {rest} "
         f"FROM rounds WHERE number <= {dealt}"

@@ -155,7 +155,7 @@ def test_the_wiring_sheet_gives_each_wire_its_terminal():
         " ".join(line.split())
         for line in uth("wiring", "--config", ROOT / "config/tables/reference.toml").stdout.splitlines()
     ]
-    assert sum(line.startswith("[ ]") for line in sheet) == 6 * 5 + 1 + 7
+    assert sum(line.startswith("[ ]") for line in sheet) == 6 * 5 + 1 + 7 + 3 * len(["ground", "power"])
     assert {
         "[ ] P5.3 seat 6 Trips low when covered",
         "[ ] GPIO4, header pin 7 NEXT low when pressed",

@@ -97,7 +97,7 @@ def test_a_supervisors_day(page, run_table, serve, short_path, request, kind):
         press(page, "Export CSV")
     rows = list(csv.reader(download.value.path().read_text(encoding="utf-8-sig").splitlines()))
     assert ["Major", "0.00", "0.25", "-5000.25", "10000.00", "0.00", "0.00", "0.00", "5000.00"] in rows
-    assert ["Demo dealer (11)", "2", "0", "1", "1", "1", "0", "150.00"] in rows
+    assert ["Demo dealer (11)", "2", "0", "1", "1", "1", "0", "150.00"] in [row[:-1] for row in rows]
     assert any(row[-2:] == ["paid", "Demo supervisor (21)"] for row in rows)
     press(page, "Sign out")
     expect(page.get_by_label("Staff id")).to_be_visible()
@@ -196,7 +196,7 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
     page.get_by_label("Reason").fill("Its card is dead")
     page.get_by_label("Your PIN").fill(demo_pin(SUPERVISOR))
     page.locator("dialog").get_by_role("button", name="Sign").click()
-    expect(page.locator(".item.awaited")).to_contain_text(f"{SUPERVISOR} has signed")
+    expect(page.locator(".item.signature")).to_contain_text(f"{SUPERVISOR} has signed")
     signed = ["--by", SECOND_SUPERVISOR.id, "--reason", "Agreed", "--config", server.config]
     assert "The pools are open, at Mega $50,000.50" in uth("jackpot", "write-off", "Dead", *signed, stdin="2222").stdout
     table.rig.wait(lambda view: "No new jackpot wagers" not in table.notices)

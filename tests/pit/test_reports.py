@@ -22,7 +22,7 @@ from controller.pit.reports.spreadsheet import as_csv
 from controller.problem import Problem
 from controller.storage.site import Site
 from controller.validation import checked
-from hil.staff import RELIEF
+from hil.staff import RELIEF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Ledger, link_section, with_approved_rules
 from tests.pit.support import FIRST_DAY, MAJOR, UTC_DAYS, Console, sheet, sign_in
 from tests.support import refused, uth, virtual_table
@@ -89,10 +89,11 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         table.finish()
         table.start(1, also=["jackpot"])
         table.approve(events.Void(reason="Misdeal"))
-        with ledger.admin() as admin:
-            movements.sum_up(admin.ledger.sql)
-            admin.ledger.at = tomorrow
-            admin.adjust("minor", -2500)
+        for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
+            with ledger.admin(supervisor) as admin:
+                movements.sum_up(admin.ledger.sql)
+                admin.ledger.at = tomorrow
+                admin.adjust("minor", -2500)
         console = Console(table, site=server.settings.site)
         console.pit = replace(console.pit, calendar=Calendar(**UTC_DAYS))
         days = [reports.report(console.hear(), tomorrow.date() - timedelta(days=back), None) for back in (3, 2, 1, 0)]
@@ -104,9 +105,9 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         assert [row["Closing"] for row in day] == [row["Opening"] for row in next_day]
     major = {name: sum(day[1][name] for day in readings) for name in ("Contributions", "Hits", "Seeds", "Adjustments")}
     assert major == {"Contributions": 50, "Hits": -500_050, "Seeds": 1_000_000, "Adjustments": 0}
-    assert list(readings[-1][2].values()) == ["Minor", 100_030, 0, 0, 0, -2500, 0, 0, 97_530]
+    assert list(readings[-1][2].values()) == ["Minor", 150_030, 0, 0, 0, -2500, 0, 0, 147_530]
     assert all(day.is_balanced for day in days)
-    assert [point.meters["minor"] for point in days[-1].chart] == [100_030, 97_530]
+    assert [point.meters["minor"] for point in days[-1].chart] == [150_030, 147_530]
     assert [(hit["Amount"], hit["Status"]) for day in days for hit in sheet(day, "hits")] == [(500_050, "paid")]
 
 

@@ -98,11 +98,15 @@ def watched_table(dealing, page):
 @pytest.mark.parametrize("seed", [1, 2])
 def test_no_command_comes_that_the_screen_did_not_offer(watched_table, page, seed):
     (table := watched_table()).rig.patience = 2
-    noted = type_at_random(table, page, seed, 100)
-    taken = [each for each in noted if each.get("wasTaken")]
-    assert list(unoffered(noted)) == []
-    assert len({each["command"]["type"] for each in taken}) >= 3
-    assert any(each["view"]["prompt"]["hold"] for each in taken)
+    # The keys race the felt, so it varies how soon they have reached enough.
+    for spell, runs in enumerate([100, *[25] * 12]):
+        noted = type_at_random(table, page, seed + 100 * spell, runs)
+        assert list(unoffered(noted)) == []
+        taken = [each for each in noted if each.get("wasTaken")]
+        kinds = {each["command"]["type"] for each in taken}
+        if len(kinds) >= 3 and any(each["view"]["prompt"]["hold"] for each in taken):
+            return
+    pytest.fail(f"The typist reached only {kinds}.")
 
 
 @pytest.mark.slow
