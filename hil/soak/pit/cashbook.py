@@ -80,6 +80,12 @@ class Cashbook:
             self._check_no_winner_is_missing(change.part.pool, {each.tag for each in told})
             self._wins[tag] = _PoolWin(round_, change)
 
+    def note_unchecked_price(self, message: Message, receipt: Receipt) -> None:
+        """The judge cannot read the history of a ledger that has a damaged entry."""
+        if (change := message.change).part and receipt.handed_over:
+            self.rounds[change.round_id or ""].boxes[change.seat].quotes[receipt.handed_over] = change.award or ""
+            self.excuses["prices that a damaged ledger kept the judge from checking"] += 1
+
     def _check_no_winner_is_missing(self, pool: str, in_the_ledger: set[str]) -> None:
         for tag, win in self._wins.items():
             was_paid = win.round.boxes[win.change.seat].awards and win.change.part and win.change.part.pool == pool

@@ -1,7 +1,7 @@
 """One pit's life under faults, from one seed."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, chdir, closing, contextmanager, suppress
+from contextlib import ExitStack, chdir, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -237,10 +237,12 @@ class Pit:
     def _check_price(self, message: Message, receipt: Receipt) -> None:
         """It runs within a table's call, so what it finds is kept for the next move."""
         try:
-            with suppress(StoreFailure), reading_ledger(Site(self._server.data)) as ledger:
+            with reading_ledger(Site(self._server.data)) as ledger:
                 if self.server.is_suspect:
                     list(sound_postings(ledger.sql))
                 self._cash.check_price(ledger, message, receipt)
+        except StoreFailure:
+            self._cash.note_unchecked_price(message, receipt)
         except Violation as violation:
             self._overheard = self._overheard or violation
 
