@@ -8,6 +8,7 @@ from random import Random
 
 from controller.game import events
 from controller.game.cards import DECK
+from controller.game.play.amendments import why_not_close
 from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
 from controller.game.round.phases import Phase
@@ -285,6 +286,8 @@ class PitDealer(Dealer):
         elif luck < 0.7:
             with suppress(Refused):
                 self._key(any_correction(self._random, round_, is_closed=True), is_approved=True)
+        elif why_not_close(self.machine.table.state.round):
+            self._key_amounts(round_)  # A fold that is taken back leaves the Play to be keyed again.
         else:
             self._key(events.Next())
             self._floor.tally["amendments at the table"] += view.prompt.next == "Close amendment"
