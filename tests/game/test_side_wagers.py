@@ -157,5 +157,4 @@ def test_only_the_published_shapes_and_the_stored_formats_name_a_side_wager_or_a
         *(f"controller/odds/{name}.py" for name in ("figures", "sheet")),  # The key `trips_edge`.
         *(f"controller/{name}.py" for name in ("pit/schema", "pit/reports/play", "server/pit_endpoint")),  # A column.
         *(f"controller/{name}.py" for name in ("formats/journal", "formats/ledger", "journal/schema")),
-        "hil/benchmarks/history.py",
     }
