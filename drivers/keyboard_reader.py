@@ -26,6 +26,7 @@ from drivers.usb_device import UsbId
 EVENT = struct.Struct("llHHi")
 """The kernel's `input_event`: its time in two parts, its type, its code and its value."""
 EV_SYN, EV_KEY, SYN_DROPPED, PRESSED = 0, 1, 3, 1
+WITHOUT_ITS_RULE = "Run the installer again, which gives it a udev rule, and plug it in again."
 
 _EVIOCGRAB = 0x40044590
 _INPUTS, _UDEV_DATA = Path("/sys/class/input"), Path("/run/udev/data")
@@ -104,8 +105,7 @@ class KeyboardReader(Codes):
             with ExitStack() as stack:
                 yield [_grab(path, stack) for path in self._devices()]
         except PermissionError:
-            remedy = "Run the installer again, which gives it a udev rule, and plug it in again."
-            raise DeviceError(f"{self.hardware} may not be opened. {remedy}") from None
+            raise DeviceError(f"{self.hardware} may not be opened. {WITHOUT_ITS_RULE}") from None
         except OSError as error:
             in_use = "Another program has it. Stop that one."
             raise DeviceError(in_use if error.errno == errno.EBUSY else N_("Unplugged. Check its cable.")) from None

@@ -44,7 +44,7 @@ def minor_units(written: object, currency: Currency) -> int:
         raise ValueError(f"{text!r} could be read in two ways. Write it with its decimals, as in {example}.")
     whole = re.sub("[^0-9]", "", match["whole"])
     if currency.digits == 0 and _THOUSANDS.fullmatch(text):
-        return int(f"{match['sign']}{whole}{match['part'] or ''}")
+        return int(f"{match['sign']}{whole}{match['part']}")
     amount = Decimal(f"{match['sign']}{whole}.{match['part'] or 0}").scaleb(currency.digits)
     if amount != int(amount) or len(match["part"] or "") > max(currency.digits, 2):
         raise ValueError(f"{text!r} has more decimals than {currency.code}, which has {currency.digits}.")

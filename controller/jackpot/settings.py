@@ -1,15 +1,32 @@
 """What a lone table's file or a server's says of its ledger."""
 
 from dataclasses import dataclass
+from typing import Protocol, Self
 
 from controller.game.hands import Category
 from controller.game.rules import JackpotRules
 from controller.house.calendar import Calendar
 from controller.house.currency import DOLLARS, Currency
 from controller.house.display import DisplaySection
-from controller.house.tax import Tax
+from controller.house.sections import PitSettings
+from controller.house.tax import Tax, tax_in_force
 from controller.jackpot.pools import Pools
 from controller.protocol.jackpot import SharedRules
+
+
+class LedgerSections(Protocol):
+    """The sections that a lone table's file and a server's both have for their ledger."""
+
+    @property
+    def currency(self) -> Currency: ...
+    @property
+    def display(self) -> DisplaySection: ...
+    @property
+    def pools(self) -> Pools: ...
+    @property
+    def tax(self) -> Tax | None: ...
+    @property
+    def pit(self) -> PitSettings: ...
 
 
 @dataclass(frozen=True)
@@ -27,6 +44,28 @@ class LedgerSettings:
     calendar: Calendar
     lone_rules: str | None = None
     """The fingerprint of a lone table's rule file."""
+
+    @classmethod
+    def of(
+        cls,
+        file: LedgerSections,
+        terms: SharedRules,
+        jackpot: JackpotRules,
+        pools: Pools,
+        lone_rules: str | None = None,
+    ) -> Self:
+        return cls(
+            terms=terms,
+            jackpot=jackpot,
+            currency=file.currency,
+            display=file.display,
+            pools=pools,
+            given=file.pools,
+            tax=tax_in_force(file.tax, file.currency),
+            two_to_lower=file.pit.two_to_lower,
+            calendar=file.pit,
+            lone_rules=lone_rules,
+        )
 
     @property
     def doubt_of_the_zone(self) -> str | None:

@@ -39,7 +39,7 @@ from controller.table.wiring import READER
 from controller.upkeep.stores import damage_at, stores_at
 from drivers import gpiod_lines, usb_device
 from drivers.device import DeviceError
-from drivers.keyboard_reader import KeyboardReader, keyboards
+from drivers.keyboard_reader import WITHOUT_ITS_RULE, KeyboardReader, keyboards
 from drivers.serial_port import SerialSettings
 
 LEAST_FREE_BYTES = 500 * 2**20
@@ -255,8 +255,9 @@ def _ports(settings: Settings) -> Iterator[Finding]:
         yield from _other_programs(name, port, settings.data)
     reader = settings.file.reader
     if isinstance(reader, KeyboardReader) and not all(each.is_kept_from_the_kiosk for each in reader.attached):
-        remedy = "Run the installer again, which gives it a udev rule, and plug it in again."
-        yield Finding("FAIL", READER, f"While the table is down, it would type cards into the display. {remedy}")
+        yield Finding(
+            "FAIL", READER, f"While the table is down, it would type cards into the display. {WITHOUT_ITS_RULE}"
+        )
     if os.geteuid():
         yield Finding("ok", "Ports", "Only this user's programs were looked at. As root, the doctor sees them all.")
 

@@ -17,7 +17,7 @@ from controller.house.display import DisplaySection
 from controller.house.fingerprints import rules_fingerprint
 from controller.house.rule_file import HouseMoney, load_rules
 from controller.house.sections import BackupSection, DiskSection, Log, PitSettings, Web
-from controller.house.tax import Tax, check_tax, tax_in_force
+from controller.house.tax import Tax, check_tax
 from controller.house.toml_file import read_toml
 from controller.house.written_money import settings_in_minor_units
 from controller.jackpot.pools import Pools, pools_for
@@ -167,19 +167,7 @@ class Settings:
 
     @property
     def ledger(self) -> LedgerSettings:
-        file = self.file
-        return LedgerSettings(
-            terms=self.terms,
-            jackpot=self.rules.jackpot,
-            currency=file.currency,
-            display=file.display,
-            pools=self.pools,
-            given=file.pools,
-            tax=tax_in_force(file.tax, file.currency),
-            two_to_lower=file.pit.two_to_lower,
-            calendar=file.pit,
-            lone_rules=self.lone_rules,
-        )
+        return LedgerSettings.of(self.file, self.terms, self.rules.jackpot, self.pools, self.lone_rules)
 
     @property
     def procedures(self) -> Procedures:
