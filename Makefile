@@ -1,7 +1,7 @@
 BIN := .venv/bin
 PYTEST := $(BIN)/pytest -n auto --dist worksteal
 
-.PHONY: demo release test test-slow test-all lowest kernel arm lint
+.PHONY: demo release test test-slow test-all lowest kernel arm pi kiosk lint
 
 demo: .venv/.has-run
 	$(BIN)/uth demo $(ARGS)
@@ -26,6 +26,12 @@ kernel: .venv/.has-test
 
 arm:
 	$(MAKE) kernel ARGS="-k arm $(ARGS)"
+
+pi:
+	$(MAKE) kernel ARGS="-k raspi3b $(ARGS)"
+
+kiosk:
+	$(MAKE) kernel ARGS="-k first_console $(ARGS)"
 
 lint: .venv/.has-lint node_modules/.package-lock.json
 	$(BIN)/ruff check .

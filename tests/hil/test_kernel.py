@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 import tomllib
 from contextlib import closing
 
@@ -20,7 +21,8 @@ from hil.rigs.kernel.guest.data import DATA
 from hil.rigs.kernel.guest.gadgets import EncoderGadget
 from hil.rigs.kernel.guest.jumpers import RIG_CHIP, RIG_PORT, TABLE_PORT
 from hil.rigs.kernel.image import install_command
-from hil.rigs.kernel.systems import SYSTEMS
+from hil.rigs.kernel.pi import PiRig
+from hil.rigs.kernel.systems import SYSTEMS, WITH_A_KIOSK
 from hil.rigs.kernel.table import TABLE_FILE, table_file
 from hil.rigs.rig import BrokenRig, Need, TableSpec
 from hil.rigs.simulated_table import SENSORS
@@ -264,6 +266,43 @@ def test_the_bench_rig_drives_the_bench_table_through_jumpers(rig):
         guest.shell(f"chown -R uth: {DATA}; systemctl start uth-table")
         said = guest.shell(f"uth hil run --rig /root/rig.toml {' '.join(ON_THE_BENCH)}")
     assert f"On the bench rig: {len(ON_THE_BENCH)} passed, 0 failed, 0 skipped." in said
+
+
+@pytest.mark.parametrize("driver", ["gpiod", "rpi-gpio"])
+def test_a_round_is_dealt_on_the_header_of_a_raspi3b(driver):
+    with closing(PiRig(driver)) as pi:
+        table = dealing(pi)
+        assert "Raspberry Pi 3" in pi.guest.shell("cat /proc/device-tree/model")
+        table.bet(2, also=["jackpot"])
+        table.hold_button(True)
+        pi.wait(lambda view: view.phase == "dealing")
+        table.hold_button(False)
+        pi.wait(lambda _: pi.lit() == {Lamp(2)})
+        table.deal("Ad Js 2d 9c Qd 8d 3d 5s Jc")
+        table.go_to("showdown")
+        assert table.calls(2) == {"ante": "1:1", "blind": "3:2", "play": "1:1", "jackpot": "lose"}
+        table.finish()
+        assert pi.audit() is None
+
+
+def test_the_kiosk_s_unit_shows_the_display_on_the_first_console(tmp_path):
+    def silence():
+        return int(guest.shell("busybox wget -qO- http://127.0.0.1:8080/api/kiosk"))
+
+    with closing(KernelRig(WITH_A_KIOSK)) as rig:
+        table, guest = dealing(rig), rig.guest
+        table.bet(3)
+        # An emulated Chromium starts and draws many times more slowly than the script allows for.
+        guest.shell("sed -i 's/^most_start=.*/most_start=900/; s/^most_silence=.*/most_silence=90/' /opt/*/kiosk.sh")
+        rig.wait(lambda _: silence() > 30)
+        guest.shell("systemctl enable --now uth-kiosk")
+        rig.patience = 900
+        rig.wait(lambda _: time.sleep(5) or silence() < 15)
+        assert guest.shell("loginctl list-sessions --no-legend").split()[2:5] == ["uth-kiosk", "seat0", "tty1"]
+        assert guest.shell("systemctl show --value --property=NRestarts uth-kiosk").strip() == "0"
+        picture = tmp_path / "screen.png"
+        # A console of text, or a blank page, packs into a few kilobytes.
+        rig.wait(lambda _: time.sleep(5) or guest.photograph_the_screen(picture) or picture.stat().st_size > 20_000)
 
 
 def test_a_host_that_lacks_a_tool_is_told_what_to_install(monkeypatch, tmp_path):

@@ -9,6 +9,8 @@ from hil.rigs.kernel.systems import System
 from hil.rigs.rig import BrokenRig
 
 _PACKAGES = "systemd-sysv,udev,kmod,tzdata,busybox-static,passwd,python3-venv,libusb-1.0-0"
+_TO_COMPILE_RPI_GPIO = "gcc,python3-dev"
+_FOR_THE_KIOSK = "cage,chromium,curl,xwayland,dbus,libpam-systemd"
 _EXTRAS = ("gpiod", "odds", "usb", "postgres")
 _GLIBCS = range(17, 37)
 _WHEELHOUSE = "opt/wheelhouse"
@@ -16,7 +18,7 @@ _WHEELHOUSE = "opt/wheelhouse"
 
 def requirements(system: System) -> list[str]:
     project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())
-    extras = (*_EXTRAS, *["rpi-lgpio"] * system.has_lgpio)
+    extras = (*_EXTRAS, "rpi-lgpio") if system.gpio_library == "rpi-lgpio" else _EXTRAS
     optional = [each for extra in extras for each in project["project"]["optional-dependencies"][extra]]
     return [*project["build-system"]["requires"], *project["project"]["dependencies"], *optional]
 
@@ -34,7 +36,12 @@ def mmdebstrap(system: System, root: Path, variant: str, packages: str, architec
 
 
 def bootstrap(system: System, root: Path) -> None:
-    mmdebstrap(system, root, "apt", _PACKAGES, system.architecture)
+    packages = [_PACKAGES]
+    if system.gpio_library == "rpi-gpio":
+        packages.append(_TO_COMPILE_RPI_GPIO)
+    if system.has_a_kiosk:
+        packages.append(_FOR_THE_KIOSK)
+    mmdebstrap(system, root, "apt", ",".join(packages), system.architecture)
     (root / "etc/apt/sources.list").write_text("")
     (root / "etc/hostname").write_text("guest\n")
     (root / "etc/resolv.conf").write_text("")

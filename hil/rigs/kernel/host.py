@@ -39,6 +39,8 @@ def check_host(system: System) -> None:
     if not shutil.which("apt-get"):
         raise BrokenRig("The kernel rig needs Debian. Run it on such a machine, or use --rig sim.")
     tools = {system.qemu: system.qemu_package, **_PACKAGE_OF}
+    if system.is_a_pi:
+        tools["fdtput"] = "device-tree-compiler"
     if system.processor != platform.machine():
         tools[f"qemu-{system.processor}-static"] = "qemu-user-static"
     if missing := [package for tool, package in tools.items() if not shutil.which(tool, path=search_path())]:

@@ -24,11 +24,13 @@ _UNUSED = ("e2scrub_reap.service", "fstrim.timer", "getty.target", "systemd-binf
 
 
 def install_command(system: System, source: str = SOURCE) -> str:
-    return f"{source}/systemd/install.sh --no-kiosk --server{' --gpio rpi-lgpio' * system.has_lgpio}"
+    kiosk = "" if system.has_a_kiosk else " --no-kiosk"
+    gpio = f" --gpio {system.gpio_library}" if system.gpio_library else ""
+    return f"{source}/systemd/install.sh --server{kiosk}{gpio}"
 
 
 def lay_out_machine(system: System, folder: Path) -> None:
-    """Gives `folder` a `vmlinuz`, an `initrd`, a `root.img` and an empty `data.img`, all its own."""
+    """Gives `folder` the files that it boots from, a `root.img` and an empty `data.img`, all its own."""
     check_host(system)
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "uth-table" / system.name
     cache.mkdir(parents=True, exist_ok=True)
@@ -38,7 +40,7 @@ def lay_out_machine(system: System, folder: Path) -> None:
         base = _cached(cache, "debian", recipe, partial(_build_debian, system))
         product = _digest(_product_files(), recipe)
         table = _cached(cache, "table", product, partial(_build_table, system, base))
-        run("cp", "--sparse=always", base / "vmlinuz", base / "initrd", table / "root.img", folder)
+        run("cp", "--sparse=always", *(base / "boot").iterdir(), table / "root.img", folder)
     run("mke2fs", "-q", "-t", "ext4", "-b", "4096", "-m", "0", folder / "data.img", "256M")
 
 
@@ -70,7 +72,8 @@ def _cached(cache: Path, layer: str, key: str, build: Callable[[Path, Path], Non
 
 def _build_debian(system: System, layer: Path, scratch: Path) -> None:
     debian.bootstrap(system, layer / "root")
-    linux.add_kernel(system, layer / "root", layer, scratch)
+    (boot := layer / "boot").mkdir()
+    (linux.add_pi_kernel if system.is_a_pi else linux.add_kernel)(system, layer / "root", boot, scratch)
 
 
 def _build_table(system: System, base: Path, layer: Path, scratch: Path) -> None:
@@ -83,8 +86,9 @@ def _build_table(system: System, base: Path, layer: Path, scratch: Path) -> None
     run_in(root, install_command(system), system)
     shutil.copytree(_HERE / "guest", root / "opt/uth-rig/guest")
     shutil.copytree(_HERE / "units", root / "etc/systemd/system", dirs_exist_ok=True)
-    (root / "etc/fstab").write_text("/dev/vdb /var/lib/uth-table ext4 noatime\n")
+    if not system.is_a_pi:
+        (root / "etc/fstab").write_text("/dev/vdb /var/lib/uth-table ext4 noatime\n")
     run_in(
         root, f"systemctl enable rig-agent rig-web.socket; systemctl mask {' '.join(_IDLE_CHORES + _UNUSED)}", system
     )
-    run("mke2fs", "-q", "-t", "ext4", "-d", root, layer / "root.img", "3G")
+    run("mke2fs", "-q", "-t", "ext4", "-d", root, layer / "root.img", "4G")  # An SD card's size is a power of two.

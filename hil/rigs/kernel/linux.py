@@ -12,6 +12,9 @@ from hil.rigs.kernel.systems import System
 _FOR_THE_ROOT_DISK = ("virtio_pci", "virtio_blk", "crc32c_generic", "ext4")
 _FOR_THE_RIG = ("virtio_console", "virtio_net", "autofs4", "gpio-sim", "dummy_hcd", "usb_f_hid", "xhci_pci")
 _FOR_THE_DEVICES = ("ftdi_sio", "cdc_acm", "usbhid", "hid_generic", "evdev", "iowarrior")
+_FOR_THE_KIOSK = ("bochs",)
+_FOR_A_PIS_CARD = ("bcm2835_dma", "bcm2835", "mmc_block", "crc32c_generic", "ext4")
+_FOR_A_PIS_USB = ("phy_generic", "dwc2", "cdc_ether", "ftdi_sio", "autofs4")
 _BUILD_TOOLS = "linux-source,make,base-files,coreutils,dash,diffutils,findutils,grep,mawk,sed"
 _SOURCES = (
     "drivers/gpio/gpio-sim.c",
@@ -24,8 +27,8 @@ _INIT = """#!/busybox sh
 for module in {modules}; do /busybox insmod /$module; done
 /busybox mkdir -p /dev /root
 /busybox mount -t devtmpfs none /dev
-until [ -b /dev/vda ]; do /busybox sleep 0.1; done
-/busybox mount -t ext4 -o noatime /dev/vda /root
+until [ -b {disk} ]; do /busybox sleep 0.1; done
+/busybox mount -t ext4 -o noatime {disk} /root
 exec /busybox switch_root /root /sbin/init
 """
 
@@ -47,15 +50,32 @@ def add_kernel(system: System, root: Path, boot: Path, scratch: Path) -> None:
     (vmlinuz,) = builder.glob(f"boot/vmlinuz-*-{guests}")
     release = vmlinuz.name.removeprefix("vmlinuz-")
     _build_modules(system, builder, release)
-    run("depmod", "--basedir", builder, release)
-    modules = root / "lib/modules" / release
-    modules.mkdir(parents=True)
-    wanted = _files_of(builder, release, *_FOR_THE_ROOT_DISK, *_FOR_THE_RIG, *_FOR_THE_DEVICES)
-    for file in (*wanted, *(builder / "lib/modules" / release).glob("modules.*")):
+    others = (*_FOR_THE_RIG, *_FOR_THE_DEVICES, *(_FOR_THE_KIOSK if system.has_a_kiosk else ()))
+    _add_modules(builder, release, root, *_FOR_THE_ROOT_DISK, *others)
+    shutil.copy(vmlinuz, boot / "vmlinuz")
+    _pack_initrd(boot / "initrd", root, _files_of(builder, release, *_FOR_THE_ROOT_DISK), "/dev/vda", scratch)
+
+
+def add_pi_kernel(system: System, root: Path, boot: Path, scratch: Path) -> None:
+    """As `add_kernel`, with a device tree too. A Pi has pins of its own, so no module is built for it."""
+    mmdebstrap(system, fetched := scratch / "kernel", "extract", "linux-image-arm64", system.architecture)
+    (vmlinuz,) = fetched.glob("boot/vmlinuz-*")
+    release = vmlinuz.name.removeprefix("vmlinuz-")
+    _add_modules(fetched, release, root, *_FOR_A_PIS_CARD, *_FOR_A_PIS_USB)
+    shutil.copy(vmlinuz, boot / "vmlinuz")
+    _pack_initrd(boot / "initrd", root, _files_of(fetched, release, *_FOR_A_PIS_CARD), "/dev/mmcblk?", scratch)
+    shutil.copy(fetched / f"usr/lib/linux-image-{release}/broadcom/bcm2837-rpi-3-b.dtb", tree := boot / "pi.dtb")
+    # A Pi's firmware adds the revision, by which RPi.GPIO knows the board. QEMU has no Bluetooth on the first UART.
+    run("fdtput", "--auto-path", "--type=x", tree, "/system", "linux,revision", "a02082")
+    run("fdtput", "--remove", tree, "/soc/serial@7e201000/bluetooth")
+
+
+def _add_modules(fetched: Path, release: str, root: Path, *names: str) -> None:
+    run("depmod", "--basedir", fetched, release)
+    (modules := root / "lib/modules" / release).mkdir(parents=True)
+    for file in (*_files_of(fetched, release, *names), *(fetched / "lib/modules" / release).glob("modules.*")):
         shutil.copy(file, modules)
     run("depmod", "--basedir", root, release)
-    shutil.copy(vmlinuz, boot / "vmlinuz")
-    _pack_initrd(boot / "initrd", root / "bin/busybox", _files_of(builder, release, *_FOR_THE_ROOT_DISK), scratch)
 
 
 def _build_modules(system: System, builder: Path, release: str) -> None:
@@ -81,13 +101,13 @@ def _files_of(base: Path, release: str, *modules: str) -> list[Path]:
     return [Path(file) for file in dict.fromkeys(re.findall(r"^insmod (.+\.ko\S*)", listing, re.MULTILINE))]
 
 
-def _pack_initrd(initrd: Path, busybox: Path, modules: list[Path], scratch: Path) -> None:
+def _pack_initrd(initrd: Path, root: Path, modules: list[Path], disk: str, scratch: Path) -> None:
     (folder := scratch / "initrd").mkdir()
-    shutil.copy(busybox, folder)
+    shutil.copy(root / "bin/busybox", folder)
     names = [module.name.removesuffix(".xz") for module in modules]
     for module, name in zip(modules, names, strict=True):
         (folder / name).write_bytes((lzma.decompress if module.suffix == ".xz" else bytes)(module.read_bytes()))
-    (folder / "init").write_text(_INIT.format(modules=" ".join(names)))
+    (folder / "init").write_text(_INIT.format(modules=" ".join(names), disk=disk))
     (folder / "init").chmod(0o755)
     listing = "\n".join(file.name for file in folder.iterdir())
     run("cpio", "--create", "--format=newc", "--file", initrd, cwd=folder, stdin=listing)

@@ -18,12 +18,12 @@ ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_reader-if00-port0"
 PATIENCE_SECONDS = 1200
 
 _KERNEL_OPTIONS = (
-    "quiet panic=-1 mitigations=off net.ifnames=0 tsc=reliable cryptomgr.notests rw modules_load=virtio_net "
+    "quiet panic=-1 mitigations=off net.ifnames=0 tsc=reliable cryptomgr.notests rw "
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600"
 )
 
 
-class _Channel:
+class Channel:
     """Lines of JSON, over a socket whose other end QEMU inherits."""
 
     def __init__(self, name: str, console: Path) -> None:
@@ -49,6 +49,12 @@ class _Channel:
             raise BrokenRig(f"The guest's {self._name} refused {question!s:.100}: {answer['error']}")
         return answer["return"]
 
+    def say(self, line: str) -> str:
+        """For a channel that speaks in words, and not in JSON."""
+        with self._one_at_a_time:
+            self.near.sendall(f"{line}\n".encode())
+            return self._lines.readline().decode()
+
     def hear(self) -> Any:
         try:
             return json.loads(self._lines.readline())
@@ -67,33 +73,49 @@ class _Channel:
 class Machine:
     """`folder` is as `lay_out_machine` leaves it. The table answers at `port`, on the host's loopback."""
 
+    _accelerator = "tcg"
+    _kernel_options = "modules_load=virtio_net"
+
     def __init__(self, system: System, folder: Path, port: int) -> None:
         console = folder / "console.log"
-        self._monitor, self._agent = _Channel("monitor", console), _Channel("agent", console)
+        self._monitor, self._agent = Channel("monitor", console), Channel("agent", console)
         self._adapter: socket.socket | None = None
         self._cables = (f"cable{number}" for number in count())
+        kernel_options = f"console={system.console} {_KERNEL_OPTIONS} {self._kernel_options}"
         options = [
-            *("-accel", "tcg", "-machine", system.machine, "-cpu", system.cpu, "-smp", "2", "-m", "1024"),
+            *("-accel", self._accelerator, "-machine", system.machine, "-cpu", system.cpu, "-m", "1024"),
             *("-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"),
-            *("-kernel", "vmlinuz", "-initrd", "initrd", "-append", f"console={system.console} {_KERNEL_OPTIONS}"),
-            # What the guest has written is in the host's cache, which outlives QEMU, so a flush need not wait.
-            *("-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"),
-            *("-drive", "file=data.img,format=raw,if=virtio,cache=unsafe"),
+            *("-kernel", "vmlinuz", "-initrd", "initrd", "-append", kernel_options),
             *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:80"),
-            *("-device", "virtio-net,netdev=net,romfile=", "-device", "qemu-xhci"),
-            *("-chardev", self._monitor.chardev, "-mon", "monitor,mode=control"),
-            *("-chardev", self._agent.chardev, "-device", "virtio-serial"),
-            *("-device", "virtserialport,chardev=agent,name=agent"),
+            *("-chardev", self._monitor.chardev, "-mon", "monitor,mode=control", "-chardev", self._agent.chardev),
+            *self._hardware(system),
         ]
-        with console.open("ab") as log, self._monitor.far as monitor, self._agent.far as agent:
+        with console.open("ab") as log:
             self._qemu = subprocess.Popen(
                 [shutil.which(system.qemu, path=search_path()) or system.qemu, *options],
                 cwd=folder,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
-                pass_fds=(monitor.fileno(), agent.fileno()),
+                pass_fds=[channel.far.fileno() for channel in self._channels],
             )
+        for channel in self._channels:
+            channel.far.close()
+
+    @property
+    def _channels(self) -> list[Channel]:
+        return [self._monitor, self._agent]
+
+    def _hardware(self, system: System) -> list[str]:
+        """QEMU's options for the disks, the network card, the USB bus and the agent's port."""
+        return [
+            *("-smp", "2", "-device", "virtio-net,netdev=net,romfile=", "-device", "qemu-xhci"),
+            # What the guest has written is in the host's cache, which outlives QEMU, so a flush need not wait.
+            *("-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"),
+            *("-drive", "file=data.img,format=raw,if=virtio,cache=unsafe"),
+            *("-device", "virtio-serial", "-device", "virtserialport,chardev=agent,name=agent"),
+            *(("-device", "bochs-display,romfile=,xres=1024,yres=600") if system.has_a_kiosk else ()),
+        ]
 
     def wait_for_agent(self) -> None:
         self._monitor.hear()
@@ -140,11 +162,14 @@ class Machine:
         for key in keys:
             self._order("send-key", **{"keys": [{"type": "qcode", "data": key}], "hold-time": 5})
 
+    def photograph_the_screen(self, picture: Path) -> None:
+        self._order("screendump", filename=str(picture), format="png")
+
     def cut_power(self) -> None:
         self._qemu.kill()
         self._qemu.wait()
-        self._monitor.close()
-        self._agent.close()
+        for channel in self._channels:
+            channel.close()
         if self._adapter:
             self._adapter.close()
 

@@ -6,6 +6,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import tomli_w
 
@@ -35,13 +36,14 @@ _VERSIONS = """
 echo kernel $(uname -r)
 dpkg-query --show --showformat='${Package} ${Version}\\n' systemd libusb-1.0-0 libsqlite3-0 python3
 cd /opt/uth-table/venv/lib/python3*/site-packages
-ls | grep -E '^(uth_table|gpiod|lgpio|rpi_lgpio|pyusb|pyserial)-' | sed 's/.dist-info//; s/-/ /; s/_/-/'
+ls | grep -E '^(uth_table|gpiod|lgpio|rpi_lgpio|rpi_gpio|pyusb|pyserial)-' | sed 's/.dist-info//; s/-/ /; s/_/-/'
 """
 
 
 class KernelRig(LiveRig):
     # Refusing a call costs an emulated guest so much that frequent ones double the time of a start.
     boot_pause = 2
+    _kind_of_machine = Machine
 
     def __init__(self, system: System = DEBIAN_12) -> None:
         super().__init__()
@@ -60,7 +62,7 @@ class KernelRig(LiveRig):
         return super().versions() | self._versions
 
     def _set_up(self, spec: TableSpec) -> None:
-        content = table_file(spec, self.system)
+        content = self._table_file(spec)
         file = checked(TableFile, content, None)
         try:
             self._clear()
@@ -79,6 +81,9 @@ class KernelRig(LiveRig):
         self.guest.shell("systemctl start --no-block uth-table")
         self._reach(f"http://127.0.0.1:{self._port}")
         self.wait_for_start()
+
+    def _table_file(self, spec: TableSpec) -> dict[str, Any]:
+        return table_file(spec, self.system)
 
     def _send_levels(self) -> None:
         inputs, boards = self.covered, self.file.inputs
@@ -160,7 +165,7 @@ class KernelRig(LiveRig):
 
     def _boot(self) -> Machine:
         """Whatever was covered and plugged in before a power cut is so again before the table starts."""
-        machine = self._machine = Machine(self.system, self._folder, self._port)
+        machine = self._machine = self._kind_of_machine(self.system, self._folder, self._port)
         machine.wait_for_agent()
         before, self._plugged_in = self._plugged_in, {"jackpot"}
         if before:

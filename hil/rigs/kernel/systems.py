@@ -1,6 +1,6 @@
 """The systems that a guest can be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,14 @@ class System:
     cpu: str
     console: str
     qemu_package: str
-    has_lgpio: bool
     slowness: int
+    gpio_library: str | None = None
+    """The one that the installer adds beside gpiod."""
+    has_a_kiosk: bool = False
+
+    @property
+    def is_a_pi(self) -> bool:
+        return self.machine == "raspi3b"
 
     @property
     def qemu(self) -> str:
@@ -35,7 +41,7 @@ DEBIAN_12 = System(
     cpu="Nehalem",
     console="ttyS0",
     qemu_package="qemu-system-x86",
-    has_lgpio=True,
+    gpio_library="rpi-lgpio",
     slowness=1,
 )
 # The Debian of Raspberry Pi OS. lgpio has no wheel for its Python.
@@ -50,7 +56,17 @@ DEBIAN_13_ON_ARM = System(
     cpu="cortex-a72",
     console="ttyAMA0",
     qemu_package="qemu-system-arm",
-    has_lgpio=False,
     slowness=2,
 )
+PI_3 = replace(
+    DEBIAN_13_ON_ARM,
+    name="pi",
+    suite="bookworm",
+    python="3.11",
+    machine="raspi3b",
+    cpu="cortex-a53",
+    slowness=3,
+    gpio_library="rpi-gpio",
+)
+WITH_A_KIOSK = replace(DEBIAN_12, name="kiosk", has_a_kiosk=True)
 SYSTEMS = {system.name: system for system in (DEBIAN_12, DEBIAN_13_ON_ARM)}

@@ -34,7 +34,7 @@ def table_file(spec: TableSpec, system: System) -> dict[str, Any]:
         },
         "outputs": {
             LAMPS: {"driver": "pacdrive", "jackpot": {str(seat): seat for seat in seats}},
-            ALERT_LAMP: {"driver": "rpi-gpio" if system.has_lgpio else "gpiod", "alert": 17},
+            ALERT_LAMP: {"driver": "rpi-gpio" if system.gpio_library else "gpiod", "alert": 17},
         },
     }
     return merged(sections, changes)

@@ -9,6 +9,7 @@ import socket
 import sqlite3
 import subprocess
 import traceback
+import tty
 from pathlib import Path
 
 from . import data, jumpers
@@ -21,10 +22,6 @@ _MODULES = "modprobe dummy_hcd num=3 is_high_speed=0; modprobe --all gpio-sim us
 
 class Agent:
     def __init__(self) -> None:
-        subprocess.run(["sh", "-ec", _MODULES], check=True)
-        self._header = Chip("pinctrl-bcm2711")
-        self._sensors, self._lamps = IoWarriorGadget(port=0), PacDriveGadget(port=1)
-        self._encoder = EncoderGadget(port=2)
         self._lock: sqlite3.Connection | None = None
 
     def let_the_boot_go_on(self) -> None:
@@ -37,24 +34,6 @@ class Agent:
 
     def put(self, path: str, content: str) -> None:
         Path(path).write_bytes(base64.b64decode(content))
-
-    def set_levels(self, header: list[tuple[int, bool]], grounded_on_usb: list[int]) -> None:
-        self._sensors.ground(grounded_on_usb)
-        for line, high in header:
-            self._header.drive(line, high)
-
-    def press_on_the_encoder(self, bits: list[int]) -> None:
-        self._encoder.press(bits)
-
-    def outputs(self) -> tuple[list[int], list[int]]:
-        """The header's high lines, and the PacDrive's lit lamps."""
-        return [line for line in range(LINES) if self._header.is_high(line)], self._lamps.lit
-
-    def plug(self, device: str, plugged_in: bool) -> None:
-        {"sensors": self._sensors, "lamps": self._lamps, "encoder": self._encoder}[device].plug(plugged_in)
-
-    def wire_up_a_bench(self, inputs: list[tuple[int, int]], lamps: list[tuple[int, int]]) -> None:
-        jumpers.wire_up(self._header, inputs, lamps)
 
     def lock(self, store: str | None) -> None:
         if self._lock:
@@ -83,9 +62,41 @@ class Agent:
             os.close(daemon)
 
 
+class AgentWithDevices(Agent):
+    """For a guest that has no pins of its own."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        subprocess.run(["sh", "-ec", _MODULES], check=True)
+        self._header = Chip("pinctrl-bcm2711")
+        self._sensors, self._lamps = IoWarriorGadget(port=0), PacDriveGadget(port=1)
+        self._encoder = EncoderGadget(port=2)
+
+    def set_levels(self, header: list[tuple[int, bool]], grounded_on_usb: list[int]) -> None:
+        self._sensors.ground(grounded_on_usb)
+        for line, high in header:
+            self._header.drive(line, high)
+
+    def press_on_the_encoder(self, bits: list[int]) -> None:
+        self._encoder.press(bits)
+
+    def outputs(self) -> tuple[list[int], list[int]]:
+        """The header's high lines, and the PacDrive's lit lamps."""
+        return [line for line in range(LINES) if self._header.is_high(line)], self._lamps.lit
+
+    def plug(self, device: str, plugged_in: bool) -> None:
+        {"sensors": self._sensors, "lamps": self._lamps, "encoder": self._encoder}[device].plug(plugged_in)
+
+    def wire_up_a_bench(self, inputs: list[tuple[int, int]], lamps: list[tuple[int, int]]) -> None:
+        jumpers.wire_up(self._header, inputs, lamps)
+
+
 def main() -> None:
-    agent = Agent()
-    port = os.open(PORT, os.O_RDWR)
+    uart = os.environ.get("RIG_AGENT_UART")
+    agent = Agent() if uart else AgentWithDevices()
+    port = os.open(uart or PORT, os.O_RDWR | os.O_NOCTTY)
+    if uart:
+        tty.setraw(port)
     with os.fdopen(port, "rb") as calls, os.fdopen(os.dup(port), "wb") as answers:
         answers.write(b"{}\n")
         answers.flush()
