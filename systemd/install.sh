@@ -184,5 +184,5 @@ if [ -n "$backup" ]; then
 elif [ -n "$old" ]; then
     echo "Upgraded. This is release $version, and the one before is kept in $home/previous."
 else
-    echo "Installed release $version. Edit $etc/table.toml, then go on with docs/install.md."
+    echo "Installed release $version. Set it up with \`sudo uth init${server:+ --server}\`, as docs/install.md says."
 fi

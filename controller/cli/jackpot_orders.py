@@ -10,18 +10,19 @@ from pydantic import ValidationError
 from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import SIGNED, AnyConfig, AnyData, By, Reason, Where, as_supervisor
 from controller.cli.options import Config, Data, by_name, money_of, money_option
-from controller.game.money import MAX_STAKE, MICRO
+from controller.game.money import MAX_STAKE
+from controller.house.certificates import HOUSE_CA, Certificate
 from controller.house.written_money import in_minor_units
-from controller.jackpot import keys, recovery
-from controller.jackpot.admin import PoolExport
+from controller.jackpot import invitations, keys, pool_moves, recovery
 from controller.jackpot.ledger_store import LedgerStore, writing_ledger
 from controller.jackpot.pool_changes import PoolChange
-from controller.journal.reader import JournalReader
-from controller.journal.schema import JOURNAL
 from controller.journal.writer import leave_ledger
+from controller.ops.joining import refuse_a_wager_in_play
 from controller.ops.settings_files import settings_in
 from controller.pit.archive import drop_waiting_amendments
 from controller.problem import Problem
+from controller.protocol.joining import PoolExport
+from controller.server.settings import load_server_settings
 from controller.storage.disk import sole_writer
 from controller.validation import Label, Model, checked, explain
 
@@ -152,11 +153,7 @@ def _standing_of(ledger: LedgerStore) -> str:
 @app.command()
 def export(data: Data, by: By, reason: Reason) -> None:
     """Empty a lone table's pools, and print them for `uth jackpot import`. Stop the table first."""
-    with JOURNAL.reading(data) as db:
-        journal = JournalReader(db)
-        of_the_open_round = journal.messages_of(len(journal.closed_numbers()) + 1)
-        if journal.count_unsent() or any(each.change.kind != "reconciliation" for each in of_the_open_round):
-            raise Problem("The table has a jackpot wager in play. Start it, finish the round, and stop it again.")
+    refuse_a_wager_in_play(data)
     with sole_writer(data):
         with as_supervisor(Where(data, None), by, reason) as actions:
             exported = actions.export_pools()
@@ -165,7 +162,7 @@ def export(data: Data, by: By, reason: Reason) -> None:
             return
         leave_ledger(data, exported.ledger)
     print(exported.model_dump_json(indent=2))
-    total = actions.ledger.head.currency.format(sum(exported.balances.values()) // MICRO)
+    total = actions.ledger.head.currency.format(exported.total)
     print(f"{total} has left this table's pools.", file=sys.stderr)
 
 
@@ -180,8 +177,32 @@ def import_(file: Path, by: By, reason: Reason, data: AnyData = None, config: An
     except ValidationError as error:
         raise Problem(f"{file} is not what `uth jackpot export` prints: {explain(error)[0]}") from None
     with as_supervisor(Where(data, config), by, reason) as actions:
+        effects = pool_moves.effects_on_the_meters(actions.ledger, exported)
         done = actions.import_pools(exported)
-    print(f"{done}.")
+    print(f"{done}.", *effects, sep="\n")
+
+
+@app.command()
+def invite(
+    table: TableId,
+    config: Config,
+    by: By,
+    reason: Reason = "Joining the pit",
+    ca_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Default: house-ca.pem, beside --config.")
+    ] = None,
+) -> None:
+    """Print the command with which a table joins this server. It works once, and for a quarter of an hour."""
+    settings, name = load_server_settings(config), checked(_Named, {"table": table}).table
+    authority = (
+        Certificate("--ca-file", ca_file or settings.folder / HOUSE_CA).as_pem()
+        if settings.file.web.certificate
+        else ""
+    )
+    with as_supervisor(Where(None, config), by, reason) as actions:
+        code = invitations.invite(actions.ledger, name, authority, actions.signature)
+    print(f"Within {invitations.MINUTES} minutes, stop table {name} and run this on it:", file=sys.stderr)
+    print(f"sudo uth join {settings.file.web.address} {code}")
 
 
 @app.command()

@@ -24,6 +24,10 @@ def learn(config: Config) -> None:
     path: Path = config.parent / reader.codes
     if not os.access(path.parent, os.W_OK):
         raise Problem(f"This user cannot write in {path.parent}. Run this with sudo.")
+    learn_a_deck(reader, path)
+
+
+def learn_a_deck(reader: Codes, path: Path) -> None:
     try:
         known = code_file.read_codes(path) if path.exists() else {}
         learnt = _pass_a_deck(_codes_from(reader), known)

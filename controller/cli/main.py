@@ -19,6 +19,8 @@ _COMMANDS = {
     "report": ("controller.cli.report:report", "Print a gaming day's report."),
     "records": ("controller.cli.report:records", "Gather what a regulator asks for into one file."),
     "verify": ("controller.cli.verify:verify", "Check a journal against its events."),
+    "init": ("controller.cli.init:init", "Set up a new table or server, by questions."),
+    "join": ("controller.cli.join:join", "Put a table on a server's link."),
     "check": ("controller.cli.check:check", "Check a table file or a rule file."),
     "doctor": ("controller.cli.doctor:doctor", "Check an installed table or server."),
     "wiring": ("controller.cli.wiring:wiring", "Print a wiring sheet from the table file."),

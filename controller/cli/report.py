@@ -17,9 +17,11 @@ from controller.ops.backup import working_copy
 from controller.ops.local_pit import open_pit
 from controller.ops.settings_files import settings_in
 from controller.pit import reports
+from controller.pit.archive import calendar_at
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 from controller.pit.reports.spreadsheet import as_csv
 from controller.problem import Problem
+from controller.storage.site import Site
 
 
 def report(
@@ -33,9 +35,8 @@ def report(
 ) -> None:
     """Print a gaming day's meters, jackpot money, exceptions and play. Exits with 1 if a meter does not balance."""
     with working_copy(Where(data, config).site) as site:
-        pit = open_pit(site)
-        today = pit.calendar.day_of(datetime.now(UTC))
-        made = reports.report(pit, _day("--day", day, today), shift, _day("--until", until, today) if until else None)
+        first, last = _days(site, day, until)
+        made = reports.report(open_pit(site, last or first), first, shift, last)
     if csv:
         sys.stdout.buffer.write(as_csv(made, sheet))
     else:
@@ -60,15 +61,18 @@ def records(
     if to.exists():
         raise Problem(f"{to} exists. Name a new file.")
     with working_copy(Where(data, config).site) as site:
-        pit = open_pit(site)
-        today = pit.calendar.day_of(datetime.now(UTC))
-        days = _day("--day", day, today), _day("--until", until, today) if until else None
-        made = records_as_zip(pit, settings_in(config).rules if config else None, *days)
+        first, last = _days(site, day, until)
+        made = records_as_zip(open_pit(site, last or first), settings_in(config).rules if config else None, first, last)
     try:
         to.write_bytes(made)
     except OSError as error:
         raise Problem(f"{to}: {error.strerror}. Name a file that this user can write.") from None
     print(to)
+
+
+def _days(site: Site, day: str | None, until: str | None) -> tuple[date, date | None]:
+    today = calendar_at(site).day_of(datetime.now(UTC))
+    return _day("--day", day, today), _day("--until", until, today) if until else None
 
 
 def _day(flag: str, typed: str | None, today: date) -> date:

@@ -16,6 +16,10 @@ MOST_DAYS = 366
 Hour = Annotated[Whole, Field(ge=0, le=23)]
 
 
+def as_minute(instant: datetime) -> str:
+    return f"{instant.astimezone(UTC):%Y-%m-%dT%H:%M}"
+
+
 @dataclass(frozen=True)
 class Period:
     """From `start`, up to but not including `end`. Both are in UTC."""
@@ -25,6 +29,11 @@ class Period:
     start: datetime
     end: datetime
     last_day: date
+
+    @property
+    def minutes(self) -> tuple[str, str]:
+        """Its start and its end, as the ledger's sums name them."""
+        return as_minute(self.start), as_minute(self.end)
 
     @property
     def days(self) -> list[date]:

@@ -12,6 +12,7 @@ from controller.problem import Problem
 if TYPE_CHECKING:
     from cryptography import x509
 
+HOUSE_CA = "house-ca.pem"
 WARNING_PERIOD = timedelta(days=30)
 
 
@@ -60,6 +61,12 @@ class Certificate:
         from cryptography import x509
 
         return self._chain()[0] == x509.load_pem_x509_certificate(pem.encode())
+
+    def as_pem(self) -> str:
+        """The file's certificates, without any private key that is beside them."""
+        from cryptography.hazmat.primitives.serialization import Encoding
+
+        return "".join(each.public_bytes(Encoding.PEM).decode() for each in self._chain())
 
     def load_into(self, context: ssl.SSLContext) -> None:
         try:

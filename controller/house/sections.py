@@ -28,6 +28,12 @@ class SecureWeb(Web):
     certificate: PathText | None = None
     private_key: PathText | None = None
 
+    @property
+    def address(self) -> str:
+        """As another machine reaches it."""
+        name = self.other_names[0] if self.other_names else self.host
+        return f"{'https' if self.certificate else 'http'}://{f'[{name}]' if ':' in name else name}:{self.port}"
+
     @model_validator(mode="after")
     def _encrypted_beyond_loopback(self) -> Self:
         if not (self.certificate or is_loopback(self.host)):

@@ -1,17 +1,14 @@
 """Supervisors' orders to a ledger. Each takes a reason, and goes on the record."""
 
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from controller.game.money import MICRO
-from controller.game.round.setup import Mode
 from controller.game.rules import Rules
 from controller.game.rules.comparing import pays_less
 from controller.game.terms import spoken
 from controller.house.fingerprints import rules_fingerprint
-from controller.jackpot import accounts, places, recovery, repricing, rule_sets
-from controller.jackpot.accounts import CLAIMED, HOUSE, MOVED, meter
+from controller.jackpot import places, pool_moves, recovery, repricing, rule_sets
+from controller.jackpot.accounts import HOUSE, MOVED, meter
 from controller.jackpot.box_orders import BoxOrders
 from controller.jackpot.pool_changes import PoolChange
 from controller.jackpot.pool_history import Event, Movement, Setting
@@ -19,18 +16,8 @@ from controller.jackpot.pools import Pool, within_the_stake
 from controller.jackpot.schema import Transfer
 from controller.jackpot.signed_orders import SignedOrders
 from controller.problem import Problem
-from controller.validation import Label, Model, checked
-
-
-class PoolExport(Model):
-    """A lone table's pools on their way to a link, in millionths of a minor unit."""
-
-    format: Annotated[int, Field(ge=1, le=1)] = 1
-    ledger: Label
-    mode: Mode
-    currency: Label
-    decimals: int | None = None
-    balances: dict[str, Annotated[int, Field(strict=True, ge=0, lt=2**62)]]
+from controller.protocol.joining import PoolExport
+from controller.validation import checked
 
 
 class LedgerAdmin(SignedOrders):
@@ -135,36 +122,24 @@ class LedgerAdmin(SignedOrders):
 
         Asked again, it gives the same export.
         """
-        ledger, head = self._unsuspended, self.ledger.head
-        if head.exported is None:
-            if ledger.balance(CLAIMED):
-                raise Problem("A hit is still open. Close its round, or pay what is owed, first.")
+        exported = pool_moves.export_of(self._unsuspended)
+        if self.ledger.head.exported is None:
             if (other := self._signers_for("The pools moved out to a link", is_lowering=True)) is None:
                 return None
-            head.exported = {account: max(0, ledger.balance(account)) for account in accounts.of_pools(head.pools)}
-            self._change(Movement([Transfer(account, MOVED, micros) for account, micros in head.exported.items()]))
-            self._record(
-                "export", f"{self._money(sum(head.exported.values()) // MICRO)} of pools moved out to a link{other}"
-            )
-        money = {"currency": head.terms.currency, "decimals": head.currency.digits, "balances": head.exported}
-        return PoolExport.model_validate({"ledger": head.ledger, "mode": head.terms.mode, **money})
+            self.ledger.head.exported = exported.balances
+            self._change(Movement([Transfer(account, MOVED, micros) for account, micros in exported.balances.items()]))
+            self._record("export", f"{self._money(exported.total)} of pools moved out to a link{other}")
+        return exported
 
     def import_pools(self, exported: PoolExport) -> str:
         """Adds a lone table's exported pools to this ledger's, once."""
-        ledger, terms = self._unsuspended, self.ledger.head.terms
-        if (exported.mode, exported.currency) != (terms.mode, terms.currency) or exported.ledger == ledger.head.ledger:
-            raise Problem(
-                f"Those pools are {exported.mode} {exported.currency} from {exported.ledger}, and do not fit here."
-            )
-        if exported.decimals not in (None, ledger.head.currency.digits):
-            raise Problem(f"Those pools have {exported.decimals} decimals, and do not fit here.")
-        if exported.balances.keys() != set(accounts.of_pools(ledger.head.pools)):
-            raise Problem("That file does not list this ledger's pools. The table's own must be changed to them first.")
-        if ledger.latest("import", exported.ledger):
+        movement = pool_moves.movement_in(self.ledger, exported)
+        if pool_moves.is_imported(self.ledger, exported):
             raise Problem("Those pools have been moved in already.")
-        self._change(Movement([Transfer(MOVED, account, micros) for account, micros in exported.balances.items()]))
-        total = ledger.head.currency.format(sum(exported.balances.values()) // MICRO)
-        return self._record("import", f"{total} moved in from a lone table's pools", about=exported.ledger)
+        self._change(movement)
+        return self._record(
+            "import", f"{self._money(exported.total)} moved in from a lone table's pools", exported.ledger
+        )
 
     def _change(self, event: Event) -> None:
         repricing.add_event(self.ledger, places.of_a_change(self.ledger), event)

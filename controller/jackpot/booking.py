@@ -11,7 +11,7 @@ from controller.formats import ledger as formats
 from controller.game.money import MICRO
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.rules.progressive import PoolPart
-from controller.game.terms import Role
+from controller.game.terms import Role, spoken
 from controller.jackpot import awards, earlier_rounds, places, pool_hits, repricing
 from controller.jackpot.accounts import HOUSE, STAKES
 from controller.jackpot.hits import Hit, round_key_of
@@ -73,7 +73,7 @@ class Booking:
             receipt = receipt.model_copy(update=worth)
         ledger.history.position = max(ledger.history.position, self._position)
         ledger.post(kind, self.message, receipt)
-        if receipt.refused:
+        if receipt.refused or (self._remark and change.kind == "rejection"):
             seat = f", seat {change.seat}" if change.seat else ""
             ledger.alert(f"Table {self.table}, round {change.round}{seat}", self._remark or "")
         return receipt
@@ -92,6 +92,12 @@ class Booking:
     @property
     def _is_an_amendment(self) -> bool:
         return (self._change.version or 1) > 1
+
+    @property
+    def _is_of_a_round_dealt_alone(self) -> bool:
+        """Whether the round's first awards are in the ledger that its table had before it joined this one."""
+        locked_at = self._change.locked_at if self._is_an_amendment else None
+        return bool(locked_at and places.was_dealt_alone(self.ledger, self.message.epoch, locked_at))
 
     @cached_property
     def _about(self) -> str:
@@ -230,6 +236,11 @@ class Booking:
             part=self._part,
             place=self._place_of_awards(of_its_round),
         )
+        if self._is_of_a_round_dealt_alone and not self._hits():
+            hit.needs_confirming = True
+            hit.remarks.append(
+                "Its round was dealt before its table joined the link, and the box may have been paid then."
+            )
         awards.carry_forward(self.ledger, hit)
         if not hit.part:
             awards.raise_to(self.ledger, hit, amount or 0)
@@ -312,6 +323,11 @@ class Booking:
         if hit := self._standing_hit(self._change.award):
             self._refuse_if_closed()
             pool_hits.reject(self.ledger, hit)
+        elif self._is_of_a_round_dealt_alone:
+            self._remark = (
+                f"An amendment took away its {spoken(self._change.award or '')}, which was paid before the table "
+                "joined the link. This ledger does not hold that payment: recover it by its slip, and adjust any pool."
+            )
 
     def _check_signers(self) -> None:
         signers, dealer = self._change.signers, self._change.dealer

@@ -20,9 +20,7 @@ class BoxOrders(SignedOrders):
             return done.amount
         self._check_for_the_pit(hit)
         if hit.needs_confirming:
-            raise Problem(
-                f"The ledger was restored, so hit {number} may have been paid. Check the slips, and confirm it first."
-            )
+            raise Problem(f"This ledger may lack a payment of hit {number}. Check the slips, and confirm it first.")
         if shown not in (None, hit.owed):
             raise Problem(f"Hit {number} is now owed {self._money(hit.owed)}. Look again before you pay.")
         paying = Entry(id=entry, seat=hit.seat, amount=hit.owed, award=hit.owed)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
-from typing import TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -12,8 +11,9 @@ from controller.formats import ledger as formats
 from controller.game.money import MICRO
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.game.terms import MAX_SEATS
-from controller.jackpot import movements
+from controller.jackpot import checked_rows, sums
 from controller.jackpot.accounts import meter
+from controller.jackpot.checked_rows import select_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.pool_history import Awards
 from controller.jackpot.records import (
@@ -25,7 +25,6 @@ from controller.jackpot.records import (
     Incoming,
     LinkedTable,
     PlacedEvent,
-    StoredHit,
 )
 from controller.jackpot.schema import LEDGER, Posting, Transfer, add_stakes_row, as_stored, postings_between, save_row
 from controller.problem import Problem
@@ -36,20 +35,13 @@ from controller.storage.site import Site
 from controller.storage.sql import Database
 from controller.validation import ModelT
 
-RECORD, ALERT, STATE = "record", "alert", "state"
+RECORD, ALERT, STATE, DAY_ALONE = "record", "alert", "state", "day_alone"
 
 CHANGES = TypeAdapter(Changes)
-_HEAD, _HISTORY, _MEMBER, _HIT = (
-    TypeAdapter(Head),
-    TypeAdapter(History),
-    TypeAdapter(LinkedTable),
-    TypeAdapter[Hit](StoredHit),
-)
+_HEAD, _HISTORY, _MEMBER = TypeAdapter(Head), TypeAdapter(History), TypeAdapter(LinkedTable)
 _INCOMING, _POOL_EVENT = TypeAdapter(Incoming), TypeAdapter(PlacedEvent)
 _MOST_ALERTS = 100
 _MOST_PASSED_OVER = 1000
-
-RowT = TypeVar("RowT")
 
 
 def subject_of(origin: str, change: JackpotChange) -> str:
@@ -248,16 +240,17 @@ class LedgerStore:
     def orders(self) -> Iterator[tuple[str, str]]:
         """The time and the words of every order, oldest first."""
         yield from self.sql.execute(
-            "SELECT at, body FROM postings WHERE epoch IS NULL AND about != ? ORDER BY id", [STATE]
+            "SELECT at, body FROM postings WHERE epoch IS NULL AND about != ? AND kind != ? ORDER BY id",
+            [STATE, DAY_ALONE],
         )
 
     def orders_between(self, start: datetime, end: datetime) -> list[tuple[datetime, str, str]]:
         """The time, the kind and the words of each order that was given in that span."""
         query = (
             "SELECT at, kind, body FROM chain JOIN postings ON id = posting "
-            "WHERE happened >= ? AND happened < ? AND message IS NULL AND about != ? ORDER BY id"
+            "WHERE happened >= ? AND happened < ? AND message IS NULL AND about != ? AND kind != ? ORDER BY id"
         )
-        rows = self.sql.execute(query, [as_stored(start), as_stored(end), STATE]).fetchall()
+        rows = self.sql.execute(query, [as_stored(start), as_stored(end), STATE, DAY_ALONE]).fetchall()
         return [(datetime.fromisoformat(at), kind, body) for at, kind, body in rows]
 
     def alerts(self) -> list[Posting]:
@@ -266,33 +259,24 @@ class LedgerStore:
 
     def members(self) -> list[LinkedTable]:
         self._write_members()
-        return self._rows(_MEMBER, "members", "id, body", "ORDER BY id")
+        return checked_rows.select(self.sql, _MEMBER, "members", "id, body", "ORDER BY id")
 
     def member(self, table: str) -> LinkedTable | None:
         self._write_members()
-        return next(iter(self._rows(_MEMBER, "members", "id, body", "WHERE id = ?", table)), None)
+        return next(iter(checked_rows.select(self.sql, _MEMBER, "members", "id, body", "WHERE id = ?", table)), None)
 
     def save_member(self, member: LinkedTable) -> None:
         """Notes a table's changed row. It is written once for a whole batch of messages."""
         self._members[member.id] = self._unwritten[member.id] = member
 
     def hits(self) -> list[Hit]:
-        return self._select_hits("1 = 1")
+        return select_hits(self.sql, "1 = 1")
 
     def open_hits(self) -> list[Hit]:
-        return [hit for hit in self._select_hits("is_open = 1") if hit.owed]
+        return [hit for hit in select_hits(self.sql, "is_open = 1") if hit.owed]
 
     def hits_to_recover(self) -> list[Hit]:
-        return [hit for hit in self._select_hits("is_open = 1") if hit.to_recover]
-
-    def hits_between(self, start: datetime, end: datetime) -> list[Hit]:
-        """The hits of the rounds that were dealt in that span, by their tables' clocks.
-
-        A box's hits are all dated by its first, so that an amendment moves no payment to another day.
-        """
-        first = "SELECT min(posting) FROM hits AS own WHERE own.about = hits.about"
-        happened = f"(SELECT happened FROM chain WHERE chain.posting = ({first}))"
-        return self._select_hits(f"{happened} >= ? AND {happened} < ?", as_stored(start), as_stored(end))
+        return [hit for hit in select_hits(self.sql, "is_open = 1") if hit.to_recover]
 
     def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
         """The hits on pools that this ledger entered in that span, by its own clock."""
@@ -300,7 +284,14 @@ class LedgerStore:
         span = [as_stored(start), as_stored(end)]
         pools = [*map(str, self.head.pools), *self.head.closed]
         condition = f"award IN ({', '.join('?' * len(pools))}) AND {entered} >= ? AND {entered} < ?"
-        return [hit for hit in self._select_hits(condition, *pools, *span) if hit.part]
+        return [hit for hit in select_hits(self.sql, condition, *pools, *span) if hit.part]
+
+    def rejected_pool_hits(self) -> list[Hit]:
+        pools = [*map(str, self.head.pools), *self.head.closed]
+        condition = f"award IN ({', '.join('?' * len(pools))}) AND replace(body, ' ', '') LIKE ?"
+        return [
+            hit for hit in select_hits(self.sql, condition, *pools, '%"rejected":true%') if hit.part and hit.rejected
+        ]
 
     def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
         """Whether what a hit is still owed is the pit's to pay, because its table has finished with it or is gone."""
@@ -312,10 +303,10 @@ class LedgerStore:
         return not any(each.epoch == hit.epoch and not (each.resend and is_open) for each in self.members())
 
     def has_hit(self, number: int) -> bool:
-        return bool(self._select_hits("id = ?", number))
+        return bool(select_hits(self.sql, "id = ?", number))
 
     def hit(self, number: int) -> Hit:
-        if not (found := self._select_hits("id = ?", number)):
+        if not (found := select_hits(self.sql, "id = ?", number)):
             raise Problem(f"There is no hit {number}. `uth jackpot hits` lists them.")
         return found[0]
 
@@ -329,18 +320,19 @@ class LedgerStore:
         return formats.hits_of_the_latest_round(hits, self.latest("wager", about), epoch)
 
     def hits_about(self, subjects: Collection[str]) -> list[Hit]:
-        return self._select_hits(f"about IN ({', '.join('?' * len(subjects))})", *subjects)
+        return select_hits(self.sql, f"about IN ({', '.join('?' * len(subjects))})", *subjects)
 
     def hits_on(self, pool: str, after_posting: int) -> list[Hit]:
         """The hits on a pool since that posting, but for those that were rejected."""
-        later = self._select_hits("award = ? AND posting > ?", str(pool), after_posting)
+        later = select_hits(self.sql, "award = ? AND posting > ?", str(pool), after_posting)
         return [hit for hit in later if hit.part and not hit.rejected]
 
     def save_hit(self, hit: Hit) -> None:
         self._hits[hit.id] = hit
         found_by = str(hit.part.pool if hit.part else hit.award)
         keys = {"id": hit.id, "about": hit.about, "award": found_by, "is_open": int(bool(hit.owed or hit.to_recover))}
-        save_row(self.sql, "hits", **keys, posting=hit.posting, body=_HIT.dump_json(hit).decode())
+        save_row(self.sql, "hits", **keys, posting=hit.posting, body=checked_rows.HIT.dump_json(hit).decode())
+        sums.awards.note_a_change(self.sql, hit.id)
 
     def pool_event(self, number: int) -> PlacedEvent | None:
         return next(iter(self._select_pool_events("id = ?", number)), None)
@@ -390,10 +382,12 @@ class LedgerStore:
     def resent(self, table: str | None = None) -> list[Incoming]:
         """The messages that are kept until the pools reopen, from one table or from all."""
         clause = "WHERE table_id = coalesce(?, table_id)"
-        return self._rows(_INCOMING, "resent", "message, table_id, body", clause, table)
+        return checked_rows.select(self.sql, _INCOMING, "resent", "message, table_id, body", clause, table)
 
     def is_resent(self, digest: str) -> bool:
-        return bool(self._rows(_INCOMING, "resent", "message, table_id, body", "WHERE message = ?", digest))
+        return bool(
+            checked_rows.select(self.sql, _INCOMING, "resent", "message, table_id, body", "WHERE message = ?", digest)
+        )
 
     def save_resent(self, incoming: Incoming) -> None:
         body = _INCOMING.dump_json(incoming, exclude_defaults=True).decode()
@@ -447,19 +441,11 @@ class LedgerStore:
         self.history.hash = posting.store(self.sql, self.history.hash)
         self._transfers, self._members, self._hits, self._posted_settings = [], {}, {}, settings
         self._pool_events, self._stakes = {}, (0, None)
-        if self.head.version % movements.POSTINGS_BETWEEN_SUMS == 0:
-            movements.sum_up(self.sql)
-
-    def _select_hits(self, condition: str, *parameters: object) -> list[Hit]:
-        columns = "id, about, award, is_open, posting, body"
-        return self._rows(_HIT, "hits", columns, f"WHERE {condition} ORDER BY posting", *parameters)
+        if self.head.version % sums.POSTINGS_BETWEEN_SUMS == 0:
+            sums.sum_up(self.sql)
 
     def _select_pool_events(self, condition: str, *parameters: object) -> list[PlacedEvent]:
         clause = f"WHERE {condition} ORDER BY place, is_a_change, id"
-        return self._rows(_POOL_EVENT, "pool_events", "id, place, is_a_change, body", clause, *parameters)
-
-    def _rows(self, kind: TypeAdapter[RowT], table: str, columns: str, clause: str, *parameters: object) -> list[RowT]:
-        rows = self.sql.execute(f"SELECT {columns}, hash FROM {table} {clause}", parameters).fetchall()
-        if any(checksum(*values) != digest for *values, digest in rows):
-            raise Damaged(f"The ledger's list of {table} is damaged. {REBUILD}")
-        return [kind.validate_json(row[-2]) for row in rows]
+        return checked_rows.select(
+            self.sql, _POOL_EVENT, "pool_events", "id, place, is_a_change, body", clause, *parameters
+        )

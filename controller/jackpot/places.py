@@ -54,12 +54,16 @@ def of_wagers(ledger: LedgerStore, round_key: str, message: Message, position: i
 def _of_a_lock_without_wagers(ledger: LedgerStore, epoch: str, locked_at: datetime) -> int | None:
     """Where a wager would have arrived: ahead of all that was made later, but behind its own table's earlier ones."""
     opening, own = opening_of(ledger), ledger.last_position_of(epoch, locked_at)
-    was_dealt_alone = not own and ledger.has_imported_since(locked_at)
-    if locked_at < opening.at or was_dealt_alone:
+    if locked_at < opening.at or was_dealt_alone(ledger, epoch, locked_at):
         return None
     position = max(ledger.position_reached_by(locked_at), own, opening.place // _SECONDS)
     # The extra second puts it after a change that was made in the same one.
     return _between_messages(position, locked_at) + 1
+
+
+def was_dealt_alone(ledger: LedgerStore, epoch: str, locked_at: datetime) -> bool:
+    """Whether a round was locked before its table brought its pools to this ledger."""
+    return ledger.has_imported_since(locked_at) and not ledger.last_position_of(epoch, locked_at)
 
 
 def of_awards_on(ledger: LedgerStore, pool: str, of_the_round: int) -> int | None:

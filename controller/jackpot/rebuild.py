@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from controller.game.money import MICRO
-from controller.jackpot import awards, movements, recovery, repricing
+from controller.jackpot import awards, recovery, repricing, sums
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, changes_in, damaged_posting
@@ -97,9 +97,8 @@ def check_ledger(sql: Sql) -> LedgerStore:
         "tables": {member.id: member for member in ledger.members()} == derived.members,
         "hits": {hit.id: hit for hit in ledger.hits()} == derived.hits,
         "pools": _history_of_pools(ledger) == (derived.pool_events, derived.stakes),
-        "meter readings": movements.are_sound(sql),
     }
-    if differing := [name for name, agrees in agreements.items() if not agrees]:
+    if differing := [name for name, agrees in agreements.items() if not agrees] or sums.unsound(sql):
         raise Damaged(f"The ledger's {' and '.join(differing)} are not what its entries give. {REBUILD}")
     if not repricing.is_sound(ledger):
         raise Damaged(
@@ -122,7 +121,7 @@ def rebuild(sql: Sql) -> None:
     derived = derive(sql)
     for table in ("head", "members", "hits", "pool_events", "stakes", "resent"):
         sql.execute(f"DELETE FROM {table}")
-    movements.start_again(sql)
+    sums.start_again(sql)
     ledger = LedgerStore(sql, (replace(derived.head, winners=[]), derived.history))
     for member in derived.members.values():
         ledger.save_member(member)

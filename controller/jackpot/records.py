@@ -54,6 +54,20 @@ class Proposal:
 
 
 @dataclass
+class Invitation:
+    """A supervisor's leave for one table to join. Once it is used, it has the hash of that table's key."""
+
+    table: str
+    secret_hash: str
+    authority: str
+    """The CA that its code pins, in PEM form."""
+    by: Person
+    reason: str
+    at: datetime
+    key_hash: str | None = None
+
+
+@dataclass
 class Head:
     """The ledger's settings and balances, as of its last posting.
 
@@ -83,6 +97,7 @@ class Head:
     two_to_lower: bool = False
     rule_sets: list[str] = field(default_factory=list)
     terms_in_the_file: SharedRules | None = None
+    invitations: list[Invitation] = field(default_factory=list)
 
     @property
     def language(self) -> Language:

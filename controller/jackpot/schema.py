@@ -3,7 +3,8 @@
 `postings`, `transfers` and `chain` are append-only and are the truth. Each posting is hashed with its transfers and
 the hash before it, and keeps in `changes` a copy of the rows that it changed. `head`, `members`, `hits` and
 `pool_events` follow from them, and each of their rows has a hash of its own. So does `stakes` follow, whose rows are
-checked by the balances that they must give. `resent` keeps messages while the pools are suspended.
+checked by the balances that they must give. `sums/` has the tables that reports read.
+`resent` keeps messages while the pools are suspended.
 """
 
 import json
@@ -90,6 +91,45 @@ _FORMAT_4 = """
         hash TEXT NOT NULL
     );
     CREATE INDEX pool_events_in_order ON pool_events (place, is_a_change, id);
+    CREATE TABLE longer_movements (
+        length INTEGER NOT NULL,
+        period TEXT NOT NULL,
+        source TEXT NOT NULL,
+        target TEXT NOT NULL,
+        micros BIGINT NOT NULL,
+        PRIMARY KEY (length, period, source, target)
+    );
+    CREATE TABLE stake_sums (
+        quarter TEXT NOT NULL,
+        epoch TEXT NOT NULL,
+        wagers BIGINT NOT NULL,
+        refunds BIGINT NOT NULL,
+        staked BIGINT NOT NULL,
+        refunded BIGINT NOT NULL,
+        reconciled BIGINT NOT NULL,
+        to_meters BIGINT NOT NULL,
+        to_reserves BIGINT NOT NULL,
+        PRIMARY KEY (quarter, epoch)
+    );
+    CREATE TABLE award_sums (
+        hit BIGINT NOT NULL,
+        award TEXT NOT NULL,
+        happened TEXT NOT NULL,
+        table_id TEXT NOT NULL,
+        awards BIGINT NOT NULL,
+        won BIGINT NOT NULL,
+        paid BIGINT NOT NULL,
+        recovered BIGINT NOT NULL,
+        owed BIGINT NOT NULL,
+        house_funded BIGINT NOT NULL,
+        PRIMARY KEY (hit, award)
+    );
+    CREATE INDEX award_sums_by_time ON award_sums (happened);
+    CREATE TABLE unsummed_hits (hit BIGINT PRIMARY KEY);
+    INSERT INTO unsummed_hits SELECT id FROM hits;
+    DELETE FROM movements;
+    UPDATE movements_through SET posting = 0;
+    CREATE INDEX orders_by_time_given ON chain (happened) WHERE message IS NULL;
     CREATE TABLE stakes (place BIGINT PRIMARY KEY, amount BIGINT NOT NULL)
 """
 

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import httpx
-from serial.tools.list_ports import comports
 
 from controller.game.terms import Role
 from controller.house.certificates import expiry_warning, served_by
@@ -23,6 +22,7 @@ from controller.ops import ports
 from controller.ops.probe import probing, sign_fault
 from controller.ops.raspberry_pi import serial_console_clash
 from controller.ops.running_table import view_of
+from controller.ops.setting_up.devices import serial_ports
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
 from controller.protocol.pit import BACKUP, CERTIFICATE, SECOND_PLACE, UNREADABLE, PitUpdate, RulesWanted
@@ -310,9 +310,8 @@ def _output(*command: str) -> str:
 
 
 def attached() -> Iterator[str]:
-    stable = {str(link.resolve()): link for link in Path("/dev/serial/by-id").glob("*")}
-    for port in comports():
-        yield f"Serial  {stable.get(port.device, port.device)}  {port.description}"
+    for port, description in serial_ports():
+        yield f"Serial  {port}  {description}"
     with suppress(DeviceError):
         for device in (each for each in usb_device.attached() if each.port_numbers):  # A root hub has none.
             yield f"USB     {device.idVendor:04x}:{device.idProduct:04x} on port {usb_device.port_of(device)}"

@@ -183,7 +183,7 @@ def _who_checks(hit: Hit, hold: Concern) -> str:
 
 def _progress(hit: Hit, is_the_pits: bool, owed: str) -> str:
     if is_the_pits and hit.needs_confirming:
-        return f"It looks owed {owed}. The ledger was restored, so this may have been paid already. Check the slips."
+        return f"It looks owed {owed}, but this ledger may lack a payment, as after a restore. Check the slips."
     if is_the_pits and hit.awaits_its_table:
         return "Its table can no longer pay what is owed. Check the slips first: if it did pay, confirm that instead."
     if is_the_pits:

@@ -14,7 +14,7 @@ from controller.formats.currency import check_decimals
 from controller.formats.ledger import round_key
 from controller.game.round.setup import ApprovedRules
 from controller.house.currency import Currency
-from controller.jackpot import delivery, movements, places, recovery, repricing, rule_sets
+from controller.jackpot import delivery, places, recovery, repricing, rule_sets, sums
 from controller.jackpot.ledger_store import LedgerStore, open_ledger, subjects_of
 from controller.jackpot.pool_history import NewPools
 from controller.jackpot.records import Head, Incoming, LinkedTable
@@ -99,7 +99,7 @@ class JackpotEndpoint:
                 head.terms_in_the_file = None
             head.currency = currency.model_copy(update={"decimals": currency.digits})
             head.tax, head.display = settings.tax, settings.display
-            movements.sum_up(ledger.sql)
+            sums.sum_up(ledger.sql)
 
     def board(self) -> MeterBoard:
         """The meters and the last winners. Raises Suspended while they are in doubt."""
@@ -251,14 +251,19 @@ def _admit(ledger: LedgerStore, batch: Caller, key: str | None) -> LinkedTable:
     if batch.ledger not in (None, head.ledger):
         raise TurnedAway("This table's wagers are in another ledger. Check [link], or restore the right backup.")
     # A table stops its own wagers while its stake or rows differ, and must still book those that it has taken.
-    if difference := _difference(batch.terms, head.terms, "mode", "currency"):
+    check_money_of(batch.terms, batch.decimals, head)
+    return member
+
+
+def check_money_of(terms: SharedRules, decimals: int | None, head: Head) -> None:
+    """Raises TurnedAway unless a table's amounts mean what the ledger's do."""
+    if difference := _difference(terms, head.terms, "mode", "currency"):
         raise TurnedAway(f"The link refuses this table. {difference}")
-    if batch.decimals not in (None, head.currency.digits):
+    if decimals not in (None, head.currency.digits):
         raise TurnedAway(
-            f"The link refuses this table. Its currency has {batch.decimals} decimals, "
+            f"The link refuses this table. Its currency has {decimals} decimals, "
             f"and the ledger's {head.currency.digits}."
         )
-    return member
 
 
 class EmbeddedJackpot:

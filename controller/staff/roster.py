@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError, VerifyMismatchError
+from argon2 import PasswordHasher, extract_parameters
+from argon2.exceptions import InvalidHashError, VerificationError, VerifyMismatchError
 
 from controller.game.refusal import Refused
 from controller.game.terms import Person, Role
@@ -81,6 +81,14 @@ class Roster:
             if not db.execute(f"{insert} ON CONFLICT DO NOTHING", row).rowcount:
                 raise Problem(f"Staff id {person.id} is taken. An id is never given to a second person.")
             lockouts.forget(db, person.id)
+
+    def take_on(self, member: StaffMember, table: str) -> None:
+        """Adds someone from a joining table's own list, with the PIN that they had there."""
+        check_listed(member)
+        person = member.person
+        row = (person.id, person.name, person.role.value, member.pin_hash, int(member.active), int(member.works_once))
+        with self._editing(f"{person} came with table {table}, in the role of {person.role}.") as db:
+            db.execute(f"INSERT INTO staff ({_LISTED}) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", row)
 
     def choose_pin(self, staff_id: str, pin: str, new_pin: str, place: KeyedAt) -> None:
         """Someone changes their own."""
@@ -271,6 +279,16 @@ class Roster:
             yield db
 
 
+def check_listed(member: StaffMember) -> None:
+    """Raises a Problem unless a member of another list could be on this one."""
+    check_id(member.person.id)
+    checked(_Named, {"name": member.person.name})
+    try:
+        extract_parameters(member.pin_hash)
+    except InvalidHashError:
+        raise Problem(f"The PIN of {member.person} is damaged. Give them a new one with `uth staff pin`.") from None
+
+
 def check_staff(sql: Sql) -> None:
     for staff_id, role, pin_hash in sql.execute("SELECT id, role, pin_hash FROM staff").fetchall():
         if not (_IS_ID.fullmatch(str(staff_id)) and role in list(Role) and str(pin_hash).startswith("$argon2")):
@@ -291,10 +309,14 @@ def check_id(staff_id: str) -> None:
         raise Problem("A staff id is 1 to 12 digits, so that it can be keyed at the table.")
 
 
-def _hash_pin(pin: str) -> str:
+def check_new_pin(pin: str) -> str:
     if not re.fullmatch(r"[0-9A-Za-z]{4,64}", pin):
         raise Refused(Refusal.NOT_A_PIN())
-    return _HASHER.hash(pin)
+    return pin
+
+
+def _hash_pin(pin: str) -> str:
+    return _HASHER.hash(check_new_pin(pin))
 
 
 @cache

@@ -36,7 +36,7 @@ from drivers.serial_port import SerialSettings
 from drivers.shuffler import Shuffler
 
 Milliseconds = Annotated[Whole, Field(ge=0, le=10_000)]
-_THE_SERVERS = {"pools", "tax", "pit"}
+THE_SERVERS = {"pools", "tax", "pit"}
 _THRESHOLDS_IN_ANTES = {"verify_awards_from": 200, "second_signature_above": 20_000}
 
 
@@ -85,7 +85,7 @@ class TableFile(Model):
 
     @classmethod
     def _acceptable_keys(cls, given: dict[str, Any]) -> list[str]:
-        clashing = _THE_SERVERS if "link" in given else {"link"} if given.keys() & _THE_SERVERS else set()
+        clashing = THE_SERVERS if "link" in given else {"link"} if given.keys() & THE_SERVERS else set()
         return [key for key in super()._acceptable_keys(given) if key not in clashing]
 
     @property
@@ -103,7 +103,7 @@ class TableFile(Model):
         check_ports(self.serial_ports)
         if isinstance(self.reader, KeyboardReader) and self.reader.port and self.table.mode != "test":
             raise ValueError("reader.port: a keyboard reader is found by its vendor and product. Remove the port.")
-        if self.link and (own := self.model_fields_set & _THE_SERVERS):
+        if self.link and (own := self.model_fields_set & THE_SERVERS):
             raise ValueError(f"{min(own)}: on a link this is the server's to set. Remove the section.")
         return self
 

@@ -14,10 +14,23 @@ from starlette.responses import JSONResponse, RedirectResponse
 from controller.pit.archive import keep_calendar
 from controller.pit.pit import Host, Pit
 from controller.pit.schema import ARCHIVE
-from controller.protocol import EXCHANGE, PINS, ROUND_HASHES, SCHEMA, STREAM, UPDATES
+from controller.protocol import (
+    AUTHORITY,
+    EXCHANGE,
+    JOIN,
+    JOIN_DAYS,
+    JOIN_PREVIEW,
+    PINS,
+    ROUND_HASHES,
+    SCHEMA,
+    STREAM,
+    UPDATES,
+)
 from controller.protocol.jackpot import Batch, MeterBoard, Reply, StaffList
+from controller.protocol.joining import Authority, AuthorityQuery, DaysAlone, Joiner, JoinTerms
 from controller.protocol.pit import PinChange, PitReply, PitUpdate, RoundHashes, RoundHashQuery
 from controller.server.jackpot_server import JackpotServer
+from controller.server.join_endpoint import JoinEndpoint
 from controller.server.pit_endpoint import PitEndpoint
 from controller.server.settings import ServerSettings
 from controller.staff.lockouts import KeyedAt
@@ -56,7 +69,7 @@ _EVENTS: dict[int | str, dict[str, Any]] = {200: {"model": MeterBoard, "content"
 
 
 # FastAPI warns of a body whose schema is built late.
-for _body in (Batch, PitUpdate, RoundHashQuery, PinChange):
+for _body in (Batch, PitUpdate, RoundHashQuery, PinChange, AuthorityQuery, Joiner, DaysAlone):
     _body.model_config["defer_build"] = False
     _body.model_rebuild()
 
@@ -64,28 +77,29 @@ for _body in (Batch, PitUpdate, RoundHashQuery, PinChange):
 def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
     app = base_app(service.settings.file, service.settings.file.web, service.boards, MAX_BATCH_BYTES, SCHEMA)
     one_at_a_time = CapacityLimiter(1)
+    _add_joining(app, JoinEndpoint(service.controller, service.roster))
 
     @app.post(EXCHANGE, response_model=Reply, responses=_ERRORS)
     async def exchange(batch: Batch, key: _Key) -> Response:
         """Deliver a table's messages. Each is applied exactly once, however often it is sent."""
-        return as_json(await service.exchange(batch, key.credentials if key else ""))
+        return as_json(await service.exchange(batch, _bearer(key)))
 
     @app.post(UPDATES, response_model=PitReply, responses=_ERRORS)
     async def news(update: PitUpdate, key: _Key) -> Response:
         """File a table's status, closed rounds and alerts, and collect the pit's orders."""
-        send = partial(endpoint.send_linked, service.controller, update, key.credentials if key else "")
+        send = partial(endpoint.send_linked, service.controller, update, _bearer(key))
         return as_json(await to_thread.run_sync(service.unless_out_of_reach, send, limiter=one_at_a_time))
 
     @app.post(ROUND_HASHES, response_model=RoundHashes, responses=_ERRORS)
     def seals(query: RoundHashQuery, key: _Key) -> Response:
         """A page of the hashes that this table has lodged."""
-        epoch = service.controller.epoch_of(query.table, key.credentials if key else "")
+        epoch = service.controller.epoch_of(query.table, _bearer(key))
         return as_json(endpoint.hashes_after(query.after, query.table, epoch))
 
     @app.post(PINS, response_model=StaffList, responses=_ERRORS)
     def pin(change: PinChange, key: _Key) -> Response:
         """Change someone's PIN, given their present one. The answer is the whole staff list."""
-        service.controller.epoch_of(change.table, key.credentials if key else "")
+        service.controller.epoch_of(change.table, _bearer(key))
         service.roster.choose_pin(change.id, change.pin, change.new_pin, KeyedAt.MACHINE)
         return as_json(service.roster.for_tables())
 
@@ -107,6 +121,34 @@ def _link_app(service: JackpotServer, endpoint: PitEndpoint) -> FastAPI:
         return JSONResponse({"error": cause[:300], "code": "bad_request"}, 422)
 
     return app
+
+
+def _add_joining(app: FastAPI, endpoint: JoinEndpoint) -> None:
+    """In place of a key, these take the secret half of a code."""
+
+    @app.post(AUTHORITY, response_model=Authority, responses=_ERRORS)
+    def authority(query: AuthorityQuery) -> Response:
+        """The CA that a code pins. It needs no secret, since the caller cannot trust this server yet."""
+        return as_json(endpoint.authority(query.pin))
+
+    @app.post(JOIN_PREVIEW, response_model=JoinTerms, responses=_ERRORS)
+    def preview(joiner: Joiner, secret: _Key) -> Response:
+        """Say what joining would do, and change nothing."""
+        return as_json(endpoint.preview(joiner, _bearer(secret)))
+
+    @app.post(JOIN_DAYS, response_model=JoinTerms, responses=_ERRORS)
+    def days(page: DaysAlone, secret: _Key) -> Response:
+        """Take in a page of the days on which the table dealt alone."""
+        return as_json(endpoint.take_days(page, _bearer(secret)))
+
+    @app.post(JOIN, response_model=JoinTerms, responses=_ERRORS)
+    def join(joiner: Joiner, secret: _Key) -> Response:
+        """Take the table's key, staff and pools, and use the code up."""
+        return as_json(endpoint.join(joiner, _bearer(secret)))
+
+
+def _bearer(key: HTTPAuthorizationCredentials | None) -> str:
+    return key.credentials if key else ""
 
 
 @asynccontextmanager

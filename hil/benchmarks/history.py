@@ -9,7 +9,7 @@ from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from controller.jackpot import movements
+from controller.jackpot import sums
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.schema import LEDGER, as_stored
 from controller.journal.chain import rows
@@ -99,7 +99,7 @@ def _copy_wagers(sql: sqlite3.Connection, dealt: int, offsets: range) -> None:
         ledger.head.version += last + 1 - first
     ledger.history.hash = ledger.hash_of(ledger.head.version)
     ledger.save_head()
-    movements.sum_up(sql)
+    sums.sum_up(sql)
 
 
 def _copy_filed(archive: sqlite3.Connection, dealt: int, offset: int, rounds: int) -> None:

@@ -1,12 +1,12 @@
 """A corrected round is paid as if it had been dealt so. Each of these once paid wrong."""
 
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
 
 from controller.game import events
+from controller.jackpot import sums
 from controller.jackpot.rebuild import check_ledger, rebuild
 from controller.storage.database import Damaged
 from hil.staff import SECOND_SUPERVISOR
@@ -265,10 +265,10 @@ def test_an_award_stays_on_its_day_when_its_round_is_amended(open_table):
     table.approve(events.KeyCards(seats={1: QUADS}))
     table.key_what_is_asked()
     table.next()
-    midnight, day = datetime(2030, 1, 2, tzinfo=UTC), timedelta(days=1)
     ledger = Ledger(table.rig.jackpot.controller.database)
-    before, after = ledger.read(lambda each: [each.hits_between(at, at + day) for at in (midnight - day, midnight)])
-    assert (before, sum(hit.paid for hit in after), sum(hit.owed for hit in after)) == ([], 5500, 20_000)
+    days = [("2030-01-01", "2030-01-02"), ("2030-01-02", "2030-01-03")]
+    before, after = ledger.read(lambda each: [sums.awards.between(each.sql, *day) for day in days])
+    assert (before, sum(row.sums.paid for row in after), sum(row.sums.owed for row in after)) == ([], 5500, 20_000)
 
 
 def test_a_side_wager_may_be_called_award(open_table, tmp_path):

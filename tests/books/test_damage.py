@@ -95,6 +95,9 @@ def test_a_flipped_balance_stops_the_jackpot_and_nothing_else_until_it_is_rebuil
         ("UPDATE head SET body = x'ff'", "balances are damaged"),
         ("UPDATE head SET body = CAST(x'fb' AS TEXT) || substr(body, 2)", "balances are damaged"),
         ("DELETE FROM head", "balances are damaged"),
+        ("UPDATE longer_movements SET micros = micros + 1", "meter readings are not"),
+        ("UPDATE stake_sums SET wagers = wagers + 1", "stakes are not"),
+        ("UPDATE award_sums SET paid = paid + 1", "awards are not"),
         ("UPDATE movements SET micros = micros + 1", "meter readings are not"),
     ],
 )

@@ -64,20 +64,41 @@ $install 2>&1 | tail -1 | { read -r said; say "$said"; }
 """
 
 
-@pytest.mark.slow
-def test_a_release_installs_upgrades_and_replaces_a_dead_machine(tmp_path):
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
     if os.geteuid():
         pytest.skip("needs root, to make users in a mount namespace: sudo make test")
     needs("/usr/bin/python3", "-c", "import ensurepip", package="python3-venv")
     python = subprocess.check_output(["/usr/bin/python3", "--version"], text=True).split()[1].rpartition(".")[0]
-    target = [f"--to={tmp_path}", f"--processor={platform.machine()}", f"--python={python}"]
-    release = subprocess.check_output([sys.executable, ROOT / "scripts/release", *target], text=True).strip()
-    (tmp_path / "machine").mkdir()
-    command = ["unshare", "--mount", "--net", "sh", "-c", A_BLANK_MACHINE + A_TABLES_LIFE, tmp_path, release]
+    target = [f"--to={tmp_path_factory.mktemp('release')}", f"--processor={platform.machine()}", f"--python={python}"]
+    return subprocess.check_output([sys.executable, ROOT / "scripts/release", *target], text=True).strip()
+
+
+def on_a_blank_machine(script, release, folder):
+    """The lines that the script marks with a >."""
+    (folder / "machine").mkdir()
+    command = ["unshare", "--mount", "--net", "sh", "-c", A_BLANK_MACHINE + script, folder, release]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert "apt-get" not in done.stdout
+    return [line[2:] for line in done.stdout.splitlines() if line.startswith("> ")]
+
+
+@pytest.mark.slow
+def test_a_release_is_set_up_deals_and_joins_a_pit_with_no_file_edited(release, tmp_path):
+    script = f"$install --no-kiosk --server; cd {ROOT}; {sys.executable} -m tests.ops.first_evening"
+    assert on_a_blank_machine(script, release, tmp_path) == [
+        "True",
+        "UTH-1 3:1 5500",
+        "UTH-2 3:1 5500",
+        "UTH-2,2,10.00,0,0.00,10.00,1.80,0.29 10000100",
+    ]
+
+
+@pytest.mark.slow
+def test_a_release_installs_upgrades_and_replaces_a_dead_machine(release, tmp_path):
     version = release_version()
-    assert [line[2:] for line in done.stdout.splitlines() if line.startswith("> ")] == [
+    assert on_a_blank_machine(A_TABLES_LIFE, release, tmp_path) == [
         "dialout gpio plugdev uth",
         "Nothing was changed, and the old release runs on.",
         f"Upgraded. This is release {version}, and the one before is kept in /opt/uth-table/previous.",
@@ -87,7 +108,6 @@ def test_a_release_installs_upgrades_and_replaces_a_dead_machine(tmp_path):
         "This machine has data of its own",
         "This release is damaged. Copy it again.",
     ]
-    assert "apt-get" not in done.stdout
 
 
 def test_the_installer_refuses_a_32_bit_system_before_it_changes_anything(tmp_path):

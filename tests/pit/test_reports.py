@@ -13,7 +13,7 @@ from controller.game.cards import DECK, Card
 from controller.game.shapes import DealtRound, DealtSeat
 from controller.game.terms import Person, Role
 from controller.house.calendar import Calendar
-from controller.jackpot import movements
+from controller.jackpot import sums
 from controller.jackpot.schema import LEDGER
 from controller.pit import reports
 from controller.pit.hand_index import index_hands
@@ -91,7 +91,7 @@ def test_the_meter_reading_balances_and_each_day_opens_where_the_last_closed(ser
         table.approve(events.Void(reason="Misdeal"))
         for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
             with ledger.admin(supervisor) as admin:
-                movements.sum_up(admin.ledger.sql)
+                sums.sum_up(admin.ledger.sql)
                 admin.ledger.at = tomorrow
                 admin.adjust("minor", -2500)
         console = Console(table, site=server.settings.site)

@@ -12,7 +12,7 @@ import pytest
 from controller.game import events
 from controller.house.fingerprints import rules_fingerprint
 from controller.house.rule_file import load_rules
-from controller.jackpot import movements
+from controller.jackpot import sums
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
@@ -106,7 +106,10 @@ def test_a_format_1_ledger_in_postgresql_is_migrated_whole(postgres, tmp_path):
             for row in dump.execute(f"SELECT * FROM {table}"):
                 sql.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
     with closing(PostgresDatabase(LEDGER, url)) as new, new.writing() as sql:
-        movements.sum_up(sql)
+        sums.sum_up(sql)
         assert [hit.status for hit in check_ledger(sql).hits()] == ["paid"]
         assert sql.execute("SELECT is_open FROM hits").fetchall() == [(0,)]
-        assert movements.net(sql, ["meter:mega"], "0", "9") == [LedgerStore(sql).balance("meter:mega")]
+        assert sums.movements.net(sums.movements.Movements(sql).ever(), "meter:mega") == LedgerStore(sql).balance(
+            "meter:mega"
+        )
+        assert sums.unsound(sql) == []

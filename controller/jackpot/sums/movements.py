@@ -1,23 +1,25 @@
-"""What went in and out of each meter and reserve, summed by the minute, so that a reading is quick."""
+"""What went in and out of each meter and reserve, by the minute, the hour, the day and the month.
 
+A period is named by the start of its times in UTC, as in 2030-01 or 2030-01-31T23. All that came before some minute is
+then the earlier months, the earlier days of its month, the earlier hours of its day and the minutes since.
+"""
+
+from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
+from controller.jackpot.sums.queries import NOT_YET_SUMMED, SUMMED, have_the_same_rows
 from controller.storage.database import Sql
 
-POSTINGS_BETWEEN_SUMS = 256
+_MONTH, _DAY, _HOUR, _MINUTE = map(len, ("2030-01", "2030-01-31", "2030-01-31T23", "2030-01-31T23:59"))
+_LONGER = (_MONTH, _DAY, _HOUR)
 
-_SUMMED_AFTER = """
-    SELECT substr(at, 1, 16) AS minute, source, target, sum(micros) AS micros
-    FROM postings JOIN transfers ON posting = id
-    WHERE id > {} AND (substr(source, 1, 5) IN ('meter', 'reser') OR substr(target, 1, 5) IN ('meter', 'reser'))
-    GROUP BY 1, 2, 3
-"""
-_NOT_YET_SUMMED = _SUMMED_AFTER.format("(SELECT posting FROM movements_through)")
-_ALL = f"(SELECT * FROM movements UNION ALL {_NOT_YET_SUMMED}) AS every_movement"
+Moved = Counter[tuple[str, str]]
+"""In millionths, by the account that it left and the one that it went to."""
 
 
 class Movement(NamedTuple):
-    """All that went from one account to another in one minute. That is in UTC, as in 2030-01-31T23:59."""
+    """All that went from one account to another in one minute."""
 
     minute: str
     source: str
@@ -25,38 +27,73 @@ class Movement(NamedTuple):
     micros: int
 
 
-def sum_up(sql: Sql) -> None:
-    """Adds to the sums the postings that are not in them yet."""
+class Movements:
+    """The movements as of one transaction."""
+
+    def __init__(self, sql: Sql) -> None:
+        self._sql, self._unsummed = sql, _movements(sql, _summed(_MINUTE, NOT_YET_SUMMED))
+
+    def between(self, start: str, end: str) -> list[Movement]:
+        summed = _movements(self._sql, "SELECT * FROM movements WHERE minute >= ? AND minute < ?", start, end)
+        return sorted([*summed, *(each for each in self._unsummed if start <= each.minute < end)])
+
+    def before(self, minute: str) -> Moved:
+        moved = Moved()
+        query = (
+            "SELECT source, target, sum(micros) FROM longer_movements "
+            "WHERE length = ? AND period >= ? AND period < ? GROUP BY 1, 2"
+        )
+        for longer, length in pairwise((0, *_LONGER)):
+            for source, target, micros in self._sql.execute(query, [length, minute[:longer], minute[:length]]):
+                moved[source, target] += int(micros)
+        unsummed = [each for each in self._unsummed if each.minute < minute[:_HOUR]]
+        for _, source, target, micros in [*unsummed, *self.between(minute[:_HOUR], minute)]:
+            moved[source, target] += micros
+        return moved
+
+    def ever(self) -> Moved:
+        return self.before("9999-12-31T23:59")
+
+
+def net(moved: Moved, account: str) -> int:
+    """What one account gained."""
+    return sum(micros * ((target == account) - (source == account)) for (source, target), micros in moved.items())
+
+
+def add(sql: Sql, postings: str) -> None:
+    """Adds the postings that meet that condition."""
     sql.execute(
-        f"INSERT INTO movements {_NOT_YET_SUMMED} "
+        f"INSERT INTO movements {_summed(_MINUTE, postings)} "
         "ON CONFLICT (minute, source, target) DO UPDATE SET micros = movements.micros + excluded.micros"
     )
-    sql.execute("UPDATE movements_through SET posting = (SELECT coalesce(max(id), 0) FROM postings)")
-
-
-def between(sql: Sql, start: str, end: str) -> list[Movement]:
-    rows = sql.execute(f"SELECT * FROM {_ALL} WHERE minute >= ? AND minute < ? ORDER BY minute", [start, end])
-    return [Movement(minute, source, target, int(micros)) for minute, source, target, micros in rows]
-
-
-def net(sql: Sql, accounts: list[str], start: str, end: str) -> list[int]:
-    """What each of those accounts gained between two minutes."""
-    gain = "coalesce(sum(CASE WHEN target = ? THEN micros WHEN source = ? THEN -micros END), 0)"
-    query = f"SELECT {', '.join([gain] * len(accounts))} FROM {_ALL} WHERE minute >= ? AND minute < ?"
-    twice = [account for account in accounts for _ in range(2)]
-    return [int(micros) for micros in sql.execute(query, [*twice, start, end]).fetchone()]
-
-
-def start_again(sql: Sql) -> None:
-    """Works all the sums out afresh."""
-    sql.execute("DELETE FROM movements")
-    sql.execute("DELETE FROM movements_through")
-    sql.execute("INSERT INTO movements_through VALUES (0)")
-    sum_up(sql)
+    for length in _LONGER:
+        sql.execute(
+            f"INSERT INTO longer_movements SELECT {length}, * FROM ({_summed(length, postings)}) AS new WHERE 1 = 1 "
+            "ON CONFLICT (length, period, source, target) "
+            "DO UPDATE SET micros = longer_movements.micros + excluded.micros"
+        )
 
 
 def are_sound(sql: Sql) -> bool:
-    """Whether the sums are what the postings give."""
-    kept = f"SELECT minute, source, target, sum(micros) FROM {_ALL} GROUP BY 1, 2, 3"
-    given = _SUMMED_AFTER.format(0)
-    return not any(sql.execute(f"{one} EXCEPT {other}").fetchone() for one, other in ((kept, given), (given, kept)))
+    longer = " UNION ALL ".join(
+        f"SELECT {length}, substr(minute, 1, {length}) AS period, source, target, sum(micros) "
+        "FROM movements GROUP BY 2, 3, 4"
+        for length in _LONGER
+    )
+    return have_the_same_rows(sql, "SELECT * FROM movements", _summed(_MINUTE, SUMMED)) and have_the_same_rows(
+        sql, "SELECT * FROM longer_movements", f"SELECT * FROM ({longer}) AS longer"
+    )
+
+
+def _summed(length: int, postings: str) -> str:
+    return f"""
+        SELECT substr(at, 1, {length}) AS period, source, target, sum(micros) AS micros
+        FROM postings JOIN transfers ON posting = id
+        WHERE {postings} AND (substr(source, 1, 5) IN ('meter', 'reser') OR substr(target, 1, 5) IN ('meter', 'reser'))
+        GROUP BY 1, 2, 3
+    """
+
+
+def _movements(sql: Sql, query: str, *parameters: str) -> list[Movement]:
+    rows = sql.execute(query, parameters).fetchall()
+    return [Movement(minute, source, target, int(micros)) for minute, source, target, micros in rows]

@@ -3,23 +3,24 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import groupby
 
 from controller.formats import ledger as formats
 from controller.game.money import MICRO
 from controller.game.terms import spoken
-from controller.house.calendar import Period
-from controller.jackpot import accounts, movements
+from controller.house.calendar import Period, as_minute
+from controller.jackpot import accounts
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import RECORD, LedgerStore, changes_in
 from controller.jackpot.schema import as_stored
+from controller.jackpot.sums.movements import Movements, net
 from controller.pit.pit import Pit
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 
 _CAUSES = ("Contributions", "Hits", "Seeds", "Adjustments", "Over the cap")
 _RESERVE_CAUSES = ("Contributions", "Seeds", "Adjustments")
-_EVER = datetime(1970, 1, 1, tzinfo=UTC)
+_MOST_STEPS, _MINUTE = 200, timedelta(minutes=1)
 _CAUSE_OF = {accounts.STAKES: "Contributions", accounts.CLAIMED: "Hits", accounts.ADVANCES: "Seeds"}
 
 
@@ -38,13 +39,13 @@ class Reading:
 
 def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     """The opening is added up from the ledger's first day, and the closing is worked back from today's balance."""
-    start, end = (f"{instant:%Y-%m-%dT%H:%M}" for instant in (period.start, period.end))
-    pools, moves = (*ledger.head.pools, *ledger.head.closed), movements.between(ledger.sql, start, end)
+    pools, movements = (*ledger.head.pools, *ledger.head.closed), Movements(ledger.sql)
     names = [account(pool) for pool in pools for account in (accounts.meter, accounts.reserve)]
-    openings = dict(zip(names, movements.net(ledger.sql, names, "0", start), strict=True))
-    since = dict(zip(names, movements.net(ledger.sql, names, end, "9"), strict=True))
+    (by_the_start, by_the_end), ever = map(movements.before, period.minutes), movements.ever()
+    openings = {name: net(by_the_start, name) for name in names}
+    since = {name: net(ever - by_the_end, name) for name in names}
     gains = {name: Counter[str]() for name in names}
-    for _, source, target, micros in [*moves, *_top_ups_undone(ledger, period)]:
+    for (source, target), micros in [*(by_the_end - by_the_start).items(), *_top_ups_undone(ledger, period)]:
         gains.get(target, Counter())[source] += micros
         gains.get(source, Counter())[target] -= micros
     shown = [
@@ -94,17 +95,17 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
         _hits(pit, hits),
         Sheet(SheetName.RESERVES, "Reserves", advanced, of_reserves, rare_columns=rare),
     ]
-    standing = {pool: openings[accounts.meter(pool)] for pool in shown}
-    return Reading(sheets, list(_chart(pit, period, standing, moves, _peaks(ledger, hits))), not warnings)
+    chart = _chart_by_the_minute if period.last_day == period.day else _chart_in_steps
+    return Reading(sheets, list(chart(pit, period, movements, shown, _peaks(ledger, hits))), not warnings)
 
 
-def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[movements.Movement]:
+def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[tuple[tuple[str, str], int]]:
     """Sends through the meter any seed that a rejection handed straight back, so that it and its hit cancel out."""
-    rejected = [hit for hit in ledger.pool_hits(_EVER, period.end) if hit.rejected]
+    rejected = ledger.rejected_pool_hits()
     query = (
         "SELECT id FROM postings WHERE about = ? AND kind IN ('rejection', 'claim', 'refund') AND at >= ? AND at < ?"
     )
-    for about in {RECORD, *(hit.about for hit in rejected)}:
+    for about in {RECORD, *(hit.about for hit in rejected)} if rejected else ():
         for (number,) in ledger.sql.execute(query, [about, as_stored(period.start), as_stored(period.end)]).fetchall():
             posting = ledger.posting(number)
             changed = [hit for hit in changes_in(posting).hits if hit.rejected]
@@ -113,7 +114,7 @@ def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[movements.M
                 if formats.is_a_top_up_undone(source, target):
                     meter = accounts.meter(ledger.head.pool_now(parts[0].pool))
                     for ends in ((target, source), (source, meter), (meter, target)):
-                        yield movements.Movement("", *ends, micros)
+                        yield ends, micros
 
 
 def _peaks(ledger: LedgerStore, hits: list[Hit]) -> dict[str, dict[str, int]]:
@@ -126,26 +127,39 @@ def _peaks(ledger: LedgerStore, hits: list[Hit]) -> dict[str, dict[str, int]]:
     return peaks
 
 
-def _chart(
-    pit: Pit,
-    period: Period,
-    standing: dict[str, int],
-    moves: list[movements.Movement],
-    peaks: dict[str, dict[str, int]],
+def _chart_by_the_minute(
+    pit: Pit, period: Period, movements: Movements, pools: list[str], peaks: dict[str, dict[str, int]]
 ) -> Iterator[Point]:
-    """More than a day is charted by the hour, but for its hits."""
+    standing, pool_of = _meters_at(period.start, movements, pools), {accounts.meter(pool): pool for pool in pools}
     yield _point(pit, period.start, standing)
-    pools, is_long = {accounts.meter(pool): pool for pool in standing}, period.last_day != period.day
-    for minute, its_moves in groupby(moves, lambda each: each.minute):
-        at, before = datetime.fromisoformat(minute).replace(tzinfo=UTC), dict(standing)
+    for minute, its_moves in groupby(movements.between(*period.minutes), lambda each: each.minute):
+        at = datetime.fromisoformat(minute).replace(tzinfo=UTC)
+        if minute in peaks:
+            yield _point(pit, at, standing | peaks[minute])
         for _, source, target, micros in its_moves:
             for account, gain in ((target, micros), (source, -micros)):
-                if account in pools:
-                    standing[pools[account]] += gain
-        if minute in peaks:
-            yield _point(pit, at, before | peaks[minute])
-        if minute in peaks or minute == moves[-1].minute or not (is_long and at.minute):
-            yield _point(pit, at, standing)
+                if account in pool_of:
+                    standing[pool_of[account]] += gain
+        yield _point(pit, at, standing)
+
+
+def _chart_in_steps(
+    pit: Pit, period: Period, movements: Movements, pools: list[str], peaks: dict[str, dict[str, int]]
+) -> Iterator[Point]:
+    """For more than a day. It has a point every so many hours, and two at each hit."""
+    hour, end = timedelta(hours=1), min(period.end, max(period.start, pit.clock.now() + _MINUTE))
+    step = hour * (1 + (period.end - period.start) // hour // _MOST_STEPS)
+    steps = [period.start + step * count for count in range(1 + (end - period.start) // step)]
+    hits = [datetime.fromisoformat(minute).replace(tzinfo=UTC) for minute in peaks]
+    for at in sorted({*steps, *hits, end}):
+        yield _point(pit, at, _meters_at(at, movements, pools) | peaks.get(as_minute(at), {}))
+        if at in hits:
+            yield _point(pit, at, _meters_at(at + _MINUTE, movements, pools))
+
+
+def _meters_at(instant: datetime, movements: Movements, pools: list[str]) -> dict[str, int]:
+    moved = movements.before(as_minute(instant))
+    return {pool: net(moved, accounts.meter(pool)) for pool in pools}
 
 
 def _cause_of(account: str, pool: str) -> str:

@@ -5,15 +5,13 @@ Each is dated by its table, so that it falls on the same day as the chips. An aw
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from controller.game.money import MICRO
-from controller.game.rules.progressive import ENVY
 from controller.game.terms import spoken
 from controller.house.calendar import Period
-from controller.jackpot.accounts import STAKES
-from controller.jackpot.hits import Hit
+from controller.jackpot import days_alone, sums
 from controller.jackpot.ledger_store import LedgerStore
-from controller.jackpot.schema import as_stored
 from controller.pit.pools import Standing
 from controller.pit.reports.sheet import ALL_TABLES, Cell, Kind, Sheet, SheetName, by_name, ratio
 
@@ -22,14 +20,10 @@ Takings = dict[str, Counter[str]]
 
 _COUNTS = ("Wagers", "Refunds", "Awards")
 _OF_STAKES = ("Wagers", "Stakes", "Refunds", "Refunded", "Collected", "To meters", "To reserves")
+_OF_STAKE_SUMS = ("Wagers", "Refunds", "Stakes", "Refunded", "Reconciled", "To meters", "To reserves")
 _OF_AWARDS = ("Awards", "Won", "Paid", "Recovered", "Still owed", "House funded")
 _OF_HOLD = ("Collected", "Paid", "Recovered", "Still owed", "House funded", "Hold")
 MONEY = ("Stakes", "Refunded", "Won", *_OF_HOLD)
-
-_WAGERS = (
-    "FROM chain JOIN postings ON id = chain.posting {} "
-    "WHERE happened >= ? AND happened < ? AND kind IN ('wager', 'refund', 'reconciliation')"
-)
 
 
 def takings(ledger: LedgerStore, period: Period) -> Takings:
@@ -79,51 +73,21 @@ def _with_a_total(tables: Takings) -> Takings:
 
 
 def _stakes(ledger: LedgerStore, period: Period) -> defaultdict[str, Counter[str]]:
-    span, sql = [as_stored(period.start), as_stored(period.end)], ledger.sql
     table_of = {epoch: member.id for member in ledger.members() for epoch in member.applied}
-    micros = defaultdict[str, Counter[str]](Counter)
-    moved = _WAGERS.format("JOIN transfers ON transfers.posting = id")
-    query = f"SELECT epoch, kind, source, target, sum(micros) {moved} AND ? IN (source, target) GROUP BY 1, 2, 3, 4"
-    for epoch, kind, source, target, amount in sql.execute(query, [*span, STAKES]).fetchall():
-        own, (account, staked) = (
-            micros[table_of[epoch]],
-            (target, int(amount)) if source == STAKES else (source, -int(amount)),
-        )
-        own.update({"Refunded": -staked} if kind == "refund" else {"Stakes": staked})
-        own["Reconciled"] += staked * (kind == "reconciliation")
-        own[{"meter": "To meters", "reserve": "To reserves"}.get(account.partition(":")[0], "To the house")] += staked
+    booked = [(table_of[epoch], each) for epoch, each in sums.stakes.by_epoch(ledger.sql, *period.minutes)]
+    totals = defaultdict[str, Counter[str]](Counter)
+    for table, each in chain(booked, days_alone.stakes(ledger, period)):
+        totals[table].update(dict(zip(_OF_STAKE_SUMS, each, strict=True)))
     found = defaultdict[str, Counter[str]](Counter)
-    for table, own in micros.items():
-        found[table].update({name: amount // MICRO for name, amount in own.items()})
-    for epoch, kind, count in sql.execute(f"SELECT epoch, kind, count(*) {_WAGERS.format('')} GROUP BY 1, 2", span):
-        found[table_of[epoch]].update({"Wagers": count * (kind == "wager"), "Refunds": count * (kind == "refund")})
+    for table, own in totals.items():
+        found[table].update({name: amount if name in _COUNTS else amount // MICRO for name, amount in own.items()})
     return found
 
 
 def _awards(ledger: LedgerStore, period: Period) -> Iterator[tuple[str, str, dict[str, int]]]:
-    """A hit that was rejected unpaid is as if it had never been claimed."""
-    for hit in ledger.hits_between(period.start, period.end):
-        if hit.paid or hit.recovered or not hit.rejected:
-            yield from ((hit.table, award, figures) for award, figures in _rows_of(hit))
-
-
-def _rows_of(hit: Hit) -> Iterator[tuple[str, dict[str, int]]]:
-    """Envy that is handed over with a box's own award has a row of its own, and counts as the last part to be paid."""
-    won, paid = 0 if hit.rejected else hit.amount, hit.paid + hit.recovered
-    whole = dict(
-        zip(
-            _OF_AWARDS,
-            (int(not hit.rejected), won, paid, hit.recovered, hit.owed, hit.cost_to_the_house),
-            strict=True,
-        )
-    )
-    if hit.rejected or hit.award == ENVY or not hit.envy:
-        yield hit.award, whole
-        return
-    owed = min(hit.envy, hit.owed)
-    envy = {"Won": hit.envy, "Paid": hit.envy - owed, "Still owed": owed, "House funded": hit.envy}
-    yield hit.award, {name: amount - envy.get(name, 0) for name, amount in whole.items()}
-    yield ENVY, {"Awards": 1, **envy}
+    booked = sums.awards.by_table(ledger.sql, *period.minutes)
+    for table, award, each in chain(booked, days_alone.awards(ledger, period)):
+        yield table, award, dict(zip(_OF_AWARDS, each, strict=True))
 
 
 def _expected_hold(ledger: LedgerStore) -> float | None:

@@ -37,7 +37,9 @@ def refuse_pools_of_its_own(settings: Settings) -> None:
     if LEDGER.exists_in(settings.data):
         with suppress(Damaged), reading_ledger(settings.site) as ledger:
             if ledger.head.exported is None:
-                raise Problem("This table has pools of its own. Move them onto the link with `uth jackpot export`.")
+                raise Problem(
+                    "This table has pools of its own. Remove [link], and move them onto the link with `uth join`."
+                )
 
 
 def open_pit_link(settings: Settings, journal: Journal, clock: Clock | None = None) -> PitLink:

@@ -35,7 +35,7 @@ class Instances:
         self._key_file, self._ca_file = folder / settings.key_file, settings.ca_file and folder / settings.ca_file
         self.urls = list(settings.urls)
         self._credentials = self._read_credentials()
-        self.http = _client(*self._credentials)
+        self.http = client_with(*self._credentials)
 
     def close(self) -> None:
         self.http.close()
@@ -43,20 +43,16 @@ class Instances:
     def post(self, route: str, body: MachineModel, answer: type[ModelT]) -> ModelT:
         """Makes one call, to the first instance that answers. Raises Unreachable."""
         self._take_up_new_credentials()
-        cause = None
+        cause = causes.NO_ANSWER
         for url in list(self.urls):
             try:
-                status, content = self._call(url + route, body)
-                with suppress(ValueError):
-                    if httpx.codes.is_success(status):
-                        return known_keys_of(answer, content)
-                if refusal := causes.refusal_in(status, content):
-                    raise TurnedAway(refusal)
-                cause = cause or causes.of_an_answer(status, content)
-            except (httpx.HTTPError, OSError) as error:
-                cause = cause or causes.of_a_failure(error)
+                return ask(self.http, url + route, body, answer)
+            except TurnedAway:
+                raise
+            except Unreachable as failure:
+                cause = str(failure) if cause == causes.NO_ANSWER else cause
             self.urls = [*(other for other in self.urls if other != url), url]
-        raise Unreachable(cause or causes.NO_ANSWER)
+        raise Unreachable(cause)
 
     def probe(self, url: str) -> datetime | None:
         """Finds when an instance's certificate expires, and tells the instance nothing. Raises Unreachable."""
@@ -69,10 +65,6 @@ class Instances:
                 return expiry or None
         except (httpx.HTTPError, OSError) as error:
             raise Unreachable(causes.of_a_failure(error) or causes.NO_ANSWER) from None
-
-    def _call(self, url: str, body: MachineModel) -> tuple[int, bytes]:
-        with self.http.stream("POST", url, content=body.model_dump_json()) as response:
-            return response.status_code, b"".join(_bounded(response))
 
     def _read_credentials(self) -> tuple[str, bytes | None]:
         if not re.fullmatch(r"[!-~]+", key := read_text(self._key_file).strip()):
@@ -89,11 +81,26 @@ class Instances:
         """
         with suppress(Problem):
             if (credentials := self._read_credentials()) != self._credentials:
-                outdated, self.http, self._credentials = self.http, _client(*credentials), credentials
+                outdated, self.http, self._credentials = self.http, client_with(*credentials), credentials
                 outdated.close()
 
 
-def _client(key: str, authorities: bytes | None) -> httpx.Client:
+def ask(http: httpx.Client, url: str, body: MachineModel, answer: type[ModelT]) -> ModelT:
+    """Makes one call to one instance. Raises Unreachable, which is TurnedAway if no other would answer differently."""
+    try:
+        with http.stream("POST", url, content=body.model_dump_json(), headers=_HEADERS) as response:
+            status, content = response.status_code, b"".join(_bounded(response))
+    except (httpx.HTTPError, OSError) as error:
+        raise Unreachable(causes.of_a_failure(error) or causes.NO_ANSWER) from None
+    with suppress(ValueError):
+        if httpx.codes.is_success(status):
+            return known_keys_of(answer, content)
+    if refusal := causes.refusal_in(status, content):
+        raise TurnedAway(refusal)
+    raise Unreachable(causes.of_an_answer(status, content))
+
+
+def client_with(key: str, authorities: bytes | None) -> httpx.Client:
     try:
         pem = None if authorities is None else authorities.decode("ascii", "ignore") or "empty"
         return httpx.Client(

@@ -8,7 +8,7 @@ from controller.house.sections import is_loopback
 from controller.validation import Label, Model, PathText
 
 
-def _sound_address(text: str) -> str:
+def sound_address(text: str) -> str:
     import httpx  # A lone table never needs it.
 
     try:
@@ -25,7 +25,7 @@ def _sound_address(text: str) -> str:
 class LinkSettings(Model):
     """The `[link]` section of a table file."""
 
-    urls: Annotated[list[Annotated[str, AfterValidator(_sound_address)]], Field(min_length=1, max_length=8)]
+    urls: Annotated[list[Annotated[str, AfterValidator(sound_address)]], Field(min_length=1, max_length=8)]
     key_file: PathText
     ca_file: PathText | None = None
     rules: Label | None = None
