@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
-from controller.cli.options import Data
 from controller.jackpot.schema import LEDGER
 from controller.journal.schema import JOURNAL
 from controller.ops import backup as backups
@@ -51,12 +50,17 @@ def backup(
 
 def restore(
     source: Annotated[Path, typer.Argument(metavar="BACKUP", help="One backup's folder.")],
-    data: Data,
+    data: AnyData = None,
+    config: AnyConfig = None,
     replace: Annotated[bool, typer.Option("--replace", help="Set aside the data that is there.")] = False,
     only: Annotated[list[StoreName] | None, typer.Option(help="Put back this store, and leave the others.")] = None,
 ) -> None:
     """Put a backup in place, with all that was copied after it. Stop the table first."""
-    restored = restoring.restore(source, data, replace, [each for each in backups.STORES if each.name in (only or ())])
+    if not (folder := Where(data, config).site.folder):
+        raise Problem("That server's data is in PostgreSQL. Restore it with pg_restore, as the manual says.")
+    restored = restoring.restore(
+        source, folder, replace, [each for each in backups.STORES if each.name in (only or ())]
+    )
     if restored.aside:
         print(f"The data that was there is kept in {restored.aside}.")
     print(

@@ -12,7 +12,7 @@ import typer
 from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.ledger_store import writing_ledger
 from controller.jackpot.signed_orders import Signature
-from controller.ops.settings_files import settings_in
+from controller.ops.settings_files import data_folder, settings_in
 from controller.problem import Problem
 from controller.staff.roster import Roster
 from controller.staff.schema import STAFF
@@ -36,7 +36,7 @@ class Where:
     @property
     def site(self) -> Site:
         if self.data and not self.config:
-            return Site(self.data)
+            return Site(data_folder(self.data))
         if self.config and not self.data:
             return settings_in(self.config).site
         raise Problem("Give either --data or --config.")

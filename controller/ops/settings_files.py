@@ -59,3 +59,14 @@ def settings_in(path: Path) -> Settings | ServerSettings:
     """Reads a settings file that may be a table's or a server's."""
     content = read_toml(path)
     return server_settings_from(content, path) if "server" in content else settings_from(content, path)
+
+
+def data_folder(given: Path) -> Path:
+    """Refuses a folder that has only the settings, as /etc/uth-table has. A command would act there on nothing."""
+    has_data = any(given.glob("*.db"))
+    for config in () if has_data else filter(os.path.isfile, (given / "jackpot.toml", given / "table.toml")):
+        if (site := settings_in(config).site).folder is None or site.folder.resolve() != given.resolve():
+            raise Problem(
+                f"{given} holds settings, and their data is elsewhere. Give --config {config} in place of --data."
+            )
+    return given

@@ -4,16 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from controller.formats.ledger import round_key
-from controller.game.cards import Card, parse_cards
+from controller.game.cards import parse_cards
 from controller.game.results.jackpot_changes import standing_of
 from controller.game.results.outcome import awards_so_far
+from controller.game.results.written import as_a_round
 from controller.game.round import Round
-from controller.game.round.boxes import Box
-from controller.game.round.deal import DealOrder, Owner
-from controller.game.round.phases import Phase
+from controller.game.round.deal import DealOrder
 from controller.game.round.setup import Procedures, Setup
-from controller.game.shapes import DealtSeat
-from controller.game.terms import Choice, Street, Wager
 from controller.pit.archive import unpack
 from controller.problem import Problem
 from controller.protocol.dossier import Dossier
@@ -64,7 +61,7 @@ def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> It
 
 def as_played(dossier: Dossier) -> Round:
     """As the game held it at its close, but for who signed for its awards."""
-    record, dealt = dossier.record, dossier.record.round
+    record = dossier.record
     setup = Setup(
         table=record.table,
         mode=record.mode,
@@ -76,14 +73,13 @@ def as_played(dossier: Dossier) -> Round:
         procedures=dossier.procedures or Procedures(),
         reader_resends=False,
     )
-    round_ = Round(record.number, setup, Phase.SHOWDOWN, record.version, record.id, record.dealt_by, record.locked_at)
-    for seat in dealt.seats:
-        _seat(round_, seat)
-    hands: dict[Owner, tuple[Card | None, ...]] = {"board": dealt.board, "dealer": dealt.dealer}
-    hands |= {seat.seat: seat.cards for seat in dealt.seats}
-    round_.deal.plan, burns = setup.deal.plan(list(round_.boxes)), iter(parse_cards(record.burns))
-    for owner, position in round_.deal.plan:
-        round_.deal.place(next(burns, None) if owner == "burn" else hands[owner][position])
+    round_ = as_a_round(setup, record.round, record.number, parse_cards(record.burns))
+    round_.version, round_.id, round_.dealer, round_.locked_at = (
+        record.version,
+        record.id,
+        record.dealt_by,
+        record.locked_at,
+    )
     round_.players, round_.result, round_.is_over = record.players, record.result, True
     round_.deal.by_eye, round_.void_reason = record.status == "by_eye", "Void" if record.status == "void" else None
     round_.awards.claims = {} if round_.void_reason else awards_so_far(round_)
@@ -91,17 +87,3 @@ def as_played(dossier: Dossier) -> Round:
     round_.awards.signed_wins = {win.seat: (sum(win.gains.values()), win.signers) for win in record.large_wins}
     round_.posted = standing_of(round_)
     return round_
-
-
-def _seat(round_: Round, seat: DealtSeat) -> None:
-    box = Box(seat.seat, tuple(name for name in round_.rules.side_names if name in seat.stakes))
-    if not seat.folded:
-        box = box.deciding(Choice.PLAY, seat.street or Street.RIVER)
-        round_.decisions.other_play_streets[seat.seat] = () if seat.street else (Street.PREFLOP, Street.FLOP)
-    elif seat.street:
-        box = box.deciding(Choice.FOLD, seat.street)
-    keyed = {
-        wager: stake for wager, stake in seat.stakes.items() if stake and wager not in (Wager.BLIND, Wager.JACKPOT)
-    }
-    round_.boxes[seat.seat], round_.stakes.amounts[seat.seat] = box, keyed
-    round_.jackpot_seats |= {seat.seat} if Wager.JACKPOT in seat.stakes else set()

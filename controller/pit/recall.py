@@ -15,7 +15,7 @@ from controller.pit.filed_rounds import FiledRound, filed_round
 from controller.pit.items import Acknowledgement, acknowledgement_of
 from controller.pit.payouts import win_slips
 from controller.pit.pit import Pit
-from controller.pit.reasons import reason
+from controller.pit.reasons import envy_reason, reason
 from controller.pit.schema import ARCHIVE
 from controller.protocol.dossier import Dossier
 from controller.protocol.pit import Order
@@ -144,8 +144,7 @@ def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
             lines.append(WagerLine(wager, stake, Outcome.PUSH, net=0, reason="The round is void, so it is returned."))
         else:
             lines.append(WagerLine(wager, stake, net=awarded.get(wager), reason="The dealer settled it by eye."))
-    why_envy = "Another box's hand pays envy to every live jackpot wager."
-    lines += [WagerLine(ENVY, None, Outcome.WIN, ENVY, each.envy, why_envy) for each in own if each.envy]
+    lines += [WagerLine(ENVY, None, Outcome.WIN, ENVY, each.envy, envy_reason()) for each in own if each.envy]
     nets = [line.net for line in lines]
     net = None if None in nets else sum(filter(None, nets))
     return BoxSheet(seat.seat, _faces(seat.cards), seat.folded, seat.street, result, lines, net)

@@ -22,6 +22,8 @@ from starlette.staticfiles import StaticFiles
 
 from controller.feed import Feed
 from controller.house.certificates import Certificate, served_by
+from controller.house.currency import Currency
+from controller.house.display import DisplaySection
 from controller.house.sections import ConsoleWeb, Web
 from controller.pit.pit import Host, Pit
 from controller.problem import Problem
@@ -55,6 +57,23 @@ class Program(Protocol):
     def stop(self) -> None: ...
 
 
+def pages_app(
+    display: DisplaySection, currency: Currency, web: Web, most_bytes: int, openapi_url: str | None = None
+) -> FastAPI:
+    """What any page needs: the guard, the static files and the house's words."""
+    app = FastAPI(title="uth-table jackpot link", version="1", openapi_url=openapi_url, docs_url=None, redoc_url=None)
+    app.add_middleware(Guard, names=(web.host, *web.other_names), most_bytes=most_bytes)
+    app.state.is_for_the_pit = isinstance(web, ConsoleWeb)
+    answer_errors(app, display.with_money_of(currency))
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.get("/words", include_in_schema=not openapi_url)
+    async def words() -> Response:
+        return as_json({"display": display, "language": display.language, "words": display.words})
+
+    return app
+
+
 def base_app(
     file: TableFile | ServerFile,
     web: Web,
@@ -62,12 +81,9 @@ def base_app(
     most_bytes: int,
     openapi_url: str | None = None,
 ) -> FastAPI:
-    """What a table and a jackpot server both have: the guard, the static files and the meter."""
-    app = FastAPI(title="uth-table jackpot link", version="1", openapi_url=openapi_url, docs_url=None, redoc_url=None)
-    app.add_middleware(Guard, names=(web.host, *web.other_names), most_bytes=most_bytes)
-    app.state.is_for_the_pit = isinstance(web, ConsoleWeb)
-    answer_errors(app, language := file.display.with_money_of(file.currency))
-    app.mount("/static", StaticFiles(directory=STATIC))
+    """What a table and a jackpot server both have: the pages' files and the meter."""
+    app = pages_app(file.display, file.currency, web, most_bytes, openapi_url)
+    language = file.display.with_money_of(file.currency)
 
     @app.get("/meter", include_in_schema=not openapi_url)
     async def meter() -> Response:
@@ -76,10 +92,6 @@ def base_app(
     @app.get("/meter/stream", include_in_schema=not openapi_url)
     async def meter_stream() -> Response:
         return event_stream(boards, partial(with_paytable, file.display, language))
-
-    @app.get("/words", include_in_schema=not openapi_url)
-    async def words() -> Response:
-        return as_json({"display": file.display, "language": file.display.language, "words": file.display.words})
 
     return app
 

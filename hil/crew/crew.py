@@ -81,9 +81,10 @@ class Crew:
     def approve(self, command: events.Command, supervisor: Person = SUPERVISOR) -> None:
         self.rig.command(command, self.view.dealer or DEALER, supervisor)
 
-    def open(self) -> None:
+    def open(self, dealer: Person = DEALER) -> None:
+        """Relief during a round takes a supervisor."""
         if self.view.dealer is None:
-            self.do(events.TakeTable())
+            self.rig.command(events.TakeTable(), dealer, SUPERVISOR if self.view.phase in IN_A_ROUND else None)
         if self.view.phase is Phase.CLOSED:
             self.do(events.OpenTable())
 

@@ -28,7 +28,10 @@ def stack_of(hands: Mapping[Owner, str]) -> Stack:
 
 @dataclass
 class SimulatedDeck:
-    """`stack` and `unshuffled` apply to the next deal, and to that one only."""
+    """`stack` and `unshuffled` apply to the next deal, and to that one only.
+
+    With `waits_for_its_seats`, a stack is kept for the first deal in which each seat that it names has a bet.
+    """
 
     order: DealOrder
     random: Random
@@ -38,6 +41,8 @@ class SimulatedDeck:
     left: list[Card] = field(default_factory=list)
     plan: list[Place] = field(default_factory=list)
     round: int = 0
+    waits_for_its_seats: bool = False
+    _dealt_stack: Stack = field(default_factory=dict)
 
     def is_in_play(self, view: View) -> bool:
         gathered = view.phase == "betting" and not view.prompt.hold
@@ -53,12 +58,24 @@ class SimulatedDeck:
     def hand(self, owner: Owner) -> list[Card]:
         return hand_of(owner, self.plan, self.drawn)
 
+    def follow_the_lock(self, view: View) -> None:
+        """Bets can still change after a card that came too early."""
+        self.plan = self._plan_for(view)
+
+    def gather(self) -> None:
+        """Takes back a deal that never counted, and with it any stack."""
+        self.drawn, self.stack = [], self.stack or self._dealt_stack
+
+    def _plan_for(self, view: View) -> list[Place]:
+        return self.order.plan([seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered])
+
     def _shuffle(self, view: View) -> None:
-        seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]
-        self.plan, self.drawn, self.round = self.order.plan(seats), [], view.felt.number
-        stacked = [[*self.stack.get(place.owner, ()), *[None] * 5][place.position] for place in self.plan]
+        self.plan, self.drawn, self.round = self._plan_for(view), [], view.felt.number
+        absent = {owner for owner, cards in self.stack.items() if any(cards)} - {place.owner for place in self.plan}
+        self._dealt_stack, self.stack = ({}, self.stack) if absent and self.waits_for_its_seats else (self.stack, {})
+        stacked = [[*self._dealt_stack.get(place.owner, ()), *[None] * 5][place.position] for place in self.plan]
         rest = [card for card in DECK if card not in stacked]
         if not self.unshuffled:
             self.random.shuffle(rest)
         self.left = [card or rest.pop(0) for card in stacked] + rest
-        self.stack, self.unshuffled = {}, False
+        self.unshuffled = False

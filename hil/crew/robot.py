@@ -28,6 +28,9 @@ class Robot(Dealer):
 
     def _take_bets(self, view: View) -> None:
         crew, chance = self.crew, self._random.random
+        if view.new_rules:
+            crew.do(events.ConfirmFelt(approved_at=view.new_rules.approved_at))
+            return
         players = self._seat_players(view)
         chips = []
         for seats in [seats for seats in players if chance() < 0.7] or players[:1]:

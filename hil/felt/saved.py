@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from controller.game.cards import Card
-from controller.game.round.deal import Place
+from controller.game.round.deal import Owner, Place
 from controller.game.terms import Spot
 from controller.table.wiring import NEXT
 from controller.validation import Model, known_keys_of
@@ -13,19 +13,21 @@ from hil.crew import Crew
 
 
 class SavedFelt(Model):
-    """`ports` has the table's, then its server's."""
-
-    ports: Sequence[int] = ()
     chips: Sequence[Spot] = ()
     round: int = 0
     plan: Sequence[Place] = ()
     drawn: Sequence[Card] = ()
     left: Sequence[Card] = ()
+    stack: Sequence[tuple[Owner, Sequence[Card | None]]] = ()
+    unshuffled: bool = False
 
     @classmethod
-    def of(cls, crew: Crew, ports: list[int]) -> "SavedFelt":
+    def of(cls, crew: Crew) -> "SavedFelt":
         deck, chips = crew.deck, sorted(spot for spot in crew.rig.covered if spot != NEXT)
-        return cls(ports=ports, chips=chips, round=deck.round, plan=deck.plan, drawn=deck.drawn, left=deck.left)
+        dealt = {"round": deck.round, "plan": deck.plan, "drawn": deck.drawn, "left": deck.left}
+        return cls.model_validate(
+            {"chips": chips, **dealt, "stack": [*deck.stack.items()], "unshuffled": deck.unshuffled}
+        )
 
     @classmethod
     def read(cls, data: Path) -> "SavedFelt":
@@ -43,4 +45,5 @@ class SavedFelt(Model):
         """Before the table starts, so that it never sees the boxes empty."""
         deck, seats = crew.deck, crew.view.felt.seats
         deck.round, deck.plan, deck.drawn, deck.left = self.round, list(self.plan), list(self.drawn), list(self.left)
+        deck.stack, deck.unshuffled = dict(self.stack), self.unshuffled
         crew.rig.cover(spot for spot in self.chips if spot.seat <= len(seats) and spot.wager in seats[0].spots)

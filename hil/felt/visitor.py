@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictBool
 
-from controller.game.refusal import Refused
+from controller.game.play.holds import Hold
 from controller.game.round.deal import Owner
 from controller.game.round.phases import Phase
 from controller.game.terms import Person, Seat, Spot, Wager
@@ -15,8 +15,10 @@ from controller.problem import Problem
 from controller.table.wiring import NEXT
 from controller.validation import Model
 from hil.crew import Crew, Robot
+from hil.felt.saved import SavedFelt
+from hil.rigs.in_process import InProcessRig
 from hil.rigs.rig import Part
-from hil.staff import DEALER, DEMO_STAFF, demo_pin
+from hil.staff import DEMO_STAFF, demo_pin
 
 CardText = Annotated[str, Field(max_length=60)]
 
@@ -61,6 +63,7 @@ class Scene(Model):
     broken: list[Part]
     robot: bool
     stacked: bool
+    stacked_seats: list[int]
     staff: list[dict[str, str]]
 
 
@@ -69,13 +72,30 @@ class _SwitchedOff(Exception):
 
 
 class Visitor:
-    def __init__(self, crew: Crew, seed: int | None) -> None:
-        self._crew, self._rig = crew, crew.rig
+    """Make it before its table starts, so that the table finds the felt as it was left."""
+
+    def __init__(self, rig: InProcessRig, crew: Crew, seed: int | None) -> None:
+        self._crew, self._rig, self._hold = crew, rig, crew.hold
+        crew.deck.waits_for_its_seats = True
+        SavedFelt.read(rig.data).put_back(crew)
+        rig.before_a_change, rig.on_a_view = self._save, self._keep_up_with
         self._robot = Robot(crew, seed, self._pause)
         self._halt = threading.Event()
         self._halt.set()
         self._robot_thread: threading.Thread | None = None
         self._one_at_a_time = threading.Lock()
+
+    def _save(self) -> None:
+        SavedFelt.of(self._crew).write(self._rig.data)
+
+    def _keep_up_with(self, view: View) -> None:
+        """A card that came during betting is dropped or dealt on, as the dealer says at the display."""
+        was, self._hold = self._hold, view.prompt.hold
+        if was == Hold.EARLY_CARD and view.phase is not Phase.BETTING:
+            self._crew.deck.follow_the_lock(view)
+        elif was == Hold.EARLY_CARD and not self._hold:
+            self._crew.deck.gather()
+            self._save()
 
     def stop_the_robot(self) -> None:
         self._halt.set()
@@ -84,7 +104,7 @@ class Visitor:
 
     @property
     def dealer(self) -> Person:
-        return self._crew.view.dealer or DEALER
+        return self._crew.view.dealer or self._rig.dealer_on_call
 
     def scene(self) -> Scene:
         view, deck = self._crew.view, self._crew.deck
@@ -95,6 +115,7 @@ class Visitor:
             broken=sorted(self._rig.broken),
             robot=not self._halt.is_set(),
             stacked=bool(deck.stack) or deck.unshuffled,
+            stacked_seats=[owner for owner, cards in deck.stack.items() if isinstance(owner, int) and any(cards)],
             staff=[{"role": person.role, "id": person.id, "pin": demo_pin(person)} for person in DEMO_STAFF],
         )
 
@@ -120,6 +141,7 @@ class Visitor:
                     rig.set_working(act.part, not act.broken)
                 case Gesture():
                     getattr(self, f"_{act.do}")()
+            self._save()
 
     def _next(self) -> None:
         self._crew.hold_button(True)
@@ -172,8 +194,9 @@ class Visitor:
         try:
             while True:
                 try:
+                    self._crew.open(self._rig.dealer_on_call)
                     self._robot.move()
-                except (Refused, TimeoutError):
+                except (Problem, TimeoutError):
                     self._pause(1)  # The visitor has moved something, or has a hold to decide.
         except _SwitchedOff:
             pass

@@ -2,13 +2,19 @@
 
 import asyncio
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 
 from controller.game.events import Command, TakeTable
+from controller.game.refusal import Refused
 from controller.game.terms import Person
+from controller.game.view.shape import View
+from controller.game.wording import Faulted, Refusal
+from controller.problem import Problem
 from controller.table.daemon import open_daemon
-from controller.table.requests import Request
+from controller.table.requests import Request, Screen
 from hil.rigs.rig import TableSpec
 from hil.rigs.sim import WiredRig
+from hil.staff import DEALER, RELIEF
 
 
 class InProcessRig(WiredRig):
@@ -17,6 +23,26 @@ class InProcessRig(WiredRig):
     def __init__(self) -> None:
         super().__init__()
         self.before_a_change: Callable[[], None] = lambda: None
+        self.on_a_view: Callable[[View], None] = lambda _: None
+
+    @property
+    def dealer_on_call(self) -> Person:
+        """The first of the demo's dealers who may still deal."""
+        roster = self.daemon.roster
+        with suppress(Problem):
+            return next((each for each in (DEALER, RELIEF) if roster.standing(each.id)), DEALER)
+        return DEALER
+
+    def _has_found_devices(self, view: View) -> bool:
+        """A fault that has a cause may last, as after a restore. A linked table must have had the staff list."""
+        causes = [notice.phrase.params.get("cause") for notice in view.notices if notice.kind == "fault"]
+        is_lost = any(spot.sensor == "lost" for seat in view.felt.seats for spot in seat.spots.values())
+        has_staff = any(causes) or self.daemon.roster.members()
+        return bool(has_staff) and Faulted.CONNECTING() not in causes and not is_lost
+
+    def _show(self, screen: Screen) -> None:
+        self.on_a_view(screen.view)
+        super()._show(screen)
 
     def draw(self, cards: Iterable[str | None]) -> None:
         self.before_a_change()
@@ -40,12 +66,10 @@ class InProcessRig(WiredRig):
         asyncio.run_coroutine_threadsafe(asking, self._loop).result(self.patience)
 
     def _sign_in(self, person: Person) -> None:
-        """A dealer with no session is signed out. A linked table must first have had the staff list."""
-        roster = self.daemon.roster
-        if self.daemon.settings.file.link:
-            self.wait(lambda _: roster.members())
-        if roster.members():
-            roster.start_session(person)
+        """A dealer with no session is signed out."""
+        if not self.daemon.roster.standing(person.id):
+            raise Refused(Refusal.WRONG_PIN())
+        self.daemon.roster.start_session(person)
 
     async def _ask(self, request: Request) -> None:
         await self.daemon.ask(request)

@@ -30,8 +30,8 @@ class WiredRig(LiveRig):
 
     def _set_up(self, spec: TableSpec) -> None:
         self.folder = self._scratch_folder()
-        self._content = lay_out(spec, self.folder)
-        self.settings = settings_from(self._content)
+        self.content = lay_out(spec, self.folder)
+        self.settings = settings_from(self.content)
         self.file, self.data = self.settings.file, self.settings.data
         self.reader = self._held.enter_context(closing(reader_for(self.settings, self.folder / "shoe")))
         self.sensors, self.lamps = SimulatedBoard(self.folder / "sensors"), SimulatedBoard(self.folder / "lamps")
@@ -67,7 +67,7 @@ class SimRig(WiredRig):
         self.config = self.folder / "table.toml"
         self.process = UthProcess(self.folder, "run", "--config", str(self.config), launcher=self._launcher)
         self._held.enter_context(closing(self.process))
-        self.config.write_text(tomli_w.dumps(merged(self._content, {"web": {"port": self.process.port}})), "utf-8")
+        self.config.write_text(tomli_w.dumps(merged(self.content, {"web": {"port": self.process.port}})), "utf-8")
         if not self.file.link:
             self.data.mkdir(mode=0o700)
             (self.data / STAFF.filename).touch(0o600)

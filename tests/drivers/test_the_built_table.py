@@ -29,8 +29,8 @@ class BuiltWires(WiredRig):
             "reader": {"port": str(self.folder / "reader")},
             "disk": {"warn_below_mb": 10},
         }
-        self._content = merged(merged(shipped, here), spec.sections)
-        self.settings = settings_from(self._content)
+        self.content = merged(merged(shipped, here), spec.sections)
+        self.settings = settings_from(self.content)
         self.file, self.data = self.settings.file, self.settings.data
         self.reader = self._held.enter_context(closing(reader_for(self.settings, self.folder / "reader")))
         self.bus = self._held.enter_context(closing(Bus(self.folder, self.folder / "bus", (1, 2), baud=9600)))

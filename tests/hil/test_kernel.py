@@ -273,7 +273,7 @@ def test_a_round_is_dealt_on_the_header_of_a_raspi3b(driver):
     with closing(PiRig(driver)) as pi:
         table = dealing(pi)
         assert "Raspberry Pi 3" in pi.guest.shell("cat /proc/device-tree/model")
-        table.bet(2, also=["jackpot"])
+        table.bet(2, "jackpot")
         table.hold_button(True)
         pi.wait(lambda view: view.phase == "dealing")
         table.hold_button(False)

@@ -1,6 +1,11 @@
+import signal
+import subprocess
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 from hil.staff import DEALER
+from tests.support import UTH
 
 CLIPPED = """() => [document.documentElement, ...document.querySelectorAll(
     "header, footer, .seat, .spot, .verdict, .change, .wins .win > *, .house, .notices, " +
@@ -66,3 +71,17 @@ def open_display(table, page):
     page.goto(table.rig.address)
     expect(page.locator("#prompt")).to_contain_text(table.view.prompt.text)
     return Display(page)
+
+
+SMALLEST_TEXT = """Math.min(...[...document.querySelectorAll("button, td, p, h2")].filter((each) => each.offsetWidth)
+    .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
+
+
+@contextmanager
+def demo(*flags, stop=signal.SIGINT):
+    with subprocess.Popen([UTH, "demo", "--seed", "1", *flags], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process.stdout.readline().split()[-1]
+        finally:
+            process.send_signal(stop)
+    assert process.returncode == (0 if stop == signal.SIGINT else -stop)

@@ -36,7 +36,7 @@ class RuleChange:
 
 
 def changes_between(old: Rules, new: Rules, money: SpellMoney) -> list[RuleChange]:
-    was, now = dict(_figures(old, money)), dict(_figures(new, money))
+    was, now = dict(figures(old, money)), dict(figures(new, money))
     changes = [RuleChange(what, was.get(what, _NOT_PRINTED), now.get(what, _NOT_PRINTED)) for what in now | was]
     changes.append(RuleChange(_("Order of the jackpot's rows"), _order_of_rows(old, new), _order_of_rows(new, old)))
     before, after = list(small_print(old, money)), list(small_print(new, money))
@@ -57,7 +57,8 @@ def judged_on(wager: SideWager) -> str:
     return _("on {cards}").format(cards=_(SPOKEN_CARDS[wager.cards])) + condition
 
 
-def _figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
+def figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
+    """Each limit and each row of a paytable, with what it is for."""
     limits = {name: " – ".join(map(money, ends)) for name, ends in rules.ranges.items()}
     yield _("Ante and Blind, each"), limits[Wager.ANTE]
     for hand in reversed(Category):

@@ -57,8 +57,8 @@ class Row(Model):
 
     @property
     def pool_in_words(self) -> str:
-        share = "" if self.share == MICRO else f"{self.model_dump()['share']} of "
-        return f"{share}the {spoken(self.pool or '')} pool"
+        words = gettext("the {pool} pool") if self.share == MICRO else gettext("{share} of the {pool} pool")
+        return words.format(share=self.model_dump()["share"], pool=spoken(self.pool or ""))
 
     def fits(self, holding: Holding) -> bool:
         if holding.category_on(self.cards) is not self.hand:

@@ -61,6 +61,15 @@ class Channel:
         except (OSError, ValueError) as error:
             raise self._lost(error) from None
 
+    def wait_for_a_greeting(self) -> None:
+        """A UART may send a stray byte before it, as its driver starts."""
+        try:
+            while not (line := self._lines.readline()).endswith(b"{}\n"):
+                if not line:
+                    raise OSError("it has ended")
+        except OSError as error:
+            raise self._lost(error) from None
+
     def close(self) -> None:
         self._lines.close()
         self.near.close()
@@ -120,7 +129,7 @@ class Machine:
     def wait_for_agent(self) -> None:
         self._monitor.hear()
         self._order("qmp_capabilities")
-        self._agent.hear()
+        self._agent.wait_for_a_greeting()
 
     def call(self, method: str, *arguments: object) -> Any:
         """A method of the guest's Agent."""
