@@ -9,6 +9,7 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Field,
     ModelWrapValidatorHandler,
     Strict,
     StringConstraints,
@@ -35,6 +36,11 @@ def _from_digits(value: object) -> object:
 # "500" is 500. 5.00 is refused: it may be five of the major unit.
 Whole = Annotated[int, Strict(), BeforeValidator(_from_digits)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
+
+
+def only_where_given() -> Any:
+    """An optional field that is left out of JSON when it is None, so that rules without it keep their fingerprint."""
+    return Field(None, exclude_if=lambda value: value is None)
 
 
 _ANY_KEYS = object()

@@ -11,9 +11,8 @@ import httpx
 from controller.game import events
 from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.round.deal import Owner
 from controller.game.round.phases import IN_A_ROUND, Phase
-from controller.game.terms import Wager
+from controller.game.terms import Owner, Wager
 from controller.game.view import View
 from hil.crew import Crew, Dealer, Mismatch
 from hil.invariants import Violation, progress_of

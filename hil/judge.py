@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -9,8 +10,9 @@ from itertools import combinations
 from math import ceil, floor
 from typing import Any
 
-from controller.game.round.deal import DealOrder, Owner
+from controller.game.round.deal import DealOrder
 from controller.game.rules import Rules
+from controller.game.terms import Owner
 
 STREETS = ("before_deal", "preflop", "flop", "river")
 
@@ -44,7 +46,12 @@ def described(rules: Rules) -> dict[str, Any]:
     return content
 
 
-def places(order: DealOrder, seats: list[int]) -> list[tuple[Owner, int, str]]:
+def extra_cards(rules: dict[str, Any], side: Iterable[str]) -> int:
+    """How many are dealt if those side wagers are on the felt."""
+    return max([0, *(rules["side"][name].get("extra_cards", 0) for name in side)])
+
+
+def places(order: DealOrder, seats: list[int], extra: int = 0) -> list[tuple[Owner, int, str]]:
     """Who gets each card, in which position, and by which street it is out."""
     owners: list[Owner] = [*seats, "dealer"]
     hands = [(owner, position, "preflop") for position in (0, 1) for owner in owners]
@@ -57,6 +64,7 @@ def places(order: DealOrder, seats: list[int]) -> list[tuple[Owner, int, str]]:
         if {0: "flop", 3: "turn"}.get(drawn) in order.burn_before:
             board.append(("burn", drawn, street))
         board.append(("board", place - 1, street))
+    board += [("extra", position, board[-1][2]) for position in range(extra)]
     return board + hands if order.board == "first" else hands + board
 
 
@@ -77,7 +85,12 @@ def score(cards: list[str]) -> Score:
 
 
 def verdict(
-    rules: dict[str, Any], box: TrueBox, hole: list[str], board: list[str], dealer_hole: list[str]
+    rules: dict[str, Any],
+    box: TrueBox,
+    hole: list[str],
+    board: list[str],
+    dealer_hole: list[str],
+    extra: Sequence[str] = (),
 ) -> tuple[dict[str, Call], Row | None]:
     """Each wager's call, and any row of the progressive. `rules` is as `described`."""
     calls = dict[str, Call](ante=_TAKE, blind=_TAKE) | dict.fromkeys([*box.side, *["jackpot"] * box.jackpot], _TAKE)
@@ -95,7 +108,7 @@ def verdict(
     for name in box.side:
         wager = rules["side"][name]
         if (box.plays and own > dealer) if wager["only_if_won"] else (box.plays or wager["live_after_fold"]):
-            calls[name] = _side_call(wager, hole, board, dealer_hole)
+            calls[name] = _side_call(wager, side_row(wager, hole, board, dealer_hole, extra))
     if row := row_of(rules, hole, board) if is_live(rules, box) else None:
         calls["jackpot"] = ("win", _odds(row["pays"]) if "pays" in row else None)
     return calls, row
@@ -105,17 +118,22 @@ def is_live(rules: dict[str, Any], box: TrueBox) -> bool:
     return box.jackpot and (box.plays or rules["jackpot"]["live_after_fold"])
 
 
-def _side_call(wager: dict[str, Any], hole: list[str], board: list[str], dealer_hole: list[str]) -> Call:
-    row = side_row(wager, hole, board, dealer_hole)
-    return ("win", _odds(wager["pays"][row])) if row else _TAKE
+def _side_call(wager: dict[str, Any], row: str | None) -> Call:
+    if not row:
+        return _TAKE
+    return _PUSH if wager["pays"][row] == "push" else ("win", _odds(wager["pays"][row]))
 
 
-def side_row(wager: dict[str, Any], hole: list[str], board: list[str], dealer_hole: list[str]) -> str | None:
+def side_row(
+    wager: dict[str, Any], hole: list[str], board: list[str], dealer_hole: list[str], extra: Sequence[str] = ()
+) -> str | None:
     """The row that a live side wager is paid by."""
     pays: dict[str, str] = wager["pays"]
     if wager["cards"] == "hole":
         fitting = [row for row in pays if fits(row, hole, dealer_hole)]
-        return max(fitting, key=lambda row: _odds(pays[row]), default=None)
+        return max(fitting, key=lambda row: 0 if pays[row] == "push" else _odds(pays[row]), default=None)
+    if wager["cards"] == "extra":
+        return hand if (hand := _name(score([*hole, *extra]))) in pays else None
     if wager["cards"] == "beaten":
         loser, winner = sorted([score(hole + board), score(dealer_hole + board)])
         return _name(loser) if loser != winner and _name(loser) in pays else None
@@ -206,7 +224,7 @@ def nets(rules: dict[str, Any], stakes: dict[str, int], calls: dict[str, Call]) 
 
 def miscall(rules: dict[str, Any], dealt: dict[str, Any], result: dict[str, Any]) -> str | None:
     """What is wrong with a result, given a round and that result as `uth history --json` writes them."""
-    board, dealer = dealt["board"].split(), dealt["dealer"].split()
+    board, dealer, extra = (dealt.get(hand, "").split() for hand in ("board", "dealer", "extra"))
     boxes = {
         seat["seat"]: TrueBox(
             [name for name in rules["side"] if seat.get(name, 0) != 0], seat["jackpot"] != 0, seat["play"] != 0, ""
@@ -214,7 +232,7 @@ def miscall(rules: dict[str, Any], dealt: dict[str, Any], result: dict[str, Any]
         for seat in dealt["seats"]
     }
     right = {
-        seat["seat"]: verdict(rules, boxes[seat["seat"]], seat["cards"].split(), board, dealer)
+        seat["seat"]: verdict(rules, boxes[seat["seat"]], seat["cards"].split(), board, dealer, extra)
         for seat in dealt["seats"]
     }
     for seat, shown in zip(dealt["seats"], result["seats"], strict=True):

@@ -6,7 +6,7 @@ from random import Random
 
 from controller.cli.commission import Terminal, walk_through
 from controller.game.cards import DECK, NEW_DECK
-from controller.game.round.deal import Owner
+from controller.game.terms import Owner
 from controller.ops.commissioning import Commissioning, Cover, Outcome, Part, Task
 from controller.ops.probe import probing
 from controller.table.wiring import Lamp
@@ -40,8 +40,8 @@ class _RehearsedTerminal(Terminal):
         return super().confirm(question)
 
     def _deal_a_round(self) -> None:
-        file = self._rig.file
-        places = judge.places(file.deal, list(range(1, file.table.seats + 1)))
+        file, rules = self._rig.file, self._rig.settings.rules
+        places = judge.places(file.deal, list(range(1, file.table.seats + 1)), rules.extra_cards_for(rules.side))
         cards = Random().sample(DECK, len(places))
         if isinstance(file.reader, Codes):
             self._rig.pass_time(file.reader.seconds_to_forget)  # The deck's last cards would be taken for repeats.

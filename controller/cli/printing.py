@@ -20,6 +20,8 @@ def round_lines(
 ) -> Iterator[str]:
     """`awards` gives, by seat, the gain on a jackpot wager that won."""
     yield f"Board    {write_cards(dealt.board)}"
+    if dealt.extra:
+        yield f"Extra    {write_cards(dealt.extra)}"
     verdict = f"  {result.dealer.name}: {'qualifies' if result.dealer.qualifies else 'no pair'}" if result else ""
     yield f"Dealer   {write_cards(dealt.dealer)}{verdict}"
     results = {each.seat: each for each in result.seats} if result else {}

@@ -37,6 +37,7 @@ def settle(
     board: Annotated[str | None, _option("One hand: the five board cards, in dealing order.", "CARDS")] = None,
     dealer: Annotated[str | None, _option("One hand: the dealer's two cards.", "CARDS")] = None,
     cards: Annotated[str | None, _option("One hand: the player's two cards.", "CARDS")] = None,
+    extra: Annotated[str | None, _option("One hand: the extra cards of a side wager.", "CARDS")] = None,
     ante: Annotated[str | None, money_option("One hand: the Ante. Leave out for odds alone.")] = None,
     play: Annotated[str | None, _option("One hand: Play as an amount, or 1x to 4x, or fold.")] = None,
     trips: Annotated[str | None, money_option("One hand: Trips.")] = None,
@@ -50,7 +51,7 @@ def settle(
     money = checked(Currency, {"code": currency})
     house = load_rules(rules, money=HouseMoney(money))
     needed = {"--board": board, "--dealer": dealer, "--cards": cards, "--play": play}
-    if any(value is not None for value in (*needed.values(), ante)) or trips or jackpot or side:
+    if any(value is not None for value in (*needed.values(), ante, extra)) or trips or jackpot or side:
         if file or (missing := [name for name, value in needed.items() if value is None]):
             raise Problem(
                 "Give a file or one hand, not both." if file else f"One hand also needs {', '.join(missing)}."
@@ -65,7 +66,8 @@ def settle(
             "jackpot": money_of("--jackpot", jackpot or "0", money),
             **amounts_by_name("--side", side, house.side_names, money),
         }
-        _print(house, checked(DealtRound, {"board": board, "dealer": dealer, "seats": [seat]}), as_json, money)
+        dealt = checked(DealtRound, {"board": board, "dealer": dealer, "extra": extra, "seats": [seat]})
+        _print(house, dealt, as_json, money)
     else:
         with _open(file) as source:
             if not _settle_lines(source, house, as_json, money):

@@ -12,6 +12,7 @@ RANKS = "23456789TJQKA"
 SUITS = "shdc"
 ACE = 14
 UNREAD = "??"
+FEWEST_EXTRA_CARDS, MOST_EXTRA_CARDS = 3, 5
 
 _SUIT_SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", SUITS * 2, "\ufe0e\ufe0f")
 _SEPARATORS = re.compile(r"[\s,]+")
@@ -76,13 +77,14 @@ def repeated(cards: Iterable[Card | None]) -> Card | None:
     return None
 
 
-def _exactly(count: int) -> PlainValidator:
+def _from(least: int, most: int) -> PlainValidator:
     def read(value: object) -> tuple[Card | None, ...]:
         text = write_cards(value) if isinstance(value, tuple) else value
         if not isinstance(text, str):
             raise ValueError('write the cards as one string, as in "As Kd".')
         cards = parse_cards(text)
-        if len(cards) != count:
+        if not least <= len(cards) <= most:
+            count = least if least == most else f"{least} to {most}"
             raise ValueError(f"{count} cards are needed, and there are {len(cards)}.")
         return cards
 
@@ -90,5 +92,6 @@ def _exactly(count: int) -> PlainValidator:
 
 
 _AS_TEXT = PlainSerializer(write_cards, return_type=str)
-HoleCards = Annotated[tuple[Card | None, ...], _exactly(2), _AS_TEXT]
-BoardCards = Annotated[tuple[Card | None, ...], _exactly(5), _AS_TEXT]
+HoleCards = Annotated[tuple[Card | None, ...], _from(2, 2), _AS_TEXT]
+BoardCards = Annotated[tuple[Card | None, ...], _from(5, 5), _AS_TEXT]
+ExtraCards = Annotated[tuple[Card | None, ...], _from(FEWEST_EXTRA_CARDS, MOST_EXTRA_CARDS), _AS_TEXT]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AwareDatetime, Field, StrictBool
 
-from controller.game.cards import BoardCards, Card, HoleCards
+from controller.game.cards import BoardCards, Card, ExtraCards, HoleCards
 from controller.game.money import Money
 from controller.game.round import Round
 from controller.game.round.phases import Phase
@@ -13,9 +13,9 @@ from controller.game.round.setup import ApprovedRules, Setup
 from controller.game.rules import Limits
 from controller.game.shapes import Stakes
 from controller.game.state import Fault
-from controller.game.terms import MAX_SEATS, AwardName, Choice, Person, Seat, Spot, Street, WagerName
+from controller.game.terms import MAX_SEATS, AwardName, Choice, Owner, Person, Seat, Spot, Street, WagerName
 from controller.game.wording import Phrase
-from controller.validation import MachineModel, Model, Remark, Whole
+from controller.validation import MachineModel, Model, Remark, Whole, only_where_given
 
 
 class Started(Model):
@@ -202,7 +202,15 @@ class KeyCards(Model):
     type: Literal["key_cards"] = "key_cards"
     board: BoardCards | None = None
     dealer: HoleCards | None = None
+    extra: ExtraCards | None = only_where_given()
     seats: dict[int, HoleCards] = Field(default_factory=dict)
+
+    @property
+    def hands(self) -> dict[Owner, tuple[Card | None, ...]]:
+        """Those in which any card is keyed."""
+        given: list[tuple[Owner, tuple[Card | None, ...] | None]]
+        given = [("board", self.board), ("dealer", self.dealer), ("extra", self.extra), *self.seats.items()]
+        return {owner: cards for owner, cards in given if cards and any(cards)}
 
 
 class FoldUndecided(Model):

@@ -55,6 +55,23 @@ Odds = Annotated[
 ]
 
 
+PUSH = "push"
+
+
+def write_pay(pay: Fraction) -> str:
+    return write_odds(pay) if pay else PUSH
+
+
+def _parse_pay(written: object) -> Fraction:
+    return Fraction(0) if str(written).strip().lower() == PUSH else parse_odds(written)
+
+
+Pay = Annotated[
+    Fraction, PlainValidator(_parse_pay, json_schema_input_type=str), PlainSerializer(write_pay, return_type=str)
+]
+"""What a side wager's row pays: odds, or zero for a push."""
+
+
 def _parts_per_million(written: object) -> int:
     match = re.fullmatch(r"(\d{1,3}(?:\.\d{1,4})?)\s*%", str(written).strip())
     if not match:

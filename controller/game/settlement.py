@@ -44,9 +44,9 @@ def settle(rules: Rules, dealt: DealtRound) -> Result:
     """Settles every box of a round. Raises IllegalRound for one that could not have been dealt."""
     check_round(rules, dealt)
     board, dealer_hole = list(filter(None, dealt.board)), list(filter(None, dealt.dealer))
-    dealer = evaluate([*dealer_hole, *board])
+    dealer, extra = evaluate([*dealer_hole, *board]), list(filter(None, dealt.extra or ()))
     holdings = {
-        seat.seat: Holding(hole, board, evaluate([*hole, *board]), dealer_hole, dealer)
+        seat.seat: Holding(hole, board, evaluate([*hole, *board]), dealer_hole, dealer, extra)
         for seat in dealt.seats
         if len(hole := list(filter(None, seat.cards))) == 2
     }
@@ -123,7 +123,7 @@ def _verdicts(rules: Rules, seat: DealtSeat, holding: Holding | None) -> dict[st
         verdicts |= _against_the_dealer(rules, holding.hand, holding.dealer)
     for name, wager in rules.side_wagers.items():
         if name in verdicts and (row := wager.winning_row(holding, seat.folded)):
-            verdicts[name] = _win(row[1])
+            verdicts[name] = _win(row[1]) if row[1] else _PUSH
     return verdicts
 
 

@@ -9,11 +9,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, ModelWrapValidatorHandler, SerializerFunctionWrapHandler, model_serializer, model_validator
 
-from controller.game.cards import BoardCards, HoleCards
+from controller.game.cards import BoardCards, Card, ExtraCards, HoleCards
 from controller.game.hands import Category
 from controller.game.money import Money, Stake
-from controller.game.terms import MAX_SEATS, AwardName, Name, Seat, Street, Wager, WagerName
-from controller.validation import MachineModel, Model
+from controller.game.terms import MAX_SEATS, AwardName, Name, Owner, Seat, Street, Wager, WagerName
+from controller.validation import MachineModel, Model, only_where_given
 
 
 class WithSideAmounts(Model):
@@ -101,6 +101,12 @@ class DealtRound(Model):
     board: BoardCards
     dealer: HoleCards
     seats: Annotated[list[DealtSeat], Field(min_length=1, max_length=MAX_SEATS)]
+    extra: ExtraCards | None = only_where_given()
+
+    @property
+    def hands(self) -> dict[Owner, tuple[Card | None, ...]]:
+        shared: dict[Owner, tuple[Card | None, ...]] = {"board": self.board, "dealer": self.dealer}
+        return {**shared, "extra": self.extra or (), **{seat.seat: seat.cards for seat in self.seats}}
 
 
 class Outcome(StrEnum):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import timedelta
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import AfterValidator, Field
 
@@ -15,6 +15,8 @@ MAX_SEATS = 7
 A_SIGNATURE_LASTS = timedelta(days=1)
 """How long a first supervisor's signature waits for the second."""
 Seat = Annotated[Whole, Field(ge=1, le=MAX_SEATS)]
+Owner = int | Literal["dealer", "board", "extra", "burn"]
+"""Whose card it is. A number is a seat. The extra cards are for a side wager, and all boxes share them."""
 
 
 class Wager(StrEnum):

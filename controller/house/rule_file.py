@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from controller.game.hands import Category
-from controller.game.money import write_odds
+from controller.game.money import write_pay
 from controller.game.rules import JackpotRules, Rules
 from controller.game.rules.jackpot import STANDARD_AWARDS
 from controller.game.terms import spoken
@@ -141,11 +141,11 @@ def _inversions(table: str, lowest_first: Mapping[str, Fraction | None]) -> Iter
     outpaid = {
         better: (worse, pays)
         for (worse, pays), (better, better_pays) in combinations(lowest_first.items(), 2)
-        if pays and pays > (better_pays or 0)
+        if pays is not None and (better_pays is None or pays > better_pays)
     }
     for better, (worse, pays) in outpaid.items():
         odds = lowest_first[better]
         yield (
-            f"{table}.{better}: {spoken(better).lower()} pays {write_odds(odds) if odds else 'nothing'}, less than "
-            f"{spoken(worse).lower()} at {write_odds(pays)}. Check it against the printed felt."
+            f"{table}.{better}: {spoken(better).lower()} pays {'nothing' if odds is None else write_pay(odds)}, "
+            f"less than {spoken(worse).lower()} at {write_pay(pays)}. Check it against the printed felt."
         )

@@ -65,7 +65,7 @@ def cards_in(entry: Entry) -> set[Card | None]:
     """The cards that an event can have put into a round, whichever release stored it."""
     match event := entry.event:
         case events.KeyCards():
-            return {card for hand in (event.board, event.dealer, *event.seats.values()) for card in hand or ()}
+            return {card for hand in event.hands.values() for card in hand}
         case events.Recall():
             return set(event.stored.deal.in_order)
     return set(events.cards_read_in(event))

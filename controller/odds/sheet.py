@@ -7,9 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from controller.game.hands import CHANCES, Category
-from controller.game.money import write_odds
+from controller.game.money import write_odds, write_pay
 from controller.game.rules import TRIPS, Rules
-from controller.game.rules.holding import SPOKEN_CARDS
 from controller.game.terms import Wager, spoken
 from controller.house.currency import Currency
 from controller.jackpot.pools import Pools, example_notice
@@ -107,11 +106,10 @@ class OddsSheet:
         for name, wager in rules.side_wagers.items():
             yield from (
                 "",
-                *_wrapped(f"{wager.name}, on {SPOKEN_CARDS[wager.cards]}{', if the box wins' * wager.only_if_won}"),
+                *_wrapped(f"{wager.name}, on {wager.cards_in_words}{', if the box wins' * wager.only_if_won}"),
             )
             yield from (
-                _row(row if wager.cards == "hole" else spoken(row), write_odds(odds))
-                for row, odds in wager.pays.items()
+                _row(row if wager.cards == "hole" else spoken(row), write_pay(odds)) for row, odds in wager.pays.items()
             )
             yield _row("After a fold", "stays live" if wager.survives_a_fold else "loses")
             edge, lack = self.game.side_edges[name], "cannot be worked out" if wager.pays else "not offered"

@@ -1,6 +1,7 @@
 """The edge on a side wager by its paytable: with no cap, for a box that stays to the showdown."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations
 from math import comb
@@ -24,6 +25,9 @@ def quick_edge(rules: Rules, wager: SideWager, stake: int) -> Fraction | None:
     if wager.needs_the_showdown or not wager.pays:
         return None
     classes = _hole_classes(wager) if wager.cards == "hole" else deals()
+    if wager.extra_cards:
+        # Any cards from the deck fall as the board's do.
+        classes = [(replace(each, extra=each.board[: wager.extra_cards]), chance) for each, chance in classes]
     return 1 - sum((chance * _returned(rules, wager, stake, each) for each, chance in classes), Fraction()) / stake
 
 

@@ -7,13 +7,12 @@ from enum import StrEnum
 from typing import Literal, Protocol
 
 from controller.game.cards import NEW_DECK, NEW_DECK_ORDER, Card, parse_cards, write_cards
-from controller.game.money import write_odds
-from controller.game.round.deal import Owner, hand_of
+from controller.game.money import write_odds, write_pay
+from controller.game.round.deal import hand_of
 from controller.game.round.setup import Setup
 from controller.game.rules import Rules
-from controller.game.rules.holding import SPOKEN_CARDS
 from controller.game.rules.side_wagers import SideWager
-from controller.game.terms import spoken
+from controller.game.terms import Owner, spoken
 from controller.game.view.shape import Lamps
 from controller.jackpot.ledger_store import reading_ledger
 from controller.jackpot.pools import Pools
@@ -169,14 +168,18 @@ class Commissioning:
     def _deal(self) -> Iterator[tuple[str, str | None]]:
         """The technician types what lies on the felt without being shown what to expect."""
         seats = range(1, self.settings.file.table.seats + 1)
-        plan = self.settings.file.deal.plan(seats)
+        plan = self.settings.file.deal.plan(seats, extra_cards := self.rules.extra_cards_for(self.rules.side))
         instruction = "Shuffle. Deal one whole round to every seat, face up, as this house deals."
+        if extra_cards:
+            instruction += f" Deal the {extra_cards} extra cards straight after the board."
         read = self._read(len(plan), instruction, "deal a round")
         if len(read) != len(plan):
             yield "Dealing order", f"{len(read)} cards were read, and this order has {len(plan)}. Check the burns."
             return
         hands: dict[Owner, str] = {seat: f"seat {seat}'s cards" for seat in seats}
         hands |= {"dealer": "the dealer's cards", "board": "the board: flop from left to right, turn, river"}
+        if extra_cards:
+            hands["extra"] = "the extra cards"
         for owner, name in hands.items():
             expected = [Card(card) if card else None for card in hand_of(owner, plan, read)]
             typed = self._typed(f"Type {name}", len(expected))
@@ -252,5 +255,5 @@ class Commissioning:
 
 
 def _printed(wager: SideWager) -> str:
-    rows = (f"{row if wager.cards == 'hole' else spoken(row)} {write_odds(odds)}" for row, odds in wager.pays.items())
-    return f"on {SPOKEN_CARDS[wager.cards]}; {', '.join(rows)}"
+    rows = (f"{row if wager.cards == 'hole' else spoken(row)} {write_pay(odds)}" for row, odds in wager.pays.items())
+    return f"on {wager.cards_in_words}; {', '.join(rows)}"

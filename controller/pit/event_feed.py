@@ -131,11 +131,9 @@ def _as_shown(dossier: Dossier) -> dict[str, Any]:
     record, shown = dossier.record, as_settled(as_played(dossier))
     dealt, result = shown.dealt.model_dump(mode="json"), shown.result and shown.result.model_dump(mode="json")
     if record.status == "void":
-        dealt |= {
-            "board": "?? ?? ?? ?? ??",
-            "dealer": "?? ??",
-            "seats": [each | {"cards": "?? ??"} for each in dealt["seats"]],
-        }
+        dealt |= {"board": "?? ?? ?? ?? ??", "dealer": "?? ??"}
+        dealt["seats"] = [each | {"cards": "?? ??"} for each in dealt["seats"]]
+        dealt.pop("extra", None)
     return record.model_dump(mode="json", include=_OF_A_RECORD) | {"round": dealt, "result": result}
 
 

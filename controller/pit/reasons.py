@@ -15,6 +15,7 @@ _JUDGED_ON = {
     "turn": N_("{hand} with the turn"),
     "seven": "{hand}",
     "board": N_("{hand} on the board"),
+    "extra": N_("{hand} with the extra cards"),
     "beaten": N_("{hand} as the beaten hand"),
 }
 _ORDINALS = (N_("first"), N_("second"), N_("third"), N_("fourth"), N_("fifth"))
@@ -47,7 +48,9 @@ def reason(rules: Rules, dealt: DealtRound, seat: DealtSeat, result: SeatResult,
 
 
 def holding_of(dealt: DealtRound, seat: DealtSeat) -> Holding:
-    return Holding.of(*(list(filter(None, cards)) for cards in (seat.cards, dealt.board, dealt.dealer)))
+    return Holding.of(
+        *(list(filter(None, cards)) for cards in (seat.cards, dealt.board, dealt.dealer, dealt.extra or ()))
+    )
 
 
 def envy_reason() -> str:
@@ -97,6 +100,10 @@ def _side_wager(wager: SideWager, holding: Holding, has_folded: bool) -> str:
     row, name = wager.winning_row(holding, has_folded), wager.name
     if wager.only_if_won and not holding.beats_the_dealer:
         return _("{wager} pays only a box that beats the dealer.").format(wager=name)
+    if row and not row[1]:
+        return _("{wager} pushes on {row}.").format(
+            wager=name, row=row[0] if wager.cards == "hole" else _a(Category(row[0]))
+        )
     if wager.cards == "hole" and row:
         return _("{wager} pays for the hole cards, as {row}.").format(wager=name, row=row[0])
     if wager.cards == "hole":

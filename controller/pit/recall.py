@@ -78,6 +78,7 @@ class Recalled:
     seats: int
     offers_jackpot: bool
     side_wagers: tuple[str, ...]
+    extra_cards: int
     has_unseen_boxes: bool
     locked_at: str
     versions: list[Version]
@@ -99,6 +100,7 @@ def recall(pit: Pit, round_id: int) -> Recalled:
             seats=first.seats,
             offers_jackpot=first.rules.jackpot.offered,
             side_wagers=first.rules.side_names,
+            extra_cards=first.rules.extra_cards_for(first.rules.side),
             has_unseen_boxes=first.rules.has_unseen_boxes,
             locked_at=pit.local(first.record.locked_at or first.record.closed_at),
             versions=[_version(pit, dossier, slips if dossier is dossiers[-1] else {}) for dossier in dossiers],

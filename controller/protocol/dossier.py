@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import AwareDatetime, Field
 
 from controller.game.results.record import Record
-from controller.game.round.deal import DealOrder, Owner
+from controller.game.round.deal import DealOrder
 from controller.game.round.setup import Procedures
 from controller.game.rules import Rules
-from controller.game.terms import Person, Seat, Spot
+from controller.game.terms import Owner, Person, Seat, Spot
 from controller.validation import MachineModel
 
 MOST_MOMENTS = 400

@@ -58,6 +58,8 @@ def _rows(record: Record, win: LargeWin, currency: Currency, zone: tzinfo | None
     yield N_("Round"), round_and_seat(record.number, win.seat)
     yield N_("Cards"), write_cards(seat.cards)
     yield N_("Board"), write_cards(record.round.board)
+    if record.round.extra:
+        yield N_("Extra"), write_cards(record.round.extra)
     yield N_("Against"), write_cards(record.round.dealer)
     for wager, gain in win.gains.items():
         odds = gettext(" at {odds}").format(odds=calls[wager].odds) if wager in calls else ""

@@ -10,8 +10,8 @@ from starlette.responses import FileResponse, HTMLResponse
 
 from controller.feed import Edition
 from controller.game.hands import Category
-from controller.game.money import MICRO, write_odds
-from controller.game.rules.printed import judged_on, small_print
+from controller.game.money import MICRO
+from controller.game.rules.printed import judged_on, printed_pay, small_print
 from controller.game.terms import spoken
 from controller.house.display import DisplaySection
 from controller.language import Language, gettext, speaking
@@ -30,7 +30,7 @@ def _placard() -> "Template":
 
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    templates.filters |= {"spoken": spoken, "odds": write_odds, "judged_on": judged_on}
+    templates.filters |= {"spoken": spoken, "odds": printed_pay, "judged_on": judged_on}
     templates.globals |= {"_": lambda english, **params: gettext(english).format(**params)}
     return templates.get_template("placard.html")
 

@@ -29,6 +29,7 @@ class Deal(NamedTuple):
     hole: list[str]
     board: list[str]
     dealer: list[str]
+    extra: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, hole: str, board: str, dealer: str) -> "Deal":
@@ -58,6 +59,14 @@ def making(hand: str) -> Iterator[Deal]:
         laid = [next(five if place in places else others) for place in range(7)]
         for dealer in [*pairs_from(deck_without(*seven))[:_DEALERS_TRIED], better]:
             yield Deal(laid[:2], laid[2:], dealer)
+
+
+def making_with_extra(hand: str, count: int) -> Iterator[Deal]:
+    """The hand's five cards in the hole and among so many extra cards, with one board after another."""
+    own = _EXAMPLES[hand][0].split()[: 2 + count]
+    rest = deck_without(*own)
+    for first in range(_DEALERS_TRIED):
+        yield Deal(own[:2], rest[first : first + 5], rest[first + 5 : first + 7], tuple(own[2:]))
 
 
 def holding(row: str) -> Iterator[Deal]:

@@ -8,7 +8,7 @@ from typing import Any
 from controller.game.terms import spoken
 from hil import judge
 from hil.acceptance.case import Case
-from hil.acceptance.deals import HANDS, Deal, holding, making, pairs_from
+from hil.acceptance.deals import HANDS, Deal, holding, making, making_with_extra, pairs_from
 from hil.acceptance.house import HouseTable
 from hil.acceptance.round import Box, Round
 
@@ -35,11 +35,14 @@ def _side_wager(table: HouseTable, seats: Iterator[int], name: str, wager: dict[
         live = (deal for deal in fitting if not wager["only_if_won"] or _beats_the_dealer(deal))
         return _first(table, next(seats), live, name)
 
+    def made(hand: str) -> Iterator[Deal]:
+        return making_with_extra(hand, wager["extra_cards"]) if wager["cards"] == "extra" else making(hand)
+
     for row, odds in wager["pays"].items():
-        deals, words = (holding(row), row) if wager["cards"] == "hole" else (making(row), spoken(row))
-        title = f"{wager['name']}: {words} pays {odds}"
+        deals, words = (holding(row), row) if wager["cards"] == "hole" else (made(row), spoken(row))
+        title = f"{wager['name']}: {words} {'pushes' if odds == 'push' else f'pays {odds}'}"
         yield Case.playing(f"{name}-{_slug(row)}", title, reaching(row, deals), "paytable")
-    if losing := reaching(None, chain.from_iterable(map(making, HANDS))):
+    if losing := reaching(None, chain.from_iterable(map(made, HANDS))):
         yield Case.playing(f"{name}-loses", f"{wager['name']}: a hand with no row loses", losing, "paytable")
 
 
@@ -68,7 +71,7 @@ def _winning(table: HouseTable, seat: int, row: judge.Row | None, deals: Iterabl
 
 def _first(table: HouseTable, seat: int, deals: Iterator[Deal], *side: str) -> Round | None:
     deal = next(deals, None)
-    return Round(table, {seat: Box(deal.hole, side)}, deal.board, deal.dealer) if deal else None
+    return Round(table, {seat: Box(deal.hole, side)}, deal.board, deal.dealer, deal.extra) if deal else None
 
 
 def _beats_the_dealer(deal: Deal) -> bool:

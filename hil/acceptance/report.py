@@ -135,10 +135,8 @@ def _in_words(deal: DealOrder) -> str:
 def _cards_of(result: ScenarioResult) -> dict[str, list[str]]:
     if not (isinstance(scenario := result.scenario, GeneratedScenario) and (dealt := scenario.round)):
         return {}
-    return {f"Seat {seat}": box.hole for seat, box in dealt.boxes.items()} | {
-        "Board": dealt.board,
-        "Dealer": dealt.dealer,
-    }
+    shared = {"Board": dealt.board, "Dealer": dealt.dealer} | ({"Extra": dealt.extra} if dealt.extra else {})
+    return {f"Seat {seat}": box.hole for seat, box in dealt.boxes.items()} | shared
 
 
 def _lines_of(result: ScenarioResult, currency: Currency) -> Iterator[Line]:

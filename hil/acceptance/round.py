@@ -6,8 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from controller.game.money import MICRO
-from controller.game.round.deal import Owner
-from controller.game.terms import Spot
+from controller.game.terms import Owner, Spot
 from hil import judge
 from hil.acceptance.deals import deck_without
 from hil.acceptance.house import HouseTable
@@ -39,6 +38,17 @@ class Round:
     boxes: Mapping[int, Box]
     board: list[str]
     dealer: list[str]
+    chosen_extra: tuple[str, ...] = ()
+
+    @property
+    def extra(self) -> list[str]:
+        """Any that its wagers call for. Unless they were chosen, they come from the bottom of the deck."""
+        count = judge.extra_cards(self.table.rules, (name for box in self.boxes.values() for name in box.side))
+        return list(self.chosen_extra) or deck_without(*self._in_hands)[::-1][:count]
+
+    @property
+    def _in_hands(self) -> list[str]:
+        return [*self.board, *self.dealer, *(card for box in self.boxes.values() for card in box.hole)]
 
     def whole(self) -> list[str]:
         return [*self.bets(), *self.deal(self.first_cards), *self.streets(), *self.showdown()]
@@ -60,7 +70,7 @@ class Round:
     @property
     def spare_cards(self) -> list[str]:
         """Those in no hand. The burns are the first of them."""
-        return deck_without(*self.board, *self.dealer, *(card for box in self.boxes.values() for card in box.hole))
+        return deck_without(*self._in_hands, *self.extra)
 
     @staticmethod
     def deal(cards: list[str]) -> list[str]:
@@ -89,9 +99,9 @@ class Round:
                 yield f"expect left {row['pool']} {row['share']} {pool.seed}"
 
     def _cards_for(self, street: str) -> list[str]:
-        hands: dict[Owner, list[str]] = {"board": self.board, "dealer": self.dealer}
+        hands: dict[Owner, list[str]] = {"board": self.board, "dealer": self.dealer, "extra": self.extra}
         hands.update({seat: box.hole for seat, box in self.boxes.items()}.items())
-        burns, places = iter(self.spare_cards), judge.places(self.table.file.deal, sorted(self.boxes))
+        burns, places = iter(self.spare_cards), judge.places(self.table.file.deal, sorted(self.boxes), len(self.extra))
         dealt = [(next(burns) if owner == "burn" else hands[owner][at], due) for owner, at, due in places]
         return [card for card, due in dealt if due == street]
 
@@ -143,7 +153,7 @@ class Round:
     @cached_property
     def _verdicts(self) -> dict[int, tuple[dict[str, judge.Call], judge.Row | None]]:
         return {
-            seat: judge.verdict(self.table.rules, box.for_the_judge, box.hole, self.board, self.dealer)
+            seat: judge.verdict(self.table.rules, box.for_the_judge, box.hole, self.board, self.dealer, self.extra)
             for seat, box in self.boxes.items()
         }
 

@@ -6,9 +6,8 @@ from random import Random
 from controller.game import events
 from controller.game.cards import Card, parse_cards
 from controller.game.play.holds import Hold
-from controller.game.round.deal import Owner
 from controller.game.round.phases import FACE_DOWN, IN_A_ROUND, Phase
-from controller.game.terms import Person, Spot, Wager
+from controller.game.terms import Owner, Person, Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import BACK, SeatView
 from controller.game.wording import Remarked
@@ -33,6 +32,11 @@ class OneOf(frozenset[int]):
 
 def side_wagers(view: View) -> list[str]:
     return [wager for wager in view.limits.ranges if wager != Wager.ANTE]
+
+
+def keying(hands: Mapping[Owner, str]) -> events.KeyCards:
+    seats = {owner: cards for owner, cards in hands.items() if isinstance(owner, int)}
+    return events.KeyCards.model_validate({owner: hands[owner] for owner in hands.keys() - seats} | {"seats": seats})
 
 
 class Crew:
@@ -116,12 +120,8 @@ class Crew:
 
     def confirm_cards(self) -> None:
         """A supervisor agrees with every card that the display shows."""
-        felt = self.view.felt
-        holes = {
-            seat.seat: " ".join(seat.hand.cards) for seat in felt.seats if seat.hand and BACK not in seat.hand.cards
-        }
-        shared = {"board": " ".join(felt.board.cards), "dealer": " ".join(felt.dealer.cards)}
-        self.approve(events.KeyCards.model_validate({"seats": holes, **shared}))
+        shown = {owner: " ".join(hand.cards) for owner, hand in self.view.felt.hands.items() if BACK not in hand.cards}
+        self.approve(keying(shown))
 
     def key_amounts(self, seat: int, amounts: Mapping[str, int]) -> None:
         """Those of the wagers that the seat has."""
@@ -170,8 +170,13 @@ class Crew:
         chips = [spot for spot in self.rig.covered if spot != NEXT]
         self.move_chips(lift=[spot for spot in chips if not wagers or spot.wager in wagers])
 
-    def stack(self, board: str = "", dealer: str = "", seats: Mapping[int, str] | None = None) -> None:
-        hands: list[tuple[Owner, str]] = [("board", board), ("dealer", dealer), *(seats or {}).items()]
+    def stack(self, board: str = "", dealer: str = "", seats: Mapping[int, str] | None = None, extra: str = "") -> None:
+        hands: list[tuple[Owner, str]] = [
+            ("board", board),
+            ("dealer", dealer),
+            ("extra", extra),
+            *(seats or {}).items(),
+        ]
         self.deck.stack = stack_of(dict(hands))
 
     def draw(self, count: int = 1) -> None:

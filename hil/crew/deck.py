@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from controller.game.cards import DECK, Card, parse_cards, repeated
-from controller.game.round.deal import DealOrder, Owner, Place, hand_of
-from controller.game.terms import Wager
+from controller.game.round.deal import DealOrder, Place, hand_of
+from controller.game.terms import Owner, Wager
 from controller.game.view import View
 from controller.problem import Problem
 
@@ -19,8 +19,8 @@ def stack_of(hands: Mapping[Owner, str]) -> Stack:
         stack = {owner: parse_cards(text) for owner, text in hands.items()}
     except ValueError as error:
         raise Problem(str(error)) from None
-    if any(len(cards) > (5 if owner == "board" else 2) for owner, cards in stack.items()):
-        raise Problem("A hand has two cards, and the board five.")
+    if any(len(cards) > (5 if owner in ("board", "extra") else 2) for owner, cards in stack.items()):
+        raise Problem("A hand has two cards, the board five, and there are five extra cards at most.")
     if twice := repeated(card for cards in stack.values() for card in cards):
         raise Problem(f"{twice} is stacked twice. A deck has one of each card.")
     return stack
@@ -67,7 +67,8 @@ class SimulatedDeck:
         self.drawn, self.stack = [], self.stack or self._dealt_stack
 
     def _plan_for(self, view: View) -> list[Place]:
-        return self.order.plan([seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered])
+        seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]
+        return self.order.plan(seats, len(view.felt.extra.cards) if view.felt.extra else 0)
 
     def _shuffle(self, view: View) -> None:
         self.plan, self.drawn, self.round = self._plan_for(view), [], view.felt.number

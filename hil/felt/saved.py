@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from controller.game.cards import Card
-from controller.game.round.deal import Owner, Place
-from controller.game.terms import Spot
+from controller.game.round.deal import Place
+from controller.game.terms import Owner, Spot
 from controller.table.wiring import NEXT
 from controller.validation import Model, known_keys_of
 from hil.crew import Crew

@@ -7,9 +7,8 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool
 
 from controller.game.play.holds import Hold
-from controller.game.round.deal import Owner
 from controller.game.round.phases import Phase
-from controller.game.terms import Person, Seat, Spot, Wager
+from controller.game.terms import Owner, Person, Seat, Spot, Wager
 from controller.game.view import View
 from controller.problem import Problem
 from controller.table.wiring import NEXT
@@ -36,6 +35,7 @@ class StackDeck(Model):
     cards: CardText = ""
     board: CardText = ""
     dealer: CardText = ""
+    extra: CardText = ""
 
 
 class Break(Model):
@@ -62,6 +62,7 @@ class Scene(Model):
     cards: dict[str, list[str]]
     broken: list[Part]
     robot: bool
+    extra_cards: int
     stacked: bool
     stacked_seats: list[int]
     staff: list[dict[str, str]]
@@ -108,11 +109,12 @@ class Visitor:
 
     def scene(self) -> Scene:
         view, deck = self._crew.view, self._crew.deck
-        owners: list[Owner] = ["board", "dealer", *(seat.seat for seat in view.felt.seats)]
+        owners: list[Owner] = ["board", "dealer", "extra", *(seat.seat for seat in view.felt.seats)]
         return Scene(
             chips=sorted(spot for spot in self._rig.covered if spot != NEXT),
             cards={str(owner): self._as_they_lie(owner, view) for owner in owners if deck.is_in_play(view)},
             broken=sorted(self._rig.broken),
+            extra_cards=(rules := self._rig.daemon.rules).extra_cards_for(rules.side),
             robot=not self._halt.is_set(),
             stacked=bool(deck.stack) or deck.unshuffled,
             stacked_seats=[owner for owner, cards in deck.stack.items() if isinstance(owner, int) and any(cards)],
@@ -121,7 +123,9 @@ class Visitor:
 
     def _as_they_lie(self, owner: Owner, view: View) -> list[str]:
         on_the_board = {Phase.FLOP: 3, Phase.RIVER: 5}.get(view.phase, 0)
-        turned = 5 if view.phase is Phase.SHOWDOWN else {"board": on_the_board, "dealer": 0}.get(str(owner), 2)
+        turned = (
+            5 if view.phase is Phase.SHOWDOWN else {"board": on_the_board, "dealer": 0, "extra": 0}.get(str(owner), 2)
+        )
         return [card if position < turned else "XX" for position, card in enumerate(self._crew.deck.hand(owner))]
 
     def perform(self, act: MoveChips | StackDeck | Break | Gesture) -> None:
@@ -136,7 +140,7 @@ class Visitor:
                     spots = {Spot(act.seat, wager) for wager in act.wagers}
                     rig.cover(rig.covered | spots if act.on else rig.covered - spots)
                 case StackDeck():
-                    self._crew.stack(act.board, act.dealer, {act.seat: act.cards})
+                    self._crew.stack(act.board, act.dealer, {act.seat: act.cards}, act.extra)
                 case Break():
                     rig.set_working(act.part, not act.broken)
                 case Gesture():

@@ -47,6 +47,8 @@ class Kind:
     name: str
     fits: Callable[[Box], object]
     cards: Callable[[Random], list[Card]] = lambda _: []
+    suits_any_wager: bool = False
+    """Whether its cards may as well be among the extra cards."""
     folds: bool = False
     stakes_the_most: bool = False
 
@@ -108,8 +110,9 @@ def _has_a_side_win(box: Box) -> bool:
 
 
 def _has_a_paying_hand(box: Box) -> bool:
-    """With a side wager on it, which a fold may or may not have lost."""
-    return bool(box.seat.stakes.keys() - {Wager.ANTE, Wager.BLIND}) and box.holding.hand.category in box.rules.trips
+    """Whether its cards fit a row of one of its side wagers, which a fold may or may not have lost."""
+    placed = [wager for name, wager in box.rules.side_wagers.items() if name in box.seat.stakes]
+    return any(wager.winning_row(box.holding, has_folded=False) for wager in placed)
 
 
 def _wins_a_pool(box: Box) -> bool:
@@ -127,7 +130,7 @@ KINDS = {
     ),
     "odd_stake": Kind(N_("An odd stake"), _pays_a_fraction, lambda random: _suited(random, random.sample(RANKS, 5))),
     "fold": Kind(N_("Side wagers on a fold"), _has_a_paying_hand, _a_paying_hand, folds=True),
-    "side": Kind(N_("Side wagers"), _has_a_side_win, _a_paying_hand),
+    "side": Kind(N_("Side wagers"), _has_a_side_win, _a_paying_hand, suits_any_wager=True),
     "cap": Kind(N_("The cap"), lambda box: box.result.withheld_by_cap, _a_paying_hand, stakes_the_most=True),
     "pool": Kind(N_("Which jackpot award"), _wins_a_pool, lambda random: _suited(random, "AKQJT")),
 }
@@ -149,14 +152,21 @@ def deal(rules: Rules, kind: Kind, random: Random) -> DealtRound:
 def _try(rules: Rules, kind: Kind, random: Random) -> DealtRound | None:
     wanted = kind.cards(random)
     deck = random.sample([card for card in DECK if card not in wanted], len(DECK) - len(wanted))
-    seven = random.sample([*wanted, *(deck.pop() for _ in range(7 - len(wanted)))], 7)
+    extra_cards = rules.extra_cards_for(rules.side)
+    lie_in_the_extra = kind.suits_any_wager and extra_cards and random.random() < 0.5
+    count = 2 + (extra_cards if lie_in_the_extra else 5)
+    own = random.sample([*wanted, *(deck.pop() for _ in range(count - len(wanted)))], count)
+    others = [deck.pop() for _ in range(5 if lie_in_the_extra else extra_cards)]
+    board, extra = (others, own[2:]) if lie_in_the_extra else (own[2:], others)
     chosen, seats = random.randrange(BOXES), []
     for position in range(BOXES):
         is_chosen = position == chosen
-        cards = tuple(seven[:2]) if is_chosen else (deck.pop(), deck.pop())
+        cards = tuple(own[:2]) if is_chosen else (deck.pop(), deck.pop())
         stakes = _stakes(rules, random, kind if is_chosen else None)
         seats.append(DealtSeat.model_validate({"seat": position + 1, "cards": cards, **stakes}))
-    dealt = DealtRound(board=tuple(seven[2:]), dealer=(deck.pop(), deck.pop()), seats=seats)
+    is_dealt = rules.extra_cards_for(wager for seat in seats for wager in seat.stakes)
+    dealer = deck.pop(), deck.pop()
+    dealt = DealtRound(board=tuple(board), dealer=dealer, extra=tuple(extra) if is_dealt else None, seats=seats)
     box = Box(rules, seats[chosen], holding_of(dealt, seats[chosen]), settle(rules, dealt).seats[chosen])
     return dealt if kind.fits(box) else None
 

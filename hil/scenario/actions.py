@@ -125,7 +125,7 @@ def wait(crew: Crew, seconds: Annotated[float, Field(gt=0, le=3600)]) -> None:
 
 
 @step("stack")
-def stack(crew: Crew, whose: Annotated[Literal["board", "dealer"] | Seat, Word], cards: Cards) -> None:
+def stack(crew: Crew, whose: Annotated[Literal["board", "dealer", "extra"] | Seat, Word], cards: Cards) -> None:
     stacked = {**crew.deck.stack, whose: cards}
     try:
         crew.deck.stack = stack_of({owner: write_cards(hand) for owner, hand in stacked.items()})

@@ -127,6 +127,11 @@ def dealer(crew: Crew, cards: Cards) -> None:
     _faces(crew, cards, lambda felt: felt.dealer.cards)
 
 
+@step("expect extra")
+def extra(crew: Crew, cards: Cards) -> None:
+    _faces(crew, cards, lambda felt: felt.extra.cards if felt.extra else [])
+
+
 @step("expect cards")
 def cards_at(crew: Crew, seat: Seat, cards: Cards) -> None:
     _faces(crew, cards, lambda felt: hand.cards if (hand := felt.seats[seat - 1].hand) else [])

@@ -161,7 +161,8 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
 
 
 def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
-    boxes, cards = round_.boxes.values(), round_.deal.cards.items()
+    boxes, out = round_.boxes.values(), round_.deal.cards
+    cards = [(place, out[place]) for place in round_.planned if place in out]
     for box in boxes:
         early = {Wager.PLAY} if box.street is Street.BEFORE_DEAL else set()
         yield from _chips(

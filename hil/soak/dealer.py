@@ -11,15 +11,14 @@ from random import Random
 from controller.game import events
 from controller.game.play.holds import Hold
 from controller.game.refusal import Refused
-from controller.game.round.deal import Owner
 from controller.game.round.phases import Phase
-from controller.game.terms import Choice, Spot, Wager
+from controller.game.terms import Choice, Owner, Spot, Wager
 from controller.game.view import View
 from controller.game.view.shape import SeatView
 from controller.game.wording import Alerted, Faulted, Noted, Remarked
 from drivers.sim.readers import beetek_record
 from hil.crew import Crew, Dealer
-from hil.crew.crew import side_wagers
+from hil.crew.crew import keying, side_wagers
 from hil.invariants import Violation
 from hil.rigs.rig import Part
 from hil.soak.faulty_rig import CRASH_POINTS, FaultyRig
@@ -253,9 +252,7 @@ class SoakDealer(Dealer):
                 card if is_due else "??" for is_due, card in zip(wanted, self.truth.hand(owner), strict=True)
             )
 
-        seats = {each.seat: keyed(each.seat, each.hand.cards) for each in view.felt.seats if each.hand}
-        hands = {"board": keyed("board", view.felt.board.cards), "dealer": keyed("dealer", view.felt.dealer.cards)}
-        self.crew.approve(events.KeyCards.model_validate(hands | {"seats": seats}))
+        self.crew.approve(keying({owner: keyed(owner, hand.cards) for owner, hand in view.felt.hands.items()}))
 
     def _verify(self, view: View) -> None:
         if self._happens("hit voided", 0.05):

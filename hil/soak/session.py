@@ -69,7 +69,7 @@ def scratch_folder() -> TemporaryDirectory[str]:
 
 def soak(seed: int, rounds: int) -> Tally:
     random, tally = Random(seed), Tally()
-    rules = random.choice(("standard", "standard", "three-pool", "multi-box", "one-meter", "side-bets"))
+    rules = random.choice(("standard", "standard", "three-pool", "multi-box", "one-meter", "side-bets", "six-card"))
     with scratch_folder() as data, closing(FaultyRig()) as rig:
         rig.set_up(TableSpec({"table": {"rules": rules, "data": data}, "deal": random.choice(_ORDERS)}))
         session = _Session(rig, random, tally)
@@ -224,8 +224,7 @@ def _faces(cards: Iterable[str | None]) -> list[str]:
 
 
 def _shows_a_face(view: View) -> bool:
-    hands = [view.felt.board, view.felt.dealer, *(seat.hand for seat in view.felt.seats if seat.hand)]
-    return any(face not in ("", "XX") for hand in hands for face in hand.cards)
+    return any(face not in ("", "XX") for hand in view.felt.hands.values() for face in hand.cards)
 
 
 def _misreckoning(view: View, rules: dict[str, Any]) -> str | None:

@@ -6,11 +6,10 @@ from random import Random
 from typing import Any
 
 from controller.game.cards import DECK
-from controller.game.round.deal import DealOrder, Owner
+from controller.game.round.deal import DealOrder
 from controller.game.shapes import SeatResult
-from controller.game.terms import Spot, Wager
+from controller.game.terms import Owner, Spot, Wager
 from controller.game.view import View
-from controller.game.view.shape import HandView
 from hil import judge
 from hil.judge import STREETS, TrueBox
 
@@ -32,7 +31,10 @@ class Truth:
     def shuffle(cls, rules: dict[str, Any], order: DealOrder, random: Random) -> "Truth":
         seats = sorted(random.sample(range(1, 7), random.randint(1, 6)))
         boxes = {seat: _box(rules, random) for seat in seats}
-        truth = cls(rules, boxes, judge.places(order, seats), [str(card) for card in random.sample(DECK, len(DECK))])
+        extra = judge.extra_cards(rules, (name for box in boxes.values() for name in box.side))
+        truth = cls(
+            rules, boxes, judge.places(order, seats, extra), [str(card) for card in random.sample(DECK, len(DECK))]
+        )
         if random.random() < 0.02:
             truth._stack_a_royal(random)
         return truth
@@ -72,16 +74,14 @@ class Truth:
 
     @cached_property
     def verdicts(self) -> dict[int, tuple[dict[str, judge.Call], judge.Row | None]]:
-        board, dealer = self.hand("board"), self.hand("dealer")
-        return {
-            seat: judge.verdict(self.rules, box, self.hand(seat), board, dealer) for seat, box in self.boxes.items()
-        }
+        shared = self.hand("board"), self.hand("dealer"), self.hand("extra")
+        return {seat: judge.verdict(self.rules, box, self.hand(seat), *shared) for seat, box in self.boxes.items()}
 
     def disagreement(self, view: View) -> str | None:
         """With a screen at showdown. A card that is unread or still to be checked claims nothing."""
-        shown: list[tuple[Owner, HandView | None]] = [("board", view.felt.board), ("dealer", view.felt.dealer)]
-        for owner, hand in shown + [(each.seat, each.hand) for each in view.felt.seats]:
-            real = self.hand(owner)
+        shown = view.felt.hands
+        for owner in dict.fromkeys([*shown, *(owner for owner, *_ in self.places if owner != "burn")]):
+            hand, real = shown.get(owner), self.hand(owner)
             if bool(hand) != bool(real):
                 return f"{owner} is shown with{'' if hand else 'out'} a hand"
             is_flagged = view.has_cards_to_confirm and view.prompt.hold

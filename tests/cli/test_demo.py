@@ -29,6 +29,7 @@ def lines(text):
         slow(25, "three-pool", "board-first"),
         (25, "one-meter", "after-hands"),
         slow(25, "side-bets", "after-hands"),
+        slow(25, "six-card", "by-street"),
     ],
 )
 def test_every_round_that_the_robot_deals_agrees_with_the_judge_and_with_settle(tmp_path, rounds, rules, deal):

@@ -36,6 +36,15 @@ def settled(rules, board, dealer, *seats):
 HOUSES = {
     "side-bets": {"based_on": "side-bets"},
     "one-meter": {"based_on": "one-meter"},
+    "six-card": {"based_on": "six-card"},
+    "rows that push": {
+        "cap": 3000,
+        "side": {
+            "three": side("extra", {**LADDER, "pair": "push"}, extra_cards=3, live_after_fold=False),
+            "low": side("hole", {"22+": 4, "A2+": "push"}),
+        },
+    },
+    "five extra cards": {"side": {"five": side("extra", extra_cards=5, only_if_won=True)}},
     "the streets": {"side": {"a": side("flop"), "b": side("turn", live_after_fold=False), "c": side("board")}},
     "if won, and capped": {
         "cap": 3000,
@@ -59,14 +68,15 @@ HOUSES = {
 def test_a_felt_that_is_only_a_rule_file_settles_as_the_judge_does(changes):
     rules, random, wins = house(**changes), Random(1), set()
     for _ in range(150):
-        deck = tuple(random.sample(DECK, 21))
+        deck = tuple(random.sample(DECK, 26))
         seats = [
             {"seat": n + 1, "cards": deck[7 + 2 * n : 9 + 2 * n], "ante": 505, "play": random.choice((0, 505))}
             | {name: random.choice((0, 125)) for name in rules.side_names}
             | {"jackpot": random.choice((0, rules.jackpot.stake))}
             for n in range(7)
         ]
-        dealt = DealtRound.model_validate({"board": deck[:5], "dealer": deck[5:7], "seats": seats})
+        extra = deck[21:][: rules.extra_cards_for(name for seat in seats for name in seat if seat[name])] or None
+        dealt = DealtRound.model_validate({"board": deck[:5], "dealer": deck[5:7], "extra": extra, "seats": seats})
         result = settle(rules, dealt)
         assert not judge.miscall(judge.described(rules), dealt.model_dump(mode="json"), result.model_dump(mode="json"))
         wins |= {wager for seat in result.seats for wager, net in seat.net.items() if net and net > 0}
@@ -130,6 +140,11 @@ def test_a_royal_is_no_straight_flush_and_envy_goes_only_to_other_live_wagers():
         ({"side": {name: side("flop") for name in "abcd"}}, "room for 3"),
         ({"side": {"play": side("flop")}}, "means something else"),
         ({"side": {"new": side("flop", {"AA": 3})}}, "is not a hand"),
+        ({"side": {"new": side("extra")}}, "goes with extra_cards"),
+        ({"side": {"new": side("flop", extra_cards=4)}}, "goes with extra_cards"),
+        ({"side": {"new": side("extra", extra_cards=6)}}, "5"),
+        ({"jackpot": {"rows": [{"hand": "flush", "cards": "extra", "pool": "p"}]}}, "cards"),
+        ({"blind": {"straight": "push"}}, "blind.straight"),
         ({"jackpot": {"rows": [{"hand": "flush", "pays": 3}]}}, "name 0 pools"),
         ({"jackpot": {"rows": [{"hand": "flush", "cards": "board", "pool": "p", "envy": 1}]}}, "neither envy"),
         ({"jackpot": {"rows": [{"hand": "flush", "pool": "p", "share": "101%"}]}}, "at most 100%"),

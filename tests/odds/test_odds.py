@@ -186,6 +186,17 @@ def test_the_second_felts_side_wagers_have_the_figures_that_were_counted_apart()
     assert edges == {"trips": "3.4979%", "pairs": "4.5249%", "bad_beat": "14.7868%"}
 
 
+def test_six_card_bonus_has_the_figure_that_was_counted_apart():
+    rules = load_rules("six-card")
+    assert quick_edge(rules, rules.side["six_card"], 100) == Fraction(15306, 149695)
+
+
+def test_a_row_that_pushes_gives_back_its_chance():
+    losing, pushing = (house(side={"new": side("hole", {"AA": 30} | row)}) for row in ({}, {"KK": "push"}))
+    edges = [quick_edge(rules, rules.side["new"], 100) for rules in (losing, pushing)]
+    assert edges[0] - edges[1] == Fraction(6, 1326)
+
+
 def test_the_one_meter_progressive_has_the_figure_that_was_counted_apart():
     jackpot = at_the_seeds(load_rules("one-meter"))
     assert percent(jackpot.fixed_return) == "53.0569%"

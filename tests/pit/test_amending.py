@@ -245,3 +245,20 @@ def test_a_play_that_the_corrected_street_does_not_allow_is_refused_and_not_drop
     console.amend(1, river, events.KeyStakes(seat=2, ante=1000, play=1000))
     with refused("must now be 3x or 4x"):
         console.amend(1, events.CorrectChoice(seat=2, choice="play", street="preflop"))
+
+
+def test_a_wager_that_is_added_by_an_amendment_needs_its_extra_cards_keyed(open_table):
+    console = Console(table := open_table(pit=UTC_DAYS, table={"rules": "six-card"}))
+    lose_with_a_jack(table)
+    added = [events.SetSpot(seat=2, wager="six_card", chip=True), events.KeyStakes(seat=2, ante=500, six_card=200)]
+    with refused("never read", Problem):
+        console.amend(1, *added)
+    with refused("has 4 extra cards", Problem):
+        console.amend(1, *added, events.KeyCards(extra="Js Jd 5c"))
+    with refused("twice", Problem):
+        console.amend(1, *added, events.KeyCards(extra="Js Jd 5c Kd"))
+    console.amend(1, *added, events.KeyCards(extra="Js Jd 5c 6c"))
+    assert console.recall(1).versions[-1].record.result.seats[0].net["six_card"] == 1000
+    console.amend(1, events.KeyCards(extra="?? ?? 4c ??"))
+    assert console.recall(1).versions[-1].record.result.seats[0].net["six_card"] == 5000
+    assert check_up(console.hear().site).is_clean

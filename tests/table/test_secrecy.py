@@ -24,7 +24,7 @@ from hil.staff import DEALER, SUPERVISOR, TECHNICIAN
 from tests.pit.support import Console, console_headers
 from tests.support import eventually, rule_file, slow, uth, virtual_table
 
-ROYAL = ["As", "7c", "9c", "Ks", "2d", "9d", "Qs", "Js", "Ts", "2h", "3d", "8h", "5c", "4c", "6d"]
+ROYAL = ["As", "7c", "9c", "Ks", "2d", "9d", "Qs", "Js", "Ts", "2h", "3d", "8h", "5c", "4c", "6d", "Ah", "Ac", "Ad"]
 ORDERS = [{}, {"board": "by_street", "burn_before": ["flop", "turn"]}, {"board": "first", "hands": "packets"}]
 PROBES = [
     events.KeyCards(dealer="9c 9d"),
@@ -143,12 +143,21 @@ def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
 @pytest.mark.slow
 def test_nor_on_a_felt_whose_wagers_are_decided_by_the_first_cards(tmp_path):
     rules = rule_file(tmp_path, "one-meter", side=as_written(load_rules("side-bets"))["side"])
-    aces = ["As", "7c", "9c", "Ad", *ROYAL[4:]]
+    aces = ["As", "7c", "9c", "Ad", *ROYAL[4:-1]]
     royal, *others = (
         seen_from_outside(tmp_path / str(n), {}, deck, rules) for n, deck in enumerate([ROYAL, aces, another_deck(0)])
     )
     assert '"bad_beat"' in royal["screens"][-1]
     assert [leaks(royal, other) for other in others] == [[], []]
+
+
+@pytest.mark.parametrize("order", [ORDERS[0], *map(slow, ORDERS[1:])])
+def test_nor_on_the_extra_cards(tmp_path, order):
+    royal, other = (
+        seen_from_outside(tmp_path / str(n), order, deck, "six-card") for n, deck in enumerate([ROYAL, another_deck(0)])
+    )
+    assert len(json.loads(royal["screens"][-1])["view"]["felt"]["extra"]["cards"]) == 4
+    assert leaks(royal, other) == []
 
 
 def plant_a_lamp_for_a_dealers_pair(monkeypatch):

@@ -18,7 +18,7 @@ CLIPPED = """selector => [...document.querySelectorAll(selector)]
 
 
 def largest_felt(folder):
-    wagers = as_written(load_rules("side-bets"))["side"] | {"community": side("board")}
+    wagers = as_written(load_rules("side-bets"))["side"] | {"six_card": side("extra", extra_cards=5)}
     rows = as_written(load_rules("one-meter"))["jackpot"]["rows"]
     hands = {"grand": "royal_flush", "silver": "straight_flush", "bronze": "four_of_a_kind", "mini": "flush"}
     rows += [{"hand": hand, "pool": pool} for pool, hand in hands.items()]
@@ -55,6 +55,7 @@ def test_seven_seats_with_every_spot_fit_the_display_and_the_console_recalls_the
     sign_in(page, table.rig.address).get_by_role("link", name="Recall").click()
     page.locator(".found a").click()
     expect(page.locator(".box").nth(1)).to_contain_text("10% of the Main pool")
+    expect(page.locator("main")).to_contain_text("Extra")
     page.get_by_role("button", name="Slip, seat 1").click()
     expect(page.locator(".slip")).to_contain_text("Trips, $25.50 at 50:1")
 

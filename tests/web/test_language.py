@@ -101,7 +101,7 @@ def test_each_phase_menu_and_form_is_in_french_and_fits(dealing, page):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", ["standard", "one-meter", "side-bets", "multi-box"])
+@pytest.mark.parametrize("rules", ["standard", "one-meter", "side-bets", "six-card", "multi-box"])
 def test_so_are_the_placard_and_the_meter_page(run_table, page, rules):
     table = run_table(table={"rules": rules}, **FRENCH)
     side = load_rules(rules).side

@@ -36,7 +36,7 @@ def lock(state: State, stamp: Stamp) -> None:
         if Wager.JACKPOT in wagers:
             round_.jackpot_seats.add(seat)
     round_.players = [seats for tied in state.players if (seats := tuple(s for s in tied if s in round_.boxes))]
-    round_.deal.plan = round_.setup.deal.plan(list(round_.boxes))
+    round_.deal.plan = round_.planned
     if state.run and not round_.locked_at:
         round_.id = f"{state.run}-{round_.number}"
     round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at

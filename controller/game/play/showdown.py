@@ -10,9 +10,10 @@ from controller.game.play.streets import box_at
 from controller.game.refusal import Refused
 from controller.game.results.outcome import result_so_far, turned_at_showdown, unconfirmed_places
 from controller.game.round import Round
-from controller.game.round.deal import Owner, Place
+from controller.game.round.deal import Place
 from controller.game.round.phases import Phase
 from controller.game.state import State
+from controller.game.terms import Owner
 from controller.game.wording import Alerted, Noted, Phrase, Refusal, Remarked
 
 _ABOUT_PAYING = (Alerted.AWARD_ROSE, Alerted.SIGNED_AWARD_ROSE, Alerted.PAID_BEFORE)
@@ -55,21 +56,17 @@ def _lapse_signatures(round_: Round, owners: set[Owner]) -> None:
     won = round_.awards
     for seat in round_.boxes:
         envied = won.claims[seat].envy if seat in won.claims else {}
-        if owners & {"board", "dealer", seat, *envied}:
+        if owners & {*round_.hands_judged_with(seat), *envied}:
             won.signers.pop(seat, None)
             won.signed_wins.pop(seat, None)
 
 
 def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
-    hands: dict[Owner, tuple[Card | None, ...] | None] = {"board": event.board, "dealer": event.dealer}
-    for seat, cards in event.seats.items():
-        hands[box_at(round_, seat).seat] = cards
-    return {
-        place: card
-        for owner, hand in hands.items()
-        for place, card in zip(round_.deal.places_of(owner), hand or (), strict=False)
-        if card
-    }
+    for seat in event.seats:
+        box_at(round_, seat)
+    if "extra" in event.hands and len(event.hands["extra"]) != (count := len(round_.deal.places_of("extra"))):
+        raise Refused(Refusal.NOT_SO_MANY_EXTRA(count=count))
+    return {Place(owner, at): card for owner, hand in event.hands.items() for at, card in enumerate(hand) if card}
 
 
 def close_round(state: State, _: Stamp) -> None:

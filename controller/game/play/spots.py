@@ -8,6 +8,7 @@ from controller.game.events import Stamp
 from controller.game.play import felt
 from controller.game.play.streets import box_at
 from controller.game.refusal import Refused, require_supervisor
+from controller.game.round import Round
 from controller.game.round.phases import BETWEEN_ROUNDS, Phase
 from controller.game.state import Alert, State
 from controller.game.terms import Choice, Spot, Wager
@@ -135,10 +136,24 @@ def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stam
     if chip is not None:
         placed = {*box.side, spot.wager} if chip else set(box.side) - {spot.wager}
         round_.boxes[box.seat] = replace(box, side=tuple(name for name in round_.rules.side_names if name in placed))
+        _plan_again(round_)
     if spot.wager == Wager.JACKPOT and chip is not None:
         (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
         if not (round_.awards.meters_at_lock or round_.is_amended):
             round_.awards.note_meters(stamp.meters)
+
+
+def _plan_again(round_: Round) -> None:
+    """A corrected wager may call for extra cards, or no longer need them. What is out stays where it is.
+
+    At showdown nothing more is drawn, so any that are new are unread, for a supervisor to key.
+    """
+    deal = round_.deal
+    has_begun_the_extra = any(place.owner == "extra" for place in deal.cards)
+    if not has_begun_the_extra:
+        deal.plan = list(dict.fromkeys([*deal.cards, *round_.planned]))
+    if round_.phase is Phase.SHOWDOWN:
+        deal.cards |= dict.fromkeys(deal.undealt)
 
 
 def set_service(state: State, event: events.SetService, _: Stamp) -> Phrase:

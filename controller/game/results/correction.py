@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple, Self
 
 from controller.game.cards import UNREAD
@@ -10,12 +11,12 @@ from controller.game.money import parse_odds
 from controller.game.results.outcome import dealt_round, turned_at_showdown
 from controller.game.round import Round
 from controller.game.round.amendment import Settled
-from controller.game.round.deal import Owner, Place
+from controller.game.round.deal import Place
 from controller.game.rules import Rules
 from controller.game.rules.legality import play_fault
 from controller.game.settlement import settle
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
-from controller.game.terms import Wager
+from controller.game.terms import Owner, Wager
 from controller.game.wording import Moved, Phrase
 from controller.game.wording.phrase import amount_of
 from controller.validation import MachineModel
@@ -138,8 +139,8 @@ def as_settled(round_: Round) -> Settled:
     dealt, turned = dealt_round(round_), turned_at_showdown(round_)
     seats = [seat if seat.seat in turned else seat.model_copy(update={"cards": (None, None)}) for seat in dealt.seats]
     return Settled(
-        dealt=dealt.model_copy(update={"seats": seats}),
-        result=round_.result and without_mucked_hands(round_.result, set(turned)),
+        dealt=dealt.model_copy(update={"seats": seats, "extra": dealt.extra if "extra" in turned else None}),
+        result=round_.result and without_mucked_hands(round_.result, turned),
         awards=round_.awards.claims,
         handed_over={seat: round_.awards.worth(seat) for seat in round_.awards.claims},
         is_void=bool(round_.void_reason),
@@ -205,7 +206,7 @@ def _seat_of(settled: Settled, seat: int) -> DealtSeat:
 
 
 def _cards_of(settled: Settled, seat: DealtSeat) -> object:
-    return settled.dealt.board, settled.dealt.dealer, seat.cards, seat.folded
+    return settled.dealt.board, settled.dealt.dealer, settled.dealt.extra, seat.cards, seat.folded
 
 
 def _with_stakes(rules: Rules, seat: DealtSeat, keyed: Mapping[str, int]) -> DealtSeat:
@@ -264,12 +265,7 @@ def _wager_changes(
 
 
 def _card_changes(before: DealtRound, after: DealtRound, keyed: set[Place]) -> Iterator[CardChange]:
-    hands: list[tuple[Owner, tuple[str | None, ...], tuple[str | None, ...]]] = [
-        ("board", before.board, after.board),
-        ("dealer", before.dealer, after.dealer),
-        *((now.seat, was.cards, now.cards) for was, now in zip(before.seats, after.seats, strict=True)),
-    ]
-    for owner, old, new in hands:
-        for position, (was, now) in enumerate(zip(old, new, strict=True)):
+    for owner, new in after.hands.items():
+        for position, (now, was) in enumerate(zip_longest(new, before.hands[owner])):
             if now and was != now and Place(owner, position) in keyed:
                 yield CardChange(owner=owner, position=position, was=was or UNREAD, now=now)

@@ -2,13 +2,13 @@
 
 from controller.game.round import Round
 from controller.game.round.awards import Claim
-from controller.game.round.deal import Owner, Place
+from controller.game.round.deal import Place
 from controller.game.round.phases import Phase
 from controller.game.rules.legality import cards_matter
 from controller.game.rules.progressive import ENVY, pool_parts
 from controller.game.settlement import award_gain, envied, handed_over, jackpot_row, settle
 from controller.game.shapes import DealtRound, DealtSeat, Result, SeatResult
-from controller.game.terms import Choice, Wager
+from controller.game.terms import Choice, Owner, Wager
 
 
 def dealt_round(round_: Round) -> DealtRound:
@@ -16,6 +16,7 @@ def dealt_round(round_: Round) -> DealtRound:
         board=round_.deal.cards_of("board"),
         dealer=round_.deal.cards_of("dealer"),
         seats=[_dealt_seat(round_, seat) for seat in round_.boxes],
+        extra=round_.deal.cards_of("extra") or None,
     )
 
 
@@ -32,14 +33,14 @@ def _dealt_seat(round_: Round, seat: int) -> DealtSeat:
     )
 
 
-def turned_at_showdown(round_: Round) -> list[Owner]:
-    """Whose cards are turned over: not the burns, nor a folded box with no live side wager."""
+def turned_at_showdown(round_: Round) -> set[Owner]:
+    """Whose cards are turned over: not the burns, nor any that no live wager is judged with."""
     live = [
         seat
         for seat, box in round_.boxes.items()
         if cards_matter(round_.rules, box.choice is not Choice.PLAY, round_.wagers_of(seat))
     ]
-    return ["board", "dealer", *live]
+    return {"board", "dealer", *(owner for seat in live for owner in round_.hands_judged_with(seat))}
 
 
 def unread_places(round_: Round) -> list[Place]:
@@ -50,7 +51,7 @@ def unread_places(round_: Round) -> list[Place]:
 def unconfirmed_places(round_: Round) -> list[Place]:
     """The turned cards that a supervisor has still to check against the felt, after a fault in reading."""
     deal = round_.deal
-    turned = turned_at_showdown(round_) if deal.had_a_fault else []
+    turned = turned_at_showdown(round_) if deal.had_a_fault else set()
     return [place for place in deal.cards if place.owner in turned and place not in deal.confirmed]
 
 
@@ -63,8 +64,8 @@ def result_so_far(round_: Round) -> Result | None:
     """The result of every box whose cards are known, once the board and the dealer's are."""
     unread = {place.owner for place in doubtful_places(round_)}
     dealt = dealt_round(round_)
-    seats = [seat for seat in dealt.seats if seat.seat not in unread]
-    if unread & {"board", "dealer"} or not seats:
+    seats = [seat for seat in dealt.seats if not unread & round_.hands_judged_with(seat.seat)]
+    if not seats:
         return None
     return as_claimed(round_, settle(round_.rules, dealt.model_copy(update={"seats": seats})))
 

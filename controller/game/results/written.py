@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from controller.game.cards import Card
 from controller.game.round import Round
 from controller.game.round.boxes import Box
-from controller.game.round.deal import Owner
 from controller.game.round.phases import Phase
 from controller.game.round.setup import Setup
 from controller.game.shapes import DealtRound, DealtSeat
@@ -17,9 +16,7 @@ def as_a_round(setup: Setup, dealt: DealtRound, number: int, burns: Iterable[Car
     round_, burnt = Round(number, setup, Phase.SHOWDOWN), iter(burns)
     for seat in dealt.seats:
         _seat(round_, seat)
-    hands: dict[Owner, tuple[Card | None, ...]] = {"board": dealt.board, "dealer": dealt.dealer}
-    hands |= {seat.seat: seat.cards for seat in dealt.seats}
-    round_.deal.plan = setup.deal.plan(list(round_.boxes))
+    round_.deal.plan, hands = setup.deal.plan(list(round_.boxes), len(dealt.extra or ())), dealt.hands
     for owner, position in round_.deal.plan:
         round_.deal.place(next(burnt, None) if owner == "burn" else hands[owner][position])
     return round_

@@ -13,8 +13,9 @@ from controller.game.round.draft import Draft
 from controller.game.round.phases import STREET_OF, Phase
 from controller.game.round.setup import Setup
 from controller.game.rules import Rules
+from controller.game.rules.legality import uses_extra_cards
 from controller.game.shapes import Result
-from controller.game.terms import Choice, Person, Street, Wager
+from controller.game.terms import Choice, Owner, Person, Street, Wager
 from controller.game.wording import Phrase
 from controller.validation import MachineModel
 
@@ -93,6 +94,18 @@ class Round(Draft):
     @property
     def undecided_seats(self) -> list[int]:
         return [seat for seat, box in self.boxes.items() if box.undecided]
+
+    @property
+    def planned(self) -> list[Place]:
+        """Every place that gets a card, for the boxes and the wagers that are locked."""
+        wagers = [wager for box in self.boxes.values() for wager in box.side]
+        return self.setup.deal.plan(list(self.boxes), self.rules.extra_cards_for(wagers))
+
+    def hands_judged_with(self, seat: int) -> set[Owner]:
+        """Whose cards decide that box's wagers."""
+        box = self.boxes[seat]
+        hands: set[Owner] = {seat, "board", "dealer"}
+        return hands | {"extra"} if uses_extra_cards(self.rules, box.choice is not Choice.PLAY, box.side) else hands
 
     def wagers_of(self, seat: int) -> set[str]:
         """The wagers that are locked on a seat."""

@@ -9,12 +9,10 @@ from pydantic import BeforeValidator, PlainSerializer, StrictInt, model_validato
 from controller.game.cards import DECK, Card
 from controller.game.round.draft import Draft
 from controller.game.round.phases import Phase
-from controller.game.terms import Street
+from controller.game.terms import Owner, Street
 from controller.game.wording import Noted, Phrase
 from controller.validation import AnyCase, MachineModel, Model
 
-Owner = int | Literal["dealer", "board", "burn"]
-"""Whose card it is. A number is a seat."""
 GAP: Literal["gap"] = "gap"
 Read = Card | Literal["gap"] | None
 """A card, a card that could not be read (None), or a spell in which cards may have passed unseen."""
@@ -30,6 +28,8 @@ class Place(NamedTuple):
     def name(self) -> Phrase:
         if isinstance(self.owner, int):
             return Noted.SEAT(seat=self.owner)
+        if self.owner == "extra":
+            return Noted.EXTRA_CARD(number=self.position + 1)
         board = (Noted.FLOP_LEFT, Noted.FLOP_MIDDLE, Noted.FLOP_RIGHT, Noted.TURN, Noted.RIVER)
         return {"dealer": Noted.DEALER, "burn": Noted.BURN, "board": board[self.position]}[self.owner]()
 
@@ -60,7 +60,7 @@ class DealOrder(Model):
             raise ValueError("the flop is a packet of its own here, so spread must start with places 1 to 3.")
         return self
 
-    def plan(self, seats: Sequence[int]) -> list[Place]:
+    def plan(self, seats: Sequence[int], extra_cards: int = 0) -> list[Place]:
         """Every place that gets a card when those seats play, in dealing order."""
         owners: list[Owner] = [*sorted(seats), "dealer"]
         if self.hands == "packets":
@@ -69,7 +69,8 @@ class DealOrder(Model):
             hands = [Place(owner, position) for position in (0, 1) for owner in owners]
         hands = [Place("burn", -1)] * ("hands" in self.burn_before) + hands
         board = self._packet("flop", self.spread[:3]) + self._packet("turn", self.spread[3:])
-        return board + hands if self.board == "first" else hands + board
+        shared = board + [Place("extra", position) for position in range(extra_cards)]
+        return shared + hands if self.board == "first" else hands + shared
 
     def due_by(self, place: Place) -> Street:
         """The street on which that card must be out."""
@@ -77,7 +78,8 @@ class DealOrder(Model):
             return Street.PREFLOP
         if place in self._packet("flop", self.spread[:3]):
             return Street.FLOP
-        return Street.RIVER if place in self._packet("turn", self.spread[3:]) else Street.PREFLOP
+        is_last = place in self._packet("turn", self.spread[3:]) or place.owner == "extra"
+        return Street.RIVER if is_last else Street.PREFLOP
 
     def _packet(self, name: str, places: Sequence[int]) -> list[Place]:
         burn = [Place("burn", int(name == "turn"))] if name in self.burn_before else []

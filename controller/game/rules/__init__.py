@@ -1,12 +1,13 @@
 """Everything that differs from house to house. No code asks for a rule set by name."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, model_validator
 
 from controller.game.hands import Category
-from controller.game.money import Odds, Rounding, Stake, is_struck, without_struck_rows
+from controller.game.money import Odds, Pay, Rounding, Stake, is_struck, without_struck_rows
 from controller.game.rules.jackpot import JackpotRules
 from controller.game.rules.side_wagers import SideWager
 from controller.game.shapes import WithSideAmounts
@@ -77,7 +78,7 @@ class Rules(Model):
     rounding: Rounding = Rounding()
     limits: Limits
     blind: Paytable
-    trips: Paytable
+    trips: Annotated[dict[Category, Pay], BeforeValidator(without_struck_rows)]
     side: Annotated[dict[WagerName, SideWager], BeforeValidator(without_struck_rows)] = Field(default_factory=dict)
     jackpot: JackpotRules
 
@@ -89,7 +90,13 @@ class Rules(Model):
             raise ValueError(f"side.{min(taken)}: that name means something else. Choose another.")
         if stray := self.limits.ranges.keys() - self.wagers:
             raise ValueError(f"limits: there is no wager called {min(stray)}. Remove its limits.")
+        if len({wager.extra_cards for wager in self.side.values()} - {None}) > 1:
+            raise ValueError("side: all boxes share the extra cards, so give each wager the same extra_cards.")
         return self
+
+    def extra_cards_for(self, wagers: Iterable[str]) -> int:
+        """How many are dealt in a round that has those wagers."""
+        return max((self.side[name].extra_cards or 0 for name in wagers if name in self.side), default=0)
 
     @property
     def side_wagers(self) -> dict[str, SideWager]:

@@ -14,6 +14,7 @@ from controller.game.rules.side_wagers import SideWager
 RowT = TypeVar("RowT")
 
 _OF_PLAY = {"no_pair", "fold", "preflop", "boxes_per_player", "rounding"}
+_OF_JUDGING = {"cards", "extra_cards", "only_if_won", "live_after_fold"}
 
 
 def pays_less(old: Rules, new: Rules) -> bool:
@@ -35,15 +36,11 @@ def _game_pays_less(old: Rules, new: Rules) -> bool:
 
 
 def _table_pays_less(old: Mapping[RowT, Fraction], new: Mapping[RowT, Fraction]) -> bool:
-    return any(new.get(row, 0) < odds for row, odds in old.items())
+    return any(row not in new or new[row] < odds for row, odds in old.items())
 
 
 def _wager_pays_less(old: SideWager, new: SideWager | None) -> bool:
-    if not new or (old.cards, old.only_if_won, old.live_after_fold) != (
-        new.cards,
-        new.only_if_won,
-        new.live_after_fold,
-    ):
+    if not new or old.model_dump(include=_OF_JUDGING) != new.model_dump(include=_OF_JUDGING):
         return True
     return _table_pays_less(old.pays, new.pays)
 

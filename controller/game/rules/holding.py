@@ -16,6 +16,7 @@ SPOKEN_CARDS = {
     "turn": N_("the hole cards, the flop and the turn"),
     "seven": N_("the best five of seven cards"),
     "board": N_("the board alone"),
+    "extra": N_("the best five of the hole cards and {count} extra cards"),
     "beaten": N_("the beaten hand, the box's or the dealer's"),
 }
 
@@ -29,11 +30,14 @@ class Holding:
     hand: Hand
     dealer_hole: Sequence[Card] = ()
     dealer: Hand | None = None
+    extra: Sequence[Card] = ()
 
     @classmethod
-    def of(cls, hole: Sequence[Card], board: Sequence[Card], dealer_hole: Sequence[Card] = ()) -> Self:
+    def of(
+        cls, hole: Sequence[Card], board: Sequence[Card], dealer_hole: Sequence[Card] = (), extra: Sequence[Card] = ()
+    ) -> Self:
         dealer = evaluate([*dealer_hole, *board]) if dealer_hole else None
-        return cls(hole, board, evaluate([*hole, *board]), dealer_hole, dealer)
+        return cls(hole, board, evaluate([*hole, *board]), dealer_hole, dealer, extra)
 
     @property
     def beats_the_dealer(self) -> bool:
@@ -43,13 +47,15 @@ class Holding:
     def plays_the_board(self) -> bool:
         return self.hand == evaluate(self.board)
 
-    def category_on(self, cards: OwnCards | Literal["beaten"]) -> Category | None:
+    def category_on(self, cards: OwnCards | Literal["beaten", "extra"]) -> Category | None:
         """The hand that those cards make. A tie has no beaten hand, and gives None."""
         match cards:
             case "seven":
                 return self.hand.category
             case "board":
                 return evaluate(self.board).category
+            case "extra":
+                return evaluate([*self.hole, *self.extra]).category
             case "beaten":
                 return min(self.hand, self.dealer).category if self.dealer and self.dealer != self.hand else None
             case _:

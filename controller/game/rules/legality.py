@@ -15,7 +15,9 @@ class IllegalRound(Problem):
 
 
 def check_round(rules: Rules, dealt: DealtRound) -> None:
-    if twice := repeated([*dealt.board, *dealt.dealer, *(card for seat in dealt.seats for card in seat.cards)]):
+    if twice := repeated(
+        [*dealt.board, *dealt.dealer, *(dealt.extra or ()), *(card for seat in dealt.seats for card in seat.cards)]
+    ):
         raise IllegalRound(f"{twice} is dealt twice. A deck has one of each card.")
     if None in (*dealt.board, *dealt.dealer):
         raise IllegalRound("The board or the dealer has an unread card. Give every card.")
@@ -24,6 +26,23 @@ def check_round(rules: Rules, dealt: DealtRound) -> None:
         fault = "it is listed twice" if numbers.count(seat.seat) > 1 else _seat_fault(rules, seat)
         if fault:
             raise IllegalRound(f"Seat {seat.seat}: {fault}{'' if fault.endswith('?') else '.'}")
+    if fault := _extra_fault(rules, dealt):
+        raise IllegalRound(fault)
+
+
+def uses_extra_cards(rules: Rules, folded: bool, wagers: Iterable[str]) -> bool:
+    return bool(rules.extra_cards_for(wager for wager in wagers if not folded or rules.survives_fold(wager)))
+
+
+def _extra_fault(rules: Rules, dealt: DealtRound) -> str | None:
+    count = rules.extra_cards_for(rules.side)
+    if dealt.extra and len(dealt.extra) != count:
+        return f"The {rules.name} rules have {count or 'no'} extra cards, and this round has {len(dealt.extra)}."
+    if any(uses_extra_cards(rules, seat.folded, seat.stakes) for seat in dealt.seats) and None in (
+        dealt.extra or [None]
+    ):
+        return f"A wager is judged with the {count} extra cards. Give every one of them, as extra."
+    return None
 
 
 def cards_matter(rules: Rules, folded: bool, wagers: Iterable[str]) -> bool:

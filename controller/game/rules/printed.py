@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from controller.game.hands import Category
 from controller.game.money import write_odds
 from controller.game.rules import Rules
-from controller.game.rules.holding import SPOKEN_CARDS
 from controller.game.rules.side_wagers import SideWager
 from controller.game.terms import Wager, spoken
 from controller.language import N_
@@ -52,9 +52,13 @@ def _order_of_rows(rules: Rules, other: Rules) -> str:
     return "; ".join(row for row in dict.fromkeys(own) if row in others)
 
 
+def printed_pay(pay: Fraction) -> str:
+    return write_odds(pay) if pay else _("Push")
+
+
 def judged_on(wager: SideWager) -> str:
     condition = _(", if the box wins") if wager.only_if_won else ""
-    return _("on {cards}").format(cards=_(SPOKEN_CARDS[wager.cards])) + condition
+    return _("on {cards}").format(cards=wager.cards_in_words) + condition
 
 
 def figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
@@ -67,7 +71,7 @@ def figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
     for name, wager in rules.side_wagers.items():
         yield wager.name, f"{limits[name]}, {judged_on(wager)}"
         for row, odds in wager.pays.items():
-            yield f"{wager.name}: {row if wager.cards == 'hole' else spoken(row)}", write_odds(odds)
+            yield f"{wager.name}: {row if wager.cards == 'hole' else spoken(row)}", printed_pay(odds)
     if (jackpot := rules.jackpot).offered:
         yield _("Jackpot"), money(jackpot.stake)
         # Of two rows for one hand, only the first is ever paid.

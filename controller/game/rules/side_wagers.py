@@ -6,11 +6,13 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, StrictBool, model_validator
 
+from controller.game.cards import FEWEST_EXTRA_CARDS, MOST_EXTRA_CARDS
 from controller.game.hands import Category
-from controller.game.money import Odds, Stake, without_struck_rows
-from controller.game.rules.holding import Holding, OwnCards
+from controller.game.money import Pay, Stake, without_struck_rows
+from controller.game.rules.holding import SPOKEN_CARDS, Holding, OwnCards
 from controller.game.rules.hole_ranges import parse_row
-from controller.validation import AnyCase, Label, Model, Remark
+from controller.language import gettext
+from controller.validation import AnyCase, Label, Model, Remark, Whole, only_where_given
 
 
 class SideWager(Model):
@@ -20,18 +22,21 @@ class SideWager(Model):
     """
 
     name: Label
-    cards: Annotated[OwnCards | Literal["hole", "beaten"], AnyCase]
+    cards: Annotated[OwnCards | Literal["hole", "beaten", "extra"], AnyCase]
     min: Stake
     max: Stake
-    pays: Annotated[dict[Remark, Odds], BeforeValidator(without_struck_rows), Field(min_length=1, max_length=40)]
+    pays: Annotated[dict[Remark, Pay], BeforeValidator(without_struck_rows), Field(min_length=1, max_length=40)]
     live_after_fold: StrictBool = True
     only_if_won: StrictBool = False
     needs_large_stakes: StrictBool = True
+    extra_cards: Annotated[Whole, Field(ge=FEWEST_EXTRA_CARDS, le=MOST_EXTRA_CARDS)] | None = only_where_given()
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:
         if self.min > self.max:
             raise ValueError("min is above max. Change one of them.")
+        if (self.cards == "extra") != bool(self.extra_cards):
+            raise ValueError('cards = "extra" goes with extra_cards, which is 3 to 5. Give both, or neither.')
         for row in self.pays:
             if self.cards == "hole":
                 parse_row(row)
@@ -44,11 +49,15 @@ class SideWager(Model):
         return self.live_after_fold and not self.only_if_won
 
     @property
+    def cards_in_words(self) -> str:
+        return gettext(SPOKEN_CARDS[self.cards]).format(count=self.extra_cards)
+
+    @property
     def needs_the_showdown(self) -> bool:
         return self.cards == "beaten" or self.only_if_won
 
     def winning_row(self, holding: Holding, has_folded: bool) -> tuple[str, Fraction] | None:
-        """The best-paying row that fits, and its odds."""
+        """The best-paying row that fits, and its odds, which are zero for a push."""
         if (has_folded and not self.survives_a_fold) or (self.only_if_won and not holding.beats_the_dealer):
             return None
         return max(((row, self.pays[row]) for row in self._fitting(holding)), key=lambda row: row[1], default=None)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
 from typing import TypeVar
 
 from controller.game.cards import UNREAD
@@ -11,12 +12,12 @@ from controller.game.results.correction import amendment_of
 from controller.game.results.outcome import rests_on_keyed_card, seat_results
 from controller.game.results.signatures import large_wins, signers_of, unkeyed_large_wins
 from controller.game.round import Round
-from controller.game.round.deal import Owner, Place
+from controller.game.round.deal import Place
 from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, Phase
 from controller.game.settlement import outside_limits
 from controller.game.shapes import DealerResult, SeatResult, Stakes
 from controller.game.state import State
-from controller.game.terms import Choice, Spot, Street, Wager
+from controller.game.terms import Choice, Owner, Spot, Street, Wager
 from controller.game.view.corrections import draw_correction
 from controller.game.view.shape import BACK, NOT_DEALT, Felt, HandView, SeatView, SpotView
 from controller.game.wording import Phrase, Remarked
@@ -25,10 +26,11 @@ ResultT = TypeVar("ResultT", SeatResult, DealerResult)
 
 
 def draw_felt(state: State, showing: set[Place]) -> Felt:
-    round_, hands = state.round, _hands(state.round, showing)
+    round_ = state.round
     faults = felt.betting_faults(state) if round_.phase is Phase.BETTING else {}
     bets = felt.bets(state) if round_.phase in BETWEEN_ROUNDS else None
-    correction = amendment_of(round_)
+    extra_cards = round_.rules.extra_cards_for(chain(*bets.values())) if bets else len(round_.deal.places_of("extra"))
+    hands, correction = _hands(round_, showing, extra_cards), amendment_of(round_)
     return Felt(
         number=round_.number,
         version=round_.version,
@@ -38,6 +40,7 @@ def draw_felt(state: State, showing: set[Place]) -> Felt:
         ],
         board=hands["board"],
         dealer=hands["dealer"],
+        extra=hands["extra"] if extra_cards else None,
         dealer_result=_called(round_.result.dealer) if round_.result else None,
         void=round_.void_reason,
         correction=draw_correction(correction, round_.setup.denomination, round_.version) if correction else None,
@@ -50,8 +53,12 @@ def _called(result: ResultT) -> ResultT:
     return result if name == result.name else result.model_copy(update={"name": name})
 
 
-def _hands(round_: Round, showing: set[Place]) -> dict[Owner, HandView]:
-    faces: dict[Owner, list[str]] = {"board": [NOT_DEALT] * 5, "dealer": [NOT_DEALT] * 2}
+def _hands(round_: Round, showing: set[Place], extra_cards: int) -> dict[Owner, HandView]:
+    faces: dict[Owner, list[str]] = {
+        "board": [NOT_DEALT] * 5,
+        "dealer": [NOT_DEALT] * 2,
+        "extra": [NOT_DEALT] * extra_cards,
+    }
     for seat in round_.boxes:
         faces[seat] = [NOT_DEALT] * 2
     for place, card in round_.deal.cards.items():

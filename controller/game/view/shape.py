@@ -9,7 +9,7 @@ from controller.game.round.phases import Phase
 from controller.game.rules import Limits
 from controller.game.rules.printed import RuleChange
 from controller.game.shapes import NO_STAKES, DealerResult, SeatResult, Stakes
-from controller.game.terms import AwardName, Choice, Person, Street, WagerName
+from controller.game.terms import AwardName, Choice, Owner, Person, Street, WagerName
 from controller.game.wording import Phrase
 
 NOT_DEALT, BACK = "", "XX"
@@ -101,6 +101,17 @@ class Felt:
     dealer_result: DealerResult | None
     void: str | None
     correction: CorrectionView | None = None
+    extra: HandView | None = None
+    """The extra cards, in a round that has any."""
+
+    @property
+    def hands(self) -> dict[Owner, HandView]:
+        given: list[tuple[Owner, HandView | None]] = [
+            ("board", self.board),
+            ("dealer", self.dealer),
+            ("extra", self.extra),
+        ]
+        return {owner: hand for owner, hand in [*given, *((each.seat, each.hand) for each in self.seats)] if hand}
 
 
 @dataclass(frozen=True)

@@ -72,6 +72,7 @@ class Noted(Wording):
     FLOP_RIGHT = N_("flop, right")
     TURN = N_("turn")
     RIVER = N_("river")
+    EXTRA_CARD = N_("extra card {number}")
 
     EXPOSED = N_("A card was exposed by {person}")
     WRONG_HAND = N_("A hand has the wrong number of cards")

@@ -69,6 +69,7 @@ class Refusal(Wording):
     STUB_UNFINISHED = N_("{count} cards have not been through the reader. Run the rest of the stub.")
     NO_CARD_CHANGED = N_("No card was changed.")
     CARD_TWICE = N_("{card} would be on the table twice. Check each card against the felt.")
+    NOT_SO_MANY_EXTRA = N_("This round has {count} extra cards.")
     NOT_PRICED = N_("The amount is on its way from the jackpot controller.")
 
     NOT_CLOSED = N_("Round {round} has not been closed at this table.")

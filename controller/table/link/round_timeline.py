@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Any
 
 from controller.formats import timeline as formats
 from controller.game import events
@@ -11,9 +10,9 @@ from controller.game.cards import UNREAD, Card
 from controller.game.events import Entry, Mark
 from controller.game.play.holds import Hold
 from controller.game.round import Round
-from controller.game.round.deal import Owner, Place
+from controller.game.round.deal import Place
 from controller.game.round.phases import FACE_DOWN, STREETS, Phase
-from controller.game.terms import Choice, Spot, Street, name_seats, spoken
+from controller.game.terms import Choice, Owner, Spot, Street, name_seats, spoken
 from controller.game.wording import Faulted, Noted
 from controller.house.currency import Currency
 from controller.protocol.dossier import ExceptionKind, Moment
@@ -110,12 +109,9 @@ class _TimelineBuilder:
                 keyed = [f"{spoken(name)} {money(each)}" for name, each in event.amounts.items()]
                 return f"Seat {event.seat} amounts keyed: {', '.join(keyed) or 'none'}"
             case events.KeyCards():
-                hands = {"board": event.board, "dealer": event.dealer}
-                hands |= {f"seat {seat}": cards for seat, cards in event.seats.items()}
                 keyed = [
-                    " ".join([owner, *(card or "(unchanged)" for card in cards)])
-                    for owner, cards in hands.items()
-                    if cards and any(cards)
+                    f"{'seat ' * isinstance(owner, int)}{owner} {' '.join(card or '(unchanged)' for card in cards)}"
+                    for owner, cards in event.hands.items()
                 ]
                 return f"As keyed: {'; '.join(keyed)}"
             case events.Started():
@@ -133,8 +129,7 @@ class _TimelineBuilder:
     def _keyed(self, event: events.Event) -> list[tuple[Owner, int, str]]:
         if not isinstance(event, events.KeyCards):
             return []
-        hands: list[tuple[Owner, Any]] = [("board", event.board), ("dealer", event.dealer), *event.seats.items()]
-        return [(owner, place, card) for owner, cards in hands for place, card in enumerate(cards or ()) if card]
+        return [(owner, at, card) for owner, cards in event.hands.items() for at, card in enumerate(cards) if card]
 
     def _streets(self, entry: Entry, before: Mark) -> Iterator[Moment]:
         was, now, phases = before.phase, self.mark.phase, list(Phase)

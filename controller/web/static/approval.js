@@ -1,6 +1,7 @@
 /** What a supervisor sees beside the form in which they sign. */
 import { card } from "./cards.js";
 import { el, marks } from "./dom.js";
+import { sharedHands } from "./felt.js";
 import { money } from "./money.js";
 import { t, term } from "./words.js";
 
@@ -14,13 +15,13 @@ const cardsOf = (label, faces) => el("div", el("small", label), el("div.cards", 
 export const drawHands = (hands) => el("div.keyed", hands.map(({ label, cards }) => cardsOf(label, cards)));
 
 /** Every win that a signature is for, with the cards that make it. */
-export function drawWins({ board, dealer, seats }) {
+export function drawWins(felt) {
   const winsOf = ({ award, award_amount, large_wins }) => [...(award ? [[award, award_amount]] : []), ...Object.entries(large_wins)];
   const win = ([name, amount]) => el("span", term(name), " ", el("b", amount ? money(amount) : ""));
   const row = (seat) => el("div.win", el("b", t("Seat {seat}", { seat: seat.seat })), el("div.cards", seat.hand.cards.map(card)), el("p", winsOf(seat).map(win)));
   return [
-    drawHands([{ label: t("Flop · turn · river"), cards: board.cards }, { label: t("Dealer"), cards: dealer.cards }]),
-    el("div.wins", seats.filter((seat) => winsOf(seat).length).map(row)),
+    drawHands(sharedHands(felt)),
+    el("div.wins", felt.seats.filter((seat) => winsOf(seat).length).map(row)),
   ];
 }
 

@@ -14,9 +14,17 @@ export function drawFelt(felt, { hasJackpot, ...manner }) {
   return [
     el("div.seats", felt.seats.map((each) => seat(each, wagers, felt.correction, manner))),
     el("div.board", hand(felt.board), el("div.captions", [t("Flop"), t("Turn"), t("River")].map((name) => el("span", name)))),
+    felt.extra && el("div.extra", hand(felt.extra), el("p.captions", t("Extra cards"))),
     el("div.house", hand(felt.dealer), felt.dealer_result ? dealersCall(felt.dealer_result) : el("p.captions", t("Dealer"))),
-  ];
+  ].filter(Boolean);
 }
+
+/** The hands that no seat has to itself, each under the key that a command gives it. */
+export const sharedHands = ({ board, dealer, extra }) => [
+  { key: "board", label: t("Flop · turn · river"), cards: board.cards },
+  { key: "dealer", label: t("Dealer"), cards: dealer.cards },
+  ...(extra && !extra.cards.includes("XX") ? [{ key: "extra", label: t("Extra cards"), cards: extra.cards }] : []),
+];
 
 /** A wager must never be cut off, so a seat with too much to say is shrunk until it fits. */
 export function fitSeats() {

@@ -5,6 +5,7 @@ import { showClosedRound } from "./closed_round.js";
 import { asTechnician, send, signIn, untilAccepted } from "./commands.js";
 import { call, Refusal } from "./connection.js";
 import { capital } from "./dom.js";
+import { sharedHands } from "./felt.js";
 import { asTyped, fromTyped, money } from "./money.js";
 import { drawRuleChanges } from "./rule_changes.js";
 import { ask, choose } from "./sheet.js";
@@ -148,17 +149,15 @@ const FORMS = {
 
   key_cards({ view: { felt, has_cards_to_confirm: confirmsAll }, submit }) {
     const seats = felt.seats.filter(({ hand }) => hand && !hand.cards.includes("XX"));
-    const hands = [
-      { label: t("Flop · turn · river"), cards: felt.board.cards },
-      { label: t("Dealer"), cards: felt.dealer.cards },
-      ...seats.map(({ seat, hand }) => ({ label: t("Seat {seat}", { seat }), cards: hand.cards })),
-    ];
+    const shared = sharedHands(felt);
+    const hands = [...shared, ...seats.map(({ seat, hand }) => ({ label: t("Seat {seat}", { seat }), cards: hand.cards }))];
     const heading = { title: t("Key the cards as they lie"), detail: t("Touch a place, then its card. Keypad: + and − move; key a card's number.") };
     return untilAccepted((error, earlier) => pickCards({ ...heading, error }, hands, earlier), (chosen) => {
       const asTheyLie = hands.map(({ label, cards }, hand) => ({ label, cards: cards.map((read, place) => (chosen[hand][place] === "??" ? read : chosen[hand][place])) }));
-      const [board, dealer, ...holes] = (confirmsAll ? asTheyLie.map(({ cards }) => cards) : chosen).map((cards) => cards.join(" "));
+      const keyed = (confirmsAll ? asTheyLie.map(({ cards }) => cards) : chosen).map((cards) => cards.join(" "));
       const summary = confirmsAll ? t("check every card against the felt") : t("check these cards against the felt");
-      return submit({ board, dealer, seats: Object.fromEntries(seats.map(({ seat }, each) => [seat, holes[each]])) }, summary, confirmsAll && drawHands(asTheyLie));
+      const holes = Object.fromEntries(seats.map(({ seat }, each) => [seat, keyed[shared.length + each]]));
+      return submit({ ...Object.fromEntries(shared.map(({ key }, each) => [key, keyed[each]])), seats: holes }, summary, confirmsAll && drawHands(asTheyLie));
     });
   },
 

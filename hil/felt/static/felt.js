@@ -95,7 +95,8 @@ function draw() {
     el(`button${marks({ suggested: name === suggested })}`, { name: name.replace(/_o(n|ff)$/, ""), onclick: () => act({ do: name }), ...properties }, label);
   Object.assign($("#guide"), { textContent: complaint ?? `${advice} ${stacking()}`, className: complaint ? "error" : "" });
   fill($("#seats"), view.felt.seats.map(box));
-  fill($("#middle"), el("span", t("Board")), cardsOf("board", 5), el("span", t("Dealer")), cardsOf("dealer", 2),
+  fill($("#middle"), el("span", t("Board")), cardsOf("board", 5), view.felt.extra && [el("span", t("Extra cards")), cardsOf("extra", scene.extra_cards)],
+    el("span", t("Dealer")), cardsOf("dealer", 2),
     el(`span.lamp${marks({ on: view.lamps.alert })}`, view.lamps.alert ? t("Alert lamp on") : t("Alert lamp off")));
   fill($("#deal"),
     gesture("next", t("NEXT button")), gesture("deal", t("Draw all that are owed")), gesture("draw", t("Draw one card")),
@@ -105,6 +106,7 @@ function draw() {
     const broken = scene.broken.includes(part);
     return el("button", { name: part, ariaPressed: broken, onclick: () => act({ do: "break", part, broken: !broken }) }, labels[Number(broken)]);
   }));
+  $("form").extra.hidden = !scene.extra_cards;
   if (!$("form").seat.length) $("form").seat.append(...view.felt.seats.map(({ seat }) => el("option", { value: seat }, t("for seat {seat}", { seat }))));
   $("#staff").textContent = scene.staff.map(({ role, id, pin }) => t("{role} {id}, PIN {pin}", { role: ROLES[role], id, pin })).join("\n");
   // A button that is drawn anew must keep the focus, or the next Enter would go to the display.
@@ -117,7 +119,7 @@ function setUpStacking(form) {
   form.preset.onchange();
   form.onsubmit = (event) => {
     event.preventDefault();
-    act({ do: "stack", seat: Number(form.seat.value), cards: form.cards.value, board: form.board.value, dealer: form.dealer.value });
+    act({ do: "stack", seat: Number(form.seat.value), cards: form.cards.value, board: form.board.value, dealer: form.dealer.value, extra: form.extra.value });
   };
 }
 
@@ -128,8 +130,8 @@ function translateThePage() {
     "a[href='/']": t("Dealer display"), "a[href='/placard']": t("Placard"), "a[href='/meter']": t("Meter"),
   };
   for (const [selector, text] of Object.entries(words)) $(selector).textContent = text;
-  const { cards, dealer, board } = $("form");
-  [cards.placeholder, dealer.placeholder, board.placeholder] = [t("The seat's cards"), t("The dealer's cards"), t("The board")];
+  const { cards, dealer, board, extra } = $("form");
+  [cards.placeholder, dealer.placeholder, board.placeholder, extra.placeholder] = [t("The seat's cards"), t("The dealer's cards"), t("The board"), t("Extra cards")];
 }
 
 translateThePage();

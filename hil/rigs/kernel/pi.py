@@ -12,8 +12,8 @@ from hil.rigs.rig import Device, Need, TableSpec
 
 _SET, _CLEAR, _LEVELS = 0x3F20001C, 0x3F200028, 0x3F200034
 _SEATS = {
-    "1": {"ante": 5, "blind": 6, "play": 13, "trips": 19, "jackpot": 26},
-    "2": {"ante": 12, "blind": 16, "play": 20, "trips": 21, "jackpot": 25},
+    "1": {"ante": 5, "blind": 6, "play": 13, "jackpot": 26},
+    "2": {"ante": 12, "blind": 16, "play": 20, "jackpot": 25},
 }
 # Debian's kernel has no /dev/gpiomem, so RPi.GPIO has to map the registers through /dev/mem.
 _LET_THE_TABLE_MAP_MEMORY = """

@@ -15,17 +15,19 @@ const cardField = (label, name, value) => field(label, name, { value, required: 
 export function amend(round, reload) {
   const { record } = round.versions.at(-1);
   const { board, dealer, seats } = record.round;
+  const extra = round.extra_cards ? record.round.extra ?? Array(round.extra_cards).fill("??").join(" ") : undefined;
   const preview = el("div.preview");
   const body = [
     el("p", "Change only what was wrong. The record keeps both versions, and the round is settled again under its own rules."),
     el("div.row", cardField("Flop, turn and river", "board", board), cardField("Dealer", "dealer", dealer)),
+    extra && cardField("Extra cards", "extra", extra),
     ...seats.map((seat) => seatFields(seat, round)),
     tick("Void the whole round instead", "void", false),
     reasonField(),
     preview,
   ];
   const asking = ask(`Amend round ${record.number}`, body, PREVIEW, async (typed) => {
-    const corrections = typed.void ? [{ type: "void", reason: typed.reason }] : correctionsIn(typed, record.round, round.side_wagers);
+    const corrections = typed.void ? [{ type: "void", reason: typed.reason }] : correctionsIn(typed, { ...record.round, extra }, round.side_wagers);
     if (!corrections.length) throw new Error("Nothing has been changed.");
     const amendment = { round: record.number, closed_at: record.closed_at, reason: typed.reason, corrections };
     if (typed.pin === undefined) {
@@ -78,11 +80,12 @@ function seatFields(seat, { offers_jackpot, has_unseen_boxes, side_wagers }) {
     el("div.row", ["ante", "play", ...side_wagers].map((wager) => field(capital(wager), name(wager), { inputMode: "decimal", value: asTyped(seat[wager] || null) }))));
 }
 
-function correctionsIn(typed, { board, dealer, seats }, side) {
-  const changed = (name, was) => (typed[name].trim() === was ? undefined : typed[name]);
+function correctionsIn(typed, { board, dealer, extra, seats }, side) {
+  const changed = (name, was) => (typed[name]?.trim() === was ? undefined : typed[name]);
   const holes = seats.map(({ seat, cards }) => [seat, changed(`cards${seat}`, cards)]).filter(([, cards]) => cards);
-  const keyed = { type: "key_cards", board: changed("board", board), dealer: changed("dealer", dealer), seats: Object.fromEntries(holes) };
-  return [(keyed.board || keyed.dealer || holes.length) && keyed, ...seats.flatMap((seat) => seatCorrections(typed, seat, side))].filter(Boolean);
+  const keyed = { type: "key_cards", board: changed("board", board), dealer: changed("dealer", dealer), extra: changed("extra", extra), seats: Object.fromEntries(holes) };
+  // The wagers come first, since one that is added may be what gives the round its extra cards.
+  return [...seats.flatMap((seat) => seatCorrections(typed, seat, side)), (keyed.board || keyed.dealer || keyed.extra || holes.length) && keyed].filter(Boolean);
 }
 
 function seatCorrections(typed, was, side) {

@@ -6,8 +6,8 @@ import { button, cards, dayAndClock, exactClock, person } from "./parts.js";
 // The events are printed in three columns, on what is left of the page below the boxes and notices.
 const PAPER = { lines: 270, letters: 50, perWager: 2.6, perBox: 7, perNotice: 8 };
 
-function feltAt(moments, position) {
-  const [chips, hands] = [new Set(), { board: Array(5).fill("") }];
+function feltAt(moments, position, extraCards) {
+  const [chips, hands] = [new Set(), { board: Array(5).fill(""), extra: Array(extraCards).fill("") }];
   for (const moment of moments.slice(0, position + 1)) {
     for (const spot of moment.placed) chips.add(String(spot));
     for (const spot of moment.lifted) chips.delete(String(spot));
@@ -35,6 +35,7 @@ function offPaper({ moments, versions, alerts, amendments }) {
 
 export function replay(round) {
   const { moments, moments_left_out, seats, offers_jackpot, side_wagers } = round;
+  const extraCards = round.versions.some(({ record }) => record.round.extra) ? round.extra_cards : 0;
   const wagers = ["ante", "blind", "play", ...side_wagers, ...(offers_jackpot ? ["jackpot"] : [])];
   const [felt, caption, unprinted] = [el("div.felt"), el("p.caption", { role: "status" }), offPaper(round)];
   const slider = el("input", { type: "range", min: 0, max: moments.length - 1, ariaLabel: "Moment", oninput: () => go(Number(slider.value)) });
@@ -48,11 +49,11 @@ export function replay(round) {
 
   function go(wanted) {
     const position = (slider.value = Math.max(0, Math.min(moments.length - 1, wanted)));
-    const { chips, hands } = feltAt(moments, position);
+    const { chips, hands } = feltAt(moments, position, extraCards);
     const hand = (owner, label) => el("div", cards(hands[owner] ?? ["", ""]), el("small", label));
     const spot = (seat, wager) => el(`i.${kindOf(wager)}${marks({ chip: chips.has(`${seat},${wager}`) })}`, { title: wager }, capital(wager.slice(0, isSide(wager) ? 2 : 1)));
     const box = (seat) => el("div", hand(seat, `Seat ${seat}`), el("div.chips", wagers.map((wager) => spot(seat, wager))));
-    fill(felt, el("div.middle", hand("board", "Board"), hand("dealer", "Dealer")), el("div.rail", Array.from({ length: seats }, (_, seat) => box(seat + 1))));
+    fill(felt, el("div.middle", hand("board", "Board"), extraCards > 0 && hand("extra", "Extra cards"), hand("dealer", "Dealer")), el("div.rail", Array.from({ length: seats }, (_, seat) => box(seat + 1))));
     caption.replaceChildren(el("time", exactClock(moments[position].at)), moments[position].text);
     rows.forEach((row, each) => (row.ariaCurrent = each === position ? "step" : null));
     list.scrollTop = rows[position].offsetTop - list.clientHeight / 2;

@@ -65,7 +65,7 @@ function showdown({ round, result, burns }) {
   const board = round.board.split(" ");
   const part = (label, faces) => el("div", cards(faces), el("small", label));
   return el("div.panel.showdown",
-    part("Flop", board.slice(0, 3)), part("Turn", board.slice(3, 4)), part("River", board.slice(4)), part("Dealer", round.dealer),
+    part("Flop", board.slice(0, 3)), part("Turn", board.slice(3, 4)), part("River", board.slice(4)), round.extra && part("Extra cards", round.extra), part("Dealer", round.dealer),
     result && el("p", el("b", result.dealer.name), el("br"), result.dealer.qualifies ? "The dealer qualifies" : "The dealer has no pair"),
     burns && part("Burns", burns));
 }

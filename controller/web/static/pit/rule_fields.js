@@ -33,7 +33,7 @@ export function paytableFields(content) {
   const paytable = ([title, rows], table) => el("details", el("summary", title), el("div.odds",
     rows.map(([label, holder, key], row) => field(label, `odds/${table}/${row}`, { value: holder[key] ?? "", ariaLabel: `${title}: ${label}` }))));
   return [el("details", el("summary", "Limits"), limitFields(allLimits(content))), ...paytablesOf(content).map(paytable),
-    el("p.quiet", "Write odds as 3:2 or 7. A hand that is left empty pays nothing.")];
+    el("p.quiet", "Write odds as 3:2 or 7, and for a side wager also push. A hand that is left empty pays nothing.")];
 }
 
 export function edited(content, typed) {
