@@ -12,6 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from controller.cli.ledgers import AnyConfig, AnyData, Where
+from controller.cli.printing import progress
 from controller.house.currency import Currency
 from controller.ops.backup import working_copy
 from controller.ops.local_pit import open_pit
@@ -34,9 +35,9 @@ def report(
     csv: Annotated[bool, typer.Option("--csv", help="For a spreadsheet.")] = False,
 ) -> None:
     """Print a gaming day's meters, jackpot money, exceptions and play. Exits with 1 if a meter does not balance."""
-    with working_copy(Where(data, config).site) as site:
+    with working_copy(Where(data, config).site) as site, progress("Adding up", 1) as advance:
         first, last = _days(site, day, until)
-        made = reports.report(open_pit(site, last or first), first, shift, last)
+        made = reports.report(open_pit(site, last or first), first, shift, last, advance)
     if csv:
         sys.stdout.buffer.write(as_csv(made, sheet))
     else:
@@ -56,13 +57,14 @@ def records(
     config: AnyConfig = None,
 ) -> None:
     """Gather the rules and their odds, the reports, the hits, the staff log and the checks, with checksums."""
-    from controller.server.records_request import records_as_zip
+    from controller.server.records_request import RecordsRequest, records_as_zip
 
     if to.exists():
         raise Problem(f"{to} exists. Name a new file.")
-    with working_copy(Where(data, config).site) as site:
+    with working_copy(Where(data, config).site) as site, progress("Gathering the records", 1) as advance:
         first, last = _days(site, day, until)
-        made = records_as_zip(open_pit(site, last or first), settings_in(config).rules if config else None, first, last)
+        asked = RecordsRequest(first, last, settings_in(config).rules if config else None)
+        made = records_as_zip(open_pit(site, last or first), asked, advance)
     try:
         to.write_bytes(made)
     except OSError as error:

@@ -1,5 +1,6 @@
 """Reading the ledger's rows that have a hash of their own."""
 
+from collections.abc import Iterator
 from typing import TypeVar
 
 from pydantic import TypeAdapter
@@ -11,6 +12,7 @@ from controller.storage.database import REBUILD, Damaged, Sql
 
 HIT = TypeAdapter[Hit](StoredHit)
 RowT = TypeVar("RowT")
+_PAGE = 1000
 
 
 def select(sql: Sql, kind: TypeAdapter[RowT], table: str, columns: str, clause: str, *parameters: object) -> list[RowT]:
@@ -25,3 +27,17 @@ def select_hits(sql: Sql, condition: str, *parameters: object) -> list[Hit]:
     """Oldest first."""
     columns = "id, about, award, is_open, posting, body"
     return select(sql, HIT, "hits", columns, f"WHERE {condition} ORDER BY posting", *parameters)
+
+
+def every_hit(sql: Sql) -> Iterator[Hit]:
+    """By number, a page at a time."""
+    for page in pages_of(sql, "hits", "id"):
+        yield from sorted(select_hits(sql, f"id {page}"), key=lambda hit: hit.id)
+
+
+def pages_of(sql: Sql, table: str, column: str) -> Iterator[str]:
+    """Conditions on a column of unique numbers, each of which takes in a page of that table."""
+    query, after = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT {_PAGE}", -(2**62)
+    while rows := sql.execute(query, [after]).fetchall():
+        after = int(rows[-1][0])
+        yield f"BETWEEN {int(rows[0][0])} AND {after}"

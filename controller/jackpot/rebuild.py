@@ -1,12 +1,13 @@
 """What follows from the postings: working it out again, comparing it, and putting it back."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from controller.game.money import MICRO
 from controller.jackpot import awards, recovery, repricing, sums
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
+from controller.jackpot.checked_rows import every_hit, pages_of, select_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, changes_in, damaged_posting
 from controller.jackpot.records import OPENING, Head, History, LinkedTable, PlacedEvent
@@ -23,6 +24,7 @@ class Derived:
     history: History
     members: dict[str, LinkedTable] = field(default_factory=dict)
     hits: dict[int, Hit] = field(default_factory=dict)
+    """Those that are not stored as the postings leave them."""
     pool_events: dict[int, PlacedEvent] = field(default_factory=dict)
     stakes: tuple[int, int] = (0, 0)
     """The sum of all the stakes, and of each times its place. There are too many to keep."""
@@ -46,7 +48,17 @@ def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
 
 
 def derive(sql: Sql) -> Derived:
-    """Works the other rows out from the postings. Raises Damaged if those are not sound."""
+    """Works all the other rows out from the postings. Raises Damaged if those are not sound."""
+    derived = _derive(sql, is_stored=lambda _: False)
+    if not _add_up(derived.hits.values(), derived.head):
+        raise Damaged(
+            f"What the ledger's hits were paid and are owed is not what its entries give. {LEDGER.restore_advice}"
+        )
+    return derived
+
+
+def _derive(sql: Sql, is_stored: Callable[[Hit], bool]) -> Derived:
+    """It keeps no hit that `is_stored`, since years of them would fill the memory."""
     balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
     head, history, position, tip = None, None, 0, (0, "")
     pool_events, staked, weighted = dict[int, PlacedEvent](), 0, 0
@@ -54,7 +66,10 @@ def derive(sql: Sql) -> Derived:
         changes, tip = changes_in(posting), (posting.id, digest)
         head, history = changes.head or head, changes.history or history
         members |= {member.id: member for member in changes.members}
-        hits |= {hit.id: hit for hit in changes.hits}
+        for hit in changes.hits:
+            hits[hit.id] = hit
+            if is_stored(hit):
+                del hits[hit.id]
         pool_events |= {placed.id: placed for placed in changes.pool_events}
         staked, weighted = staked + changes.stakes, weighted + changes.stakes * (changes.stakes_at or 0)
         booked_at = posting.epoch and posting.receipt and Receipt.model_validate_json(posting.receipt).position
@@ -64,7 +79,6 @@ def derive(sql: Sql) -> Derived:
             balances.update({source: -micros, target: micros})
     if not (head and history):
         raise damaged_posting(1)
-    _check_hits(list(hits.values()), balances)
     head = replace(head, version=tip[0], balances=dict(balances))
     history = replace(history, hash=tip[1], position=position)
     return Derived(head, history, members, hits, pool_events, (staked, weighted))
@@ -79,23 +93,24 @@ def _check_shares(posting: Posting) -> None:
             )
 
 
-def _check_hits(hits: list[Hit], balances: Counter[str]) -> None:
-    sums = {CLAIMED: sum(hit.owed for hit in hits), WINNINGS: sum(hit.paid for hit in hits)}
-    if any(balances[account] != amount * MICRO for account, amount in sums.items()):
-        raise Damaged(
-            f"What the ledger's hits were paid and are owed is not what its entries give. {LEDGER.restore_advice}"
-        )
+def _add_up(hits: Iterable[Hit], head: Head) -> bool:
+    """Whether the hits are owed and were paid what the accounts say."""
+    amounts = Counter({CLAIMED: 0, WINNINGS: 0})
+    for hit in hits:
+        amounts.update({CLAIMED: hit.owed, WINNINGS: hit.paid})
+    return all(head.balances.get(account, 0) == amount * MICRO for account, amount in amounts.items())
 
 
 def check_ledger(sql: Sql) -> LedgerStore:
     """Reads the whole ledger. Raises Damaged unless every posting is sound, and every other row is what they give."""
-    derived, ledger = derive(sql), LedgerStore(sql)
+    derived = _derive(sql, is_stored=lambda hit: select_hits(sql, "id = ?", hit.id) == [hit])
+    ledger = LedgerStore(sql)
     ledger.resent()
     agreements = {
         "balances": (replace(ledger.head, winners=[]), ledger.history)
         == (replace(derived.head, winners=[]), derived.history),
         "tables": {member.id: member for member in ledger.members()} == derived.members,
-        "hits": {hit.id: hit for hit in ledger.hits()} == derived.hits,
+        "hits": not derived.hits and _add_up(every_hit(sql), derived.head),
         "pools": _history_of_pools(ledger) == (derived.pool_events, derived.stakes),
     }
     if differing := [name for name, agrees in agreements.items() if not agrees] or sums.unsound(sql):
@@ -111,8 +126,9 @@ def _history_of_pools(ledger: LedgerStore) -> tuple[dict[int, PlacedEvent], tupl
     opening = ledger.pool_event(OPENING)
     events = [opening, *ledger.pool_events_after(opening)] if opening else []
     staked, weighted = 0, 0
-    for place, amount in ledger.sql.execute("SELECT place, amount FROM stakes"):
-        staked, weighted = staked + amount, weighted + amount * place
+    for page in pages_of(ledger.sql, "stakes", "place"):
+        for place, amount in ledger.sql.execute(f"SELECT place, amount FROM stakes WHERE place {page}").fetchall():
+            staked, weighted = staked + amount, weighted + amount * place
     return {placed.id: placed for placed in events}, (staked, weighted)
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 
 from controller.jackpot import awards, pool_history
 from controller.jackpot.accounts import held_by_pools
+from controller.jackpot.checked_rows import every_hit
 from controller.jackpot.ledger_store import LedgerStore, damaged_pools
 from controller.jackpot.pool_history import Event, Movement, Outcome, PoolState, Stakes
 from controller.jackpot.records import OPENING, PlacedEvent
@@ -55,7 +56,7 @@ def is_sound(ledger: LedgerStore) -> bool:
     if not (opening := ledger.pool_event(OPENING)):
         return True
     outcome, events = _Stretch(ledger, opening).run()
-    worths = {hit.id: hit.from_the_pool for hit in ledger.hits() if hit.event and not hit.rejected}
+    worths = {hit.id: hit.from_the_pool for hit in every_hit(ledger.sql) if hit.event and not hit.rejected}
     return (
         all(event.after == state for event, state in events)
         and outcome.states[-1] == _state_of(ledger)

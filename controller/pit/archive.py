@@ -4,12 +4,12 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 import structlog
 
 from controller.house.calendar import Calendar
-from controller.pit.schema import ARCHIVE, is_a_sound_filing
+from controller.pit.hand_index import sets_of
+from controller.pit.schema import ARCHIVE, in_pages, is_a_sound_filing
 from controller.problem import Problem
 from controller.protocol.dossier import Dossier
 from controller.protocol.pit import Bookmark, Order, Status
@@ -55,10 +55,13 @@ def undamaged() -> Iterator[None]:
 
 def check_archive(sql: Sql) -> None:
     with undamaged():
-        for _, body in _in_pages(sql, "body FROM dossiers"):
+        for _, body in in_pages(sql, "body FROM dossiers"):
             zlib.decompress(body)
-        for _, *columns in _in_pages(sql, f"{BOOKMARK} FROM filings"):
+        for _, *columns in in_pages(sql, f"{BOOKMARK} FROM filings"):
             read_bookmark(*columns)
+        for _, hands, cards, *sets in in_pages(sql, "hands, cards, hand_set, card_set FROM rounds"):
+            if tuple(sets) != sets_of(hands, cards):
+                raise ValueError
         for table in ("rounds", "exceptions", "alerts", "acknowledgements"):
             for instant in sql.execute(f"SELECT coalesce(min(at), 0), coalesce(max(at), 0) FROM {table}").fetchone():
                 from_micros(instant)
@@ -67,13 +70,6 @@ def check_archive(sql: Sql) -> None:
         for body, digest in sql.execute("SELECT body, hash FROM orders").fetchall():
             read_order(body, digest)
         read_calendar(sql)
-
-
-def _in_pages(sql: Sql, what: str) -> Iterator[Any]:
-    after = -(2**62)
-    while rows := sql.execute(f"SELECT id, {what} WHERE id > ? ORDER BY id LIMIT 200", [after]).fetchall():
-        yield from rows
-        after = rows[-1][0]
 
 
 def keep_calendar(archive: Database, calendar: Calendar) -> None:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from controller.formats import archive as formats
@@ -38,12 +39,19 @@ class Audit:
     differences: list[str] = field(default_factory=list)
     lost: list[str] = field(default_factory=list)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, most: int | None = None) -> Iterator[str]:
+        """With `most`, each list stops there."""
+
+        def listed(found: list[str]) -> Iterator[str]:
+            yield from (f"  {each}" for each in found[:most])
+            if most and len(found) > most:
+                yield f"  And {len(found) - most:,} more, which `uth jackpot audit` lists."
+
         if self.lost:
             yield from ("", "In history that was lost, and has since been reconciled or written off:")
-            yield from (f"  {each}" for each in self.lost)
+            yield from listed(self.lost)
         if self.differences:
-            yield from ("", "DIFFERENCES:", *(f"  {each}" for each in self.differences))
+            yield from ("", "DIFFERENCES:", *listed(self.differences))
             return
         waiting = f" {self.in_transit:,} of them are still in play or on their way." * bool(self.in_transit)
         yield from ("", f"Rounds with jackpot money, matched against the ledger both ways: {self.rounds:,}.{waiting}")
@@ -73,8 +81,9 @@ def audit(ledger: LedgerStore, archive: Sql) -> Audit:
             matcher.found.differences.append(f"Table {member.id} was restored or copied, and must be reconciled.")
     for key in _filed_keys(archive):
         matcher.match(key)
-    for key in dict.fromkeys(key for key in _booked_keys(ledger.sql) if not _is_filed(archive, key)):
-        matcher.match(key)
+    for key, _ in groupby(_booked_keys(ledger.sql)):
+        if not _is_filed(archive, key):
+            matcher.match(key)
     return matcher.found
 
 
@@ -96,6 +105,7 @@ def _filed_keys(archive: Sql) -> Iterator[str]:
 
 
 def _booked_keys(ledger: Sql) -> Iterator[str]:
+    """In order, and once for each seat."""
     query = "SELECT DISTINCT about FROM postings WHERE about > ? AND epoch IS NOT NULL ORDER BY about LIMIT ?"
     after = ""
     while rows := ledger.execute(query, [after, _PAGE]).fetchall():

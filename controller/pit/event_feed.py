@@ -28,6 +28,7 @@ from controller.storage.database import Sql
 
 PAGE = 200
 NOW = "now"
+_ALL_EVENTS = 10**9 - 1
 _TYPES = {"alert": "alert.raised", "call": "call.raised", "hold": "hold.raised", "cleared": "alert.cleared"}
 _OF_A_RECORD = {
     "id",
@@ -76,6 +77,9 @@ def events_after(pit: Pit, cursor: str | None, table: str | None) -> tuple[list[
         for found in islice(merged, PAGE):
             places[found.store] = found.place
             events.append(found.event | {"cursor": ".".join(map(str, places))})
+        if len(events) < PAGE:
+            # The next call then starts after whatever this one passed over, such as other tables' events.
+            places = _places(NOW, archive, ledger)
     return events, ".".join(map(str, places))
 
 
@@ -88,7 +92,7 @@ def _places(cursor: str | None, archive: Sql, ledger: LedgerStore) -> list[_Plac
 
     if cursor == NOW:
         ends = archive.execute("SELECT coalesce(max(id), 0) FROM filings").fetchone()[0], ledger.head.version
-        return [_Place(row, 999, mark_of(store, row)) for store, row in enumerate(ends)]
+        return [_Place(row, _ALL_EVENTS, mark_of(store, row)) for store, row in enumerate(ends)]
     if not cursor:
         return [_Place(), _Place()]
     if not (parts := re.fullmatch(r"\.".join([r"([0-9]{1,15})-([0-9]{1,9})-([0-9a-f]{1,8})"] * 2), cursor)):

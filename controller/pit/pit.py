@@ -36,7 +36,7 @@ class Pit:
 class Checkup(Model):
     """What the daily check found.
 
-    `rounds` is how many were audited, or None where there is no ledger to audit.
+    `rounds` is how many were audited, or None where there is no ledger to audit. `audit` is its findings in words.
 
     One that `was_hindered` could not read something, for a cause that may pass.
     """
@@ -45,6 +45,7 @@ class Checkup(Model):
     damage: list[str]
     differences: list[str] = Field(default_factory=list)
     rounds: int | None = None
+    audit: list[str] = Field(default_factory=list)
     was_hindered: bool = False
 
     @property

@@ -1,12 +1,16 @@
 """The archive's tables.
 
 `filings` has one row for each closed round or alert that a table sent. `dossiers` has every version of every round, and
-`rounds` the one in force, with the fingerprint of its rules from format 3 on.
+`rounds` the one in force, with its `hand_index` and, from format 3 on, the fingerprint of its rules.
 `alerts` has calls and holds too. `differences` names the amended rounds, each with
 the ledger's posting by which it was found to have no more money to move, if it was. A filing's `so_far` is a hash of
 it and of all before it, in their order.
 """
 
+from collections.abc import Iterator
+from typing import Any
+
+from controller.pit.hand_index import sets_of
 from controller.storage import database, postgres
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql, Store
@@ -122,6 +126,11 @@ _FORMAT_3 = """
     ALTER TABLE differences ADD COLUMN ledger_hash TEXT;
     ALTER TABLE filings ADD COLUMN so_far TEXT;
     ALTER TABLE rounds ADD COLUMN rules TEXT;
+    ALTER TABLE rounds ADD COLUMN hand_set INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rounds ADD COLUMN card_set BIGINT NOT NULL DEFAULT 0;
+    DROP INDEX rounds_by_time;
+    CREATE INDEX rounds_by_time ON rounds (at, id, card_set, hand_set, locked_at, table_id);
+    CREATE INDEX rounds_by_dealer ON rounds (dealer_id, at, id, card_set, hand_set, table_id);
     CREATE INDEX differences_by_settling ON differences (settled_by)
 """
 
@@ -129,6 +138,19 @@ _FORMAT_3 = """
 def _hash_orders(sql: Sql) -> None:
     for order, body in sql.execute("SELECT id, body FROM orders").fetchall():
         sql.execute("UPDATE orders SET hash = ? WHERE id = ?", [checksum(body), order])
+
+
+def _add_sets(sql: Sql) -> None:
+    for round_id, hands, cards in in_pages(sql, "hands, cards FROM rounds"):
+        sql.execute("UPDATE rounds SET hand_set = ?, card_set = ? WHERE id = ?", [*sets_of(hands, cards), round_id])
+
+
+def in_pages(sql: Sql, what: str) -> Iterator[Any]:
+    """Every row of a table, with its id first. `what` names the other columns, and then the table."""
+    after = -(2**62)
+    while rows := sql.execute(f"SELECT id, {what} WHERE id > ? ORDER BY id LIMIT 200", [after]).fetchall():
+        yield from rows
+        after = rows[-1][0]
 
 
 _KEPT = ("filings", "dossiers", "acknowledgements")
@@ -144,7 +166,7 @@ ARCHIVE = Store(
         _FORMAT_2,
         _FORMAT_3,
     ),
-    conversions={2: _hash_orders},
+    conversions={2: _hash_orders, 3: _add_sets},
     busy_seconds=5,
 )
 

@@ -11,7 +11,7 @@ from controller.game.cards import parse_cards, write_cards
 from controller.game.hands import Category
 from controller.game.terms import MAX_SEATS
 from controller.pit.archive import from_micros, to_micros
-from controller.pit.hand_index import CATEGORIES, DIGITS, EMPTY, PLACES, WIDTH, cards_at
+from controller.pit.hand_index import CATEGORIES, DIGITS, EMPTY, PLACES, WIDTH, card_set, cards_at, hand_set
 from controller.pit.pit import Pit
 from controller.pit.schema import ARCHIVE
 from controller.validation import Label, Model
@@ -122,11 +122,18 @@ def _readings(pit: Pit, wall: datetime) -> list[int]:
 
 
 def _of_a_hand(query: Query) -> Iterator[tuple[str, list[object]]]:
+    places = [] if query.seat is None else [query.seat]
+    sets = {
+        "card_set": card_set(query.cards or ""),
+        "hand_set": hand_set(DIGITS[query.hand] if query.hand else "", places),
+    }
+    for column, bits in sets.items():
+        if bits:
+            yield f"({column} & ?) = ?", [bits, bits]
     hands, cards = "hands", "cards"
     if query.seat is not None:
         hands = f"substr(hands, {query.seat + 1}, 1)"
         cards = f"(substr(cards, {query.seat * WIDTH + 1}, {WIDTH}) || substr(cards, {PLACES * WIDTH + 1}))"
-        yield f"{hands} != ?", [EMPTY]
     if query.hand:
         yield f"{hands} LIKE ?", [f"%{DIGITS[query.hand]}%"]
     for card in (query.cards or "").split():
@@ -156,6 +163,11 @@ def _found(pit: Pit, query: Query, row: tuple[Any, ...]) -> RoundFound:
 
 
 def dealers(pit: Pit) -> dict[str, str]:
-    """By id, everyone who has dealt a round."""
+    """By id, everyone who has dealt a round, under the name that they last dealt with."""
+    found, query = dict[str, str](), "SELECT min(dealer_id) FROM rounds WHERE dealer_id > ?"
+    name = "SELECT dealer FROM rounds WHERE dealer_id = ? ORDER BY at DESC LIMIT 1"
     with pit.site.reading(ARCHIVE) as sql:
-        return dict(sql.execute("SELECT dealer_id, max(dealer) FROM rounds WHERE dealer_id != '' GROUP BY 1"))
+        dealer = ""
+        while dealer := sql.execute(query, [dealer]).fetchone()[0]:
+            (found[dealer],) = sql.execute(name, [dealer]).fetchone()
+    return found

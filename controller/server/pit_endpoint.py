@@ -17,7 +17,7 @@ from controller.pit.archive import (
     read_order,
     to_micros,
 )
-from controller.pit.hand_index import UNKNOWN, index_cards, index_hands
+from controller.pit.hand_index import UNKNOWN, index_cards, index_hands, sets_of
 from controller.problem import Problem
 from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import TurnedAway
@@ -238,7 +238,8 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier)
 
 def _in_force(dossier: Dossier) -> dict[str, object]:
     record, dealt = dossier.record, dossier.record.round
-    hands = index_hands(dealt)
+    hands, cards = index_hands(dealt), index_cards(dealt)
+    hand_set, card_set = sets_of(hands, cards)
     return {
         "version": record.version,
         "status": record.status,
@@ -246,7 +247,9 @@ def _in_force(dossier: Dossier) -> dict[str, object]:
         "trips": sum(seat.trips != 0 for seat in dealt.seats),
         "jackpots": sum(seat.jackpot != 0 for seat in dealt.seats),
         "hands": hands,
-        "cards": index_cards(dealt),
+        "cards": cards,
+        "hand_set": hand_set,
+        "card_set": card_set,
         # Cards are keyed more often for a big hand than for a small one, so such rounds would skew the frequencies.
         "is_sample": int(record.status == "settled" and UNKNOWN not in hands and not dossier.has_keyed_cards),
     }

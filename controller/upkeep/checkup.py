@@ -47,6 +47,7 @@ def check_up(site: Site) -> Checkup:
         damage=list(map(str, damage.values())),
         differences=found.differences[:_MOST_LISTED] if found else [],
         rounds=found.rounds if found else None,
+        audit=list(found.lines(_MOST_LISTED)) if found else [],
         was_hindered=not all(isinstance(each, Damaged) for each in damage.values()),
     )
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import JSONResponse
 
 from controller.game.rules import Rules
 from controller.game.terms import Role
@@ -15,8 +16,7 @@ from controller.pit import house_rules, pools, second_signatures
 from controller.pit.actions import ConsoleActions
 from controller.pit.pit import Host, Pit
 from controller.problem import Problem
-from controller.protocol.pit import Status
-from controller.server.records_request import records_as_zip
+from controller.server.records_request import RecordsRequest, records_as_zip
 from controller.staff import feed_keys
 from controller.staff.orders import StaffOrders
 from controller.web import console_requests as asks
@@ -30,16 +30,10 @@ _NOT_YET = 202
 
 
 class HouseRoutes:
-    """`of_the_file` is the rules that the settings file names, and `lone_table` gives a lone table's status."""
+    """`of_the_file` is the rules that the settings file names."""
 
-    def __init__(
-        self,
-        pit: Pit,
-        access: ConsoleAccess,
-        of_the_file: Rules,
-        lone_table: Callable[[], Status | None] = lambda: None,
-    ) -> None:
-        self._pit, self._access, self._of_the_file, self._lone_table = pit, access, of_the_file, lone_table
+    def __init__(self, pit: Pit, access: ConsoleAccess, of_the_file: Rules, host: Callable[[], Host]) -> None:
+        self._pit, self._access, self._of_the_file, self._host = pit, access, of_the_file, host
         self._jobs = LongJobs()
         self.router = router = APIRouter(prefix="/pit/api", dependencies=[Depends(require_privacy)])
         for reader in (self.staff, self.pools, self.rules, self.records):
@@ -116,18 +110,19 @@ class HouseRoutes:
         return await self._answer(request, second_signatures.drop)
 
     async def records(self, request: Request) -> Response:
-        """Ask again while it answers 202."""
+        """Ask again while it answers 202, with the share that is `done`."""
         person, asked = await self._access.signed_in(request, *READERS), query_of(request, asks.Days)
         self._pit.calendar.span(asked.day, None, asked.until)
         name = ("records", person.id, asked)
-        if not (made := self._jobs.result(name, records_as_zip, self._pit, self._of_the_file, asked.day, asked.until)):
-            return Response(status_code=_NOT_YET)
+        wanted = RecordsRequest(asked.day, asked.until, self._of_the_file, self._host().checkup)
+        if not (made := self._jobs.result(name, records_as_zip, self._pit, wanted)):
+            return JSONResponse({"done": self._jobs.done(name)}, _NOT_YET)
         self._jobs.forget(name)
         return Response(made, media_type="application/zip")
 
     @property
     def _now(self) -> tuple[datetime, Host]:
-        return datetime.now(UTC), Host(table=self._lone_table())
+        return datetime.now(UTC), Host(table=self._host().table)
 
     def _staff_orders(self, actions: ConsoleActions, reason: str) -> StaffOrders:
         return StaffOrders(replace(self._access.roster, by=actions.supervisor, reason=reason), actions.supervisor)

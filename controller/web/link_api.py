@@ -158,8 +158,12 @@ async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotS
         service, pit = JackpotServer(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
         keep_calendar(archive, file.pit)
         access = ConsoleAccess(archive, service.roster)
-        console = Console(pit, access, lambda: Host(service.checkup.latest, server=service.upkeep))
-        for_the_pit = [server_monitoring(service, pit), console.router, HouseRoutes(pit, access, settings.rules).router]
+
+        def host() -> Host:
+            return Host(service.checkup.latest, server=service.upkeep)
+
+        house = HouseRoutes(pit, access, settings.rules, host)
+        for_the_pit = [server_monitoring(service, pit), Console(pit, access, host).router, house.router]
         for_the_pit.append(event_feed(pit, service.roster, lambda: service.boards.closed))
         fronts = fronts_for(
             _link_app(service, PitEndpoint(archive)), for_the_pit, file, settings.folder, service.boards

@@ -133,8 +133,11 @@ def table_fronts(daemon: Daemon) -> list[Front]:
     if isinstance(daemon.pit, OwnPit):
         pit = Pit(Site(settings.data), settings.file.pit, is_lone=True, currency=settings.file.currency)
         access = ConsoleAccess(daemon.pit.archive.database, daemon.roster, daemon.pit_uplink.call_in)
-        console = Console(pit, access, lambda: Host(daemon.checkup.latest, daemon.pit_uplink.status()))
-        for_the_pit += [console.router, HouseRoutes(pit, access, settings.rules, daemon.pit_uplink.status).router]
+
+        def host() -> Host:
+            return Host(daemon.checkup.latest, daemon.pit_uplink.status())
+
+        for_the_pit += [Console(pit, access, host).router, HouseRoutes(pit, access, settings.rules, host).router]
         for_the_pit.append(event_feed(pit, daemon.roster, lambda: daemon.boards.closed))
     return fronts_for(app, for_the_pit, settings.file, settings.folder, daemon.boards)
 

@@ -1,98 +1,116 @@
-"""How fast the console answers on a full archive: `python -m hil.benchmarks.console --help`.
+"""What years of history cost a server: `python -m hil.benchmarks.console --help`.
 
-The robot deals a few hundred rounds. They are filed again and again under new numbers and times, with their jackpot
-wagers, and a real server is then asked over HTTP.
+Each figure is taken on a short history, as its baseline, and again on a long one. Each runs in a new process, so that
+its memory is its own.
 """
 
 import statistics
 import time
-from contextlib import ExitStack, closing
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import httpx
 import typer
 
-from controller.game.results.jackpot_changes import JackpotChange
-from controller.jackpot.booking import Booking
-from controller.jackpot.delivery import enter_epoch
-from controller.jackpot.ledger_store import open_ledger
-from controller.jackpot.records import LinkedTable
+from controller.game.hands import Category
+from controller.house.calendar import Calendar
 from controller.jackpot.schema import LEDGER
-from controller.pit.schema import ARCHIVE
-from controller.protocol.dossier import Dossier
-from controller.protocol.jackpot import Message
-from controller.server.pit_endpoint import file_round
-from controller.staff.roster import Roster
-from controller.staff.schema import STAFF
-from controller.storage.site import Site
-from controller.table.service import configure_logs
-from hil.benchmarks.dealt import dealt_dossiers
-from hil.rigs.postgres import Postgres
-from hil.rigs.server import ServerProcess
-from hil.staff import SUPERVISOR, demo_pin, hire_demo_staff
+from controller.ops.backup import back_up
+from controller.pit import search
+from controller.pit.event_feed import NOW, events_after
+from controller.pit.pit import Pit
+from controller.pit.reports import report
+from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.server.records_request import RecordsRequest, records_as_zip
+from controller.server.settings import server_settings_from
+from controller.upkeep.checkup import audit_at, check_up
+from hil.benchmarks.busy_pit import BusyPit
 
-DEALT, AT_ONCE, REPEATS = 300, 500, 5
-TABLES = [f"T{number}" for number in range(6)]
+_REPEATS = 7
+Job = Callable[[], object]
 
 
-def _fill(site: Site, dealt: list[Dossier], rounds: int, first: datetime, days: float) -> None:
-    with closing(site.database(ARCHIVE)) as archive, closing(site.database(LEDGER)) as database:
-        with open_ledger(database) as ledger:
-            for table in TABLES:
-                enter_epoch(ledger, LinkedTable(table), table)
-        for batch in range(0, rounds, AT_ONCE):
-            with archive.writing() as sql, open_ledger(database) as ledger:
-                for count in range(batch, min(rounds, batch + AT_ONCE)):
-                    dossier, table = dealt[count % len(dealt)], TABLES[count % len(TABLES)]
-                    number = count // len(TABLES) + 1
-                    ledger.at = at = first + timedelta(days=days * count / rounds)
-                    record = dossier.record.model_copy(update={"number": number, "locked_at": at, "closed_at": at})
-                    file_round(sql, count + 1, table, table, dossier.model_copy(update={"record": record}))
-                    for seat in (seat for seat in record.round.seats if seat.jackpot):
-                        change = JackpotChange(kind="wager", round=number, seat=seat.seat, amount=seat.jackpot)
-                        message = Message(
-                            origin=table, epoch=table, id=ledger.head.version, follows=0, at=at, change=change
-                        )
-                        Booking(ledger, table, message).post()
+def benchmark(days: int = 3 * 365, booked_days: int = 4, rounds_a_day: int = 6 * 24 * 40) -> None:
+    """`booked_days` are played in full, and the check, the audit and a backup run on those. The rest are copies."""
+    first = datetime.now(UTC).replace(hour=6, minute=0, second=0, microsecond=0) - timedelta(days=booked_days + 1)
+    with TemporaryDirectory(prefix="uth-", dir="/var/tmp") as scratch:
+        data = Path(scratch) / "data"
+        settings = server_settings_from({"server": {"mode": "test", "rules": "standard", "data": str(data)}})
+        with closing(settings.database(LEDGER)) as database:
+            JackpotEndpoint(database).start(settings.ledger)
+        busy = BusyPit(settings.site, first, rounds_a_day)
+        pit = Pit(settings.site, Calendar(time_zone="UTC"), is_lone=False, currency=settings.file.currency)
+        through_everything: dict[str, Job] = {
+            "The daily check, with its audit": partial(check_up, settings.site),
+            "The audit": partial(audit_at, settings.site),
+            "A backup": partial(back_up, data, Path(scratch) / "backups", 1),
+        }
+        for played in (1, booked_days):
+            while busy.days < played:
+                busy.play_a_day()
+            if not (checkup := check_up(settings.site)).is_clean:
+                raise RuntimeError(f"The benchmark's own stores are unsound: {checkup}")
+            megabytes = sum(file.stat().st_size for file in data.iterdir()) / 1e6
+            print(f"After {played * rounds_a_day:,} rounds, in {megabytes:.0f} MB")
+            _measure(through_everything, repeats=1)
+            _measure(_questions(pit, first), _REPEATS)
+        busy.add_earlier_days(days)
+        print(f"With {days * rounds_a_day:,} rounds before those")
+        _measure(_questions(pit, first), _REPEATS)
+        for span in sorted({min(days, 30), min(days, 365)}):
+            since = first.date() - timedelta(days=span - 1)
+            asked = RecordsRequest(since, first.date(), settings.rules, checkup)
+            ranges: dict[str, Job] = {
+                f"A report of {span} days": partial(report, pit, since, None, first.date()),
+                f"A regulator's download of {span} days": partial(records_as_zip, pit, asked, _ignore),
+            }
+            _measure(ranges, repeats=1)
 
 
-def _questions(middle: datetime) -> dict[str, str]:
+def _ignore(_share: float) -> None:
+    """Takes the place of a progress bar."""
+
+
+def _questions(pit: Pit, first: datetime) -> dict[str, Job]:
+    finding_nothing = {
+        "a hand": search.Query(hand=Category.ROYAL_FLUSH, seat=3),
+        "cards": search.Query(cards="As Ks Qs Js Ts 9s 2h 2d 2c 3h 3d 3c"),
+        "a seat": search.Query(seat=7),
+        "a dealer at a table": search.Query(dealer="1", table="T2"),
+        "a time": search.Query(until=datetime(2000, 1, 1)),  # noqa: DTZ001
+    }
     return {
-        "Now": "now",
-        "The latest rounds": "rounds",
-        "A table, seat and time": f"rounds?table=T2&seat=3&until={middle:%Y-%m-%dT%H:%M}",
-        "A hand that nobody had": "rounds?hand=royal_flush&seat=7",
-        "Cards that nobody had": "rounds?cards=As Ks Qs Js Ts 2h 2d 2c",
-        "A dealer who never dealt": "rounds?dealer=99",
-        "The list of dealers": "dealers",
-        "One round": "round?id=1",
-        "A day's report": f"report?day={middle:%Y-%m-%d}",
-        "A day as CSV": f"csv?day={middle:%Y-%m-%d}",
+        "A day's report": partial(report, pit, first.date(), None),
+        "A poll of the feed that finds nothing": partial(events_after, pit, events_after(pit, NOW, "T9")[1], "T9"),
+        **{
+            f"A search that finds nothing, for {what}": partial(search.search, pit, query)
+            for what, query in finding_nothing.items()
+        },
+        "The list of dealers": partial(search.dealers, pit),
     }
 
 
-def benchmark(rounds: int = 100_000, days: float = 20, postgres: bool = False) -> None:
-    """Six tables share the rounds, evenly over those days."""
-    configure_logs("error")
-    first = datetime.now(UTC).replace(hour=6, minute=0) - timedelta(days=days + 1)
-    with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
-        database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
-        server = ServerProcess(Path(scratch) / "server", database, pit={"time_zone": "UTC"})
-        site = stack.enter_context(closing(server)).settings.site
-        with closing(site.database(STAFF)) as staff:
-            hire_demo_staff(Roster(staff))
-        _fill(site, dealt_dossiers(min(DEALT, rounds)), rounds, first, days)
-        http = stack.enter_context(httpx.Client(base_url=f"{server.address}/pit/api/", trust_env=False, timeout=60))
-        token = http.post("session", json={"id": SUPERVISOR.id, "pin": demo_pin(SUPERVISOR)}).json()["token"]
-        for what, route in {"The first request": "now", **_questions(first + timedelta(days=days / 2))}.items():
-            taken = []
-            for _ in range(1 if what == "The first request" else REPEATS):
-                began = time.perf_counter()
-                http.get(route, headers={"Authorization": f"Bearer {token}"}).raise_for_status()
-                taken.append(1000 * (time.perf_counter() - began))
-            print(f"{what:<28}median {statistics.median(taken):5.0f} ms, worst {max(taken):5.0f} ms")
+def _measure(jobs: dict[str, Job], repeats: int) -> None:
+    for what, job in jobs.items():
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            seconds, megabytes = process.submit(_timed, job, repeats).result()
+        print(f"  {what:<56}{1000 * seconds:>10,.1f} ms{megabytes:>6} MB", flush=True)
+
+
+def _timed(job: Job, repeats: int) -> tuple[float, int]:
+    """The median of its times, and the most memory that this process has held."""
+    taken = []
+    for _ in range(repeats):
+        began = time.perf_counter()
+        job()
+        taken.append(time.perf_counter() - began)
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return statistics.median(taken), int(status["VmHWM"].split()[0]) // 1024
 
 
 if __name__ == "__main__":

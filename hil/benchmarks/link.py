@@ -31,7 +31,7 @@ from controller.protocol.jackpot import Batch, LedgerPoint, Message, SharedRules
 from controller.protocol.pit import HEARTBEAT_SECONDS, Bookmark, Filing, PitUpdate
 from controller.table.service import configure_logs
 from controller.validation import MachineModel
-from hil.benchmarks.dealt import dealt_dossiers
+from hil.benchmarks.dealt import dealt_rounds
 from hil.invariants import check_ledger
 from hil.rigs.postgres import Postgres
 from hil.rigs.server import ServerProcess
@@ -182,7 +182,8 @@ def _certificate_in(folder: Path) -> Path:
 def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres: bool = True) -> None:
     """Two instances on PostgreSQL, or one on SQLite, all on this machine."""
     configure_logs("error")
-    measured, dossiers = Measurements(), dealt_dossiers(round((WARM_UP_SECONDS + seconds) / every))
+    measured = Measurements()
+    dossiers = [dossier for dossier, _ in dealt_rounds(round((WARM_UP_SECONDS + seconds) / every))]
     with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
         database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
         certificate = _certificate_in(Path(scratch))

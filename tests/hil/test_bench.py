@@ -25,8 +25,8 @@ def test_it_refuses_a_history_that_the_disk_cannot_hold(tmp_path):
 
 @pytest.mark.slow
 def test_the_console_answers_every_question_of_its_benchmark(capsys):
-    console.benchmark(rounds=24, days=2)
-    assert capsys.readouterr().out.splitlines()[-1].startswith("A day as CSV")
+    console.benchmark(days=3, booked_days=2, rounds_a_day=24)
+    assert capsys.readouterr().out.splitlines()[-1].startswith("  A regulator's download")
 
 
 def test_the_benchmark_of_an_old_amendment_runs(capsys):

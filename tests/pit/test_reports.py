@@ -217,7 +217,7 @@ def test_a_fair_deck_raises_no_alarm_at_any_size(fair_rounds):
     random = Random(2)
     for size in [1, 5, 30, 200, 1000] * 40 + [len(fair_rounds)]:
         assert (
-            hands.sheet_of((f"T{n % 6}", *each) for n, each in enumerate(random.sample(fair_rounds, size))).warnings
+            frequencies_of((f"T{n % 6}", *each) for n, each in enumerate(random.sample(fair_rounds, size))).warnings
             == []
         )
 
@@ -226,7 +226,7 @@ def test_a_fair_deck_raises_no_alarm_at_any_size(fair_rounds):
 def test_one_board_that_gives_every_box_four_of_a_kind_raises_no_alarm(fair_rounds):
     quads = deal(Random(1), 7, lambda cards: sorted(cards, key=lambda card: card.rank != 9))
     assert quads[1] == "7" * 8
-    assert hands.sheet_of(("T", *each) for each in [quads, *fair_rounds[:40]]).warnings == []
+    assert frequencies_of(("T", *each) for each in [quads, *fair_rounds[:40]]).warnings == []
 
 
 def test_a_seat_that_is_slipped_aces_is_flagged(fair_rounds):
@@ -236,7 +236,7 @@ def test_a_seat_that_is_slipped_aces_is_flagged(fair_rounds):
 
     random = Random(3)
     rigged = [("Bent", *(deal(random, rig=aces_to_seat_3) if n % 5 == 0 else deal(random))) for n in range(400)]
-    found = hands.sheet_of([*rigged, *(("Fair", *each) for each in fair_rounds[:2000])])
+    found = frequencies_of([*rigged, *(("Fair", *each) for each in fair_rounds[:2000])])
     assert [text.partition(" of a kind")[0] for text in found.warnings] == [
         "At table Bent, seat 3 had three",
         "At table Bent, seat 3 had four",
@@ -268,3 +268,8 @@ def test_each_dealer_has_their_rounds_an_hour(open_table):
     report = Console(table).report()
     (dealer,), (play,) = sheet(report, "dealers"), sheet(report, "play")
     assert dealer["Rounds an hour"] == play["Rounds an hour"] == pytest.approx(40, abs=1)
+
+
+def frequencies_of(rounds):
+    (counts := hands.HandCounts()).add(rounds)
+    return hands.frequencies(counts)

@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from controller.game.rules.progressive import ENVY
-from controller.jackpot.checked_rows import select_hits
+from controller.jackpot.checked_rows import pages_of, select_hits
 from controller.jackpot.hits import Hit
 from controller.protocol.takings import AwardSums
 from controller.storage.database import Sql
 
-_PAGE = 1000
 _FIGURES = AwardSums._fields
 _UNSUMMED = "id IN (SELECT hit FROM unsummed_hits)"
 
@@ -46,7 +45,7 @@ def between(sql: Sql, start: str, end: str) -> list[Row]:
 
 
 def sum_up(sql: Sql) -> None:
-    for page in _pages(sql, "unsummed_hits", "hit"):
+    for page in pages_of(sql, "unsummed_hits", "hit"):
         for row in _rows(sql, f"id IN (SELECT hit FROM unsummed_hits WHERE hit {page})"):
             values = [*row[:-1], *row.sums]
             sql.execute(f"INSERT INTO award_sums VALUES ({', '.join('?' * len(values))})", values)
@@ -57,16 +56,8 @@ def are_sound(sql: Sql) -> bool:
     is_stray = sql.execute("SELECT 1 FROM award_sums WHERE NOT EXISTS (SELECT 1 FROM hits WHERE id = hit)").fetchone()
     return not is_stray and all(
         sorted(_stored(sql, f"hit {page}")) == sorted(_rows(sql, f"id {page} AND NOT {_UNSUMMED}"))
-        for page in _pages(sql, "hits", "id")
+        for page in pages_of(sql, "hits", "id")
     )
-
-
-def _pages(sql: Sql, table: str, column: str) -> Iterator[str]:
-    """Conditions on a hit's number, each of which takes in a page of that table."""
-    query, after = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT {_PAGE}", 0
-    while rows := sql.execute(query, [after]).fetchall():
-        after = int(rows[-1][0])
-        yield f"BETWEEN {int(rows[0][0])} AND {after}"
 
 
 def _stored(sql: Sql, condition: str, *parameters: str) -> list[Row]:

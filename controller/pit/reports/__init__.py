@@ -1,5 +1,6 @@
 """The reports of a shift, a gaming day or a range of days."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
@@ -9,6 +10,7 @@ from controller.pit.archive import to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports import closing, exceptions, hands, meters, people, play, takings
 from controller.pit.reports.closing import DayStanding
+from controller.pit.reports.played import played_in
 from controller.pit.reports.sheet import Sheet
 from controller.pit.schema import ARCHIVE
 
@@ -40,7 +42,10 @@ class Report:
         return Currency.of(self.money)
 
 
-def report(pit: Pit, day: date, shift: str | None, until: date | None = None) -> Report:
+def report(
+    pit: Pit, day: date, shift: str | None, until: date | None = None, advance: Callable[[float], None] = lambda _: None
+) -> Report:
+    """`advance` is told each share of the work as it is done."""
     period, as_of = pit.calendar.span(day, shift, until), datetime.now(UTC)
     span = [to_micros(period.start), to_micros(period.end)]
     with reading_ledger(pit.site) as ledger, pit.site.reading(ARCHIVE) as sql:
@@ -48,12 +53,13 @@ def report(pit: Pit, day: date, shift: str | None, until: date | None = None) ->
         is_a_whole_day = read.sheets and not period.shift and period.last_day == day
         taken = takings.takings(ledger, period)
         of_money = [*takings.sheets(ledger, period, taken), *closing.sheets(pit, ledger, period, taken)]
+        played = played_in(sql, period, advance)
         of_play = [
-            exceptions.by_dealer(sql, span),
+            exceptions.by_dealer(sql, span, played),
             exceptions.each(pit, sql, span, orders),
             exceptions.acknowledged(pit, sql, span),
-            play.by_table(sql, span),
-            hands.frequencies(sql, span),
+            play.by_table(played),
+            hands.frequencies(played.hands),
         ]
         of_people = [
             people.calls(pit, sql, span),

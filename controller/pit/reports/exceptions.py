@@ -5,6 +5,7 @@ from datetime import datetime
 
 from controller.pit.archive import from_micros, to_micros
 from controller.pit.pit import Pit
+from controller.pit.reports.played import Played
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, ratio
 from controller.protocol.dossier import ExceptionKind
 from controller.storage.database import Sql
@@ -20,15 +21,13 @@ _CHANGE_A_POOL = ("adjustment", "setting", "pools", "export", "import")
 _IN_SPAN = "FROM exceptions JOIN rounds ON id = round_id WHERE exceptions.at >= ? AND exceptions.at < ?"
 
 
-def by_dealer(sql: Sql, span: list[int]) -> Sheet:
-    query = "SELECT dealer, count(*), sum(seconds) FROM rounds WHERE at >= ? AND at < ? GROUP BY 1"
-    dealt = {dealer: (rounds, seconds) for dealer, rounds, seconds in sql.execute(query, span)}
-    counts = {dealer: Counter[str]() for dealer in dealt}
+def by_dealer(sql: Sql, span: list[int], played: Played) -> Sheet:
+    counts = {dealer: Counter[str]() for dealer in played.dealers}
     for dealer, kind, count in sql.execute(f"SELECT dealer, kind, count(*) {_IN_SPAN} GROUP BY 1, 2", span):
         counts.setdefault(dealer, Counter())[kind] = count
     rows: list[list[Cell]] = []
     for dealer, own in sorted(counts.items()):
-        rounds, seconds = dealt.get(dealer, (0, 0))
+        rounds, seconds = played.dealers[dealer]["rounds"], played.dealers[dealer]["seconds"]
         rates = [ratio(100 * own.total(), rounds), ratio(3600 * rounds, seconds)]
         rows.append([dealer, rounds, *(own[kind] for kind in _HEADINGS), *rates])
     counted: dict[str, Kind] = dict.fromkeys(("Rounds", *_HEADINGS.values()), "count")

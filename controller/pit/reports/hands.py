@@ -15,7 +15,6 @@ from controller.game.hands import CHANCES, Category
 from controller.game.terms import spoken
 from controller.pit.hand_index import DIGITS, PLACES
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
-from controller.storage.database import Sql
 
 FAIR_REPORTS_TO_AN_ALARM = 1000
 
@@ -52,14 +51,29 @@ class _Tally:
         return self.rounds * sum(q * math.log(q / p) for q, p in ((seen, chance), (1 - seen, 1 - chance)) if q)
 
 
-def frequencies(sql: Sql, span: list[int]) -> Sheet:
-    query = "SELECT table_id, boxes, hands FROM rounds WHERE at >= ? AND at < ? AND is_sample = 1"
-    return sheet_of(sql.execute(query, span))
+class HandCounts:
+    """`tallies` are by table, where None is the whole pit, and by whose hands they are."""
+
+    def __init__(self) -> None:
+        self.tallies = defaultdict[tuple[str | None, str], _Tally](_Tally)
+
+    def add(self, rounds: Iterable[tuple[str, int, str]]) -> None:
+        """Each round is its table, its number of boxes and its index of hands."""
+        alike = defaultdict(list)
+        for table, boxes, hands in rounds:
+            alike[table, boxes].append(hands)
+        for (table, boxes), indexes in alike.items():
+            joined = "".join(indexes)
+            dealers, *seats = (joined[place::PLACES] for place in range(PLACES))
+            for where in (None, table):
+                self.tallies[where, _DEALER].add(dealers, 1)
+                self.tallies[where, _PLAYERS].add("".join(seats), boxes)
+            for seat, digits in enumerate(seats, start=1):
+                self.tallies[table, f"seat {seat}"].add(digits, 1)
 
 
-def sheet_of(rounds: Iterable[tuple[str, int, str]]) -> Sheet:
-    """Each round is its table, its number of boxes and its index of hands."""
-    tallies = _tallies(rounds)
+def frequencies(counts: HandCounts) -> Sheet:
+    tallies = counts.tallies
     departures = list(_departures({key: tally for key, tally in tallies.items() if tally.rounds}))
     dealer, players = tallies[None, _DEALER], tallies[None, _PLAYERS]
     flagged = {hand: "Look into it" for hand, _ in departures}
@@ -69,23 +83,6 @@ def sheet_of(rounds: Iterable[tuple[str, int, str]]) -> Sheet:
     ]
     verdict = "" if departures else "Nothing here is beyond what a fair deck does."
     return Sheet(SheetName.HANDS, "Hand frequencies", _COLUMNS, rows, verdict, [text for _, text in departures])
-
-
-def _tallies(rounds: Iterable[tuple[str, int, str]]) -> defaultdict[tuple[str | None, str], _Tally]:
-    """By table, where None is the whole pit, and by whose hands they are."""
-    alike = defaultdict(list)
-    for table, boxes, hands in rounds:
-        alike[table, boxes].append(hands)
-    tallies = defaultdict[tuple[str | None, str], _Tally](_Tally)
-    for (table, boxes), indexes in alike.items():
-        joined = "".join(indexes)
-        dealers, *seats = (joined[place::PLACES] for place in range(PLACES))
-        for where in (None, table):
-            tallies[where, _DEALER].add(dealers, 1)
-            tallies[where, _PLAYERS].add("".join(seats), boxes)
-        for seat, digits in enumerate(seats, start=1):
-            tallies[table, f"seat {seat}"].add(digits, 1)
-    return tallies
 
 
 def _departures(tallies: dict[tuple[str | None, str], _Tally]) -> Iterator[tuple[Category, str]]:

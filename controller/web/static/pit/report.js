@@ -39,6 +39,8 @@ export async function reportPage(main, pit, { day = pit.now.day, until = "", shi
 
   async function load() {
     dueAt = Infinity;
+    const began = performance.now();
+    if (until && !shown.firstChild) fill(standing, "Adding up those days. ", el("progress"));
     try {
       const report = await get("report", asked);
       const edge = (at) => `${dayAndClock(at).slice(0, 16)} (${offset(at)})`;
@@ -50,7 +52,8 @@ export async function reportPage(main, pit, { day = pit.now.day, until = "", shi
         drawClosing(report, pit, reload),
         report.sheets.map((each) => sheet(each.name === "meters" ? asReading(each) : each, each.name === "meters" && charts(report, report.as_of), () => save({ sheet: each.name }))));
     } finally {
-      dueAt = performance.now() + RELOAD_MS;
+      // A long range is asked for less often, so that it leaves the machine to other pages.
+      dueAt = performance.now() + Math.max(RELOAD_MS, 20 * (performance.now() - began));
     }
   }
   await load();
@@ -109,11 +112,16 @@ function handOver({ day, until }) {
     el("div.row", field("First gaming day", "day", { type: "date", value: day, required: true }), field("Last", "until", { type: "date", value: until || day, required: true })),
     progress,
   ], "Download", async (days) => {
-    progress.textContent = "Gathering them. Counting every deal for the odds can take a minute.";
+    const bar = el("progress", { value: 0, max: 1 });
+    fill(progress, "Gathering them, which can take a minute. ", bar);
+    const wait = async (response) => {
+      bar.value = (await response.json()).done;
+      await pause(1000);
+    };
     let made = null;
     try {
       while (!made && asking.checkVisibility()) {
-        made = await get("records", days, (response) => (response.status === 200 ? response.blob() : pause(1000)));
+        made = await get("records", days, (response) => (response.status === 200 ? response.blob() : wait(response)));
       }
     } finally {
       progress.textContent = "";
