@@ -59,7 +59,8 @@ class Timing(Model):
 
 
 class Slips(Model):
-    printer: Annotated[str, Field(pattern=r"^\w[\w.@-]{0,126}$")] | None = None
+    # With the length as a count in the pattern, its compiled form would take 12 MB.
+    printer: Annotated[str, Field(pattern=r"^\w[\w.@-]*$", max_length=127)] | None = None
 
 
 class TableFile(Model):
