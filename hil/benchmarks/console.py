@@ -28,6 +28,7 @@ from controller.pit.reports import report
 from controller.server.jackpot_endpoint import JackpotEndpoint
 from controller.server.records_request import RecordsRequest, records_as_zip
 from controller.server.settings import server_settings_from
+from controller.table.service import configure_logs
 from controller.upkeep.checkup import audit_at, check_up
 from hil.benchmarks.busy_pit import BusyPit
 
@@ -37,6 +38,7 @@ Job = Callable[[], object]
 
 def benchmark(days: int = 3 * 365, booked_days: int = 4, rounds_a_day: int = 6 * 24 * 40) -> None:
     """`booked_days` are played in full, and the check, the audit and a backup run on those. The rest are copies."""
+    configure_logs("error")
     first = datetime.now(UTC).replace(hour=6, minute=0, second=0, microsecond=0) - timedelta(days=booked_days + 1)
     with TemporaryDirectory(prefix="uth-", dir="/var/tmp") as scratch:
         data = Path(scratch) / "data"
