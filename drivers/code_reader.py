@@ -54,7 +54,8 @@ class CodeDecoder:
     def fall_silent(self) -> Iterator[Garbled]:
         """Half a code that nothing follows was a card."""
         unfinished, self._lines = self.buffer.strip(_WRAPPING), LineSplitter(LONGEST_CODE, _ENDS)
-        yield from [Garbled()] * bool(unfinished)
+        if unfinished:
+            yield Garbled()
 
     def _is_a_repeat(self, code: str, now: float) -> bool:
         # Without the time limit, a round that began with the last round's last card would lose it.

@@ -47,7 +47,8 @@ check_what_is_given() {
 
 # apt is asked only for what is missing, so a machine that has it all needs no network.
 install_packages() {
-    packages="passwd python3-venv libusb-1.0-0 ${kiosk:+cage chromium curl xwayland}"
+    # Without polkitd, logind refuses cage its screen.
+    packages="passwd python3-venv libusb-1.0-0 ${kiosk:+cage chromium curl libpam-systemd polkitd xwayland}"
     [ "$gpio" != rpi-gpio ] || packages="$packages gcc python3-dev"
     # lgpio has a wheel for Debian 12's Python, and none for Debian 13's.
     if [ "$gpio" = rpi-lgpio ] && python3 -c 'import sys; sys.exit(sys.version_info < (3, 13))'; then

@@ -98,7 +98,7 @@ def _certificate_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
 
 def _table_warnings(settings: Settings) -> Iterator[str]:
     file, rules = settings.file, settings.rules
-    side_wagers = (*rules.side_names, *[Wager.JACKPOT] * rules.jackpot.offered)
+    side_wagers = (*rules.side_names, Wager.JACKPOT) if rules.jackpot.offered else rules.side_names
     if missing := unwired(file.inputs, file.table.seats, *side_wagers):
         yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."
     for section, serial in file.serial_ports.items():

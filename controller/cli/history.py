@@ -81,9 +81,9 @@ def _lines(record: Record, zone: tzinfo | None) -> Iterator[str]:
     money = Currency(code=record.currency, decimals=record.decimals)
     marks = (
         {"void": "VOID", "by_eye": "SETTLED BY EYE"}.get(record.status),
-        "SIMULATED" * (record.mode == "test"),
+        "SIMULATED" if record.mode == "test" else "",
     )
-    title = f"Round {record.number}" + f" (amended: version {record.version})" * (record.version > 1)
+    title = f"Round {record.number}" + (f" (amended: version {record.version})" if record.version > 1 else "")
     when = f"{record.closed_at.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"
     yield ", ".join(
         filter(None, (title, record.table, when, f"{record.rules} rules", f"dealt by {record.dealt_by}", *marks))
@@ -101,7 +101,7 @@ def _lines(record: Record, zone: tzinfo | None) -> Iterator[str]:
             amount = money.format(award.envy)
         elif award.handed_over not in (None, award.amount):
             amount += f", {money.format(award.handed_over or 0)} handed over"
-        keyed = ", on a keyed card" * award.rests_on_keyed_card
+        keyed = ", on a keyed card" if award.rests_on_keyed_card else ""
         yield f"Award    seat {award.seat}: {spoken(award.award)}, {amount}{keyed}"
     if record.correction:
         yield from _correction_lines(draw_correction(record.correction, money.denomination, record.version))

@@ -72,11 +72,11 @@ def status(data: AnyData = None, config: AnyConfig = None) -> None:
             print(f"  {account:<18}{money(micros // MICRO):>18}")
         print("\nTables:")
         for member in ledger.members():
-            print(f"  {member.id}{', to be reconciled' * (not member.reconciled)}{', no key' * (not member.key_hash)}")
+            standing = "" if member.reconciled else ", to be reconciled"
+            print(f"  {member.id}{standing}{'' if member.key_hash else ', no key'}")
         for hit in ledger.open_hits():
-            doubt = " It may have been paid: confirm it first." * (
-                hit.needs_confirming and ledger.is_for_the_pit_to_pay(hit)
-            )
+            is_in_doubt = hit.needs_confirming and ledger.is_for_the_pit_to_pay(hit)
+            doubt = " It may have been paid: confirm it first." if is_in_doubt else ""
             print(f"\nHit {hit.id} at table {hit.table} is {hit.status}, and is owed {money(hit.owed)}.{doubt}")
         if suspension := ledger.history.suspension:
             print(f"\n{recovery.describe(suspension)}")
@@ -89,7 +89,7 @@ def hits(data: AnyData = None, config: AnyConfig = None) -> None:
     with reading_ledger(Where(data, config).site) as ledger:
         for hit in ledger.hits():
             where = f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M}  {hit.table}, round {hit.round}, seat {hit.seat}"
-            tax = ", tax" * ledger.head.is_taxable(hit.gain + hit.envy, hit.stake)
+            tax = ", tax" if ledger.head.is_taxable(hit.gain + hit.envy, hit.stake) else ""
             amount = ledger.head.currency.format(hit.amount)
             print(f"{hit.id:>7}  {where}  {spoken(hit.award)} {amount}  {hit.status}{tax}")
             for remark in (f"Id {hit.uid}", *hit.remarks):

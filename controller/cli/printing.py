@@ -38,7 +38,7 @@ def _decision(seat: DealtSeat) -> str | None:
 
 def _wager_lines(seat: DealtSeat, result: SeatResult | None, currency: Currency, award: int | None) -> Iterator[str]:
     def signed(amount: int | None) -> str:
-        return "" if amount is None else "+" * (amount > 0) + currency.format(amount)
+        return "" if amount is None else ("+" if amount > 0 else "") + currency.format(amount)
 
     nets: dict[str, int | None] = (result.net | ({Wager.JACKPOT: award} if award else {})) if result else {}
     width = min(12, max(8, *map(len, seat.stakes)))

@@ -30,7 +30,8 @@ def add(
     person = Person(id=staff_id, name=name, role=role)
     is_new = not (roster := Where(data, config).roster).database.exists()
     roster.add(person, ask_pin(twice=True))
-    print(f"Added {person} as {_one(role)}.{f' That began a new staff list, in {roster.database}.' * is_new}")
+    began = f" That began a new staff list, in {roster.database}." if is_new else ""
+    print(f"Added {person} as {_one(role)}.{began}")
 
 
 @app.command("list")

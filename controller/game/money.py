@@ -38,7 +38,8 @@ def _parse_odds(written: str) -> Fraction:
     if not match:
         raise ValueError(f'{written!r:.40} is not odds. Write them as "3:2", "3 to 2", "5 for 2" or 7.')
     win, stake = (Fraction(number.replace(",", "")) for number in match.groups("1")[::2])
-    win -= stake * ("for" in (match[2] or "").lower())
+    if "for" in (match[2] or "").lower():
+        win -= stake
     if not (win > 0 and stake and win / stake <= MAX_ODDS):
         raise ValueError(f"{written!r} is out of range. Odds are above zero and at most {MAX_ODDS:,} to 1.")
     return win / stake

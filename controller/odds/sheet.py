@@ -93,7 +93,7 @@ class OddsSheet:
             for size, chance in game.decisions.items()
         )
         for size, edge in game.unseen_box_edges.items():
-            best = ", its best play" * (edge == game.unseen_box_edge)
+            best = ", its best play" if edge == game.unseen_box_edge else ""
             yield _row(f"House edge, unseen box at {size}x", f"{percent(edge, 5)} of the Ante{best}")
 
     def _paytables(self) -> Iterator[str]:
@@ -104,10 +104,8 @@ class OddsSheet:
             blind = write_odds(rules.blind[hand]) if hand in rules.blind else "pushes"
             yield f"  {spoken(hand):<18}{chance}{blind:>12}"
         for name, wager in rules.side_wagers.items():
-            yield from (
-                "",
-                *_wrapped(f"{wager.name}, on {wager.cards_in_words}{', if the box wins' * wager.only_if_won}"),
-            )
+            condition = ", if the box wins" if wager.only_if_won else ""
+            yield from ("", *_wrapped(f"{wager.name}, on {wager.cards_in_words}{condition}"))
             yield from (
                 _row(row if wager.cards == "hole" else spoken(row), write_pay(odds)) for row, odds in wager.pays.items()
             )
@@ -138,7 +136,7 @@ class OddsSheet:
                 f"{spoken(name)} pool", f"seed {money(pool.seed)}, takes {pool.model_dump()['contribution']}{cap}"
             )
             yield _row("  breaks even at", "no meter" if even is None else money(even))
-        least = "at least " * jackpot.margin_is_a_floor
+        least = "at least " if jackpot.margin_is_a_floor else ""
         yield _row("House margin, after seeds", f"{least}{percent(jackpot.margin, 2)} of stakes, in the long run")
         folded = "" if rules.live_after_fold else " A hand that wins an award is taken never to be folded."
         yield from _wrapped(f"A break-even meter is for that pool alone, with any others as shown.{folded}")

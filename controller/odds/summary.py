@@ -48,6 +48,6 @@ def counted_odds(rules: Rules, advance: Callable[[float], None] = lambda _: None
 def _jackpot_figures(jackpot: JackpotOdds) -> str:
     return (
         f"The jackpot's fixed awards return {percent(jackpot.fixed_return, 2)}, and after the pools and their seeds "
-        f"the house keeps {'at least ' * jackpot.margin_is_a_floor}{percent(jackpot.margin, 2)}"
-        f"{', envy aside' * bool(jackpot.envy_return)}."
+        f"the house keeps {'at least ' if jackpot.margin_is_a_floor else ''}{percent(jackpot.margin, 2)}"
+        f"{', envy aside' if jackpot.envy_return else ''}."
     )

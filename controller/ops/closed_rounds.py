@@ -73,6 +73,7 @@ class ClosedRounds:
             with self.site.reading(ARCHIVE) as sql:
                 for filing, is_in_force, report in filed_rounds.closes_after(sql, last, self.table, since):
                     last = filing
-                    yield from [report.record] * (is_in_force or not is_backlog)
+                    if is_in_force or not is_backlog:
+                        yield report.record
             is_backlog = False
             time.sleep(FOLLOW_SECONDS * follow)

@@ -239,7 +239,7 @@ class Commissioning:
         rules, money = self.settings.rules, self.settings.file.currency.format
         jackpot = rules.jackpot
         rows = ", ".join(
-            f"{row.hand_in_words} {jackpot.prize_of(row)}{f' with envy of {money(row.envy)}' * bool(row.envy)}"
+            f"{row.hand_in_words} {jackpot.prize_of(row)}{f' with envy of {money(row.envy)}' if row.envy else ''}"
             for row in jackpot.rows
         )
         paytables = {"Blind": ", ".join(f"{spoken(hand)} {write_odds(odds)}" for hand, odds in rules.blind.items())}

@@ -53,7 +53,7 @@ class Audit:
         if self.differences:
             yield from ("", "DIFFERENCES:", *listed(self.differences))
             return
-        waiting = f" {self.in_transit:,} of them are still in play or on their way." * bool(self.in_transit)
+        waiting = f" {self.in_transit:,} of them are still in play or on their way." if self.in_transit else ""
         yield from ("", f"Rounds with jackpot money, matched against the ledger both ways: {self.rounds:,}.{waiting}")
 
 

@@ -128,7 +128,7 @@ def _can_follow(sql: Sql, update: PitUpdate) -> bool:
 
 def _last(sql: Sql, update: PitUpdate, sealed: bool = False) -> Bookmark | None:
     query = (
-        f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' * sealed} "
+        f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq <= ? {'AND seal IS NOT NULL' if sealed else ''} "
         "ORDER BY seq DESC, at = ? DESC, id DESC LIMIT 1"
     )
     # Two copies of a journal can each file an entry under one number. Each must be answered with its own.

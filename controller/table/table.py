@@ -77,7 +77,7 @@ class Table:
 
     @property
     def device_health(self) -> dict[str, bool]:
-        names = (*self.devices.names, *[SIGN] * bool(self._file.sign), JACKPOT, DISK, RECORDS)
+        names = (*self.devices.names, *([SIGN] if self._file.sign else []), JACKPOT, DISK, RECORDS)
         return {name: name not in self.state.faults for name in names}
 
     def note_warning(self, subject: str, warning: str | None) -> None:

@@ -85,7 +85,7 @@ class _Faults:
             twice = [*self._round.bets(), *Round.deal(self._round.first_cards), "press twice", "wait 0.5"]
             yield _case("sensors-double-press", "Two quick presses of NEXT are one step", [*twice, "expect phase flop"])
         if table.file.outputs:
-            relit = ["expect lamps 1"] * (self._has_jackpot and Lamp(1) in table.wired)
+            relit = ["expect lamps 1"] if self._has_jackpot and Lamp(1) in table.wired else []
             yield self._survived("lamps-unplugged", "The lamps are unplugged", "unplug lamps", "replug lamps", *relit)
 
     def of_the_machine(self) -> Iterator[Case]:

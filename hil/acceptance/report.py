@@ -80,7 +80,7 @@ class AcceptanceReport:
             "could not be run": run.count("skipped"),
             "not chosen": self.left_out,
         }
-        in_part = " in part" * (self.outcome == "passed" and bool(self.left_out or run.count("skipped")))
+        in_part = " in part" if self.outcome == "passed" and (self.left_out or run.count("skipped")) else ""
         said = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
         return f"Acceptance {self.outcome}{in_part}: {said}."
 
@@ -121,7 +121,7 @@ class AcceptanceReport:
         yield "Reader", file.reader.driver
         yield "Currency", file.currency.code
         for name, pool in self.table.pools.items() if rules.jackpot.offered else ():
-            stand_in = " (a stand-in for its server's)" * bool(file.link)
+            stand_in = " (a stand-in for its server's)" if file.link else ""
             yield f"{spoken(name)} pool", pool.in_words(file.currency) + stand_in
 
 

@@ -59,7 +59,8 @@ class Round:
             unwired = [wager for wager in wagers if Spot(seat, wager) not in self.table.wired]
             yield " ".join(["bet", str(seat), *(wager for wager in wagers if wager not in unwired)])
             yield from (f"key set_spot seat={seat} wager={wager} chip=true" for wager in unwired)
-            yield from [f"play {seat}"] * (box.street == "before_deal")
+            if box.street == "before_deal":
+                yield f"play {seat}"
         yield "next"
 
     @property
@@ -80,7 +81,8 @@ class Round:
         for street in judge.STREETS[1:]:
             yield from self.deal(self._cards_for(street)) if street != "preflop" else ()
             for seat, box in self.boxes.items():
-                yield from [f"{'play' if box.plays else 'fold'} {seat}"] * (box.street == street)
+                if box.street == street:
+                    yield f"{'play' if box.plays else 'fold'} {seat}"
             yield from self._meters_risen() if street == "river" else ()
             yield "next"
 
@@ -91,7 +93,8 @@ class Round:
             yield from self._settlement(seat)
         for seat in self.boxes:
             yield from self._award(seat)
-        yield from ["verify"] * self._may_need_signing
+        if self._may_need_signing:
+            yield "verify"
         yield from ("next", "expect record closed")
         for row in self._winners.values():
             # What a cap has held back returns after a hit, and a meter does not show how much that is.

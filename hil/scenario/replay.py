@@ -126,8 +126,10 @@ def _event_for_event(round_: Round, earlier: Entry | None, entries: list[Entry])
         lines += said
         if outcome.closed:
             return lines if dealt_round(outcome.closed) == dealt_round(round_) and round_.version == 1 else None
-        if (hold := hold_on(outcome.state.round)) != hold_on(state.round) and hold != "H11":
-            lines += [f"expect hold {hold or 'none'}"] * (hold_on(state.round) != "H11")
+        if ((hold := hold_on(outcome.state.round)) != hold_on(state.round) and hold != "H11") and hold_on(
+            state.round
+        ) != "H11":
+            lines.append(f"expect hold {hold or 'none'}")
         state = outcome.state
     return None
 
@@ -184,8 +186,10 @@ def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
     for seat, amounts in round_.stakes.amounts.items():
         if amounts:
             yield _key(events.KeyStakes.model_validate({"seat": seat, **amounts}), False)
-    yield from [_key(events.SettleByEye(), True)] * (record.status == "by_eye")
-    yield from ["verify"] * bool(record.awards or record.large_wins)
+    if record.status == "by_eye":
+        yield _key(events.SettleByEye(), True)
+    if record.awards or record.large_wins:
+        yield "verify"
     yield "next"
 
 
@@ -193,7 +197,7 @@ def _expectations(round_: Round, record: Record) -> Iterator[str]:
     from_pools = [claim.award for claim in round_.awards.claims.values() if claim.part]
     for award in record.awards:
         is_fixed = award.award != ENVY and award.award not in from_pools
-        yield f"expect award {award.seat} {award.award}{f' {award.amount}' * is_fixed}"
+        yield f"expect award {award.seat} {award.award}{f' {award.amount}' if is_fixed else ''}"
     if not record.result:
         return
     yield from (f"expect board {write_cards(record.round.board)}", f"expect dealer {write_cards(record.round.dealer)}")

@@ -17,7 +17,7 @@ _STEPS_SHOWN = 15
 
 def summary(run: Run) -> str:
     counts = f"{run.count('passed')} passed, {run.count('failed')} failed, {run.count('skipped')} skipped"
-    broken = f". The rig broke on {run.count('broken')}, which say nothing of the table" * bool(run.count("broken"))
+    broken = f". The rig broke on {run.count('broken')}, which say nothing of the table" if run.count("broken") else ""
     return f"On the {run.rig} rig: {counts}{broken}."
 
 

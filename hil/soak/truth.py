@@ -63,7 +63,7 @@ class Truth:
         for seat, box in self.boxes.items():
             choice = self.choice(seat, street)
             lying = {"fold": [], "check": [Wager.ANTE, Wager.BLIND], "play": [Wager.ANTE, Wager.BLIND, Wager.PLAY]}
-            jackpot = [Wager.JACKPOT] * (box.jackpot and street == STREETS[0])
+            jackpot = [Wager.JACKPOT] if box.jackpot and street == STREETS[0] else []
             chips |= {Spot(seat, wager) for wager in (*lying[choice], *box.side, *jackpot)}
         return chips
 

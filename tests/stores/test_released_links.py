@@ -15,7 +15,7 @@ from tests.jackpot.links import Ledger, settles, staffed
 from tests.support import load_dumps, uth
 
 FOLDER = Path(__file__).parent
-TOO_OLD, STILL_SERVED = ["format_1", "format_2"], ["format_3"]
+TOO_OLD, STILL_SERVED = ["format_1", "format_2"], ["format_3", "format_4"]
 # With the link down, the table paid the meter as it stood before the winner's own wager.
 THE_HIT = [("mega", 5_000_100, 5_000_050)]
 

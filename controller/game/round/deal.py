@@ -67,7 +67,8 @@ class DealOrder(Model):
             hands = [Place(owner, position) for owner in owners for position in (0, 1)]
         else:
             hands = [Place(owner, position) for position in (0, 1) for owner in owners]
-        hands = [Place("burn", -1)] * ("hands" in self.burn_before) + hands
+        if "hands" in self.burn_before:
+            hands.insert(0, Place("burn", -1))
         board = self._packet("flop", self.spread[:3]) + self._packet("turn", self.spread[3:])
         shared = board + [Place("extra", position) for position in range(extra_cards)]
         return shared + hands if self.board == "first" else hands + shared

@@ -35,7 +35,8 @@ class Report:
     @property
     def title(self) -> str:
         days = f"Gaming day {self.day}" if self.until == self.day else f"Gaming days {self.day} to {self.until}"
-        return f"{days}{f', {self.shift} shift' if self.shift else ''}{', SIMULATED' * self.simulated}"
+        shift = f", {self.shift} shift" if self.shift else ""
+        return f"{days}{shift}{', SIMULATED' if self.simulated else ''}"
 
     @property
     def currency(self) -> Currency:

@@ -110,7 +110,8 @@ class _TimelineBuilder:
                 return f"Seat {event.seat} amounts keyed: {', '.join(keyed) or 'none'}"
             case events.KeyCards():
                 keyed = [
-                    f"{'seat ' * isinstance(owner, int)}{owner} {' '.join(card or '(unchanged)' for card in cards)}"
+                    (f"seat {owner} " if isinstance(owner, int) else f"{owner} ")
+                    + " ".join(card or "(unchanged)" for card in cards)
                     for owner, cards in event.hands.items()
                 ]
                 return f"As keyed: {'; '.join(keyed)}"

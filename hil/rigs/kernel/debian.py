@@ -10,7 +10,7 @@ from hil.rigs.rig import BrokenRig
 
 _PACKAGES = "systemd-sysv,udev,kmod,tzdata,busybox-static,passwd,python3-venv,libusb-1.0-0"
 _TO_COMPILE_RPI_GPIO = "gcc,python3-dev"
-_FOR_THE_KIOSK = "cage,chromium,curl,xwayland,dbus,libpam-systemd"
+_FOR_THE_KIOSK = "cage,chromium,curl,xwayland,dbus,libpam-systemd,polkitd"
 _EXTRAS = ("gpiod", "odds", "usb", "postgres")
 _GLIBCS = range(17, 37)
 _WHEELHOUSE = "opt/wheelhouse"

@@ -55,7 +55,7 @@ def run(*command: str | Path, cwd: Path | None = None, stdin: str = "", able_to_
     namespace = ["unshare", "--user", "--mount", "sh", "-c", _EMULATING, f"/usr/lib/binfmt.d/{emulator}.conf"]
     pipe, environment = subprocess.PIPE, {**os.environ, "PATH": search_path()}
     environment |= {"QEMU_CPU": able_to_run.cpu} if able_to_run else {}
-    whole = [*namespace * is_emulated_here, *command]
+    whole = [*namespace, *command] if is_emulated_here else [*command]
     with subprocess.Popen(whole, cwd=cwd, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as child:
         if is_emulated_here:
             _give_it_every_user(child.pid)
