@@ -32,6 +32,11 @@ class Sql(Protocol):
         ...
 
 
+def joined(sql: Sql, column: str) -> str:
+    """The aggregate that runs a column's texts together, in that database's dialect."""
+    return f"{'group_concat' if isinstance(sql, sqlite3.Connection) else 'string_agg'}({column}, '')"
+
+
 def refuse_newer(what: object, found: int, known: int) -> None:
     if found > known:
         raise Problem(

@@ -126,9 +126,8 @@ def _event_for_event(round_: Round, earlier: Entry | None, entries: list[Entry])
         lines += said
         if outcome.closed:
             return lines if dealt_round(outcome.closed) == dealt_round(round_) and round_.version == 1 else None
-        if ((hold := hold_on(outcome.state.round)) != hold_on(state.round) and hold != "H11") and hold_on(
-            state.round
-        ) != "H11":
+        was, hold = hold_on(state.round), hold_on(outcome.state.round)
+        if hold != was and "H11" not in (was, hold):
             lines.append(f"expect hold {hold or 'none'}")
         state = outcome.state
     return None

@@ -1,5 +1,6 @@
 import csv
 import io
+import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
@@ -16,12 +17,19 @@ from controller.house.calendar import Calendar
 from controller.jackpot import sums
 from controller.jackpot.schema import LEDGER
 from controller.pit import reports
+from controller.pit.event_feed import events_after
 from controller.pit.hand_index import index_hands
+from controller.pit.pit import Pit
 from controller.pit.reports import hands
 from controller.pit.reports.spreadsheet import as_csv
+from controller.pit.schema import ARCHIVE
 from controller.problem import Problem
+from controller.server.jackpot_endpoint import JackpotEndpoint
+from controller.server.settings import server_settings_from
 from controller.storage.site import Site
+from controller.upkeep.checkup import check_up
 from controller.validation import checked
+from hil.benchmarks.busy_pit import BusyPit
 from hil.staff import RELIEF, SECOND_SUPERVISOR, SUPERVISOR
 from tests.jackpot.links import Ledger, link_section, with_approved_rules
 from tests.pit.support import FIRST_DAY, MAJOR, UTC_DAYS, Console, sheet, sign_in
@@ -273,3 +281,47 @@ def test_each_dealer_has_their_rounds_an_hour(open_table):
 def frequencies_of(rounds):
     (counts := hands.HandCounts()).add(rounds)
     return hands.frequencies(counts)
+
+
+@pytest.mark.slow
+def test_a_day_s_report_and_an_empty_poll_take_no_more_steps_after_a_long_history(tmp_path, monkeypatch):
+    settings = server_settings_from({"server": {"mode": "test", "rules": "standard", "data": str(tmp_path)}})
+    with closing(settings.database(LEDGER)) as database:
+        JackpotEndpoint(database).start(settings.ledger)
+    (busy := BusyPit(settings.site, datetime(2026, 3, 1, 6, tzinfo=UTC), rounds_a_day=12)).play_a_day()
+    pit = Pit(settings.site, Calendar(time_zone="UTC"), is_lone=False, currency=settings.file.currency)
+
+    def steps_of(job):
+        """Of SQLite's own machine, which are the same however fast this one is."""
+        steps, connect = [], sqlite3.connect
+
+        def counting(*arguments, **options):
+            (db := connect(*arguments, **options)).set_progress_handler(lambda: steps.append(1), 10)
+            return db
+
+        with monkeypatch.context() as patch:
+            patch.setattr(sqlite3, "connect", counting)
+            job()
+        return len(steps)
+
+    def costs():
+        day, (found, cursor) = busy.first.date() + timedelta(days=busy.days - 1), events_after(pit, None, "Dormant")
+        assert found == []
+        return steps_of(lambda: reports.report(pit, day, None)), steps_of(lambda: events_after(pit, cursor, "Dormant"))
+
+    busy.play_a_day()
+    early = costs()
+    # To the same day of the next month, since a report adds up the earlier days of its own.
+    for _ in range(31):
+        busy.play_a_day()
+    assert all(0 < late < 1.2 * was for was, late in zip(early, costs(), strict=True))
+
+
+def test_the_daily_check_finds_a_search_s_index_that_is_not_its_round_s(open_table):
+    console = Console(table := open_table())
+    table.start(1)
+    table.finish()
+    assert check_up(console.hear().site).is_clean
+    with console.pit.site.writing(ARCHIVE) as sql:
+        sql.execute("UPDATE rounds SET card_set = card_set + 1")
+    assert "archive is damaged" in check_up(console.pit.site).damage[0]

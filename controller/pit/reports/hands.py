@@ -58,7 +58,7 @@ class HandCounts:
         self.tallies = defaultdict[tuple[str | None, str], _Tally](_Tally)
 
     def add(self, rounds: Iterable[tuple[str, int, str]]) -> None:
-        """Each round is its table, its number of boxes and its index of hands."""
+        """Each is a table, a number of boxes, and the indexes of hands of one or more such rounds, run together."""
         alike = defaultdict(list)
         for table, boxes, hands in rounds:
             alike[table, boxes].append(hands)

@@ -8,7 +8,7 @@ from datetime import timedelta
 from controller.house.calendar import Period
 from controller.pit.archive import to_micros
 from controller.pit.reports.hands import HandCounts
-from controller.storage.database import Sql
+from controller.storage.database import Sql, joined
 
 _WEEK = timedelta(weeks=1)
 _FIGURES = ("rounds", "seconds", "seats", "boxes", "trips", "jackpots")
@@ -30,14 +30,20 @@ class Played:
 
     def add(self, sql: Sql, span: list[int]) -> None:
         sums = ", ".join(f"sum({name})" for name in _FIGURES[1:])
-        query = f"SELECT table_id, dealer, count(*), {sums} FROM rounds {_IN_SPAN} GROUP BY 1, 2"
-        for table, dealer, *figures in sql.execute(query, span).fetchall():
+        query = (
+            f"SELECT table_id, dealer, boxes, is_sample, {joined(sql, 'hands')}, count(*), {sums} "
+            f"FROM rounds {_IN_SPAN} GROUP BY 1, 2, 3, 4"
+        )
+        samples = []
+        for table, dealer, boxes, is_sample, hands, *figures in sql.execute(query, span).fetchall():
             self.tables[table].update(named := dict(zip(_FIGURES, figures, strict=True)))
             self.dealers[dealer].update(named)
+            if is_sample:
+                samples.append((table, boxes, hands))
+        self.hands.add(samples)
         query = "SELECT name, table_id, sum(side_wagers.boxes) FROM side_wagers JOIN rounds ON id = round_id"
         for name, table, boxes in sql.execute(f"{query} {_IN_SPAN} GROUP BY 1, 2", span).fetchall():
             self.side_wagers[name][table] += boxes
-        self.hands.add(sql.execute(f"SELECT table_id, boxes, hands FROM rounds {_IN_SPAN} AND is_sample = 1", span))
 
 
 def weeks_of(period: Period) -> Iterator[list[int]]:
