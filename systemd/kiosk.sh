@@ -8,6 +8,9 @@ profile=$HOME/profile
 most_silence=5
 most_start=60
 
+# The unit looks for this.
+touch "$HOME/started"
+
 # In seconds. It fails while the table is away, which is no fault of the page.
 silence() { curl --silent --fail --noproxy '*' --max-time 2 "$table/api/kiosk"; }
 seconds() { cut -d. -f1 /proc/uptime; }

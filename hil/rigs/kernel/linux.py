@@ -12,7 +12,7 @@ from hil.rigs.kernel.systems import System
 _FOR_THE_ROOT_DISK = ("virtio_pci", "virtio_blk", "crc32c_generic", "ext4")
 _FOR_THE_RIG = ("virtio_console", "virtio_net", "autofs4", "gpio-sim", "dummy_hcd", "usb_f_hid", "xhci_pci")
 _FOR_THE_DEVICES = ("ftdi_sio", "cdc_acm", "usbhid", "hid_generic", "evdev", "iowarrior")
-_FOR_THE_KIOSK = ("bochs",)
+_FOR_THE_KIOSK = ("virtio-gpu",)
 _FOR_A_PIS_CARD = ("bcm2835_dma", "bcm2835", "mmc_block", "crc32c_generic", "ext4")
 _FOR_A_PIS_USB = ("phy_generic", "dwc2", "cdc_ether", "ftdi_sio", "autofs4")
 _BUILD_TOOLS = "linux-source,make,base-files,coreutils,dash,diffutils,findutils,grep,mawk,sed"

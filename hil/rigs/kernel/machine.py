@@ -123,7 +123,7 @@ class Machine:
             *("-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"),
             *("-drive", "file=data.img,format=raw,if=virtio,cache=unsafe"),
             *("-device", "virtio-serial", "-device", "virtserialport,chardev=agent,name=agent"),
-            *(("-device", "bochs-display,romfile=,xres=1024,yres=600") if system.has_a_kiosk else ()),
+            *(("-device", "virtio-gpu-pci,romfile=,xres=1024,yres=600") if system.has_a_kiosk else ()),
         ]
 
     def wait_for_agent(self) -> None:
