@@ -285,6 +285,14 @@ def test_a_round_is_dealt_on_the_header_of_a_raspi3b(driver):
         assert pi.audit() is None
 
 
+WITH_NO_GPU = """
+mkdir /etc/systemd/system/uth-kiosk.service.d
+printf '[Service]\\nEnvironment=WLR_RENDERER=pixman\\n' > /etc/systemd/system/uth-kiosk.service.d/no-gpu.conf
+echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu"' > /etc/chromium.d/no-gpu
+systemctl daemon-reload
+"""
+
+
 def test_the_kiosk_s_unit_shows_the_display_on_the_first_console(tmp_path):
     def silence():
         return int(guest.shell("busybox wget -qO- http://127.0.0.1:8080/api/kiosk"))
@@ -294,6 +302,7 @@ def test_the_kiosk_s_unit_shows_the_display_on_the_first_console(tmp_path):
         table.bet(3)
         # An emulated Chromium starts and draws many times more slowly than the script allows for.
         guest.shell("sed -i 's/^most_start=.*/most_start=900/; s/^most_silence=.*/most_silence=90/' /opt/*/kiosk.sh")
+        guest.shell(WITH_NO_GPU)
         rig.wait(lambda _: silence() > 30)
         guest.shell("systemctl enable --now uth-kiosk")
         rig.patience = 900

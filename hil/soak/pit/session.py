@@ -227,6 +227,8 @@ class Pit:
     def _overhear(self, batch: Batch, reply: Reply) -> None:
         receipts = {receipt.id: receipt for receipt in reply.receipts}
         for message in (each for each in batch.messages if each.id in receipts):
+            # A table may obey the console, and then lose its journal before its dealer has read that.
+            self._cash.note_message(message)
             self._cash.booked.add(tag_of(message))
             if message.change.kind == "guarantee":
                 for dealer, _ in self.tables:
