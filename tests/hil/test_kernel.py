@@ -288,30 +288,19 @@ def test_a_round_is_dealt_on_the_header_of_a_raspi3b(driver):
 WITH_NO_GPU = """
 mkdir /etc/systemd/system/uth-kiosk.service.d
 printf '[Service]\\nEnvironment=WLR_RENDERER=pixman\\n' > /etc/systemd/system/uth-kiosk.service.d/no-gpu.conf
-echo 'export CHROMIUM_FLAGS="$CHROMIUM_FLAGS --disable-gpu"' > /etc/chromium.d/no-gpu
 systemctl daemon-reload
 """
 
 
-def test_the_kiosk_s_unit_shows_the_display_on_the_first_console(tmp_path):
-    def silence():
-        return int(guest.shell("busybox wget -qO- http://127.0.0.1:8080/api/kiosk"))
-
+def test_the_kiosk_s_unit_gets_the_first_console_and_starts_chromium():
+    """An emulated Chromium does not get as far as the page. tests/ops/test_kiosk.py goes on from here, on the host."""
     with closing(KernelRig(WITH_A_KIOSK)) as rig:
-        table, guest = dealing(rig), rig.guest
-        table.bet(3)
-        # An emulated Chromium starts and draws many times more slowly than the script allows for.
-        guest.shell("sed -i 's/^most_start=.*/most_start=900/; s/^most_silence=.*/most_silence=90/' /opt/*/kiosk.sh")
-        guest.shell(WITH_NO_GPU)
-        rig.wait(lambda _: silence() > 30)
-        guest.shell("systemctl enable --now uth-kiosk")
-        rig.patience = 900
-        rig.wait(lambda _: time.sleep(5) or silence() < 15)
-        assert guest.shell("loginctl list-sessions --no-legend").split()[2:5] == ["uth-kiosk", "seat0", "tty1"]
-        assert guest.shell("systemctl show --value --property=NRestarts uth-kiosk").strip() == "0"
-        picture = tmp_path / "screen.png"
-        # A console of text, or a blank page, packs into a few kilobytes.
-        rig.wait(lambda _: time.sleep(5) or guest.photograph_the_screen(picture) or picture.stat().st_size > 20_000)
+        dealing(rig)
+        rig.guest.shell(f"{WITH_NO_GPU}systemctl enable --now uth-kiosk")
+        rig.patience = 300
+        rig.wait(lambda _: time.sleep(2) or "--kiosk" in rig.guest.shell("busybox ps"))
+        assert rig.guest.shell("loginctl list-sessions --no-legend").split()[2:5] == ["uth-kiosk", "seat0", "tty1"]
+        assert rig.guest.shell("systemctl show --value --property=NRestarts uth-kiosk").strip() == "0"
 
 
 def test_a_host_that_lacks_a_tool_is_told_what_to_install(monkeypatch, tmp_path):

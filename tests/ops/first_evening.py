@@ -83,12 +83,14 @@ def set_up_the_table(bus, reader):
     line = command(f"uth init {HOUSE} --seats 1 {staff(*people)} {devices}", as_root=True)
     with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, bufsize=1) as init:
         print(*map(demo_pin, people), sep="\n", file=init.stdin)
-        covered = set()
+        init.stdin.close()  # A question that was not expected then ends it.
+        covered, deck = set(), iter(NEW_DECK)
         for said in init.stdout:
             covered |= {pin for spot, pin in PINS.items() if said.startswith(f"Put a chip on {spot}.")}
             bus.set_high(covered)
-            for card in NEW_DECK if said.startswith("Pass the deck") else ():
-                reader.send(tag_of(card))
+            # One at a time, since the cable drops whatever a busy machine has no room for.
+            if said.startswith("Pass the deck") or ". Next: " in said:
+                reader.send(tag_of(next(deck)))
     assert init.returncode == 0
     bus.set_high(())
 

@@ -78,7 +78,7 @@ def on_a_blank_machine(script, release, folder):
     """The lines that the script marks with a >."""
     (folder / "machine").mkdir()
     command = ["unshare", "--mount", "--net", "sh", "-c", A_BLANK_MACHINE + script, folder, release]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, timeout=1200)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "apt-get" not in done.stdout
     return [line[2:] for line in done.stdout.splitlines() if line.startswith("> ")]

@@ -171,9 +171,6 @@ class Machine:
         for key in keys:
             self._order("send-key", **{"keys": [{"type": "qcode", "data": key}], "hold-time": 5})
 
-    def photograph_the_screen(self, picture: Path) -> None:
-        self._order("screendump", filename=str(picture), format="png")
-
     def cut_power(self) -> None:
         self._qemu.kill()
         self._qemu.wait()
