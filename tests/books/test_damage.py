@@ -10,6 +10,7 @@ import httpx
 import pytest
 
 from controller.game.cards import DECK
+from controller.jackpot import sums
 from controller.journal.reader import JournalReader
 from controller.journal.replay import cards_in
 from controller.journal.schema import STATE, checkpoint_hash
@@ -105,7 +106,8 @@ def test_whatever_follows_from_the_postings_is_checked_and_rebuilt(tmp_path, cha
     data = stopped(tmp_path, QUADS, MEGA)
     before = uth("jackpot", "status", "--data", data).stdout, uth("jackpot", "hits", "--data", data).stdout
     with closing(sqlite3.connect(data / "jackpot.db")) as db, db:
-        db.execute(change)
+        sums.sum_up(db)
+        assert db.execute(change).rowcount
     assert finding in uth("jackpot", "audit", "--data", data).stderr
     assert uth("rebuild", "--data", data).returncode == 0
     assert (uth("jackpot", "status", "--data", data).stdout, uth("jackpot", "hits", "--data", data).stdout) == before

@@ -170,6 +170,7 @@ def test_only_the_published_shapes_and_the_stored_formats_name_a_side_wager_or_a
         "controller/web/static/pit/rule_fields.js",  # The same keys.
         *(f"controller/cli/{name}.py" for name in ("odds", "settle")),  # Flags.
         *(f"controller/odds/{name}.py" for name in ("figures", "sheet")),  # The key `trips_edge`.
-        *(f"controller/{name}.py" for name in ("pit/schema", "pit/reports/play", "server/pit_endpoint")),  # A column.
+        *(f"controller/{name}.py" for name in ("pit/schema", "server/pit_endpoint")),  # A column.
+        *(f"controller/pit/reports/{name}.py" for name in ("play", "played")),  # The same column.
         *(f"controller/{name}.py" for name in ("formats/journal", "formats/ledger", "journal/schema")),
     }

@@ -202,7 +202,7 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
     table.rig.wait(lambda view: "No new jackpot wagers" not in table.notices)
 
     expect(page.locator(".item.ledger")).to_contain_text("The pools reopened")
-    expect(page.locator(".item.hit")).to_contain_text("may have been paid already")
+    expect(page.locator(".item.hit")).to_contain_text("may lack a payment")
     assert page.get_by_role("button", name="Pay").count() == 0
     press(page, "Confirm")
     page.get_by_label("Reason").fill("The cage's slips")
