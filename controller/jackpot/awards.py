@@ -41,6 +41,13 @@ def put_on_a_slip(ledger: LedgerStore, hit: Hit, through: int) -> None:
     hit.kept = max(hit.kept, min(through, hit.amount))
 
 
+def count_slips_as_paid(ledger: LedgerStore, hit: Hit) -> None:
+    """For a hit that is rejected. An original slip is an order to pay, so one that is out counts as handed over."""
+    if on_a_slip := on_slips(ledger, hit):
+        pay(ledger, hit, on_a_slip)
+        hit.remarks.append(f"A slip for {ledger.head.currency.format(on_a_slip)} was out, and counts as paid.")
+
+
 def recover(ledger: LedgerStore, hit: Hit, amount: int) -> None:
     """Books money that a player has given back."""
     _add_to_paid(ledger, hit, -amount)

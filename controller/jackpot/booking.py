@@ -281,8 +281,11 @@ class Booking:
         return hit
 
     def _slip(self) -> Hit | None:
-        if hit := self._standing_hit():
+        """Notes an original slip. A copy of its table may have had the hit rejected first."""
+        if hit := self._standing_hit() or next(reversed(self._hits()), None):
             awards.put_on_a_slip(self.ledger, hit, self._change.amount or 0)
+            if hit.rejected:
+                awards.count_slips_as_paid(self.ledger, hit)
         return hit
 
     def _payment(self) -> Hit | None:

@@ -34,10 +34,8 @@ def take(ledger: LedgerStore, hit: Hit, part: PoolPart, of_its_round: list[Hit],
 
 
 def reject(ledger: LedgerStore, hit: Hit) -> None:
-    """Rejects a hit of any kind. An original slip is an order to pay, so one that is out counts as handed over."""
-    if on_a_slip := awards.on_slips(ledger, hit):
-        awards.pay(ledger, hit, on_a_slip)
-        hit.remarks.append(f"A slip for {ledger.head.currency.format(on_a_slip)} was out, and counts as paid.")
+    """Rejects a hit of any kind."""
+    awards.count_slips_as_paid(ledger, hit)
     with awards.house_bearing_the_excess(ledger, hit):
         ledger.move(CLAIMED, HOUSE, hit.house_funded * MICRO)
         hit.rejected = True

@@ -13,7 +13,7 @@ from controller.slips.at_the_table import slips_of
 from controller.staff.schema import STAFF
 from controller.upkeep.checkup import check_up
 from hil.staff import SECOND_SUPERVISOR, SUPERVISOR, demo_staff
-from tests.books.support import BOARD, FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, call, close, show
+from tests.books.support import BOARD, FULL_HOUSE, MEGA, NOTHING, QUADS, LinkedPit, call, close, copy_files, show
 from tests.books.timed_pit import chip
 from tests.pit.support import Console
 from tests.support import refused, uth
@@ -195,6 +195,18 @@ def test_a_slip_that_is_out_when_its_round_is_voided_is_to_be_recovered(pit):
     assert "Take back any chips paid for the win at seat 1" in table.notices
     reconnect(table)
     assert [item.recovery.amount for item in console.items("recovery")] == [125_500]
+
+
+def test_so_is_one_that_the_ledger_hears_of_after_a_copy_of_its_table_has_voided_the_round(pit, tmp_path):
+    sign_with_the_link_down(table := pit.table("A"), STRAIGHT_FLUSH)
+    copy = pit.table("A", data=copy_files(table.rig.data, tmp_path / "copy"))
+    print_at_the_table(table)
+    table.approve(VOID)
+    copy.approve(VOID)
+    call(copy)
+    assert [(hit.status, hit.paid) for hit in pit.ledger.hits] == [("rejected", 0)]
+    reconnect(table)
+    assert [(hit.status, hit.to_recover) for hit in pit.ledger.hits] == [("rejected", 125_500)]
 
 
 def test_a_slip_counts_towards_the_award_that_a_correction_gives_in_its_place(pit):

@@ -48,6 +48,7 @@ class Cashbook:
     booked: set[str] = field(default_factory=set)
     upsets: int = 0
     _stakes: dict[str, JackpotChange] = field(default_factory=dict)
+    _in_the_backup: frozenset[str] = frozenset()
     _wins: dict[str, _PoolWin] = field(default_factory=dict)
 
     def box_of(self, hit: Hit) -> FeltBox:
@@ -77,7 +78,9 @@ class Cashbook:
             raise Violation(f"{change.award} is priced at {receipt.handed_over}, and its pool gives {right}.")
         box.quotes[receipt.handed_over] = change.award or ""
         if change.part and change.kind == "claim" and tag not in self._wins:
-            self._check_no_winner_is_missing(change.part.pool, {each.tag for each in told})
+            # A receipt that the backup already had was not priced after the restore.
+            if tag not in self._in_the_backup:
+                self._check_no_winner_is_missing(change.part.pool, {each.tag for each in told})
             self._wins[tag] = _PoolWin(round_, change)
 
     def note_unchecked_price(self, message: Message, receipt: Receipt) -> None:
@@ -94,6 +97,7 @@ class Cashbook:
 
     def note_restore(self, kept: set[str], upsets_at_the_backup: int) -> None:
         self.booked = set(kept)  # A later backup may bring back what an earlier one took away.
+        self._in_the_backup = frozenset(kept)
         for win in (win for tag, win in self._wins.items() if tag not in kept):
             win.calm_since = min(upsets_at_the_backup, self.upsets if win.calm_since is None else win.calm_since)
 
