@@ -36,7 +36,7 @@ _REPEATS = 7
 Job = Callable[[], object]
 
 
-def benchmark(days: int = 3 * 365, booked_days: int = 3, rounds_a_day: int = 6 * 24 * 40) -> None:
+def benchmark(days: int = 3 * 365, booked_days: int = 2, rounds_a_day: int = 6 * 24 * 40) -> None:
     """`booked_days` are played in full, and the check, the audit and a backup run on those. The rest are copies."""
     first = datetime.now(UTC).replace(hour=6, minute=0, second=0, microsecond=0) - timedelta(days=booked_days + 1)
     with TemporaryDirectory(prefix="uth-", dir="/var/tmp") as scratch:
