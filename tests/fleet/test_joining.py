@@ -116,6 +116,7 @@ def test_a_lone_table_brings_its_staff_pools_and_reports_after_a_preview(server,
     assert uth("jackpot", "audit", "--config", server.config).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_code_works_once_and_a_table_that_never_took_a_wager_adds_no_seed(server, tmp_path):
     first, second = alone(tmp_path / "first"), alone(tmp_path / "second")
     words = invite(server)
@@ -141,6 +142,7 @@ def test_a_code_lapses_and_a_server_with_another_ca_is_told_nothing(server, monk
         joining.fetch_authority(address, JoinCode.read(current))
 
 
+@pytest.mark.slow
 def test_a_join_that_is_cut_short_is_run_again_and_counts_once(server, tmp_path):
     table = alone(tmp_path, FULL_HOUSE)
     table.rig.close()
@@ -155,6 +157,7 @@ def test_a_join_that_is_cut_short_is_run_again_and_counts_once(server, tmp_path)
         assert (ledger.meters["mega"], money_in(server.site)) == (10_000_100, before)
 
 
+@pytest.mark.slow
 def test_nothing_that_was_paid_alone_is_owed_again_on_the_link(server, tmp_path):
     table = alone(tmp_path, LOSING, FULL_HOUSE, at=datetime.now(UTC) - timedelta(days=1))
     table.approve(events.Amend(round=1, reason="Video"))

@@ -83,7 +83,12 @@ def test_a_test_has_every_kind_twice_whatever_is_answered_and_the_judge_agrees(p
 
 @pytest.mark.parametrize(
     ("rules", "lacking"),
-    [("multi-box", {"cap", "pool"}), slow("standard", {"cap"}), slow("side-bets", {"cap"}), slow("one-meter", {"cap"})],
+    [
+        slow("multi-box", {"cap", "pool"}),
+        slow("standard", {"cap"}),
+        slow("side-bets", {"cap"}),
+        slow("one-meter", {"cap"}),
+    ],
 )
 def test_a_kind_that_the_rules_cannot_give_is_left_out(rules, lacking):
     assert kinds.KINDS.keys() - kinds.kinds_under(load_rules(rules)) == lacking

@@ -74,6 +74,7 @@ def test_a_bad_flag_is_named_and_nothing_is_written(tmp_path, flags, said):
     assert (done.returncode, said in done.stderr, list(tmp_path.iterdir())) == (1, True, []), done.stderr
 
 
+@pytest.mark.slow
 def test_it_keeps_a_file_that_was_changed_and_refuses_a_table_that_has_dealt(tmp_path):
     config, flags = tmp_path / "table.toml", ("--yes", *HOUSE, *DEVICES, "--staff", "none")
     config.write_bytes((ROOT / "config/tables/reference.toml").read_bytes())

@@ -21,6 +21,7 @@ def call_a_showdown(page):
         page.wait_for_function("(form) => !form.isConnected", arg=asked)
 
 
+@pytest.mark.slow
 def test_a_wrong_call_is_shown_with_the_best_five_and_the_reason(page):
     page.set_viewport_size({"width": 390, "height": 800})
     with demo("--practice") as address:
