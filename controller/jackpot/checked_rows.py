@@ -30,9 +30,9 @@ def select_hits(sql: Sql, condition: str, *parameters: object) -> list[Hit]:
 
 
 def every_hit(sql: Sql) -> Iterator[Hit]:
-    """By number, a page at a time."""
+    """A page at a time."""
     for page in pages_of(sql, "hits", "id"):
-        yield from sorted(select_hits(sql, f"id {page}"), key=lambda hit: hit.id)
+        yield from select_hits(sql, f"id {page}")
 
 
 def pages_of(sql: Sql, table: str, column: str) -> Iterator[str]:

@@ -16,8 +16,6 @@ from controller.protocol.joining import DayAlone, DaysAlone, EntryAlone
 from controller.protocol.takings import AwardSums, StakeSums
 from controller.validation import MachineModel, checked
 
-_MINUTE = len("2030-01-31T23:59")
-
 
 class _Brought(MachineModel):
     table: str
@@ -30,7 +28,9 @@ def days_of(lone: LedgerStore) -> Iterator[DayAlone]:
     query = "SELECT DISTINCT substr(happened, 1, 10) FROM chain WHERE message IS NOT NULL ORDER BY 1"
     for (named,) in lone.sql.execute(query).fetchall():
         span = named, str(date.fromisoformat(named) + timedelta(days=1))
-        awarded = [(row.happened[:_MINUTE], row.award, row.sums) for row in sums.awards.between(lone.sql, *span)]
+        awarded = [
+            (row.happened[: sums.movements.MINUTE], row.award, row.sums) for row in sums.awards.between(lone.sql, *span)
+        ]
         yield DayAlone(day=named, stakes=list(sums.stakes.by_quarter(lone.sql, *span)), awards=awarded)
 
 

@@ -136,7 +136,7 @@ def leaks(one, other):
 def test_no_screen_log_refusal_or_message_depends_on_the_cards(tmp_path, order):
     royal = seen_from_outside(tmp_path / "royal", order, ROYAL)
     assert all(royal[channel] for channel in royal if channel != "history")
-    for seed in range(4 if order else 2):
+    for seed in range(4):
         assert leaks(royal, seen_from_outside(tmp_path / str(seed), order, another_deck(seed))) == []
 
 

@@ -36,12 +36,11 @@ def by_table(sql: Sql, start: str, end: str) -> Iterator[tuple[str, str, AwardSu
     query = f"SELECT table_id, award, {sums} FROM award_sums WHERE happened >= ? AND happened < ? GROUP BY 1, 2"
     for table, award, *figures in sql.execute(query, [start, end]).fetchall():
         yield table, award, AwardSums(*map(int, figures))
-    yield from ((row.table, row.award, row.sums) for row in _rows(sql, _UNSUMMED) if start <= row.happened < end)
+    yield from ((row.table, row.award, row.sums) for row in _unsummed(sql, start, end))
 
 
 def between(sql: Sql, start: str, end: str) -> list[Row]:
-    unsummed = [row for row in _rows(sql, _UNSUMMED) if start <= row.happened < end]
-    return _stored(sql, "happened >= ? AND happened < ?", start, end) + unsummed
+    return _stored(sql, "happened >= ? AND happened < ?", start, end) + _unsummed(sql, start, end)
 
 
 def sum_up(sql: Sql) -> None:
@@ -58,6 +57,10 @@ def are_sound(sql: Sql) -> bool:
         sorted(_stored(sql, f"hit {page}")) == sorted(_rows(sql, f"id {page} AND NOT {_UNSUMMED}"))
         for page in pages_of(sql, "hits", "id")
     )
+
+
+def _unsummed(sql: Sql, start: str, end: str) -> list[Row]:
+    return [row for row in _rows(sql, _UNSUMMED) if start <= row.happened < end]
 
 
 def _stored(sql: Sql, condition: str, *parameters: str) -> list[Row]:

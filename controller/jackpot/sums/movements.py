@@ -11,7 +11,7 @@ from typing import NamedTuple
 from controller.jackpot.sums.queries import NOT_YET_SUMMED, SUMMED, have_the_same_rows
 from controller.storage.database import Sql
 
-_MONTH, _DAY, _HOUR, _MINUTE = map(len, ("2030-01", "2030-01-31", "2030-01-31T23", "2030-01-31T23:59"))
+_MONTH, _DAY, _HOUR, MINUTE = map(len, ("2030-01", "2030-01-31", "2030-01-31T23", "2030-01-31T23:59"))
 _LONGER = (_MONTH, _DAY, _HOUR)
 
 Moved = Counter[tuple[str, str]]
@@ -31,7 +31,7 @@ class Movements:
     """The movements as of one transaction."""
 
     def __init__(self, sql: Sql) -> None:
-        self._sql, self._unsummed = sql, _movements(sql, _summed(_MINUTE, NOT_YET_SUMMED))
+        self._sql, self._unsummed = sql, _movements(sql, _summed(MINUTE, NOT_YET_SUMMED))
 
     def between(self, start: str, end: str) -> list[Movement]:
         summed = _movements(self._sql, "SELECT * FROM movements WHERE minute >= ? AND minute < ?", start, end)
@@ -63,7 +63,7 @@ def net(moved: Moved, account: str) -> int:
 def add(sql: Sql, postings: str) -> None:
     """Adds the postings that meet that condition."""
     sql.execute(
-        f"INSERT INTO movements {_summed(_MINUTE, postings)} "
+        f"INSERT INTO movements {_summed(MINUTE, postings)} "
         "ON CONFLICT (minute, source, target) DO UPDATE SET micros = movements.micros + excluded.micros"
     )
     for length in _LONGER:
@@ -80,7 +80,7 @@ def are_sound(sql: Sql) -> bool:
         "FROM movements GROUP BY 2, 3, 4"
         for length in _LONGER
     )
-    return have_the_same_rows(sql, "SELECT * FROM movements", _summed(_MINUTE, SUMMED)) and have_the_same_rows(
+    return have_the_same_rows(sql, "SELECT * FROM movements", _summed(MINUTE, SUMMED)) and have_the_same_rows(
         sql, "SELECT * FROM longer_movements", f"SELECT * FROM ({longer}) AS longer"
     )
 
