@@ -14,13 +14,14 @@ from controller.game.round.phases import BETWEEN_ROUNDS, Phase
 from controller.game.round.setup import ApprovedRules
 from controller.game.state import Fault, State
 from controller.game.terms import Person, Spot
-from controller.game.view import Outside, preview, public_view
+from controller.game.view import Outside, preview
 from controller.game.wording import Phrase, Refusal, verbatim
 from controller.journal.writer import Journal
 from controller.language import speaking
 from controller.sign import SIGN
 from controller.table.counters import load_counts
 from controller.table.devices import Devices
+from controller.table.drawing import Scene, ScreenDrawer
 from controller.table.link.jackpot_client import JackpotClient
 from controller.table.link.orders import Orders
 from controller.table.recorder import EventRecorder
@@ -41,7 +42,8 @@ class Table:
 
     def __init__(self, settings: Settings, journal: Journal, clock: Clock, may_deal: Callable[[Person], bool]) -> None:
         self._file, self._clock, self._may_deal, self._language = settings.file, clock, may_deal, settings.language
-        self._line, self._money = Line(), settings.file.currency.for_pages
+        self._line = Line()
+        self._drawer = ScreenDrawer(settings)
         self._recorder = EventRecorder(journal, settings, clock)
         self._chips = ChipWatch(self._file.timing.brief_lift_ms / 1000)
         self._last_next = self._last_start = -math.inf
@@ -52,13 +54,14 @@ class Table:
         self._recorder.start(self.jackpot_client.begin())
         self.devices = Devices(self._file, self._line, lambda: self.state.live_round.number, load_counts(settings.data))
         self.devices.tell_everything(clock.monotonic())
-        self._drawn_from: tuple[State, object] | None = None
-        self._revision = 0
         self.advance()
 
     @property
     def state(self) -> State:
-        """Holds face-down cards. Nothing made from it may leave the process but through `screen`."""
+        """The game's state, with its face-down cards.
+
+        Nothing made from it may leave the process but through `screen`.
+        """
         return self._recorder.state
 
     @property
@@ -81,11 +84,14 @@ class Table:
         return {name: name not in self.state.faults for name in names}
 
     def note_warning(self, subject: str, warning: str | None) -> None:
-        """About something that no round waits for: the DISK, the RECORDS on it, or the SIGN."""
+        """Raises or clears a warning that no round waits for: of the DISK, the RECORDS on it, or the SIGN."""
         self._warn(subject, verbatim(warning) if warning else None)
 
     def check_the_clock(self) -> None:
-        """A clock that was once ahead would warn for good, so a technician who enters service mode vouches for it."""
+        """Warns while the clock is behind the journal.
+
+        A clock that was once ahead would warn for good, so a technician who enters service mode vouches for it.
+        """
         if self.state.round.phase is Phase.SERVICE:
             self._recorder.earliest_time = EARLIEST_PLAUSIBLE
         self._warn(CLOCK, clock_warning(self._clock.now(), self._recorder.earliest_time))
@@ -113,7 +119,7 @@ class Table:
             yield events.SignedOut(person=state.dealer, timed_out=True)
 
     def offer(self, approved: ApprovedRules | None) -> None:
-        """The server's newer rules, for the dealer to confirm."""
+        """Offers the server's newer rules, for the dealer to confirm."""
         if approved != self.state.offered_rules and not self._recorder.failed:
             self._line.add(events.RulesOffered(approved=approved))
 
@@ -127,8 +133,13 @@ class Table:
         self.devices.take_back_the_quiet(now)
         due = list(self._as_events(self._line.certain(now)))
         refusals: dict[int, Refused] = {}
+
+        def write_and_begin_drawing() -> None:
+            refusals.update(self._write(due, now))
+            self._drawer.begin(self._scene)
+
         if not self._recorder.failed and (due or (self._chips.deadline or math.inf) <= now):
-            self._recorder.commit(lambda: refusals.update(self._write(due, now)))
+            self._recorder.commit(write_and_begin_drawing)
         unstored = Refused(Refusal.CANNOT_STORE()) if self._recorder.failed else None
         self.orders.obey(self._meters)
         if self._has_no_card_in_play:
@@ -147,7 +158,7 @@ class Table:
         return has_heard_every_card and round_.phase in (Phase.SERVICE, *BETWEEN_ROUNDS) and not round_.deal.waiting
 
     def stop(self) -> None:
-        """Leave a checkpoint, so that the next release need not replay this one's events."""
+        """Leaves a checkpoint, so that the next release need not replay this one's events."""
         if not self._recorder.failed:
             self._recorder.commit(lambda: self._recorder.journal.checkpoint(self.state))
 
@@ -195,7 +206,7 @@ class Table:
             self._watch_chips(now)
 
     def _observe(self, event: events.Observation) -> None:
-        """Garbled records with no other event between them are one break in reading."""
+        """Writes what a device saw. Garbled records with no other event between them are one break in reading."""
         if not isinstance(event, events.ReaderGarbled):
             self._recorder.write(event)
         elif self.state is not self._after_garble:
@@ -228,19 +239,10 @@ class Table:
     def _recall(self, amend: events.Amend) -> events.Recall:
         return events.Recall(stored=self._recorder.closed_round(amend.round).round, reason=amend.reason)
 
+    @property
+    def _scene(self) -> Scene:
+        recorder = self._recorder
+        return Scene(self.state, Outside(recorder.tick, self._meters, recorder.failed, recorder.damage), self._refusal)
+
     def _redraw(self) -> None:
-        state, failed = self.state, self._recorder.failed
-        beside = (self._meters, failed, self._recorder.damage, self._refusal)
-        if self._drawn_from and self._drawn_from[0] is state and self._drawn_from[1] == beside:
-            return
-        self._drawn_from, self._revision = (state, beside), self._revision + 1
-        with speaking(self._language):
-            view = public_view(state, Outside(self._recorder.tick, self._meters, failed, self._recorder.damage))
-        self.screen = Screen(
-            revision=self._revision,
-            view=view,
-            money=self._money,
-            refusal=self._refusal,
-            language=self._file.display.language,
-            display=self._file.display,
-        )
+        self.screen = self._drawer.begin(self._scene).result()

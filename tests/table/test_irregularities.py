@@ -401,6 +401,20 @@ def test_when_the_journal_fails_nothing_is_shown_that_was_not_stored(table):
     assert (table.hold, table.seat(1).choice) == ("H2", "play")
 
 
+def test_a_screen_that_was_drawn_for_a_commit_that_then_fails_is_never_shown(table):
+    table.start(1)
+    table.deal("As 9c")
+    # A deferred foreign key lets every write through, and fails the commit itself.
+    table.rig.journal.read.db.executescript(
+        "PRAGMA foreign_keys = ON; CREATE TEMP TABLE nobody (id INTEGER PRIMARY KEY);"
+        "CREATE TEMP TABLE orphans (id REFERENCES nobody DEFERRABLE INITIALLY DEFERRED);"
+        "CREATE TEMP TRIGGER orphan AFTER INSERT ON entries BEGIN INSERT INTO orphans VALUES (1); END"
+    )
+    table.rig.draw(["Ks"])
+    assert (table.hold, max(screen.view.cards_out for screen in table.rig.shown)) == ("H12", 2)
+    table.rig.restart()
+
+
 @pytest.mark.parametrize("cards", ["As 2s 3s 4s 5s 6s 7s 8s 9s", "4c 3c 2c Ac Kh Qh Jh Th 9h"])
 def test_a_deck_in_factory_order_alerts_the_pit_once_the_round_is_over(table, cards):
     table.start(1)
