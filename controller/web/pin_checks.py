@@ -1,24 +1,18 @@
 """PINs are slow to check on purpose, so they wait in line."""
 
 import asyncio
-import ctypes
 from collections.abc import Callable
 
 from controller.game.terms import Person
 from controller.staff.lockouts import KeyedAt
 from controller.staff.roster import Roster
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _LARGE_BYTES = -1, -3, 4 * 2**20
-
-
-def give_back_large_blocks() -> None:
-    """A check takes 19 MB for a moment. Left to itself, glibc keeps that much for each thread that has made one."""
-    for setting in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-        ctypes.CDLL(None).mallopt(setting, _LARGE_BYTES)
-
 
 class PinChecks:
-    """Anyone can try to sign in, so approvals have a line of their own, which only a signed-in screen can join."""
+    """The lines in which PINs wait to be checked.
+
+    Anyone can try to sign in, so approvals have a line of their own, which only a signed-in screen can join.
+    """
 
     def __init__(self, roster: Roster, sign_in_at: KeyedAt, approval_at: KeyedAt) -> None:
         self._sign_in_at, self._approval_at = sign_in_at, approval_at
@@ -29,7 +23,7 @@ class PinChecks:
             return await asyncio.to_thread(self._roster.authenticate, staff_id, pin, self._sign_in_at)
 
     async def in_line(self, change_a_pin: Callable[[], None]) -> None:
-        """Anyone can try that too."""
+        """Changes a PIN in the line for sign-ins, since anyone can try that too."""
         async with self._sign_ins:
             await asyncio.to_thread(change_a_pin)
 

@@ -40,9 +40,9 @@ from controller.web.console_house import HouseRoutes
 from controller.web.errors import answer_errors
 from controller.web.event_feed import event_feed
 from controller.web.guard import Guard
+from controller.web.heap import keep_the_heap_small
 from controller.web.monitoring import table_monitoring
 from controller.web.pages import STATIC, pages, with_paytable
-from controller.web.pin_checks import give_back_large_blocks
 from controller.web.streams import event_stream
 
 MAX_COMMAND_BYTES = 16 * 1024
@@ -60,7 +60,7 @@ class Program(Protocol):
 def pages_app(
     display: DisplaySection, currency: Currency, web: Web, most_bytes: int, openapi_url: str | None = None
 ) -> FastAPI:
-    """What any page needs: the guard, the static files and the house's words."""
+    """An app with what any page needs: the guard, the static files and the house's words."""
     app = FastAPI(title="uth-table jackpot link", version="1", openapi_url=openapi_url, docs_url=None, redoc_url=None)
     app.add_middleware(Guard, names=(web.host, *web.other_names), most_bytes=most_bytes)
     app.state.is_for_the_pit = isinstance(web, ConsoleWeb)
@@ -81,7 +81,7 @@ def base_app(
     most_bytes: int,
     openapi_url: str | None = None,
 ) -> FastAPI:
-    """What a table and a jackpot server both have: the pages' files and the meter."""
+    """An app with what a table and a jackpot server both have: the pages' files and the meter."""
     app = pages_app(file.display, file.currency, web, most_bytes, openapi_url)
     language = file.display.with_money_of(file.currency)
 
@@ -112,7 +112,7 @@ def fronts_for(
     folder: Path,
     boards: Feed[MeterBoard | None],
 ) -> list[Front]:
-    """The main one, and the console's own if other machines are to reach it."""
+    """The main front, and the console's own if other machines are to reach it."""
     fronts = [Front(app, file.web, served_by("web", file.web, folder))]
     if web := file.pit.web:
         own = base_app(file, web, boards, MAX_COMMAND_BYTES)
@@ -181,11 +181,14 @@ class _Server(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Left to the caller, which must end the live streams before the server can stop."""
+        """Leaves signals to the caller, which must end the live streams before the server can stop."""
         yield
 
     async def take_up_renewals(self) -> None:
-        """Open connections go on as they are. A new certificate waits until its key fits, and until it is valid."""
+        """Serves each renewed certificate as it appears.
+
+        Open connections go on as they are. A new certificate waits until its key fits, and until it is valid.
+        """
         served = None
         while (certificate := self._certificate) and (context := self.config.ssl):
             with suppress(Problem, OSError):
@@ -199,7 +202,10 @@ class _Server(uvicorn.Server):
 
 
 def _serve_through(listening: ssl.SSLContext, certificate: Certificate) -> None:
-    """A context keeps a certificate for each type of key, so a renewed one gets a new context of its own."""
+    """Serves new connections with that certificate.
+
+    A context keeps one for each type of key, so it gets a context of its own.
+    """
     certificate.load_into(renewed := ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER))
 
     def hand_over(connection: ssl.SSLSocket | ssl.SSLObject, *_: object) -> None:
@@ -210,8 +216,8 @@ def _serve_through(listening: ssl.SSLContext, certificate: Certificate) -> None:
 
 @asynccontextmanager
 async def serving(service: Program, fronts: list[Front]) -> AsyncIterator[list[str]]:
-    """Gives the address of each front."""
-    give_back_large_blocks()
+    """Runs a program and its fronts, and gives the address of each."""
+    keep_the_heap_small()
     with ExitStack() as sockets:
         servers = [(_Server(front), sockets.enter_context(_listen(front.web))) for front in fronts]
         async with service.running():

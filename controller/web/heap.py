@@ -1,0 +1,15 @@
+"""Tells glibc to give memory back, where it would keep it for each thread."""
+
+import ctypes
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+_LARGE_BYTES = 4 * 2**20
+
+
+def keep_the_heap_small() -> None:
+    mallopt = ctypes.CDLL(None).mallopt
+    # A PIN check takes 19 MB for a moment.
+    mallopt(_M_TRIM_THRESHOLD, _LARGE_BYTES)
+    mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+    # Python's threads take turns, so they gain nothing from a heap each.
+    mallopt(_M_ARENA_MAX, 1)
