@@ -46,7 +46,8 @@ class LedgerAdmin(SignedOrders):
 
     def adjust(self, pool: str, amount: int) -> str | None:
         """Moves money between the house and a meter. Returns None if that awaits a second supervisor."""
-        ledger, _ = self._unsuspended, self._pool(pool)
+        ledger = self._unsuspended
+        self._pool(pool)
         if not amount or (before := ledger.meters[pool]) + amount < 0:
             raise Problem("An adjustment cannot be zero, or take a meter below zero.")
         what = f"{spoken(pool)} adjusted by {self._money(amount)}"
@@ -91,7 +92,9 @@ class LedgerAdmin(SignedOrders):
         return self._record("setting", f"The approval of the {name} rules was withdrawn")
 
     def _signers_for(self, what: str, is_lowering: bool, order: str | None = None, **arguments: object) -> str | None:
-        """As `_other_signer`, for a change that takes two only if it lowers what players can win."""
+        """Asks for a second signer, as `_other_signer` does, if the change lowers what players can win and that takes
+        two.
+        """
         return self._other_signer(what, order, **arguments) if is_lowering and self.ledger.head.two_to_lower else ""
 
     def _holdings(self) -> str:

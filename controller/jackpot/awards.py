@@ -42,7 +42,10 @@ def put_on_a_slip(ledger: LedgerStore, hit: Hit, through: int) -> None:
 
 
 def count_slips_as_paid(ledger: LedgerStore, hit: Hit) -> None:
-    """For a hit that is rejected. An original slip is an order to pay, so one that is out counts as handed over."""
+    """Books a rejected hit's original slips as paid.
+
+    A slip is an order to pay, so one that is out counts as handed over.
+    """
     if on_a_slip := on_slips(ledger, hit):
         pay(ledger, hit, on_a_slip)
         hit.remarks.append(f"A slip for {ledger.head.currency.format(on_a_slip)} was out, and counts as paid.")

@@ -211,7 +211,10 @@ class Booking:
             raise _Refusal("that round was paid and closed in history that this table has lost.")
 
     def _open_hit(self, award: str, amount: int | None) -> Hit:
-        """`amount` is all that a fixed award pays, or the meter that an amendment's round showed at its lock."""
+        """Makes the box's new hit, and prices it.
+
+        `amount` is all that a fixed award pays, or the meter that an amendment's round showed at its lock.
+        """
         change, subjects = self._change, subjects_of(self._round_key).values()
         of_its_round = [hit for about in subjects for hit in self.ledger.hits_of(about, self.message.epoch)]
         hit = Hit(

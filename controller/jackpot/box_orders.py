@@ -2,13 +2,14 @@
 
 from controller.jackpot import awards, box_accounts, pool_hits
 from controller.jackpot.box_accounts import Entry
+from controller.jackpot.hit_queries import is_for_the_pit_to_pay, is_stranded
 from controller.jackpot.hits import Hit
 from controller.jackpot.signed_orders import SignedOrders
 from controller.problem import Problem
 
 
 class BoxOrders(SignedOrders):
-    """An order may name its `entry`. Given again under that name, it does nothing more."""
+    """The orders about one box. An order may name its `entry`. Given again under that name, it does nothing more."""
 
     def pay_rest(self, number: int, shown: int | None = None, entry: str | None = None) -> int:
         """Pays what a hit gained after its table paid it, or all of one that its table did not pay.
@@ -36,7 +37,7 @@ class BoxOrders(SignedOrders):
         if self.repeated(hit.round_key, hit.seat, entry, paid):
             return f"Hit {number} confirmed"
         self._check_open(hit)
-        if not (hit.needs_confirming or (hit.awaits_its_table and self.ledger.is_stranded(hit))):
+        if not (hit.needs_confirming or (hit.awaits_its_table and is_stranded(self.ledger, hit))):
             raise Problem(f"Hit {number} is not in doubt.")
         if not 0 <= paid <= hit.owed:
             raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")
@@ -50,7 +51,7 @@ class BoxOrders(SignedOrders):
     def reject(self, number: int) -> str:
         """Rejects a hit that its table can no longer answer for."""
         self._check_open(hit := self._unsuspended.hit(number))
-        if not self.ledger.is_stranded(hit):
+        if not is_stranded(self.ledger, hit):
             raise Problem(f"Hit {number} is for its table to reject, by a correction or a void.")
         owed = hit.owed
         pool_hits.reject(self.ledger, hit)
@@ -126,7 +127,7 @@ class BoxOrders(SignedOrders):
 
     def _check_for_the_pit(self, hit: Hit) -> None:
         self._check_open(hit)
-        if not self.ledger.is_for_the_pit_to_pay(hit):
+        if not is_for_the_pit_to_pay(self.ledger, hit):
             raise Problem(f"Hit {hit.id} is still for its table to pay.")
 
     def _check_open(self, hit: Hit) -> None:

@@ -9,10 +9,10 @@ from controller.jackpot.hits import Hit
 from controller.jackpot.records import StoredHit
 from controller.storage.checksum import checksum
 from controller.storage.database import REBUILD, Damaged, Sql
+from controller.storage.paging import pages_of
 
 HIT = TypeAdapter[Hit](StoredHit)
 RowT = TypeVar("RowT")
-_PAGE = 1000
 
 
 def select(sql: Sql, kind: TypeAdapter[RowT], table: str, columns: str, clause: str, *parameters: object) -> list[RowT]:
@@ -24,20 +24,12 @@ def select(sql: Sql, kind: TypeAdapter[RowT], table: str, columns: str, clause: 
 
 
 def select_hits(sql: Sql, condition: str, *parameters: object) -> list[Hit]:
-    """Oldest first."""
+    """The hits that meet that condition, oldest first."""
     columns = "id, about, award, is_open, posting, body"
     return select(sql, HIT, "hits", columns, f"WHERE {condition} ORDER BY posting", *parameters)
 
 
 def every_hit(sql: Sql) -> Iterator[Hit]:
-    """A page at a time."""
+    """All the hits, read a page at a time."""
     for page in pages_of(sql, "hits", "id"):
         yield from select_hits(sql, f"id {page}")
-
-
-def pages_of(sql: Sql, table: str, column: str) -> Iterator[str]:
-    """Conditions on a column of unique numbers, each of which takes in a page of that table."""
-    query, after = f"SELECT {column} FROM {table} WHERE {column} > ? ORDER BY {column} LIMIT {_PAGE}", -(2**62)
-    while rows := sql.execute(query, [after]).fetchall():
-        after = int(rows[-1][0])
-        yield f"BETWEEN {int(rows[0][0])} AND {after}"

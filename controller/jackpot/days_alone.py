@@ -35,7 +35,7 @@ def days_of(lone: LedgerStore) -> Iterator[DayAlone]:
 
 
 def box_entries_of(lone: LedgerStore) -> Iterator[EntryAlone]:
-    """Those that stand, without their jackpot money, whose hits stay behind."""
+    """The entries of a lone table's boxes that stand, without their jackpot money, whose hits stay behind."""
     prefix = account_of("")
     query = "SELECT DISTINCT about FROM postings WHERE epoch IS NULL AND substr(about, 1, ?) = ?"
     for (about,) in lone.sql.execute(query, [len(prefix), prefix]).fetchall():
@@ -60,14 +60,14 @@ def take_in(ledger: LedgerStore, table: str, page: DaysAlone) -> None:
 
 
 def stakes(ledger: LedgerStore, period: Period) -> Iterator[tuple[str, StakeSums]]:
-    """By table."""
+    """The stakes that were taken alone in that period, by table."""
     start, end = period.minutes
     for brought in _brought_in(ledger, period):
         yield from ((brought.table, each) for minute, each in brought.figures.stakes if start <= minute < end)
 
 
 def awards(ledger: LedgerStore, period: Period) -> Iterator[tuple[str, str, AwardSums]]:
-    """By table and by award."""
+    """The awards that were won alone in that period, by table and by award."""
     start, end = period.minutes
     for brought in _brought_in(ledger, period):
         for minute, award, each in brought.figures.awards:

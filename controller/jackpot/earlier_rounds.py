@@ -58,7 +58,10 @@ def _lacking_for_the_seed(ledger: LedgerStore, part: PoolPart, price: Price) -> 
     accounts = (meter(pool), meter(part.pool))
     held = opening.balances.get(meter(pool), 0)
     for source, target, micros in _corrections(ledger):
-        held += micros * ((target in accounts) - (source in accounts))
+        if target in accounts:
+            held += micros
+        if source in accounts:
+            held -= micros
     return max(0, opening.pools[pool].seed - min(part.left_of(price.meter), held // MICRO - price.worth))
 
 

@@ -16,7 +16,7 @@ _NO_SUCH_CODE = "That code is mistyped, used or out of date. `uth jackpot invite
 
 
 def invite(ledger: LedgerStore, table: str, authority: str, signature: Signature) -> JoinCode:
-    """Any earlier code for that table stops working."""
+    """Makes a code with which that table can join. Any earlier code for it stops working."""
     if (member := ledger.member(table)) and member.key_hash:
         raise Problem(f"Table {table} is on the link already. Choose another id, or first run `uth jackpot revoke`.")
     code = JoinCode.new(authority)
@@ -34,7 +34,10 @@ def authority_for(ledger: LedgerStore, pin: str) -> str:
 
 
 def find(ledger: LedgerStore, secret: str, key_hash: str) -> Invitation:
-    """A used one is found only by the table that used it, which may not have had its answer."""
+    """The invitation that has that secret.
+
+    A used one is found only by the table that used it, which may not have had its answer.
+    """
     for invitation in _current(ledger):
         if hmac.compare_digest(invitation.secret_hash, hash_secret(secret)) and invitation.key_hash in (None, key_hash):
             return invitation

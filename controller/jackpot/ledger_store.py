@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from pydantic import BaseModel, TypeAdapter
 
@@ -40,8 +40,6 @@ RECORD, ALERT, STATE, DAY_ALONE = "record", "alert", "state", "day_alone"
 CHANGES = TypeAdapter(Changes)
 _HEAD, _HISTORY, _MEMBER = TypeAdapter(Head), TypeAdapter(History), TypeAdapter(LinkedTable)
 _INCOMING, _POOL_EVENT = TypeAdapter(Incoming), TypeAdapter(PlacedEvent)
-_MOST_ALERTS = 100
-_MOST_PASSED_OVER = 1000
 
 
 def subject_of(origin: str, change: JackpotChange) -> str:
@@ -205,57 +203,9 @@ class LedgerStore:
         query = f"SELECT id FROM postings WHERE about IN ({', '.join('?' * len(subjects))}) AND kind = ?"
         return min((number for (number,) in self.sql.execute(query, [*subjects, "wager"]).fetchall()), default=0)
 
-    def position_reached_by(self, instant: datetime) -> int:
-        """The position of the last message that was booked before any that was made after that time."""
-        span = [as_stored(instant), as_stored(instant + timedelta(days=1))]
-        query = "SELECT min(posting) FROM chain WHERE happened > ? AND happened < ? AND message IS NOT NULL"
-        (first_later,) = self.sql.execute(query, span).fetchone()
-        if not first_later:
-            query = "SELECT posting FROM chain WHERE happened > ? AND message IS NOT NULL ORDER BY happened LIMIT 1"
-            (first_later,) = self.sql.execute(query, span[:1]).fetchone() or (self.head.version + 1,)
-        query = "SELECT posting FROM chain WHERE posting < ? AND message IS NOT NULL ORDER BY posting DESC"
-        return self._first_position_made_by(instant, query, first_later)
-
-    def last_position_of(self, epoch: str, instant: datetime) -> int:
-        """The position of the last message that one epoch had made by that time."""
-        query = "SELECT id FROM chain JOIN postings ON id = posting WHERE happened <= ? AND epoch = ?"
-        return self._first_position_made_by(
-            instant, f"{query} ORDER BY happened DESC, id DESC", as_stored(instant), epoch
-        )
-
-    def _first_position_made_by(self, instant: datetime, query: str, *parameters: object) -> int:
-        for (number,) in self.sql.execute(f"{query} LIMIT {_MOST_PASSED_OVER}", parameters).fetchall():
-            if Message.model_validate_json((posting := self.posting(number)).body).at <= instant:
-                return Receipt.model_validate_json(posting.receipt or "").position or 0
-        return 0
-
     def last_moved_money_at(self) -> datetime | None:
         (number,) = self.sql.execute("SELECT max(posting) FROM transfers").fetchone()
         return datetime.fromisoformat(self.posting(number).at) if number else None
-
-    def has_imported_since(self, instant: datetime) -> bool:
-        query = "SELECT 1 FROM postings WHERE epoch IS NULL AND kind = 'import' AND at >= ?"
-        return bool(self.sql.execute(query, [as_stored(instant)]).fetchone())
-
-    def orders(self) -> Iterator[tuple[str, str]]:
-        """The time and the words of every order, oldest first."""
-        yield from self.sql.execute(
-            "SELECT at, body FROM postings WHERE epoch IS NULL AND about != ? AND kind != ? ORDER BY id",
-            [STATE, DAY_ALONE],
-        )
-
-    def orders_between(self, start: datetime, end: datetime) -> list[tuple[datetime, str, str]]:
-        """The time, the kind and the words of each order that was given in that span."""
-        query = (
-            "SELECT at, kind, body FROM chain JOIN postings ON id = posting "
-            "WHERE happened >= ? AND happened < ? AND message IS NULL AND about != ? AND kind != ? ORDER BY id"
-        )
-        rows = self.sql.execute(query, [as_stored(start), as_stored(end), STATE, DAY_ALONE]).fetchall()
-        return [(datetime.fromisoformat(at), kind, body) for at, kind, body in rows]
-
-    def alerts(self) -> list[Posting]:
-        query = "SELECT id FROM postings WHERE about = ? AND kind = ? ORDER BY id DESC LIMIT ?"
-        return [self.posting(number) for (number,) in self.sql.execute(query, [ALERT, ALERT, _MOST_ALERTS]).fetchall()]
 
     def members(self) -> list[LinkedTable]:
         self._write_members()
@@ -271,36 +221,6 @@ class LedgerStore:
 
     def hits(self) -> list[Hit]:
         return select_hits(self.sql, "1 = 1")
-
-    def open_hits(self) -> list[Hit]:
-        return [hit for hit in select_hits(self.sql, "is_open = 1") if hit.owed]
-
-    def hits_to_recover(self) -> list[Hit]:
-        return [hit for hit in select_hits(self.sql, "is_open = 1") if hit.to_recover]
-
-    def pool_hits(self, start: datetime, end: datetime) -> list[Hit]:
-        """The hits on pools that this ledger entered in that span, by its own clock."""
-        entered = "(SELECT at FROM postings WHERE postings.id = hits.posting)"
-        span = [as_stored(start), as_stored(end)]
-        pools = [*map(str, self.head.pools), *self.head.closed]
-        condition = f"award IN ({', '.join('?' * len(pools))}) AND {entered} >= ? AND {entered} < ?"
-        return [hit for hit in select_hits(self.sql, condition, *pools, *span) if hit.part]
-
-    def rejected_pool_hits(self) -> list[Hit]:
-        pools = [*map(str, self.head.pools), *self.head.closed]
-        condition = f"award IN ({', '.join('?' * len(pools))}) AND replace(body, ' ', '') LIKE ?"
-        return [
-            hit for hit in select_hits(self.sql, condition, *pools, '%"rejected":true%') if hit.part and hit.rejected
-        ]
-
-    def is_for_the_pit_to_pay(self, hit: Hit) -> bool:
-        """Whether what a hit is still owed is the pit's to pay, because its table has finished with it or is gone."""
-        return not hit.awaits_its_table or self.is_stranded(hit)
-
-    def is_stranded(self, hit: Hit) -> bool:
-        """Whether a hit's table has since been restored, replaced or written off."""
-        is_open = not self.history.suspension
-        return not any(each.epoch == hit.epoch and not (each.resend and is_open) for each in self.members())
 
     def has_hit(self, number: int) -> bool:
         return bool(select_hits(self.sql, "id = ?", number))

@@ -13,6 +13,7 @@ from datetime import datetime
 from controller.jackpot import repricing
 from controller.jackpot.ledger_store import LedgerStore, changes_in
 from controller.jackpot.pool_history import Awards, NewPools
+from controller.jackpot.positions import has_imported_since, last_position_of, position_reached_by
 from controller.jackpot.records import OPENING, Incoming, PlacedEvent
 from controller.protocol.jackpot import Message
 
@@ -53,17 +54,17 @@ def of_wagers(ledger: LedgerStore, round_key: str, message: Message, position: i
 
 def _of_a_lock_without_wagers(ledger: LedgerStore, epoch: str, locked_at: datetime) -> int | None:
     """Where a wager would have arrived: ahead of all that was made later, but behind its own table's earlier ones."""
-    opening, own = opening_of(ledger), ledger.last_position_of(epoch, locked_at)
+    opening, own = opening_of(ledger), last_position_of(ledger, epoch, locked_at)
     if locked_at < opening.at or was_dealt_alone(ledger, epoch, locked_at):
         return None
-    position = max(ledger.position_reached_by(locked_at), own, opening.place // _SECONDS)
+    position = max(position_reached_by(ledger, locked_at), own, opening.place // _SECONDS)
     # The extra second puts it after a change that was made in the same one.
     return _between_messages(position, locked_at) + 1
 
 
 def was_dealt_alone(ledger: LedgerStore, epoch: str, locked_at: datetime) -> bool:
     """Whether a round was locked before its table brought its pools to this ledger."""
-    return ledger.has_imported_since(locked_at) and not ledger.last_position_of(epoch, locked_at)
+    return has_imported_since(ledger, locked_at) and not last_position_of(ledger, epoch, locked_at)
 
 
 def of_awards_on(ledger: LedgerStore, pool: str, of_the_round: int) -> int | None:
@@ -79,7 +80,9 @@ def of_awards_on(ledger: LedgerStore, pool: str, of_the_round: int) -> int | Non
 
 
 def move_awards_before_closings(ledger: LedgerStore) -> None:
-    """Keeps that rule once a change of pools has been put in at an earlier place."""
+    """Moves each award from a closed pool to just before it closed, once a change of pools has gone in at an earlier
+    place.
+    """
     for placed in ledger.pool_events_after(opening_of(ledger)):
         if isinstance(placed.event, Awards) and placed.event.pool not in placed.after.pools:
             place = of_awards_on(ledger, placed.event.pool, placed.place) or placed.place

@@ -55,7 +55,7 @@ class PoolChange:
     def _successors(self, head: Head) -> dict[str, str]:
         """For each pool that closes, the one that gets its money."""
         closing = [name for name in head.pools if name not in self.pools]
-        implied = dict.fromkeys(closing, *self.pools) if len(self.pools) == 1 else {}
+        implied = dict.fromkeys(closing, next(iter(self.pools))) if len(self.pools) == 1 else {}
         moves = {**implied, **self.moves}
         for name in (*closing, *moves):
             if name not in closing:

@@ -25,7 +25,7 @@ def is_imported(ledger: LedgerStore, exported: PoolExport) -> bool:
 
 
 def movement_in(ledger: LedgerStore, exported: PoolExport) -> Movement:
-    """Raises a Problem unless those pools fit this ledger."""
+    """The movement that adds those pools to this ledger's. Raises a Problem unless they fit."""
     head, terms = ledger.head, ledger.head.terms
     if suspension := ledger.history.suspension:
         raise Problem(recovery.describe(suspension))

@@ -1,19 +1,34 @@
 """What follows from the postings: working it out again, comparing it, and putting it back."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from controller.game.money import MICRO
 from controller.jackpot import awards, recovery, repricing, sums
 from controller.jackpot.accounts import CLAIMED, STAKES, WINNINGS
-from controller.jackpot.checked_rows import every_hit, pages_of, select_hits
+from controller.jackpot.checked_rows import every_hit, select_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, changes_in, damaged_posting
 from controller.jackpot.records import OPENING, Head, History, LinkedTable, PlacedEvent
 from controller.jackpot.schema import LEDGER, Posting, add_stakes_row, postings_between
 from controller.protocol.jackpot import Message, Receipt
 from controller.storage.database import REBUILD, Damaged, Sql
+from controller.storage.paging import rows_in_pages
+
+
+class NumberSet:
+    """A set of whole numbers that takes about a bit for each, where they lie close together."""
+
+    def __init__(self) -> None:
+        self._words = defaultdict[int, int](int)
+
+    def add(self, number: int) -> None:
+        word, bit = divmod(number, 4096)
+        self._words[word] |= 1 << bit
+
+    def __len__(self) -> int:
+        return sum(word.bit_count() for word in self._words.values())
 
 
 @dataclass
@@ -22,11 +37,13 @@ class Derived:
 
     head: Head
     history: History
-    members: dict[str, LinkedTable] = field(default_factory=dict)
-    hits: dict[int, Hit] = field(default_factory=dict)
+    members: dict[str, LinkedTable]
+    hits: dict[int, Hit]
     """Those that are not stored as the postings leave them."""
-    pool_events: dict[int, PlacedEvent] = field(default_factory=dict)
-    stakes: tuple[int, int] = (0, 0)
+    hit_count: int
+    """How many hits there are in all."""
+    pool_events: dict[int, PlacedEvent]
+    stakes: tuple[int, int]
     """The sum of all the stakes, and of each times its place. There are too many to keep."""
 
 
@@ -58,18 +75,21 @@ def derive(sql: Sql) -> Derived:
 
 
 def _derive(sql: Sql, is_stored: Callable[[Hit], bool]) -> Derived:
-    """It keeps no hit that `is_stored`, since years of them would fill the memory."""
+    """What the postings give. It keeps no hit that `is_stored`, since years of them would fill the memory."""
     balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
     head, history, position, tip = None, None, 0, (0, "")
     pool_events, staked, weighted = dict[int, PlacedEvent](), 0, 0
+    hit_numbers = NumberSet()
     for posting, digest in sound_postings(sql):
         changes, tip = changes_in(posting), (posting.id, digest)
         head, history = changes.head or head, changes.history or history
         members |= {member.id: member for member in changes.members}
         for hit in changes.hits:
-            hits[hit.id] = hit
+            hit_numbers.add(hit.id)
             if is_stored(hit):
-                del hits[hit.id]
+                hits.pop(hit.id, None)
+            else:
+                hits[hit.id] = hit
         pool_events |= {placed.id: placed for placed in changes.pool_events}
         staked, weighted = staked + changes.stakes, weighted + changes.stakes * (changes.stakes_at or 0)
         booked_at = posting.epoch and posting.receipt and Receipt.model_validate_json(posting.receipt).position
@@ -81,7 +101,7 @@ def _derive(sql: Sql, is_stored: Callable[[Hit], bool]) -> Derived:
         raise damaged_posting(1)
     head = replace(head, version=tip[0], balances=dict(balances))
     history = replace(history, hash=tip[1], position=position)
-    return Derived(head, history, members, hits, pool_events, (staked, weighted))
+    return Derived(head, history, members, hits, len(hit_numbers), pool_events, (staked, weighted))
 
 
 def _check_shares(posting: Posting) -> None:
@@ -106,11 +126,12 @@ def check_ledger(sql: Sql) -> LedgerStore:
     derived = _derive(sql, is_stored=lambda hit: select_hits(sql, "id = ?", hit.id) == [hit])
     ledger = LedgerStore(sql)
     ledger.resent()
+    (stored_hits,) = sql.execute("SELECT count(*) FROM hits").fetchone()
     agreements = {
         "balances": (replace(ledger.head, winners=[]), ledger.history)
         == (replace(derived.head, winners=[]), derived.history),
         "tables": {member.id: member for member in ledger.members()} == derived.members,
-        "hits": not derived.hits and _add_up(every_hit(sql), derived.head),
+        "hits": not derived.hits and stored_hits == derived.hit_count and _add_up(every_hit(sql), derived.head),
         "pools": _history_of_pools(ledger) == (derived.pool_events, derived.stakes),
     }
     if differing := [name for name, agrees in agreements.items() if not agrees] or sums.unsound(sql):
@@ -126,9 +147,9 @@ def _history_of_pools(ledger: LedgerStore) -> tuple[dict[int, PlacedEvent], tupl
     opening = ledger.pool_event(OPENING)
     events = [opening, *ledger.pool_events_after(opening)] if opening else []
     staked, weighted = 0, 0
-    for page in pages_of(ledger.sql, "stakes", "place"):
-        for place, amount in ledger.sql.execute(f"SELECT place, amount FROM stakes WHERE place {page}").fetchall():
-            staked, weighted = staked + amount, weighted + amount * place
+    for place, amount in rows_in_pages(ledger.sql, "stakes", "place, amount", key="place"):
+        staked += amount
+        weighted += amount * place
     return {placed.id: placed for placed in events}, (staked, weighted)
 
 

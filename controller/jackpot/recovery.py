@@ -38,6 +38,7 @@ from controller.game.terms import spoken
 from controller.jackpot import places
 from controller.jackpot.accounts import STAKES, WINNINGS
 from controller.jackpot.delivery import book
+from controller.jackpot.hit_queries import open_hits
 from controller.jackpot.ledger_store import LedgerStore
 from controller.jackpot.records import Incoming, LinkedTable, Suspension, Totals
 from controller.protocol.jackpot import LedgerPoint
@@ -106,7 +107,7 @@ def suspend(ledger: LedgerStore, cause: str, set_aside: Totals | None = None) ->
     for member in members:
         member.resend = "due"
         ledger.save_member(member)
-    for hit in ledger.open_hits():
+    for hit in open_hits(ledger):
         hit.needs_confirming = True
         ledger.save_hit(hit)
     ledger.post_order("suspension", f"{cause} The pools are suspended until every table has resent.")

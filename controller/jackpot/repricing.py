@@ -21,7 +21,7 @@ END = 2**62
 
 
 def start_the_history(ledger: LedgerStore, place: int) -> PlacedEvent:
-    """Starts it with the pools as they stand, and have stood since money last moved."""
+    """Starts the pools' history with the pools as they stand, and have stood since money last moved."""
     since = ledger.last_moved_money_at() or ledger.at
     ledger.save_pool_event(opening := PlacedEvent(OPENING, place, since, Movement([]), _state_of(ledger)))
     return opening

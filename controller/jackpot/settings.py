@@ -31,7 +31,10 @@ class LedgerSections(Protocol):
 
 @dataclass(frozen=True)
 class LedgerSettings:
-    """`given` has the pools that the file sets, and `pools` those with the defaults for the rest."""
+    """What a ledger is opened with.
+
+    `given` has the pools that the file sets, and `pools` those with the defaults for the rest.
+    """
 
     terms: SharedRules
     jackpot: JackpotRules
@@ -69,7 +72,10 @@ class LedgerSettings:
 
     @property
     def doubt_of_the_zone(self) -> str | None:
-        """Raspberry Pi OS is in London until it is told otherwise, and the gaming day would follow it."""
+        """Why the time zone may be wrong, if it may.
+
+        Raspberry Pi OS is in London until it is told otherwise, and the gaming day would follow it.
+        """
         is_by_default = not self.calendar.time_zone and str(self.calendar.zone) == "Europe/London"
         if is_by_default and self.terms.mode == "live" and self.currency.code != "GBP":
             return (

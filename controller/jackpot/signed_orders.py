@@ -27,7 +27,10 @@ class Signature(Model):
 
 @dataclass(frozen=True)
 class SignedOrders:
-    """`may_sign` says whether someone who signed earlier is still a supervisor on the staff list."""
+    """Orders to a ledger under one signature.
+
+    `may_sign` says whether someone who signed earlier is still a supervisor on the staff list.
+    """
 
     ledger: LedgerStore
     signature: Signature

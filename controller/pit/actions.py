@@ -35,7 +35,10 @@ class ConsoleActions:
         return to_micros(self.clock.now())
 
     def acknowledge(self, item: Item, remark: str) -> None:
-        """An alert's earlier repeats go with it, and it is cleared on the dealer's display too."""
+        """Acknowledges an item.
+
+        An alert's earlier repeats go with it, and it is cleared on the dealer's display too.
+        """
         record = {"table_id": item.table, "text": item.text, "at": self._now, "person": str(self.supervisor)}
         with self.archive.writing() as sql:
             if not insert(sql, "acknowledgements", subject=item.subject, remark=remark, **record):
@@ -65,7 +68,7 @@ class ConsoleActions:
             return order
 
     def post_limits(self, tables: list[str], limits: Limits, said: str, reason: str) -> None:
-        """Each table takes them once it is between rounds. `said` is the limits in words, for the record."""
+        """Orders new limits, which each table takes between rounds. `said` is the limits in words, for the record."""
         with self.archive.writing() as sql:
             for table in tables:
                 order = self._order(sql, table, SetLimits(limits=limits))

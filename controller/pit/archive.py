@@ -9,12 +9,13 @@ import structlog
 
 from controller.house.calendar import Calendar
 from controller.pit.hand_index import sets_of
-from controller.pit.schema import ARCHIVE, in_pages, is_a_sound_filing
+from controller.pit.schema import ARCHIVE, is_a_sound_filing
 from controller.problem import Problem
 from controller.protocol.dossier import Dossier
 from controller.protocol.pit import Bookmark, Order, Status
 from controller.storage.checksum import checksum
 from controller.storage.database import REBUILD, Damaged, Sql, StoreFailure
+from controller.storage.paging import rows_in_pages
 from controller.storage.site import Site
 from controller.storage.sql import Database
 
@@ -55,11 +56,11 @@ def undamaged() -> Iterator[None]:
 
 def check_archive(sql: Sql) -> None:
     with undamaged():
-        for _, body in in_pages(sql, "body FROM dossiers"):
+        for (body,) in rows_in_pages(sql, "dossiers", "body"):
             zlib.decompress(body)
-        for _, *columns in in_pages(sql, f"{BOOKMARK} FROM filings"):
+        for columns in rows_in_pages(sql, "filings", BOOKMARK):
             read_bookmark(*columns)
-        for _, hands, cards, *sets in in_pages(sql, "hands, cards, hand_set, card_set FROM rounds"):
+        for hands, cards, *sets in rows_in_pages(sql, "rounds", "hands, cards, hand_set, card_set"):
             if tuple(sets) != sets_of(hands, cards):
                 raise ValueError
         for table in ("rounds", "exceptions", "alerts", "acknowledgements"):

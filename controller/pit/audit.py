@@ -29,9 +29,10 @@ _OF_A_ROUND = f"about IN ({', '.join('?' * MAX_SEATS)})"
 
 @dataclass
 class Audit:
-    """`lost` is what differs only in history that a supervisor has since reconciled or written off.
+    """What an audit found.
 
-    `in_transit` counts the rounds that a table has yet to finish, send or file.
+    `lost` is what differs only in history that a supervisor has since reconciled or written off. `in_transit` counts
+    the rounds that a table has yet to finish, send or file.
     """
 
     rounds: int = 0
@@ -40,7 +41,7 @@ class Audit:
     lost: list[str] = field(default_factory=list)
 
     def lines(self, most: int | None = None) -> Iterator[str]:
-        """With `most`, each list stops there."""
+        """The findings in words. With `most`, each list stops there."""
 
         def listed(found: list[str]) -> Iterator[str]:
             yield from (f"  {each}" for each in found[:most])
@@ -105,7 +106,7 @@ def _filed_keys(archive: Sql) -> Iterator[str]:
 
 
 def _booked_keys(ledger: Sql) -> Iterator[str]:
-    """In order, and once for each seat."""
+    """The key of each round that the ledger has booked, in order, and once for each seat."""
     query = "SELECT DISTINCT about FROM postings WHERE about > ? AND epoch IS NOT NULL ORDER BY about LIMIT ?"
     after = ""
     while rows := ledger.execute(query, [after, _PAGE]).fetchall():
@@ -192,7 +193,7 @@ class _Matcher:
         return could_be_unsent and (filed[-1].seq == last_filed if has_unsent is None else has_unsent)
 
     def _was_dealt_on_another_ledger(self, filed: _Filed, member: LinkedTable | None) -> bool:
-        """A lone table that moved onto the link files its earlier rounds too."""
+        """Whether a round is from before its table joined the link, since such a table files its earlier rounds too."""
         sql = self._ledger.sql
         if not (member and sql.execute("SELECT 1 FROM postings WHERE epoch IS NULL AND kind = 'import'").fetchone()):
             return False

@@ -15,7 +15,7 @@ from controller.formats.archive import hash_so_far
 from controller.game.results.correction import as_settled
 from controller.game.wording import Alerted, Phrase
 from controller.jackpot.hits import Hit
-from controller.jackpot.ledger_store import ALERT, CHANGES, LedgerStore, reading_ledger
+from controller.jackpot.ledger_store import ALERT, LedgerStore, changes_in, reading_ledger
 from controller.jackpot.schema import Posting
 from controller.pit.archive import from_micros, undamaged, unpack
 from controller.pit.filed_rounds import as_played
@@ -31,25 +31,18 @@ NOW = "now"
 _ALL_EVENTS = 10**9 - 1
 _TYPES = {"alert": "alert.raised", "call": "call.raised", "hold": "hold.raised", "cleared": "alert.cleared"}
 _OF_A_RECORD = {
-    "id",
-    "number",
-    "version",
-    "status",
-    "table",
-    "mode",
-    "rules",
-    "currency",
-    "decimals",
-    "dealt_by",
-    "locked_at",
-}
-_OF_A_RECORD |= {"closed_at", "players", "awards", "large_wins"}
+    "id", "number", "version", "status", "table", "mode", "rules", "currency", "decimals", "dealt_by", "locked_at",
+    "closed_at", "players", "awards", "large_wins",
+}  # fmt: skip
 
 Event = dict[str, Any]
 
 
 class _Place(NamedTuple):
-    """So many `events` of that row have been read. Its `mark` shows whether a restore has changed any up to it."""
+    """A reader's place in one store.
+
+    So many `events` of that row have been read. Its `mark` shows whether a restore has changed any up to it.
+    """
 
     row: int = 0
     events: int = 0
@@ -123,15 +116,21 @@ def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
     )
     for row, so_far, own, origin, seq, at, number, body, *alert in sql.execute(query, [after.row, table]).fetchall():
         name, when = checksum(origin, seq, at), from_micros(at)
-        kind, data = ("round.closed", _as_shown(unpack(body))) if body else _of_an_alert(*alert)
-        data = data if body else {"table": own, "round": number, **data}
+        if body:
+            kind, data = "round.closed", _as_shown(unpack(body))
+        else:
+            kind, said = _of_an_alert(*alert)
+            data = {"table": own, "round": number, **said}
         yield _Found(
             when, 0, _Place(row, 1, hash_so_far(so_far, origin, seq, at)[:8]), _event(name, own, kind, when, data)
         )
 
 
 def _as_shown(dossier: Dossier) -> dict[str, Any]:
-    """With no burn and no mucked card. A void round may never have been turned over, so it has no cards at all."""
+    """A round with no burn and no mucked card.
+
+    A void one may never have been turned over, so it has no cards at all.
+    """
     record, shown = dossier.record, as_settled(as_played(dossier))
     dealt, result = shown.dealt.model_dump(mode="json"), shown.result and shown.result.model_dump(mode="json")
     if record.status == "void":
@@ -168,7 +167,7 @@ def _posted(ledger: LedgerStore, after: _Place, table: str | None) -> Iterator[_
 def _of_a_posting(posting: Posting) -> Iterator[tuple[str | None, str, dict[str, Any]]]:
     if posting.kind == ALERT:
         yield None, _TYPES["alert"], {"text": posting.body.replace("\n", ". ")}
-    for hit in CHANGES.validate_json(posting.changes or "{}").hits:
+    for hit in changes_in(posting).hits:
         yield hit.table, f"hit.{hit.status}", _of_a_hit(hit)
 
 

@@ -21,7 +21,7 @@ _PAGE = 200
 
 @dataclass(frozen=True)
 class FiledRound:
-    """`key` is the ledger's name for it. `versions` are oldest first."""
+    """One round in the archive. `key` is the ledger's name for it. `versions` are oldest first."""
 
     id: int
     key: str
@@ -37,7 +37,7 @@ def filed_round(sql: Sql, round_id: int) -> FiledRound:
 
 
 def numbered(sql: Sql, table: str | None, number: int) -> FiledRound:
-    """The latest, if a restore has repeated the number."""
+    """The round with that number, or the latest of them if a restore has repeated it."""
     query = "SELECT table_id, max(id) FROM rounds WHERE number = ? AND table_id = coalesce(?, table_id) GROUP BY 1"
     found = sql.execute(query, [number, table]).fetchall()
     if len(found) > 1:
@@ -48,7 +48,10 @@ def numbered(sql: Sql, table: str | None, number: int) -> FiledRound:
 
 
 def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> Iterator[tuple[int, bool, Dossier]]:
-    """Each with its filing, and whether it is the version in force. `since` is a time as the archive stores it."""
+    """Each close since a filing, with its own filing and whether it is the version in force.
+
+    `since` is a time as the archive stores it.
+    """
     query = (
         "SELECT id, id = (SELECT max(id) FROM dossiers AS other WHERE other.round_id = dossiers.round_id), body "
         "FROM dossiers JOIN filings USING (id) WHERE id > ? AND at >= ? AND table_id = coalesce(?, table_id) "
@@ -60,7 +63,7 @@ def closes_after(sql: Sql, filing: int, table: str | None, since: int = 0) -> It
 
 
 def as_played(dossier: Dossier) -> Round:
-    """As the game held it at its close, but for who signed for its awards."""
+    """A round as the game held it at its close, but for who signed for its awards."""
     record = dossier.record
     setup = Setup(
         table=record.table,

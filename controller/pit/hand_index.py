@@ -38,17 +38,17 @@ def index_cards(dealt: DealtRound) -> str:
 
 
 def cards_at(cards: str, place: int) -> list[str]:
-    """Place 0 is the dealer, and PLACES the board."""
+    """The cards at one place of an index. Place 0 is the dealer, and PLACES the board."""
     return cards[place * WIDTH : (place + 1) * WIDTH if place < PLACES else None].split()
 
 
 def card_set(cards: str) -> int:
-    """A bit for each card."""
+    """Packs cards into one integer, with a bit for each."""
     return sum(_CARD_BITS.get(card, 0) for card in set(cards.split()))
 
 
 def hand_set(digits: Iterable[str], places: Iterable[int]) -> int:
-    """A bit for each category, and then one for each place."""
+    """Packs hands into one integer, with a bit for each category, and then one for each place."""
     of_categories = sum(1 << int(digit) for digit in set(digits) if digit in CATEGORIES)
     return of_categories + sum(1 << (len(Category) + place) for place in places)
 

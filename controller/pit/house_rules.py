@@ -43,7 +43,7 @@ class Follower:
 
 @dataclass(frozen=True)
 class RuleSetLine:
-    """One that has no approval is the settings file's."""
+    """One rule set on the Rules page. One that has no approval is the settings file's."""
 
     name: str
     fingerprint: str
@@ -107,7 +107,7 @@ def review_draft(pit: Pit, draft: RulesDraft, of_the_file: Rules, at: datetime, 
 
 
 def review(ledger: LedgerStore, rules: Rules, of_the_file: Rules, tables: dict[str, Status]) -> Review:
-    """Raises a Problem if those rules cannot be approved."""
+    """What approving those rules would change. Raises a Problem if they cannot be approved."""
     rule_sets.check(ledger, rules)
     currency, earlier = ledger.head.currency, rule_sets.to_compare_with(ledger, rules, of_the_file)
     given = {name: pool for name, pool in ledger.head.pools.items() if name in rules.jackpot.pools}
@@ -131,7 +131,7 @@ def _who_follows(name: str, tables: dict[str, Status]) -> str:
 
 
 def approve(pit: Pit, rules: Rules, of_the_file: Rules, supervisor: Person, reason: str) -> str | None:
-    """Returns None if it awaits a second supervisor."""
+    """Approves a rule set. Returns None if that awaits a second supervisor."""
     with signed(pit, supervisor, reason) as admin:
         return admin.approve_rules(rules, of_the_file)
 
@@ -144,7 +144,7 @@ def withdraw(pit: Pit, name: str, supervisor: Person, reason: str) -> str:
 def post_limits(
     pit: Pit, actions: ConsoleActions, table: str | None, limits: Limits, reason: str, at: datetime, host: Host
 ) -> str:
-    """To one table, or to all. A table that has those limits already is passed over."""
+    """Posts limits to one table, or to all. A table that has those limits already is passed over."""
     with reading_ledger(pit.site) as ledger:
         tables, money = statuses(pit, ledger, at, host), ledger.head.currency.format
     # A table that reports no limits would not understand the order.

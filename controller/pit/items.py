@@ -23,7 +23,7 @@ class Acknowledgement:
 
 @dataclass(frozen=True)
 class HitNow:
-    """`step` is given while its table waits for the cards to be checked."""
+    """A hit, as Now shows it. `step` is given while its table waits for the cards to be checked."""
 
     id: int
     cards: str

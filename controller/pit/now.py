@@ -9,8 +9,10 @@ from controller.game.play.holds import Hold
 from controller.game.terms import spoken
 from controller.house.currency import MoneyFormat
 from controller.jackpot import recovery
+from controller.jackpot.hit_queries import is_for_the_pit_to_pay, open_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
+from controller.jackpot.order_log import latest_alerts
 from controller.pit import second_signatures, unsettled
 from controller.pit.archive import ALERT_KEY, from_micros, to_micros
 from controller.pit.items import HitNow, Item, Kind, acknowledgement_of
@@ -95,7 +97,10 @@ def _look(pit: Pit, at: datetime, host: Host, ledger: LedgerStore | None, damage
 
 
 def _findings(pit: Pit, at: datetime, damage: list[str], checkup: Checkup | None) -> Iterator[Item]:
-    """A lone table reports the damage that its own check found, as a fault."""
+    """The items for damage, and for what the daily audit found.
+
+    A lone table reports the damage that its own check found, as a fault.
+    """
     when = pit.local(checkup.at if checkup else at)
     for text in dict.fromkeys(damage + (checkup.damage if checkup and not pit.is_lone else [])):
         yield Item(f"damage/{checksum(text)}", "ledger", _LEDGER, None, when, "Stored data is damaged", text)
@@ -131,7 +136,7 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
             yield Item(
                 subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail
             )
-    for alert in ledger.alerts():
+    for alert in latest_alerts(ledger):
         subject, (text, _, detail) = f"ledger/{ledger.hash_of(alert.id)}", alert.body.partition("\n")
         if not acknowledgement_of(pit, sql, subject):
             yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
@@ -139,40 +144,40 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
 
 def _hits(pit: Pit, ledger: LedgerStore, running: dict[str, Status | None], shown_already: set[str]) -> Iterator[Item]:
     """The hits that are owed. A small fixed award is the dealer's to pay, and shows only if it outlives its round."""
-    for hit in (hit for hit in ledger.open_hits() if hit.about not in shown_already):
+    for hit in (hit for hit in open_hits(ledger) if hit.about not in shown_already):
         status = running.get(hit.table)
         on_the_felt = status if status and status.round == hit.round and status.phase == "showdown" else None
         hold = next((each for each in on_the_felt.concerns if each.name == Hold.AWARD), None) if on_the_felt else None
-        is_the_pits = ledger.is_for_the_pit_to_pay(hit) and not ledger.history.suspension
-        if hit.part or hit.signers or hold or is_the_pits or not status:
-            step, owed = on_the_felt.step if on_the_felt and hold else None, ledger.head.currency.format(hit.owed)
-            wins = hold.wins if hold else []
-            doubts = {
-                "needs_confirming": is_the_pits and hit.needs_confirming,
-                "can_be_confirmed": not ledger.history.suspension
-                and (hit.needs_confirming or (is_the_pits and hit.awaits_its_table)),
-            }
-            yield Item(
-                subject=f"hit/{hit.id}",
-                kind="hit",
-                table=hit.table,
-                round=hit.round,
-                at=pit.local(hit.at),
-                text=f"{spoken(hit.award)} at seat {hit.seat}",
-                detail=" ".join([_who_checks(hit, hold) if hold else _progress(hit, is_the_pits, owed), *hit.remarks]),
-                hit=HitNow(
-                    hit.id,
-                    hit.cards,
-                    hit.amount,
-                    hit.owed,
-                    step,
-                    is_the_pits,
-                    hit.has_slip,
-                    uid=hit.uid,
-                    wins=wins,
-                    **doubts,
-                ),
-            )
+        is_the_pits = is_for_the_pit_to_pay(ledger, hit) and not ledger.history.suspension
+        if not (hit.part or hit.signers or hold or is_the_pits or not status):
+            continue
+        is_in_doubt = hit.needs_confirming or (is_the_pits and hit.awaits_its_table)
+        hit_now = HitNow(
+            id=hit.id,
+            cards=hit.cards,
+            amount=hit.amount,
+            owed=hit.owed,
+            step=on_the_felt.step if on_the_felt and hold else None,
+            is_for_the_pit_to_pay=is_the_pits,
+            has_slip=hit.has_slip,
+            needs_confirming=is_the_pits and hit.needs_confirming,
+            can_be_confirmed=is_in_doubt and not ledger.history.suspension,
+            uid=hit.uid,
+            wins=hold.wins if hold else [],
+        )
+        standing = (
+            _who_checks(hit, hold) if hold else _progress(hit, is_the_pits, ledger.head.currency.format(hit.owed))
+        )
+        yield Item(
+            subject=f"hit/{hit.id}",
+            kind="hit",
+            table=hit.table,
+            round=hit.round,
+            at=pit.local(hit.at),
+            text=f"{spoken(hit.award)} at seat {hit.seat}",
+            detail=" ".join([standing, *hit.remarks]),
+            hit=hit_now,
+        )
 
 
 def _who_checks(hit: Hit, hold: Concern) -> str:
@@ -208,7 +213,7 @@ def _concerns(pit: Pit, tables: list[TableNow], hits: list[Item]) -> Iterator[It
 
 
 def _alerts(pit: Pit, sql: Sql) -> list[Item]:
-    """Newest first. One that repeats at a table is shown once."""
+    """The open alerts, newest first. One that repeats at a table is shown once."""
     query = f"""
         SELECT subject, table_id, round, at, text, times FROM (
             SELECT *, count(*) OVER alike AS times, row_number() OVER (alike ORDER BY at DESC, subject DESC) AS place

@@ -29,7 +29,7 @@ class Pit:
     clock: Clock = field(default_factory=SystemClock)
 
     def local(self, instant: datetime) -> str:
-        """In the pit's time zone, with its offset: 2030-01-31T23:59:59.250-08:00."""
+        """A time in the pit's zone, with its offset: 2030-01-31T23:59:59.250-08:00."""
         return instant.astimezone(self.calendar.zone).isoformat(timespec="milliseconds")
 
 

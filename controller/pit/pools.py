@@ -13,6 +13,7 @@ from controller.game.terms import AwardName, Person
 from controller.house.rule_file import load_rules
 from controller.jackpot.accounts import overflow, reserve
 from controller.jackpot.admin import LedgerAdmin
+from controller.jackpot.hit_queries import pool_hits_between
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.jackpot.pools import Pool, Pools
 from controller.odds.figures import worries
@@ -54,7 +55,10 @@ class PoolLine:
 
 @dataclass(frozen=True)
 class Figures:
-    """`returned` is a fraction of the stake at these meters, and `margin` the house's in the long run."""
+    """The jackpot's odds.
+
+    `returned` is a fraction of the stake at these meters, and `margin` the house's in the long run.
+    """
 
     meters: dict[str, int]
     break_even: dict[str, int | None]
@@ -99,7 +103,7 @@ class _Undo(Exception):
 
 def look(pit: Pit) -> dict[str, object]:
     with reading_ledger(pit.site) as ledger:
-        hits = [hit for hit in ledger.pool_hits(_FIRST, _LAST) if not hit.rejected]
+        hits = [hit for hit in pool_hits_between(ledger, _FIRST, _LAST) if not hit.rejected]
         lines = []
         for name, pool in ledger.head.pools.items():
             own = sorted((hit for hit in hits if hit.part and hit.part.pool == name), key=lambda hit: hit.at)
@@ -111,7 +115,7 @@ def look(pit: Pit) -> dict[str, object]:
 
 
 def change(pit: Pit, order: PoolOrder, supervisor: Person, reason: str) -> str | None:
-    """Returns None if it awaits a second supervisor."""
+    """Changes a pool. Returns None if that awaits a second supervisor."""
     with signed(pit, supervisor, reason) as admin:
         return order.give(admin)
 

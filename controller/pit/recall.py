@@ -61,7 +61,7 @@ class AlertLine:
 
 @dataclass(frozen=True)
 class AmendmentLine:
-    """One that is waiting for its table, or was withdrawn or refused."""
+    """An amendment that is waiting for its table, or was withdrawn or refused."""
 
     at: str
     order: Order
@@ -72,7 +72,7 @@ class AmendmentLine:
 
 @dataclass(frozen=True)
 class Recalled:
-    """`versions` and `moments` are oldest first."""
+    """All that the Round page shows. `versions` and `moments` are oldest first."""
 
     id: int
     seats: int

@@ -7,13 +7,11 @@ the ledger's posting by which it was found to have no more money to move, if it 
 it and of all before it, in their order.
 """
 
-from collections.abc import Iterator
-from typing import Any
-
 from controller.pit.hand_index import sets_of
 from controller.storage import database, postgres
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql, Store
+from controller.storage.paging import rows_in_pages
 
 _TABLES = """
     CREATE TABLE filings (
@@ -141,16 +139,8 @@ def _hash_orders(sql: Sql) -> None:
 
 
 def _add_sets(sql: Sql) -> None:
-    for round_id, hands, cards in in_pages(sql, "hands, cards FROM rounds"):
+    for round_id, hands, cards in rows_in_pages(sql, "rounds", "id, hands, cards"):
         sql.execute("UPDATE rounds SET hand_set = ?, card_set = ? WHERE id = ?", [*sets_of(hands, cards), round_id])
-
-
-def in_pages(sql: Sql, what: str) -> Iterator[Any]:
-    """Every row of a table, with its id first. `what` names the other columns, and then the table."""
-    after = -(2**62)
-    while rows := sql.execute(f"SELECT id, {what} WHERE id > ? ORDER BY id LIMIT 200", [after]).fetchall():
-        yield from rows
-        after = rows[-1][0]
 
 
 _KEPT = ("filings", "dossiers", "acknowledgements")

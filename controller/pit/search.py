@@ -22,7 +22,10 @@ _Number = Annotated[int, Field(ge=0, lt=2**53)]
 
 
 class Query(Model):
-    """`hand` and `cards` are of that `seat` (0 is the dealer), or else of anyone. Times are the pit's own."""
+    """What to search for.
+
+    `hand` and `cards` are of that `seat` (0 is the dealer), or else of anyone. Times are the pit's own.
+    """
 
     table: Label | None = None
     number: _Number | None = None
@@ -64,7 +67,7 @@ class HandFound:
 
 @dataclass(frozen=True)
 class RoundFound:
-    """`matched` is the seat whose hand fits the search best."""
+    """One result of a search. `matched` is the seat whose hand fits the search best."""
 
     id: int
     table: str
@@ -81,7 +84,7 @@ class RoundFound:
 
 @dataclass(frozen=True)
 class Found:
-    """Newest first. `next` is the `after` of the next page."""
+    """One page of results, newest first. `next` is the `after` of the next page."""
 
     rounds: list[RoundFound]
     next: int | None

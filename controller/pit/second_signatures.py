@@ -31,7 +31,7 @@ def of_the_ledger(pit: Pit, ledger: LedgerStore) -> Iterator[Item]:
 
 
 def of_the_staff(pit: Pit) -> Iterator[Item]:
-    """A staff list that is damaged has an item of its own."""
+    """The changes of staff that wait. A list that is damaged gives none, and has an item of its own."""
     with suppress(Problem), closing(pit.site.database(STAFF)) as database:
         for each in orders.waiting(Roster(database)):
             waiting = Waiting(_OF_THE_STAFF + each.name, each.by.id, can_be_signed=True, changes=[])
@@ -57,9 +57,8 @@ def sign(pit: Pit, staff: StaffOrders, name: str) -> Outcome:
     if name.startswith(_OF_THE_STAFF):
         return staff.countersign(name.removeprefix(_OF_THE_STAFF))
     with signed(pit, staff.supervisor, staff.roster.reason) as admin:
-        countersigning.countersign(
-            admin, proposal := countersigning.find(admin.ledger, name.removeprefix(_OF_THE_LEDGER))
-        )
+        proposal = countersigning.find(admin.ledger, name.removeprefix(_OF_THE_LEDGER))
+        countersigning.countersign(admin, proposal)
     return Outcome(f"{proposal.what}.")
 
 

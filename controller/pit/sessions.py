@@ -31,7 +31,7 @@ class Sessions:
             sql.execute("DELETE FROM console_sessions WHERE token_hash = ?", [hash_secret(token)])
 
     def holder_of(self, token: str, at: datetime) -> Person | None:
-        """Nobody, once their PIN or role has changed or they have been disabled."""
+        """Whose session that is. It is nobody's once their PIN or role has changed, or they have been disabled."""
         query = "SELECT staff_id, mark FROM console_sessions WHERE token_hash = ? AND at BETWEEN ? AND ?"
         with self.archive.reading() as sql:
             row = sql.execute(

@@ -20,9 +20,10 @@ Approval = Literal["approved", "superseded", "unapproved"]
 
 @dataclass(frozen=True)
 class TableNow:
-    """`status` is the last that was heard. `skew` is how many seconds its clock is ahead, if that matters.
+    """One table, as Now shows it.
 
-    `approval` says whether a linked table's rules are approved, were so before a newer version, or are neither.
+    `status` is the last that was heard. `skew` is how many seconds its clock is ahead, if that matters. `approval` says
+    whether a linked table's rules are approved, were so before a newer version, or are neither.
     """
 
     id: str
@@ -48,7 +49,7 @@ def tables_at(pit: Pit, sql: Sql, ledger: LedgerStore | None, at: datetime, host
 
 
 def _approvals(ledger: LedgerStore) -> dict[str, Approval]:
-    """By fingerprint."""
+    """How each set of rules that was ever approved now stands, by its fingerprint."""
     approvals: dict[str, Approval] = {}
     for name in ledger.head.rule_sets:
         *earlier, latest = (rules_fingerprint(each.rules) for each in rule_sets.approvals_of(ledger, name))

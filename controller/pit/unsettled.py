@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from controller.game.terms import spoken
+from controller.jackpot.hit_queries import hits_to_recover
 from controller.jackpot.ledger_store import LedgerStore
 from controller.pit.accounts import Account, accounts_of, doubt_after_a_restore
 from controller.pit.archive import from_micros, read_order
@@ -68,7 +69,7 @@ def money(pit: Pit, ledger: LedgerStore, rounds: OpenAccounts) -> Iterator[Item]
         text = "An amendment has left money to move"
         yield Item(subject, "difference", record.table, record.number, when, text, detail, round_id=filed.id)
     shown_already, in_words = hits_in(rounds), ledger.head.currency.format
-    for hit in (hit for hit in ledger.hits_to_recover() if hit.about not in shown_already):
+    for hit in (hit for hit in hits_to_recover(ledger) if hit.about not in shown_already):
         text = f"Recover {in_words(hit.to_recover)} from seat {hit.seat}"
         fate = "was rejected" if hit.rejected else f"is worth {in_words(hit.amount)}"
         cause = f"The box has had {in_words(hit.paid)}, and its {spoken(hit.award)} {fate}."

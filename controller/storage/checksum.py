@@ -5,10 +5,13 @@ import json
 
 
 def checksum(*values: object) -> str:
-    """Part of the stored formats. Damage can turn a column into any type, so every type is taken."""
+    """The hash of some values, which is part of the stored formats.
+
+    Damage can give a column any type, so any is taken.
+    """
     return hashlib.sha256(json.dumps(values, default=repr).encode()).hexdigest()[:32]
 
 
 def hash_secret(secret: str) -> str:
-    """Of a key or a token, which is long and random, so that a quick hash is enough to store it by."""
+    """The hash of a key or a token. Those are long and random, so a quick hash is enough to store one by."""
     return hashlib.sha256(secret.encode()).hexdigest()

@@ -28,7 +28,7 @@ class Damaged(StoreFailure):
 
 class Sql(Protocol):
     def execute(self, query: str, parameters: Sequence[Any] = (), /) -> Any:
-        """Parameters are written `?`. Returns a DB-API cursor."""
+        """Runs one statement, whose parameters are written `?`. Returns a DB-API cursor."""
         ...
 
 
@@ -47,10 +47,11 @@ def refuse_newer(what: object, found: int, known: int) -> None:
 
 @dataclass(frozen=True)
 class Store:
-    """`migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited.
+    """One kind of database, and its formats.
 
-    `conversions` has, by the format that they reach, the parts of a migration that SQL cannot do. Only a writer
-    migrates the file. Until then a reader gets a migrated copy, unless the store `reads_any_format`.
+    `migrations[n]` takes format n to n + 1, so the first is the schema. A released one is never edited. `conversions`
+    has, by the format that they reach, the parts of a migration that SQL cannot do. Only a writer migrates the file.
+    Until then a reader gets a migrated copy, unless the store `reads_any_format`.
     """
 
     name: str
@@ -76,7 +77,7 @@ class Store:
             return (folder / self.filename).exists()
 
     def is_or_was_in(self, folder: Path) -> bool:
-        """A write-ahead log that has lost its database counts."""
+        """Whether that folder has this store, or a write-ahead log that has lost it."""
         return self.exists_in(folder) or _log_of(folder / self.filename).exists()
 
     def open(self, folder: Path) -> sqlite3.Connection:
@@ -134,13 +135,19 @@ class Store:
         return [name for name, words in _definitions(sql).items() if expected.get(name, words) != words]
 
     def _refuse_if_emptied(self, path: Path) -> None:
-        """SQLite would take it for a new database, and delete a write-ahead log that holds the last rounds."""
+        """Raises Damaged for a file that is empty or gone.
+
+        SQLite would start afresh, and delete a log that holds the last rounds.
+        """
         is_gone = not path.exists()
         if _log_of(path).exists() if is_gone else not path.stat().st_size:
             raise Damaged(f"{path} is damaged (it is {'missing' if is_gone else 'empty'}). {self.restore_advice}")
 
     def _create(self, path: Path) -> None:
-        """It gets its name once it has its schema, so an empty file under that name is always damage."""
+        """Makes a new store.
+
+        It gets its name once it has its schema, so an empty file under that name is always damage.
+        """
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         (draft := path.with_name(f".new-{path.name}")).unlink(missing_ok=True)
         # SQLite gives its side files the mode of the database, and a journal holds face-down cards.

@@ -31,6 +31,20 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def write_whole(path: Path, text: str, mode: int = 0o644, group: int | None = None) -> None:
+    """Writes a file whole or not at all, even through a power cut. Raises OSError."""
+    draft = path.with_name(f".new-{path.name}")
+    draft.unlink(missing_ok=True)
+    draft.touch(mode=0o600)
+    draft.write_text(text, "utf-8")
+    if group is not None:
+        os.chown(draft, -1, group)
+    draft.chmod(mode)
+    sync(draft)
+    draft.replace(path)
+    sync(path.parent)
+
+
 class InUse(Problem):
     pass
 

@@ -53,7 +53,7 @@ def files_named_in(url: str) -> dict[str, Path]:
 
 
 class _Connection:
-    """Opens when first needed, and again after any failure."""
+    """One connection, which opens when first needed, and again after any failure."""
 
     def __init__(self, url: str, store: Store, patience: float) -> None:
         self._url, self._store, self._patience = url, store, patience
@@ -92,7 +92,7 @@ class _Connection:
                 raise
 
     def _roll_back(self) -> None:
-        """After a refusal, which is no fault of the connection."""
+        """Ends a transaction after a refusal, which is no fault of the connection."""
         from psycopg import Error
 
         try:

@@ -13,7 +13,7 @@ from controller.storage.disk import make_own
 
 
 class Database(Protocol):
-    """Both blocks raise StoreFailure, and may be entered from any thread."""
+    """A store, wherever it is kept. Both blocks raise StoreFailure, and may be entered from any thread."""
 
     def writing(self) -> AbstractContextManager[Sql]:
         """One transaction, with no other writer anywhere. It is durable when the block ends."""
@@ -48,7 +48,10 @@ class SqliteDatabase:
 
     @contextmanager
     def writing(self) -> Iterator[Sql]:
-        """Before 3.51.3, SQLite can corrupt a database whose writers overlap a checkpoint. So they take turns."""
+        """One transaction, in its turn.
+
+        Before 3.51.3, SQLite can corrupt a database whose writers overlap a checkpoint.
+        """
         with self._in_this_process, self._store.explained(self._folder):
             make_own(self._folder)
             with (self._folder / self._store.filename).with_suffix(".lock").open("a") as turn:

@@ -4,6 +4,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import httpx
@@ -11,12 +12,14 @@ import pytest
 
 from controller.game.cards import DECK
 from controller.jackpot import sums
+from controller.jackpot.rebuild import check_ledger
 from controller.journal.reader import JournalReader
 from controller.journal.replay import cards_in
 from controller.journal.schema import STATE, checkpoint_hash
 from controller.journal.verify import verify
 from controller.ops import restoring
 from controller.protocol.pit import RoundHashes
+from controller.storage.database import Damaged
 from tests.books.support import MEGA, NOTHING, QUADS, close, copy_files, deal, files_in, flip, show, zero_a_page_of
 from tests.jackpot.links import Ledger, link_section, staffed
 from tests.pit.support import console_headers
@@ -111,6 +114,15 @@ def test_whatever_follows_from_the_postings_is_checked_and_rebuilt(tmp_path, cha
     assert finding in uth("jackpot", "audit", "--data", data).stderr
     assert uth("rebuild", "--data", data).returncode == 0
     assert (uth("jackpot", "status", "--data", data).stdout, uth("jackpot", "hits", "--data", data).stdout) == before
+
+
+def test_a_hit_that_no_posting_has_is_found_although_it_has_no_money(tmp_path):
+    data = stopped(tmp_path, QUADS)
+    with closing(sqlite3.connect(data / "jackpot.db")) as db, db:
+        ledger = check_ledger(db)
+        ledger.save_hit(replace(ledger.hits()[0], id=999, amount=0, paid=0, house_funded=0))
+        with pytest.raises(Damaged, match="hits are not what its entries give"):
+            check_ledger(db)
 
 
 @pytest.mark.slow

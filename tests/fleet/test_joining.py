@@ -8,7 +8,9 @@ import pytest
 
 from controller.game import events
 from controller.jackpot import invitations
+from controller.jackpot.hit_queries import open_hits
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
+from controller.jackpot.order_log import latest_alerts
 from controller.jackpot.signed_orders import Signature
 from controller.ops import joining
 from controller.ops.local_pit import open_pit
@@ -181,5 +183,5 @@ def test_nothing_that_was_paid_alone_is_owed_again_on_the_link(server, tmp_path)
         joined.next()
         joined.rig.pass_time(1)
     with reading_ledger(server.site) as ledger:
-        assert [(hit.award, hit.needs_confirming) for hit in ledger.open_hits()] == [("four_of_a_kind", True)]
-        assert "took away its Full house" in ledger.alerts()[0].body
+        assert [(hit.award, hit.needs_confirming) for hit in open_hits(ledger)] == [("four_of_a_kind", True)]
+        assert "took away its Full house" in latest_alerts(ledger)[0].body

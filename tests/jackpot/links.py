@@ -9,6 +9,7 @@ from controller.game.rules.jackpot import STANDARD_POOLS
 from controller.game.rules.progressive import PoolPart
 from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.ledger_store import LedgerStore, open_ledger
+from controller.jackpot.order_log import all_orders
 from controller.jackpot.schema import LEDGER
 from controller.jackpot.signed_orders import Signature
 from controller.protocol.jackpot import Batch, Message, TableHistory
@@ -71,7 +72,7 @@ class Ledger:
 
     @property
     def record(self):
-        return self.read(lambda ledger: [text for _, text in ledger.orders()])
+        return self.read(lambda ledger: [text for _, text in all_orders(ledger)])
 
     def nudge(self, account, micros):
         """As a forger would, who knows how the head is hashed."""

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from controller.game.rules.progressive import ENVY
-from controller.jackpot.checked_rows import pages_of, select_hits
+from controller.jackpot.checked_rows import select_hits
 from controller.jackpot.hits import Hit
 from controller.protocol.takings import AwardSums
 from controller.storage.database import Sql
+from controller.storage.paging import pages_of
 
 _FIGURES = AwardSums._fields
 _UNSUMMED = "id IN (SELECT hit FROM unsummed_hits)"
@@ -31,7 +32,7 @@ def note_a_change(sql: Sql, hit: int) -> None:
 
 
 def by_table(sql: Sql, start: str, end: str) -> Iterator[tuple[str, str, AwardSums]]:
-    """From one minute up to another, by table and by award. A pair may come more than once."""
+    """The sums from one minute up to another, by table and by award. A pair may come more than once."""
     sums = ", ".join(f"sum({name})" for name in _FIGURES)
     query = f"SELECT table_id, award, {sums} FROM award_sums WHERE happened >= ? AND happened < ? GROUP BY 1, 2"
     for table, award, *figures in sql.execute(query, [start, end]).fetchall():

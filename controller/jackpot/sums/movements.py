@@ -57,7 +57,9 @@ class Movements:
 
 def net(moved: Moved, account: str) -> int:
     """What one account gained."""
-    return sum(micros * ((target == account) - (source == account)) for (source, target), micros in moved.items())
+    came_in = sum(micros for (_, target), micros in moved.items() if target == account)
+    went_out = sum(micros for (source, _), micros in moved.items() if source == account)
+    return came_in - went_out
 
 
 def add(sql: Sql, postings: str) -> None:

@@ -19,7 +19,7 @@ _QUARTER = """
 
 
 def by_epoch(sql: Sql, start: str, end: str) -> Iterator[tuple[str, StakeSums]]:
-    """From one minute up to another. An epoch may come twice."""
+    """The sums from one minute up to another, by epoch. An epoch may come twice."""
     return _grouped(sql, "epoch", start, end)
 
 

@@ -6,6 +6,7 @@ from datetime import UTC, date, datetime
 
 from controller.house.currency import Currency, MoneyFormat
 from controller.jackpot.ledger_store import reading_ledger
+from controller.jackpot.order_log import orders_between
 from controller.pit.archive import to_micros
 from controller.pit.pit import Pit
 from controller.pit.reports import closing, exceptions, hands, meters, people, play, takings
@@ -17,7 +18,10 @@ from controller.pit.schema import ARCHIVE
 
 @dataclass(frozen=True)
 class Report:
-    """`chart` has the meters at each minute in which they moved. Only one whole day has a `closing`."""
+    """One period's report.
+
+    `chart` has the meters at each minute in which they moved. Only one whole day has a `closing`.
+    """
 
     day: date
     shift: str | None
@@ -46,11 +50,11 @@ class Report:
 def report(
     pit: Pit, day: date, shift: str | None, until: date | None = None, advance: Callable[[float], None] = lambda _: None
 ) -> Report:
-    """`advance` is told each share of the work as it is done."""
+    """Makes the report of a period. `advance` is told each share of the work as it is done."""
     period, as_of = pit.calendar.span(day, shift, until), datetime.now(UTC)
     span = [to_micros(period.start), to_micros(period.end)]
     with reading_ledger(pit.site) as ledger, pit.site.reading(ARCHIVE) as sql:
-        read, orders = meters.read(pit, ledger, period), ledger.orders_between(period.start, period.end)
+        read, orders = meters.read(pit, ledger, period), orders_between(ledger, period.start, period.end)
         is_a_whole_day = read.sheets and not period.shift and period.last_day == day
         taken = takings.takings(ledger, period)
         of_money = [*takings.sheets(ledger, period, taken), *closing.sheets(pit, ledger, period, taken)]

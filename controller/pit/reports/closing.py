@@ -25,7 +25,7 @@ Figures = dict[str, dict[str, int]]
 
 
 class ChipCount(Model):
-    """By table, the chips and what they are worth."""
+    """A count of jackpot chips: by table, how many there were and what they are worth."""
 
     chips: dict[str, int]
     worth: dict[str, int]
@@ -39,7 +39,10 @@ class SignOff(Model):
 
 @dataclass(frozen=True)
 class DayStanding:
-    """`fingerprint` names the figures, so that nobody signs for others than those that they saw."""
+    """How far a day has been closed.
+
+    `fingerprint` names the figures, so that nobody signs for others than those that they saw.
+    """
 
     chips: dict[str, int | None]
     fingerprint: str
@@ -58,7 +61,10 @@ def standing(pit: Pit, ledger: LedgerStore, day: date, taken: Takings) -> DaySta
 
 
 def record_count(pit: Pit, day: date, chips: dict[str, int], by: Person, remark: str) -> None:
-    """A later count of a table takes the place of the earlier. Both stay on the record."""
+    """Records a count of a day's chips.
+
+    A later count of a table takes the place of the earlier. Both stay on the record.
+    """
     with payouts.signed(pit, by, remark) as admin:
         _require_begun(pit, admin.ledger, day)
         if stray := chips.keys() - {member.id for member in admin.ledger.members()}:
@@ -86,7 +92,7 @@ def sign_off(pit: Pit, day: date, fingerprint: str, by: Person, remark: str) -> 
 
 
 def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> list[Sheet]:
-    """Chips are counted, and signed for, by the whole day. `taken` is for the whole period."""
+    """The sheets of counts and of adjustments, which go by the whole day. `taken` is for the whole period."""
     counts, adjustments, signatures = list[list[Cell]](), list[list[Cell]](), list[str]()
     for day in [] if period.shift else period.days:
         counted, signed = _counts(ledger, day), _sign_off_of(ledger, day)
@@ -112,7 +118,10 @@ def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> lis
 
 
 def _stake_at(taken: Counter[str] | None, ledger: LedgerStore) -> Fraction:
-    """The stake may have changed since that day, or during it. A chip then counts as the table's average."""
+    """What one counted chip is worth.
+
+    The stake may have changed since that day or during it, so it is the table's average.
+    """
     if taken and (wagers := taken["Wagers"] - taken["Refunds"]) > 0:
         return Fraction(taken["Collected"] - taken["Reconciled"], wagers)
     return Fraction(ledger.head.terms.stake or 0)
@@ -133,7 +142,7 @@ def _sign_off_of(ledger: LedgerStore, day: date) -> SignOff | None:
 
 
 def _counts(ledger: LedgerStore, day: date) -> dict[str, tuple[int, int]]:
-    """By table, the chips and what they are worth."""
+    """A day's latest count for each table: the chips, and what they are worth."""
     counts = ledger.entries(_COUNT, _about(day), ChipCount)
     return {table: (chips, count.worth[table]) for count in counts for table, chips in count.chips.items()}
 

@@ -36,7 +36,7 @@ def by_dealer(sql: Sql, span: list[int], played: Played) -> Sheet:
 
 
 def each(pit: Pit, sql: Sql, span: list[int], orders: list[tuple[datetime, str, str]]) -> Sheet:
-    """With those of the ledger's `orders` that change a pool."""
+    """The sheet of every exception, with those of the ledger's `orders` that change a pool."""
     query = f"SELECT id, exceptions.at, table_id, number, dealer, text, approved_by {_IN_SPAN}"
     found = sql.execute(query, span).fetchall()
     found += [(0, to_micros(at), None, None, None, text, None) for at, kind, text in orders if kind in _CHANGE_A_POOL]

@@ -46,19 +46,21 @@ class _Tally:
         return self.hands[category], self.hands.total() * float(CHANCES[category])
 
     def surprise(self, category: Category) -> float:
-        """A fair deck is this far out, on this side, with a chance of at most e to the minus this."""
+        """How unlikely this tally is: a fair deck is this far out, on this side, with a chance of at most e to the
+        minus this.
+        """
         seen, chance = min(1, self.shares[category] / self.rounds), float(CHANCES[category])
         return self.rounds * sum(q * math.log(q / p) for q, p in ((seen, chance), (1 - seen, 1 - chance)) if q)
 
 
 class HandCounts:
-    """`tallies` are by table, where None is the whole pit, and by whose hands they are."""
+    """The hands of a period. `tallies` are by table, where None is the whole pit, and by whose hands they are."""
 
     def __init__(self) -> None:
         self.tallies = defaultdict[tuple[str | None, str], _Tally](_Tally)
 
     def add(self, rounds: Iterable[tuple[str, int, str]]) -> None:
-        """Each is a table, a number of boxes, and the indexes of hands of one or more such rounds, run together."""
+        """Counts rounds. Each item is a table, a number of boxes, and the hand indexes of such rounds, run together."""
         alike = defaultdict(list)
         for table, boxes, hands in rounds:
             alike[table, boxes].append(hands)

@@ -11,6 +11,7 @@ from controller.game.money import MICRO
 from controller.game.terms import spoken
 from controller.house.calendar import Period, as_minute
 from controller.jackpot import accounts
+from controller.jackpot.hit_queries import pool_hits_between, rejected_pool_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import RECORD, LedgerStore, changes_in
 from controller.jackpot.schema import as_stored
@@ -38,7 +39,10 @@ class Reading:
 
 
 def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
-    """The opening is added up from the ledger's first day, and the closing is worked back from today's balance."""
+    """The meter reading of a period.
+
+    The opening is added up from the ledger's first day, and the closing is worked back from today's balance.
+    """
     pools, movements = (*ledger.head.pools, *ledger.head.closed), Movements(ledger.sql)
     names = [account(pool) for pool in pools for account in (accounts.meter, accounts.reserve)]
     (by_the_start, by_the_end), ever = map(movements.before, period.minutes), movements.ever()
@@ -46,8 +50,10 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     since = {name: net(ever - by_the_end, name) for name in names}
     gains = {name: Counter[str]() for name in names}
     for (source, target), micros in [*(by_the_end - by_the_start).items(), *_top_ups_undone(ledger, period)]:
-        gains.get(target, Counter())[source] += micros
-        gains.get(source, Counter())[target] -= micros
+        if target in gains:
+            gains[target][source] += micros
+        if source in gains:
+            gains[source][target] -= micros
     shown = [
         pool
         for pool in pools
@@ -80,7 +86,7 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
         [*row(pool, accounts.reserve(pool), _RESERVE_CAUSES), gains[accounts.meter(pool)][accounts.ADVANCES] // MICRO]
         for pool in shown
     ]
-    hits, advanced = ledger.pool_hits(period.start, period.end), columns("Reserve", _RESERVE_CAUSES)
+    hits, advanced = pool_hits_between(ledger, period.start, period.end), columns("Reserve", _RESERVE_CAUSES)
     advanced["Seeds the house advanced"] = "money"
     sheets = [
         Sheet(
@@ -101,7 +107,7 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
 
 def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[tuple[tuple[str, str], int]]:
     """Sends through the meter any seed that a rejection handed straight back, so that it and its hit cancel out."""
-    rejected = ledger.rejected_pool_hits()
+    rejected = rejected_pool_hits(ledger)
     query = (
         "SELECT id FROM postings WHERE about = ? AND kind IN ('rejection', 'claim', 'refund') AND at >= ? AND at < ?"
     )
@@ -146,7 +152,7 @@ def _chart_by_the_minute(
 def _chart_in_steps(
     pit: Pit, period: Period, movements: Movements, pools: list[str], peaks: dict[str, dict[str, int]]
 ) -> Iterator[Point]:
-    """For more than a day. It has a point every so many hours, and two at each hit."""
+    """The chart of more than a day. It has a point every so many hours, and two at each hit."""
     hour, end = timedelta(hours=1), min(period.end, max(period.start, pit.clock.now() + _MINUTE))
     step = hour * (1 + (period.end - period.start) // hour // _MOST_STEPS)
     steps = [period.start + step * count for count in range(1 + (end - period.start) // step)]
@@ -172,7 +178,10 @@ def _point(pit: Pit, at: datetime, standing: dict[str, int]) -> Point:
 
 
 def _row(pool: str, opening: int, moved: dict[str, int], closing: int) -> list[Cell]:
-    """A meter keeps fractions of a minor unit, and shows none. Rounding is what they add up to: a unit or two."""
+    """One meter's row.
+
+    A meter keeps fractions of a minor unit, and shows none. Rounding is what they add up to: a unit or two.
+    """
     whole = [micros // MICRO for micros in moved.values()]
     rounding = (opening + sum(moved.values())) // MICRO - opening // MICRO - sum(whole)
     return [spoken(pool), opening // MICRO, *whole, rounding, closing // MICRO]

@@ -21,7 +21,10 @@ def _counters() -> defaultdict[str, Counter[str]]:
 
 @dataclass
 class Played:
-    """`tables` and `dealers` each have their figures by name. `side_wagers` has each wager's boxes by table."""
+    """The sums of a period's rounds.
+
+    `tables` and `dealers` each have their figures by name. `side_wagers` has each wager's boxes by table.
+    """
 
     tables: defaultdict[str, Counter[str]] = field(default_factory=_counters)
     dealers: defaultdict[str, Counter[str]] = field(default_factory=_counters)
@@ -47,7 +50,7 @@ class Played:
 
 
 def weeks_of(period: Period) -> Iterator[list[int]]:
-    """The start and the end of each, as the archive stores times."""
+    """The start and the end of each week of a period, as the archive stores times."""
     start = period.start
     while start < period.end:
         yield [to_micros(start), to_micros(min(start + _WEEK, period.end))]
@@ -55,7 +58,7 @@ def weeks_of(period: Period) -> Iterator[list[int]]:
 
 
 def played_in(sql: Sql, period: Period, advance: Callable[[float], None]) -> Played:
-    """`advance` is told each share of the work as it is done."""
+    """Adds up a period's rounds. `advance` is told each share of the work as it is done."""
     played, weeks = Played(), list(weeks_of(period))
     for week in weeks:
         played.add(sql, week)

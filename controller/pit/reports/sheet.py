@@ -29,9 +29,10 @@ class SheetName(StrEnum):
 
 @dataclass(frozen=True)
 class Sheet:
-    """Money is in minor units, and a percent is a fraction of one.
+    """A titled table of cells.
 
-    For the console, `links` gives each row's round, and `rare_columns` are left out while they hold nothing.
+    Money is in minor units, and a percent is a fraction of one. For the console, `links` gives each row's round, and
+    `rare_columns` are left out while they hold nothing.
     """
 
     name: SheetName

@@ -9,9 +9,10 @@ from controller.pit.reports.sheet import Cell, Kind, SheetName
 
 
 def as_csv(report: Report, only: SheetName | None = None, has_decimal_commas: bool = False) -> bytes:
-    """One sheet is a plain table. All of them follow one another, each under its title.
+    """A report's sheets as CSV.
 
-    A spreadsheet that has decimal commas takes semicolons between its cells.
+    One sheet is a plain table. All of them follow one another, each under its title. A spreadsheet that has decimal
+    commas takes semicolons between its cells.
     """
     point, delimiter = (",", ";") if has_decimal_commas else (".", ",")
     heading = [_text(report.title), report.start, report.end, report.money.currency, f"As of {report.as_of}"]
@@ -39,6 +40,9 @@ def _cell(value: Cell, kind: Kind, digits: int, point: str) -> str:
 
 
 def _text(typed: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, and some start a new cell at a semicolon."""
+    """Keeps text from running as a formula.
+
+    Some spreadsheets start a new cell at a semicolon, so each part is guarded.
+    """
     parts = typed.split(";")
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@\t\r＝＋－＠")) else part for part in parts)  # noqa: RUF001

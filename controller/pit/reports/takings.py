@@ -67,9 +67,10 @@ def _with_a_total(tables: Takings) -> Takings:
     total = Counter[str]()
     for own in tables.values():
         total.update(own)
-    return {table: tables[table] for table in sorted(tables, key=by_name)} | (
-        {ALL_TABLES: total} if len(tables) > 1 else {}
-    )
+    in_order = {table: tables[table] for table in sorted(tables, key=by_name)}
+    if len(tables) > 1:
+        in_order[ALL_TABLES] = total
+    return in_order
 
 
 def _stakes(ledger: LedgerStore, period: Period) -> defaultdict[str, Counter[str]]:
