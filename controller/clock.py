@@ -7,11 +7,11 @@ from typing import Protocol
 
 class Clock(Protocol):
     def now(self) -> datetime:
-        """For people to read. Most Pis have no battery clock, so it may jump either way."""
+        """The time, for people to read. Most Pis have no battery clock, so it may jump either way."""
         ...
 
     def monotonic(self) -> float:
-        """For intervals."""
+        """Seconds that never run backwards, for timing intervals."""
         ...
 
 

@@ -9,7 +9,7 @@ from gettext import NullTranslations
 
 @dataclass(frozen=True)
 class Language:
-    """`locale` is the house's way of printing money."""
+    """A house's language. `locale` is the house's way of printing money."""
 
     locale: str = "en_US"
     catalogue: NullTranslations = field(default_factory=NullTranslations)
@@ -23,7 +23,10 @@ LANGUAGE = ContextVar("language", default=ENGLISH)
 
 @contextmanager
 def speaking(language: Language) -> Iterator[None]:
-    """Only around the drawing of a screen, so that records and logs stay in English."""
+    """Makes sentences in that language inside the block.
+
+    Use it only to draw a screen, so that records stay in English.
+    """
     token = LANGUAGE.set(language)
     try:
         yield

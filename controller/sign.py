@@ -25,7 +25,7 @@ log = structlog.get_logger()
 
 @dataclass
 class Signwriter:
-    """`board` gives None while the meters are stale."""
+    """Turns the meters into a sign's pages. `board` gives None while the meters are stale."""
 
     board: Callable[[], MeterBoard | None]
     clock: Callable[[], float] = time.monotonic
@@ -55,7 +55,7 @@ class Signwriter:
 
 @dataclass
 class SignStatus:
-    """`fault` changes once in STEADY_SECONDS at most, since a table journals each change."""
+    """Whether the sign works. `fault` changes once in STEADY_SECONDS at most, since a table journals each change."""
 
     clock: Callable[[], float] = time.monotonic
     _latest: str | None = None

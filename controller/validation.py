@@ -13,6 +13,7 @@ from pydantic import (
     ModelWrapValidatorHandler,
     Strict,
     StringConstraints,
+    TypeAdapter,
     ValidationError,
     ValidationInfo,
     model_validator,
@@ -48,18 +49,18 @@ _MOST_MISTAKES = 30
 
 
 class MachineModel(BaseModel):
-    """For what only programs write. It is immutable, and an unknown key is an error."""
+    """A model of what only programs write. It is immutable, and an unknown key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True, defer_build=True)
 
 
 class Model(MachineModel):
-    """For what people write. An error names the key that was probably meant, which costs a call at each use."""
+    """A model of what people write. An error names the key that was probably meant, which costs a call at each use."""
 
     @model_validator(mode="wrap")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any, validate: ModelWrapValidatorHandler[Self], info: ValidationInfo) -> Self:
-        """Each with its remedy, and beside every other mistake, so that one run shows them all."""
+        """Refuses each unknown key with its remedy, beside every other mistake, so that one run shows them all."""
         if info.context is _ANY_KEYS or not (
             isinstance(data, dict) and (unknown := data.keys() - cls.__pydantic_fields__)
         ):
@@ -96,16 +97,24 @@ def _again(detail: ErrorDetails) -> InitErrorDetails:
 
 
 def known_keys_of(model: type[ModelT], text: str | bytes) -> ModelT:
-    """For JSON from a program that may be of a later release. Raises ValueError."""
+    """Parses JSON from a program that may be of a later release, and passes over unknown keys. Raises ValueError."""
     return model.model_validate_json(text, extra="ignore", context=_ANY_KEYS)
 
 
 def checked(model: type[ModelT], content: object, source: object = None) -> ModelT:
-    """Raises a Problem with one line for each mistake, headed by the source if there is one."""
+    """Validates content against a model. Raises a Problem with a line for each mistake, headed by any source."""
     try:
         return model.model_validate(content)
     except ValidationError as error:
         raise Problem("\n".join(f"{source}: {line}" if source else line for line in explain(error, content))) from None
+
+
+def checked_label(key: str, typed: str) -> str:
+    """A name that a person typed, as a `Label`. Raises a Problem that is headed by the key."""
+    try:
+        return TypeAdapter[str](Label).validate_python(typed)
+    except ValidationError as error:
+        raise Problem(f"{key}: {explain(error)[0]}") from None
 
 
 def explain(error: ValidationError, content: object = None, echo: bool = True) -> list[str]:
@@ -118,7 +127,7 @@ def explain(error: ValidationError, content: object = None, echo: bool = True) -
 
 
 def explain_a_form(error: ValidationError, content: object) -> str:
-    """The same, for what a page has sent. Each mistake is headed by its field alone, and no value is repeated."""
+    """Explains the mistakes in what a page has sent. Each is headed by its field alone, and no value is repeated."""
     lines = []
     for detail in error.errors()[:_MOST_MISTAKES]:
         steps = [step for step in _steps(detail, content) if isinstance(step, str)]

@@ -25,7 +25,7 @@ def packet(command: str) -> bytes:
 
 
 def write_string(label: str, text: str) -> bytes:
-    """Anything but printable ASCII would be a command to the sign."""
+    """The packet that sets one string. Anything but printable ASCII would be a command to the sign, and is replaced."""
     plain = "".join(character if " " <= character <= "~" else "?" for character in text)
     return packet(f"G{label}{plain[:LONGEST_STRING]}")
 

@@ -33,7 +33,7 @@ class BeeTekDecoder:
                 yield from self._finish()
 
     def fall_silent(self) -> Iterator[Garbled]:
-        """Half a record that nothing follows was a card, and no later record will come to show it."""
+        """Reports half a record that nothing has followed. It was a card, and no later record will come to show it."""
         if self.buffer:
             self.buffer, self._overflowed = bytearray(), False
             yield Garbled()
@@ -70,5 +70,6 @@ class BeeTekShoe(SerialSettings):
             yield Online()
             while True:
                 yield from decoder.feed(line.read())
-                yield from decoder.fall_silent() if line.is_silent else ()
+                if line.is_silent:
+                    yield from decoder.fall_silent()
                 yield None

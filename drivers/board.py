@@ -58,7 +58,7 @@ class Board(Hardware):
 
     @abstractmethod
     def watch(self) -> Reports:
-        """As `Device.watch`. The first Levels after Online gives every pin."""
+        """Reports the sensors, as `Device.watch` does. The first Levels after Online gives every pin."""
 
     @property
     def pins(self) -> list[int]:
@@ -79,7 +79,7 @@ class LampBoard(Hardware):
 
     @abstractmethod
     def connect(self) -> AbstractContextManager[SetHigh]:
-        """Raises DeviceError, and so does the function that it gives."""
+        """Connects, and gives a function that sets the pins. Both raise DeviceError."""
 
     @property
     def pins(self) -> list[int]:
@@ -123,7 +123,7 @@ def poll(read_high: Callable[[], frozenset[int]]) -> Reports:
 
 
 def high_bits(bitmap: bytes) -> frozenset[int]:
-    """Bit b of byte n is pin 8n + b."""
+    """The pins that are high in a bitmap. Bit b of byte n is pin 8n + b."""
     number = int.from_bytes(bitmap, "little")
     return frozenset(pin for pin in range(number.bit_length()) if number >> pin & 1)
 

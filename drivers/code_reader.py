@@ -23,7 +23,7 @@ _ENDS, _WRAPPING = b"\r\n\x03", b" \t\0\x02"
 
 
 def has_sound_checksum(code: str) -> bool:
-    """As an RDM6300 sends a tag: five bytes in hex, then their XOR."""
+    """Whether a code is as an RDM6300 sends a tag: five bytes in hex, then their XOR."""
     return bool(re.fullmatch("[0-9A-F]{12}", code)) and reduce(xor, bytes.fromhex(code)) == 0
 
 
@@ -52,7 +52,7 @@ class CodeDecoder:
                 yield code.upper()
 
     def fall_silent(self) -> Iterator[Garbled]:
-        """Half a code that nothing follows was a card."""
+        """Reports half a code that nothing has followed, since it was a card."""
         unfinished, self._lines = self.buffer.strip(_WRAPPING), LineSplitter(LONGEST_CODE, _ENDS)
         if unfinished:
             yield Garbled()
@@ -84,12 +84,12 @@ class Codes(Model):
 
     @property
     def has_checksums(self) -> bool:
-        """Only the deck can say: a barcode may be twelve digits too."""
+        """Whether the codes carry checksums. Only the deck can say, since a barcode may be twelve digits too."""
         return bool(self._cards) and all(map(has_sound_checksum, self._cards))
 
     @property
     def seconds_to_forget(self) -> float:
-        """After this long, a code that comes again is surely a card and not a repeat."""
+        """The time after which a code that comes again is surely a card, and not a repeat."""
         return self.repeat_ms / 1000 + 0.5
 
     def decoder(self) -> CodeDecoder:
@@ -103,7 +103,7 @@ class Codes(Model):
 
     @abstractmethod
     def read_codes(self) -> Iterator[str | Garbled | Online | None]:
-        """As `Device.watch`, with each code in place of its card."""
+        """Reports as `Device.watch` does, with each code in place of its card."""
 
     def watch(self) -> Reports:
         for read in self.read_codes():
@@ -119,5 +119,6 @@ class CodeReader(SerialSettings, Codes):
             yield Online()
             while True:
                 yield from decoder.feed(line.read(), time.monotonic())
-                yield from decoder.fall_silent() if line.is_silent else ()
+                if line.is_silent:
+                    yield from decoder.fall_silent()
                 yield None

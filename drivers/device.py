@@ -16,7 +16,7 @@ Reports = Generator[Report | None, None, None]
 
 
 class DeviceError(Exception):
-    """The message says what is wrong and what to do about it."""
+    """A device is missing or has failed. The message says what is wrong and what to do about it."""
 
 
 class Device(Protocol):
@@ -29,7 +29,7 @@ class Device(Protocol):
 
 
 def keep_connected(device: Device, post: Callable[[Report], None], stop: threading.Event) -> None:
-    """Each change between Online and Offline is posted once, however often the device is tried."""
+    """Watches a device, and tries it again when it fails. Each change between Online and Offline is posted once."""
     status: Online | Offline | None = None
     while not stop.is_set():
         with closing(_until_it_fails(device)) as reports:

@@ -50,7 +50,7 @@ def chips() -> dict[str, Path]:
 
 
 def chip_path(label: str | None) -> Path:
-    """With no label, the Pi's header."""
+    """The device of the chip with that label, or with no label of the Pi's header."""
     found = chips()
     if not (paths := [found[each] for each in ((label,) if label else _HEADER_LABELS) if each in found]):
         name = f"GPIO chip {label}" if label else "the Pi's header"

@@ -24,7 +24,7 @@ _MOST_SECONDS_BETWEEN_PACKETS = 0.5
 
 
 class HidBoard(UsbDevice, Board):
-    """With a `report_id`, other reports are passed over, and the id counts as byte 0."""
+    """A HID board of sensors. With a `report_id`, other reports are passed over, and the id counts as byte 0."""
 
     driver: Literal["hid"]
     active: Polarity = "high"
@@ -60,7 +60,7 @@ class HidBoard(UsbDevice, Board):
 
 
 def _ask(interface: Interface, request: tuple[int, int], which: int, longest: int) -> bytes:
-    """Empty if the board will not say. Boards refuse with a stall, with silence or with a broken transfer."""
+    """Makes one control request. The answer is empty if the board refuses, by a stall, silence or a broken transfer."""
     try:
         return bytes(interface.device.ctrl_transfer(*request, which, interface.number, longest, TIMEOUT_MS))
     except OSError as error:
@@ -70,7 +70,10 @@ def _ask(interface: Interface, request: tuple[int, int], which: int, longest: in
 
 
 def _whole_reports(interface: Interface, lengths: Mapping[int, int]) -> Iterator[bytes]:
-    """Empty when there is none yet. It reads a packet at a time, since a longer read can time out half way."""
+    """Each report, or nothing while there is none.
+
+    It reads a packet at a time, since a longer read can time out half way.
+    """
     assembler = ReportAssembler(lengths, interface.endpoint(inward=True).wMaxPacketSize)
     heard_at = time.monotonic()
     while True:

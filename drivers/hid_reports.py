@@ -32,7 +32,10 @@ def _items(descriptor: bytes) -> Iterator[tuple[int, int]]:
 
 
 class ReportAssembler:
-    """A report ends at its length, or with a short packet. One of unknown length is taken to be one packet."""
+    """Joins packets into reports.
+
+    A report ends at its length, or with a short packet. One of unknown length is taken to be one packet.
+    """
 
     def __init__(self, lengths: Mapping[int, int], packet_size: int) -> None:
         self._lengths, self._packet_size = lengths, packet_size

@@ -66,7 +66,10 @@ def keyboards() -> Iterator[Keyboard]:
 
 
 class KeyboardReader(Codes):
-    """One reader may have several event devices, and all are taken. `port` stands in for them on a test table."""
+    """A reader that types.
+
+    It may have several event devices, and all are taken. On a test table `port` stands in for them.
+    """
 
     driver: Literal["keyboard"]
     vendor: UsbId

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 
 class LineSplitter:
-    """Any run of `ends` ends a line. One that is too long comes out as None."""
+    """Splits bytes into lines at any run of `ends`. A line that is too long comes out as None."""
 
     def __init__(self, longest: int, ends: bytes = b"\r\n") -> None:
         self._longest, self._ends = longest, ends

@@ -56,7 +56,7 @@ Ask = Callable[[Callable[["ModbusSerialClient"], Any]], Any]
 
 
 class Modbus(SerialSettings, Hardware):
-    """Pin n is the nth bit from `address`. In a register the lowest bit comes first."""
+    """One unit on a bus. Pin n is the nth bit from `address`. In a register the lowest bit comes first."""
 
     driver: Literal["modbus"]
     unit: Annotated[Whole, Field(ge=1, le=247)] = 1
@@ -79,7 +79,7 @@ class Modbus(SerialSettings, Hardware):
 
     @contextmanager
     def _on_the_bus(self) -> Iterator[Ask]:
-        """Gives what makes one request. That raises DeviceError for anything but a sound answer."""
+        """Gives a function that makes one request, and raises DeviceError for anything but a sound answer."""
         bus = _BUSES.setdefault(self.port, _Bus())
         with bus.turn:
             bus.boards += 1
@@ -136,7 +136,7 @@ class ModbusBoard(Modbus, Board):
 
 
 class ModbusLamps(Modbus, LampBoard):
-    """`function` is the one that would read them: 1 for coils, and 3 for holding registers."""
+    """Lamps on a Modbus unit. `function` is the one that would read them: 1 for coils, and 3 for holding registers."""
 
     function: Literal[1, 3] = 1
 

@@ -33,7 +33,7 @@ class SerialSettings(Model):
 
     @property
     def device_file(self) -> str:
-        """One port may have several names."""
+        """The file behind the port's name, since one port may have several names."""
         return os.path.realpath(self.port)
 
 
@@ -43,7 +43,7 @@ class Line:
 
     @property
     def is_silent(self) -> bool:
-        """For a second, which is far longer than any adapter holds bytes back."""
+        """Whether nothing has come for a second, which is far longer than any adapter holds bytes back."""
         return self._empty_reads * IDLE_SECONDS >= 1
 
     def read(self) -> bytes:
@@ -68,7 +68,7 @@ class Line:
 
 @contextmanager
 def open_line(settings: SerialSettings) -> Iterator[Line]:
-    """Always closes: a port that is still held open comes back from a replug under a new name."""
+    """Opens a port, and always closes it: one that is still held open comes back from a replug under a new name."""
     bits, parity, stops = settings.framing
     try:
         port = serial.Serial(
@@ -90,7 +90,7 @@ def open_line(settings: SerialSettings) -> Iterator[Line]:
 
 @contextmanager
 def _keeping_others_out(port: serial.Serial) -> Iterator[None]:
-    """pyserial's lock stops only a program that asks for it. This stops any later open but root's."""
+    """Stops any later open of the port but root's. pyserial's own lock stops only a program that asks for it."""
     with suppress(OSError):
         fcntl.ioctl(port, termios.TIOCEXCL)
     try:
@@ -101,7 +101,7 @@ def _keeping_others_out(port: serial.Serial) -> Iterator[None]:
 
 
 def why_not_opened(settings: SerialSettings) -> str:
-    """For a library that says only that it failed."""
+    """Why a port cannot be opened, for a library that says only that it failed."""
     try:
         with open_line(settings):
             return f"{settings.port} could not be opened. It is being tried again."

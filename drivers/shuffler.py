@@ -29,8 +29,11 @@ class Shuffler(SerialSettings):
         with open_line(self) as line:
             while time.monotonic() - heard_at < SILENCE_SECONDS:
                 for frame in decoder.feed(line.read()):
-                    yield from _take(frame, line) if frame else [Retried()]
-                    heard_at = time.monotonic() if frame else heard_at
+                    if frame:
+                        yield from _take(frame, line)
+                        heard_at = time.monotonic()
+                    else:
+                        yield Retried()
                 yield None
         raise DeviceError(N_("The shuffler is silent. Check its power, its cable and the baud rate."))
 
@@ -45,7 +48,7 @@ def _take(frame: Frame, line: Line) -> Iterator[Report]:
 
 
 def _packet(frame: Frame) -> Packet:
-    """HELLO, and any kind that is not known, carries nothing but its number."""
+    """A frame as a report. HELLO, and any kind that is not known, carries nothing but its number."""
     cards = [card if re.fullmatch("[2-9TJQKA][shdc]", card) else None for card in frame.text.split()]
     count = int(frame.text) if re.fullmatch(r"\d{1,3}", frame.text) else 0
     return Packet(

@@ -24,7 +24,10 @@ class Frame(NamedTuple):
 
 
 class FrameDecoder:
-    """Gives None for a line that is no sound frame. Rubbish before a frame's `$` is passed over."""
+    """Turns bytes into frames, with None for a line that is no sound one.
+
+    Rubbish before a frame's `$` is passed over.
+    """
 
     def __init__(self) -> None:
         self._lines = LineSplitter(LONGEST_LINE)

@@ -44,7 +44,7 @@ def attached() -> list[Any]:
 
 
 def port_of(device: Any) -> str:
-    """As the kernel names it: 1-1.3 is bus 1, port 1, and port 3 of the hub there."""
+    """A device's port as the kernel names it: 1-1.3 is bus 1, port 1, and port 3 of the hub there."""
     return f"{device.bus}-{'.'.join(map(str, device.port_numbers or ()))}"
 
 
@@ -62,7 +62,7 @@ class Interface:
         raise DeviceError(f"Its interface {self.number} has no such endpoint. Check the driver and its settings.")
 
     def read(self, seconds: float = IDLE_SECONDS) -> bytes:
-        """Empty when idle. A device may also follow a full report with an empty one."""
+        """One packet, or nothing when idle. A device may also follow a full report with an empty one."""
         endpoint = self.endpoint(inward=True)
         with suppress(_library().core.USBTimeoutError):
             return bytes(endpoint.read(endpoint.wMaxPacketSize, round(seconds * 1000)))
@@ -73,7 +73,7 @@ class Interface:
 
 
 class UsbDevice(Hardware):
-    """With two of a kind attached, `serial` or `usb_port` tells them apart."""
+    """A device on USB. With two of a kind attached, `serial` or `usb_port` tells them apart."""
 
     vendor: UsbId
     product: UsbId
@@ -126,7 +126,7 @@ class UsbDevice(Hardware):
 
 
 def _configure(device: Any) -> None:
-    """Setting a configuration that is already set resets the device."""
+    """Configures a device that is not yet configured. Setting a configuration again would reset it."""
     try:
         device.get_active_configuration()
     except _library().core.USBError as error:

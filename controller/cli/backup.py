@@ -63,11 +63,8 @@ def restore(
     )
     if restored.aside:
         print(f"The data that was there is kept in {restored.aside}.")
-    print(
-        f"Restored {' and '.join(store.filename for store in restored.stores)} from {source}."
-        if only
-        else f"Restored {source}."
-    )
+    names = " and ".join(store.filename for store in restored.stores)
+    print(f"Restored {names} from {source}." if only else f"Restored {source}.")
     if (owner := restored.owner) and (former := restored.former_owner) and not owner.is_the_same_as(former):
         print(f"Warning: that is a backup of {owner}, and the data that was there is that of {former}.")
     for remark in restored.remarks:

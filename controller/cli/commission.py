@@ -93,7 +93,10 @@ def commission(
 
 
 def _rules_in_force(settings: Settings) -> Rules:
-    """Refuses during a round. Limits that a supervisor posted last until the rule file's own are changed."""
+    """The rules, with any limits that a supervisor has posted since the file's own last changed.
+
+    Refuses during a round.
+    """
     rules, state = settings.rules, None
     if JOURNAL.exists_in(settings.data):
         with JOURNAL.reading(settings.data) as db:

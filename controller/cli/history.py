@@ -47,23 +47,26 @@ def history(
     if number and (since or follow):
         raise Problem("--round gives one round. Leave out --since and --follow.")
     if verify:
-        closed.verify(folder) if (folder := journal_at(site)) else check_store(site, ARCHIVE)
+        if folder := journal_at(site):
+            closed.verify(folder)
+        else:
+            check_store(site, ARCHIVE)
     rounds, zone = ClosedRounds(site, table), calendar_at(site).zone
     decimals = decimals_at(site)
     stored = rounds.versions_of(number) if number else rounds.since(_since(since, zone), follow)
     records = (each.model_copy(update={"decimals": decimals}) if each.decimals is None else each for each in stored)
     if not slips:
-        return print_records(records, as_json, zone)
+        print_records(records, as_json, zone)
+        return
     tax, language = slip_settings_at(site)
     for record in list(records)[-1:] if number else records:
         currency = Currency(code=record.currency, decimals=record.decimals)
         for slip in WinSlips(record, currency, tax, language, zone, None).by_seat([COPY]).values():
             print(f"{slip}\n", flush=True)
-    return None
 
 
 def _since(typed: str | None, zone: tzinfo) -> Since:
-    """A time with no offset is the pit's."""
+    """Reads --since. A time with no offset is the pit's."""
     if re.fullmatch("[0-9]{0,12}", typed := (typed or "").strip()):
         return max(1, int(typed or 1))
     with suppress(ValueError, OverflowError):

@@ -13,7 +13,9 @@ from controller.feed import wait_for
 from controller.game.money import MICRO
 from controller.game.terms import spoken
 from controller.jackpot import recovery
+from controller.jackpot.hit_queries import is_for_the_pit_to_pay, open_hits
 from controller.jackpot.ledger_store import reading_ledger, writing_ledger
+from controller.jackpot.order_log import all_orders
 from controller.jackpot.rebuild import check_ledger
 from controller.jackpot.schema import LEDGER
 from controller.jackpot.signed_orders import waiting_proposals
@@ -74,8 +76,8 @@ def status(data: AnyData = None, config: AnyConfig = None) -> None:
         for member in ledger.members():
             standing = "" if member.reconciled else ", to be reconciled"
             print(f"  {member.id}{standing}{'' if member.key_hash else ', no key'}")
-        for hit in ledger.open_hits():
-            is_in_doubt = hit.needs_confirming and ledger.is_for_the_pit_to_pay(hit)
+        for hit in open_hits(ledger):
+            is_in_doubt = hit.needs_confirming and is_for_the_pit_to_pay(ledger, hit)
             doubt = " It may have been paid: confirm it first." if is_in_doubt else ""
             print(f"\nHit {hit.id} at table {hit.table} is {hit.status}, and is owed {money(hit.owed)}.{doubt}")
         if suspension := ledger.history.suspension:
@@ -109,7 +111,7 @@ def slip(hit: HitNumber, data: AnyData = None, config: AnyConfig = None) -> None
 def record(data: AnyData = None, config: AnyConfig = None) -> None:
     """List every change that was made by a person, with who and why."""
     with reading_ledger(Where(data, config).site) as ledger:
-        for at, text in ledger.orders():
+        for at, text in all_orders(ledger):
             print(f"{at}  {text}")
 
 

@@ -24,7 +24,7 @@ from controller.problem import Problem
 from controller.protocol.joining import PoolExport
 from controller.server.settings import load_server_settings
 from controller.storage.disk import sole_writer
-from controller.validation import Label, Model, checked, explain
+from controller.validation import checked_label, explain
 
 __all__ = ["app"]
 
@@ -32,10 +32,6 @@ MAX_EXPORT_BYTES = 16 * 1024
 
 PoolName = Annotated[str, typer.Argument(metavar="POOL", help="As `uth jackpot status` lists it.")]
 TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id, as in its file.")]
-
-
-class _Named(Model):
-    table: Label
 
 
 @app.command("set")
@@ -193,7 +189,7 @@ def invite(
     ] = None,
 ) -> None:
     """Print the command with which a table joins this server. It works once, and for a quarter of an hour."""
-    settings, name = load_server_settings(config), checked(_Named, {"table": table}).table
+    settings, name = load_server_settings(config), checked_label("table", table)
     authority = (
         Certificate("--ca-file", ca_file or settings.folder / HOUSE_CA).as_pem()
         if settings.file.web.certificate
@@ -208,7 +204,7 @@ def invite(
 @app.command()
 def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a new key for a table, for its link.key_file. Its old one stops working."""
-    where, name = Where(data, config), checked(_Named, {"table": table}).table
+    where, name = Where(data, config), checked_label("table", table)
     with writing_ledger(where.site) as ledger:
         issued = keys.issue_key(ledger, name)
         where.roster.note("key", f"Table {name} was given a key.")
@@ -218,7 +214,7 @@ def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
 @app.command()
 def revoke(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Stop a table's key working."""
-    where, name = Where(data, config), checked(_Named, {"table": table}).table
+    where, name = Where(data, config), checked_label("table", table)
     with writing_ledger(where.site) as ledger:
         keys.revoke_key(ledger, name)
         where.roster.note("key", f"Table {name} had its key revoked.")

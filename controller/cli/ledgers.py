@@ -47,7 +47,7 @@ class Where:
 
 
 def ask_pin(twice: bool = False) -> str:
-    """Never an option, which would show in the process list and the shell's history."""
+    """Asks for a PIN. It is never an option, which would show in the process list and the shell's history."""
     if sys.stdin.isatty():
         return str(typer.prompt("PIN, or swipe the badge", hide_input=True, confirmation_prompt=twice, err=True))
     return sys.stdin.buffer.readline(200).decode(errors="replace").strip()

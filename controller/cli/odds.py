@@ -67,7 +67,7 @@ def odds(
 
 
 def _house(config: Path) -> tuple[Rules, Pools, Currency]:
-    """As its ledger has them now, or as its file gives them if there is no ledger here."""
+    """A house's rules, pools and currency: as its ledger has them now, or else as its file gives them."""
     settings = settings_in(config)
     if not (settings.pools and settings.site.may_have(LEDGER)):
         return settings.rules, settings.pools, settings.file.currency

@@ -32,7 +32,7 @@ def money_of(option: str, text: str, currency: Currency, least: int = 0, most: i
 
 
 def by_name(option: str, given: list[str] | None, names: Collection[str]) -> dict[str, str]:
-    """From an option that is repeated as NAME=VALUE."""
+    """Reads an option that is repeated as NAME=VALUE."""
     pairs = [(name.strip().lower(), value.strip()) for name, _, value in (text.partition("=") for text in given or ())]
     for name, value in pairs:
         if name not in names or not value or sum(other == name for other, _ in pairs) > 1:
@@ -47,5 +47,5 @@ def amounts_by_name(
 
 
 def money_option(help_text: str) -> Any:
-    """Its text is read with `money_of`, once the currency is known."""
+    """An option that takes an amount. Its text is read with `money_of`, once the currency is known."""
     return typer.Option(metavar="AMOUNT", help=f"{help_text} Write 5.00, or 500 in minor units.")

@@ -18,7 +18,7 @@ def round_lines(
     currency: Currency,
     awards: Mapping[int, int | None] | None = None,
 ) -> Iterator[str]:
-    """`awards` gives, by seat, the gain on a jackpot wager that won."""
+    """A round and its result, in lines. `awards` gives, by seat, the gain on a jackpot wager that won."""
     yield f"Board    {write_cards(dealt.board)}"
     if dealt.extra:
         yield f"Extra    {write_cards(dealt.extra)}"

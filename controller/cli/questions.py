@@ -14,14 +14,20 @@ AnswerT = TypeVar("AnswerT")
 
 @dataclass(frozen=True)
 class Questions:
-    """Without a terminal, each answer is a line of standard input. `takes_defaults` asks only what has none."""
+    """Asks questions.
+
+    Without a terminal, each answer is a line of standard input. `takes_defaults` asks only what has none.
+    """
 
     takes_defaults: bool = False
 
     def ask(
         self, flag: str, given: object, question: str, read: Callable[[str], AnswerT], default: str | None = None
     ) -> AnswerT:
-        """`read` raises a Problem or a ValueError for a bad answer. One that was typed is then asked for again."""
+        """The flag's value, or else a typed answer.
+
+        `read` raises a Problem or a ValueError for a bad answer. One that was typed is then asked for again.
+        """
         if given is None and self.takes_defaults:
             given = default
         while True:

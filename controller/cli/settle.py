@@ -111,7 +111,7 @@ def _settle_lines(source: TextIO, rules: Rules, as_json: bool, money: Currency) 
 
 
 def _lines(source: TextIO) -> Iterator[str]:
-    """A line past the limit is cut short, and the rest of it is never held."""
+    """Each line of the input. A line past the limit is cut short, and the rest of it is never held."""
     while line := source.readline(MAX_LINE + 1):
         yield line
         while line and not line.endswith("\n"):

@@ -39,7 +39,9 @@ def list_(data: AnyData = None, config: AnyConfig = None) -> None:
     """List everyone."""
     members = (roster := Where(data, config).roster).members()
     for member in members:
-        status = "disabled" if not member.active else "locked out" if member.locked_out else ""
+        status = "locked out" if member.locked_out else ""
+        if not member.active:
+            status = "disabled"
         print(f"{member.person.id:<13}{member.person.role:<12}{member.person.name:<41}{status}".rstrip())
     if not members:
         print(f"{roster.database} has no staff yet. Check the path, or use `uth staff add`.")

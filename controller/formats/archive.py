@@ -28,5 +28,5 @@ def doubt_about(amended: Iterable[Record]) -> str:
 
 
 def hash_so_far(stored: str | None, origin: str, seq: int, at: int) -> str:
-    """A filing that has no hash of those before it is known by itself alone."""
+    """The hash of the filings up to this one. A filing that has no hash of those before it is known by itself alone."""
     return stored or checksum(origin, seq, at)

@@ -50,17 +50,20 @@ def on_slips(owed: int, printed: list[int]) -> int:
 
 
 def resend(stored: Any) -> Any:
-    """Format 3 had a second stage of resending, for tables that sent no history."""
+    """Whether a table has still to resend. Format 3 had a second stage of that, for tables that sent no history."""
     return "due" if stored == "begun" else stored
 
 
 def awaited(stored: Any) -> Any:
-    """Format 3 kept, with each awaited table, who had signed to write it off. Those signatures lapse."""
+    """The tables that a suspension waits for.
+
+    Format 3 kept who had signed to write each off, and those signatures lapse.
+    """
     return list(stored)
 
 
 def successor(stored: Any) -> Any:
-    """Format 3 kept a closed pool's last meter and seed beside the name of its successor."""
+    """The pool that has a closed one's money. Format 3 kept the closed pool's last meter and seed beside it."""
     return stored["into"] if isinstance(stored, dict) else stored
 
 

@@ -11,7 +11,7 @@ from controller.language import N_, gettext
 
 
 class Category(StrEnum):
-    """From lowest to highest."""
+    """The kinds of hand, from lowest to highest."""
 
     HIGH_CARD = "high_card"
     PAIR = "pair"
@@ -62,7 +62,7 @@ _NAMES = {
 
 
 def hand_name(category: Category, best_five: Sequence[Card]) -> str:
-    """As a dealer calls it."""
+    """A hand's name, as a dealer calls it."""
     one = [gettext(_WORDS[card.rank - 2]) for card in best_five]
     many = [gettext(_PLURALS[card.rank - 2]) for card in best_five]
     return gettext(_NAMES[category]).format(one=one, many=many).capitalize()
@@ -70,7 +70,7 @@ def hand_name(category: Category, best_five: Sequence[Card]) -> str:
 
 @dataclass(frozen=True, order=True)
 class Hand:
-    """Hands compare by strength alone, so equal hands tie whatever their suits."""
+    """The best five of some cards. Hands compare by strength alone, so equal hands tie whatever their suits."""
 
     strength: tuple[int, ...]
     category: Category = field(compare=False)
@@ -82,7 +82,7 @@ class Hand:
 
 
 def evaluate(cards: Iterable[Card]) -> Hand:
-    """With the cards that make the hand. Where they are not needed, `strength` is quicker."""
+    """The best hand, with the cards that make it. Where those are not needed, `strength` is quicker."""
     left = list(cards)
     if not 5 <= len(left) <= 7:
         raise ValueError(f"a hand is made from 5 to 7 cards, not {len(left)}")

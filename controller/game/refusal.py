@@ -17,7 +17,7 @@ class NotPermitted(Refused):
 
 
 class NeedsApproval(Refused):
-    """`preview` is for the approver: what the move would change."""
+    """A move that waits for a supervisor. `preview` is for the approver: what the move would change."""
 
     preview: object = None
 

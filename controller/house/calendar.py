@@ -22,7 +22,7 @@ def as_minute(instant: datetime) -> str:
 
 @dataclass(frozen=True)
 class Period:
-    """From `start`, up to but not including `end`. Both are in UTC."""
+    """A shift, a gaming day or a range of days: from `start`, up to but not including `end`. Both are in UTC."""
 
     day: date
     shift: str | None
@@ -70,7 +70,7 @@ class Calendar(Model):
 
     @property
     def shift_starts(self) -> dict[str, int]:
-        """In hours by the wall clock from the start of the gaming day, in order."""
+        """When each shift starts, in order, as hours by the wall clock from the start of the gaming day."""
         starts = {name: (hour - self.day_starts_at) % 24 for name, hour in self.shifts.items()}
         return dict(sorted(starts.items(), key=lambda shift: shift[1])) or {"day": 0, "swing": 8, "grave": 16}
 

@@ -48,7 +48,7 @@ class Certificate:
         return expiry_warning(self._name, expires_at, now)
 
     def strictness_warning(self) -> str | None:
-        """Of a CA that works until the day when its table moves to Debian 13."""
+        """The warning for a CA that works until the day when its table moves to Debian 13, if this is one."""
         from cryptography import x509
 
         for each in self._chain():

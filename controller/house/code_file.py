@@ -8,6 +8,7 @@ from pathlib import Path
 from controller.game.cards import DECK, Card, parse_card, write_cards
 from controller.house.toml_file import read_toml
 from controller.problem import Problem
+from controller.storage.disk import write_whole
 
 SHIPPED = {path.stem: path for path in (Path(__file__).parents[1] / "config/codes").glob("*.toml")}
 
@@ -33,8 +34,6 @@ def read_codes(path: Path) -> dict[str, Card]:
 
 
 def add_codes(path: Path, codes: Mapping[str, Card]) -> None:
-    """Keeps what the file holds, comments included, and never leaves it half written."""
+    """Adds codes to a file. It keeps what the file holds, comments included, and never leaves it half written."""
     earlier = path.read_text(encoding="utf-8-sig") + "\n" if path.exists() else ""
-    draft = path.with_name(f"{path.name}.new")
-    draft.write_text(earlier + "".join(f'{json.dumps(code)} = "{card}"\n' for code, card in codes.items()), "utf-8")
-    draft.replace(path)
+    write_whole(path, earlier + "".join(f'{json.dumps(code)} = "{card}"\n' for code, card in codes.items()))

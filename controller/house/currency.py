@@ -17,7 +17,7 @@ DOLLARS = "USD"
 
 @cache
 def standard_decimals(code: str) -> int:
-    """ISO 4217's, or Babel's for a currency that the standard has withdrawn."""
+    """A currency's decimals: ISO 4217's, or Babel's for one that the standard has withdrawn."""
     listed = next((each.exponent for each in iso4217.Currency if each.code == code), None)
     return numbers.get_currency_precision(code) if listed is None else listed
 

@@ -21,7 +21,7 @@ _SOURCE = "en"
 
 
 class DisplaySection(Model):
-    """`names` has what to call a pool or an award, by its name in the rules."""
+    """The [display] section. `names` has what to call a pool or an award, by its name in the rules."""
 
     language: str = _SOURCE
     names: dict[Name, Label] = Field(default_factory=dict)
@@ -39,7 +39,7 @@ class DisplaySection(Model):
 
     @property
     def words(self) -> dict[str, str]:
-        """For the pages' scripts, by their English."""
+        """The translations that the pages' scripts need, by their English."""
         messages = () if self.language == _SOURCE else _catalogue(self.language)
         return {
             str(each.id): str(each.string) for each in messages if each.id and not each.pluralizable

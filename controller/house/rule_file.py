@@ -85,7 +85,10 @@ def _with_base(own: dict[str, Any], source: object, money: HouseMoney, depth: in
 
 
 def _in_minor_units(content: dict[str, Any], source: object, money: HouseMoney) -> dict[str, Any]:
-    """A shipped rule set is the same in minor units whatever the currency, and so has one fingerprint."""
+    """A rule file's content, with its money in minor units.
+
+    A shipped rule set is the same in minor units whatever the currency, and so has one fingerprint.
+    """
     if source in SHIPPED.values():
         money = HouseMoney()
     currency = money.currency

@@ -61,7 +61,7 @@ def _a_place_elsewhere(text: str) -> str:
 
 
 class BackupSection(Model):
-    """`copy_to` is a folder on another disk, or `host:folder`."""
+    """The [backup] section. `copy_to` is a folder on another disk, or `host:folder`."""
 
     folder: PathText | None = None
     copy_to: Annotated[PathText, AfterValidator(_a_place_elsewhere)] | None = None

@@ -32,7 +32,7 @@ _WRITTEN = re.compile(
 
 
 def minor_units(written: object, currency: Currency) -> int:
-    """Raises ValueError for what is not money, or could be read in two ways."""
+    """Reads an amount. Raises ValueError for what is not money, or could be read in two ways."""
     if isinstance(written, float):
         raise ValueError(f'{written} has no quotes. Write it as "{written:.{max(currency.digits, 2)}f}".')
     if _BARE.fullmatch(text := str(written).strip()):
@@ -52,7 +52,10 @@ def minor_units(written: object, currency: Currency) -> int:
 
 
 def _can_be_read_two_ways(match: re.Match[str], digits: int) -> bool:
-    """Without decimals it may be of either unit. A lone mark before three digits may set off thousands."""
+    """Whether an amount is ambiguous.
+
+    Without decimals it may be of either unit. A lone mark before three digits may set off thousands.
+    """
     if not (digits and match["part"]):
         return bool(digits)
     return len(match["part"]) == 3 and not match["separator"] and (digits, match["point"]) != (3, ".")
@@ -87,7 +90,7 @@ def in_minor_units(content: Any, paths: Iterable[str], currency: Currency, sourc
 
 
 def settings_in_minor_units(content: Any, source: object) -> Any:
-    """For a table's or a server's file, in the currency that it names."""
+    """A table's or a server's file, with its money in minor units of the currency that it names."""
     try:
         currency = checked(Currency, content.get("currency", {}))
     except Problem:

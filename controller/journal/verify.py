@@ -170,7 +170,8 @@ class _Replay:
             raise Tampered(f"{row} holds a card that was never read or keyed.")
         if self._state and stored != self._closed:
             raise Tampered(f"{row} is not what its events give.")
-        self.rounds += bool(self._state)
+        if self._state:
+            self.rounds += 1
         if stored.version == 1:
             self._read, self._read_before = set(), self._read
 

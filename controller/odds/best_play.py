@@ -31,7 +31,10 @@ Advance = Callable[[float], None]
 
 @dataclass(frozen=True)
 class BestPlay:
-    """Gains are a round's mean, in minor units. `decisions` is by the size of Play, where 0 is a fold."""
+    """What best play comes to.
+
+    Gains are a round's mean, in minor units. `decisions` is by the size of Play, where 0 is a fold.
+    """
 
     gain: Fraction
     decisions: dict[int, Fraction]
@@ -39,7 +42,7 @@ class BestPlay:
     _means: dict[tuple[int, int], list[Fraction]]
 
     def mean_of(self, other: int, hole: tuple[Card, Card]) -> Fraction:
-        """Of one of the other tables, over every showdown with those hole cards."""
+        """The mean of one of the other tables, over every showdown with those hole cards."""
         low, high = sorted(card.rank - 2 for card in hole)
         return self._means[low, high + 13 * (hole[0].suit != hole[1].suit)][other]
 
@@ -50,9 +53,10 @@ def best_play(
     others: Sequence[Table] = (),
     advance: Advance = lambda _: None,
 ) -> BestPlay:
-    """`advance` is given fractions of the work as they are done. A tie at the river counts as a fold.
+    """Works out the best play under those payoffs. A tie at the river counts as a fold.
 
-    `others` are tables that sway no decision, and are summed on the way.
+    `advance` is given fractions of the work as they are done. `others` are tables that sway no decision, and are summed
+    on the way.
     """
     sizes, payoffs = len(payoffs) - 1, [*payoffs, *others]
     unit = gcd(*np.array(payoffs, object).flat)
@@ -86,7 +90,10 @@ def best_play(
 def _decide(
     played: NDArray[Any], regret: Ints, folds: Ints, preflop: Sequence[int]
 ) -> tuple[Fraction, dict[int, Fraction]]:
-    """For one starting hand. `played` is the sum over boards at each size of Play; the others are by flop."""
+    """The value and the decisions of one starting hand.
+
+    `played` is the sum over boards at each size of Play. The others are by flop.
+    """
     checks = regret > 0
     waiting = played[1] + Fraction(sum(regret[checks].tolist()), _FLOPS_IN_A_BOARD)
     early = max(sorted(preflop, reverse=True), key=lambda multiple: played[multiple - 1])

@@ -18,7 +18,7 @@ FILE = Path(__file__).with_suffix(".txt")
 
 @cache
 def deals() -> list[tuple[Holding, Fraction]]:
-    """Each with its chance."""
+    """One deal of each class, with the chance of that class."""
     lines = [line.split() for line in FILE.read_text().splitlines()]
     classes = [([Card(face) for face in faces], int(count)) for *faces, count in lines]
     return [(Holding.of(cards[:2], cards[2:]), Fraction(count, DEALS)) for cards, count in classes]

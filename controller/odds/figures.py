@@ -15,7 +15,10 @@ from controller.problem import Problem
 
 @dataclass(frozen=True)
 class MainGame:
-    """Edges are fractions of the Ante, or of a side wager's stake. `decisions` is by the size of Play, 0 for a fold."""
+    """The figures of the main game.
+
+    Edges are fractions of the Ante, or of a side wager's stake. `decisions` is by the size of Play, 0 for a fold.
+    """
 
     stakes: Mapping[str, int]
     house_edge: Fraction
@@ -37,15 +40,16 @@ class MainGame:
 
 
 def sways_the_game(rules: Rules, name: str) -> bool:
-    """It shares a cap with the other wagers, or gives a reason not to fold. That takes a second count of every deal,
-    so it is worked out for the one side wager that every felt has.
+    """Whether a side wager changes best play, by sharing a cap with the others or by giving a reason not to fold.
+
+    That takes a second count of every deal, so it is worked out only for the side wager that every felt has.
     """
     wager = rules.side_wagers[name]
     return name == TRIPS and bool(wager.pays) and not (rules.cap is None and wager.live_after_fold)
 
 
 def main_game(rules: Rules, stakes: Mapping[str, int], advance: Callable[[float], None] = lambda _: None) -> MainGame:
-    """A wager with no stake given has its minimum."""
+    """Counts every deal. A wager with no stake given has its minimum."""
     try:
         from controller.odds.best_play import best_play
     except ImportError:

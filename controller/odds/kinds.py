@@ -28,7 +28,10 @@ def ranks_only(keys: Ints) -> Ints:
 
 
 def position_in(ordered: Ints, keys: Ints) -> Ints:
-    """A key that is not there stands for cards that no deck holds. It gets some position, and always no weight."""
+    """Where each key is among ordered ones.
+
+    A key that is not there stands for cards that no deck holds. It gets some position, and always no weight.
+    """
     return np.minimum(np.searchsorted(ordered, keys), len(ordered) - 1)
 
 
@@ -50,7 +53,7 @@ class Kinds:
     least_in_suit: int
 
     def sets(self, size: int, still_to_come: int = 0) -> Sets:
-        """Those that can become a board of this sort."""
+        """The ways of holding that many cards that can still become a board of this sort."""
         members = np.array(list(combinations_with_replacement(range(len(self.keys)), size)))
         counts = (members[:, :, None] == np.arange(len(self.keys))).sum(axis=1, dtype=np.int8)
         is_possible = (counts <= self.copies).all(axis=1) & (

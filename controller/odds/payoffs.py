@@ -30,7 +30,10 @@ class Showdown(Enum):
 
 
 def payoff(rules: Rules, stakes: Mapping[str, int], multiple: int, category: Category, showdown: Showdown) -> int:
-    """Settlement asks of two hands only their order and their categories, so these stand for all that are like them."""
+    """What a box nets in one kind of showdown.
+
+    Settlement asks of two hands only their order and their categories, so these stand for all that are like them.
+    """
     order, qualifies = showdown.value
     seat = DealtSeat.model_validate({"seat": 1, "cards": (None, None), "play": stakes[Wager.ANTE] * multiple, **stakes})
     dealer = Hand((order,), Category.PAIR if qualifies else Category.HIGH_CARD, ())
@@ -38,7 +41,7 @@ def payoff(rules: Rules, stakes: Mapping[str, int], multiple: int, category: Cat
 
 
 def payoffs(rules: Rules, stakes: Mapping[str, int]) -> list[Table]:
-    """By the size of Play, where 0 is a fold."""
+    """A table of payoffs for each size of Play, where 0 is a fold."""
     return [
         [[payoff(rules, stakes, multiple, category, showdown) for category in Category] for showdown in Showdown]
         for multiple in range(max(*MULTIPLES, *rules.preflop) + 1)

@@ -18,7 +18,10 @@ from controller.odds.deals import deals
 
 @dataclass(frozen=True)
 class RowOdds:
-    """`returned` is its part of the return. It `pays` its share of the meter, or its gain and the stake."""
+    """One row's odds.
+
+    `returned` is its part of the return. It `pays` its share of the meter, or its gain and the stake.
+    """
 
     row: Row
     chance: Fraction
@@ -28,7 +31,10 @@ class RowOdds:
 
 @dataclass(frozen=True)
 class PoolOdds:
-    """`break_even` is the meter at which the wager returns its stake, with the other pools as they stand."""
+    """One pool's odds.
+
+    `break_even` is the meter at which the wager returns its stake, with the other pools as they stand.
+    """
 
     meter: int
     break_even: int | None
@@ -36,8 +42,9 @@ class PoolOdds:
 
 @dataclass(frozen=True)
 class JackpotOdds:
-    """Each is a fraction of the stake, and leaves out envy but for `envy_return`, which is from each other box.
+    """The jackpot wager's odds.
 
+    Each figure is a fraction of the stake, and leaves out envy but for `envy_return`, which is from each other box.
     `margin` is the house's in the long run, once it has paid for every seed. A share leaves a meter under its seed only
     at times, so with shares it is a floor: it supposes that each is taken at the seed, and topped up in full.
     """
@@ -55,7 +62,10 @@ class JackpotOdds:
 
 
 def jackpot_odds(rules: Rules, pools: Mapping[str, Pool], meters: Mapping[str, int]) -> JackpotOdds | None:
-    """A pool with no meter given is at its seed. A hand that wins an award is taken never to be folded."""
+    """Works out the jackpot's odds.
+
+    A pool with no meter given is at its seed. A hand that wins an award is taken never to be folded.
+    """
     if not rules.jackpot.offered:
         return None
     stake, chances = rules.jackpot.stake, dict.fromkeys(rules.jackpot.rows, Fraction())
@@ -86,7 +96,7 @@ def _share_of(row: Row, meter: int) -> int:
 
 
 def poor_rows(at_seeds: JackpotOdds, currency: Currency) -> Iterator[str]:
-    """Those that are never paid, and pools that can pay less than a worse hand."""
+    """Warns of rows that are never paid, and of pools that can pay less than a worse hand."""
     level = list(Category).index
     for each in at_seeds.rows:
         worse = [other for other in at_seeds.rows if level(other.row.hand) < level(each.row.hand) and other.chance]

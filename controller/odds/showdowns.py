@@ -16,7 +16,7 @@ DEALER_HANDS = 990
 
 @dataclass(frozen=True)
 class Showdowns:
-    """Each is by board, then by pair of hole cards. `counts` has one such array for each `Showdown`, in order."""
+    """How hands fare, by board and then by pair of hole cards. `counts` has an array for each `Showdown`, in order."""
 
     ways: Ints
     categories: Ints

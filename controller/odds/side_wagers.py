@@ -21,7 +21,7 @@ MeanOf = Callable[[tuple[Card, Card]], Fraction]
 
 
 def quick_edge(rules: Rules, wager: SideWager, stake: int) -> Fraction | None:
-    """None for one that pays nothing, or needs the showdown."""
+    """A wager's edge by its paytable, or None for one that pays nothing or needs the showdown."""
     if wager.needs_the_showdown or not wager.pays:
         return None
     classes = _hole_classes(wager) if wager.cards == "hole" else deals()
@@ -32,20 +32,27 @@ def quick_edge(rules: Rules, wager: SideWager, stake: int) -> Fraction | None:
 
 
 def showdown_table(rules: Rules, wager: SideWager, stake: int) -> Table | None:
-    """For the count of every showdown to sum. None where a showdown and the box's category cannot decide the pay."""
+    """A wager's table for the count of every showdown, or None if a showdown and the box's category cannot decide the
+    pay.
+    """
     if wager.cards == "hole" and not any(parse_row(row)[1] for row in wager.pays):
         return [[int(showdown.is_a_win)] * len(Category) for showdown in Showdown]
     if wager.cards not in ("seven", "beaten"):
         return None
     # The box and the dealer are dealt alike, so the dealer is beaten with a hand as often as the box is.
-    counted, times = (1, 2 - wager.only_if_won) if wager.cards == "beaten" else (-1, 1)
+    is_beaten = wager.cards == "beaten"
+    counted = 1 if is_beaten else -1
+    times = 2 if is_beaten and not wager.only_if_won else 1
     on_seven = wager.model_copy(update={"cards": "seven", "only_if_won": False})
     paid = [times * _returned(rules, on_seven, stake, Holding((), (), Hand((), hand, ()))) for hand in Category]
     return [paid if showdown.value[0] == counted else [0] * len(paid) for showdown in Showdown]
 
 
 def showdown_edge(rules: Rules, wager: SideWager, stake: int, mean_of: MeanOf) -> Fraction:
-    """`mean_of` gives the mean of its `showdown_table` for two hole cards."""
+    """The edge of a wager that needs the showdown.
+
+    `mean_of` gives the mean of its `showdown_table` for two hole cards.
+    """
     returned = Fraction()
     for hole in combinations(DECK, 2):
         winning = Holding(hole, (), _ANY_HAND, (), _A_WORSE_HAND)
@@ -59,7 +66,10 @@ def _returned(rules: Rules, wager: SideWager, stake: int, holding: Holding) -> i
 
 
 def _hole_classes(wager: SideWager) -> Iterator[tuple[Holding, Fraction]]:
-    """The dealer's cards are told apart only by which of the rows that name them they fit."""
+    """Each class of hole cards, with its chance.
+
+    The dealer's cards are told apart only by which of the rows that name them they fit.
+    """
     rows = [(own, dealers) for own, dealers in map(parse_row, wager.pays) if dealers]
     for hole in combinations(DECK, 2):
         named = [dealers for own, dealers in rows if frozenset(hole) in own]

@@ -14,14 +14,14 @@ from controller.odds.side_wagers import quick_edge
 
 @dataclass(frozen=True)
 class Summary:
-    """`warnings` has each wager on which the house would lose."""
+    """Odds in sentences. `warnings` has each wager on which the house would lose."""
 
     figures: list[str]
     warnings: list[str]
 
 
 def quick_odds(rules: Rules, pools: Pools, given: Pools, currency: Currency) -> Summary:
-    """Those that need no count of every deal. `given` has the pools whose settings are not defaults."""
+    """The odds that need no count of every deal. `given` has the pools whose settings are not defaults."""
     edges = {wager.name: quick_edge(rules, wager, wager.min) for wager in rules.side_wagers.values()}
     figures = [
         f"By its paytable, {name} gives the house {percent(edge)}." for name, edge in edges.items() if edge is not None
@@ -36,7 +36,7 @@ def quick_odds(rules: Rules, pools: Pools, given: Pools, currency: Currency) -> 
 
 
 def counted_odds(rules: Rules, advance: Callable[[float], None] = lambda _: None) -> Summary:
-    """Those of the main game and of every side wager beside it. It counts every deal, which takes a while."""
+    """The odds of the main game and of every side wager beside it. It counts every deal, which takes a while."""
     game = main_game(rules, {}, advance)
     figures = [f"The main game gives the house {percent(game.house_edge)} of the Ante."]
     for name, wager in rules.side_wagers.items():

@@ -30,9 +30,9 @@ KEEP = 14
 
 
 def back_up(data: Path | str, folder: Path, keep: int | None, add: Callable[[Path], None] = lambda _: None) -> Path:
-    """`data` is a folder or a PostgreSQL address. `add` puts more in the backup. With no `keep`, none is deleted.
+    """Makes a backup, which gets its name only once it is whole, checked and on the disk.
 
-    A backup gets its name only once it is whole, checked and on the disk.
+    `data` is a folder or a PostgreSQL address. `add` puts more in the backup. With no `keep`, none is deleted.
     """
     stores = stores_in(data) if isinstance(data, Path) else []
     draft, backup = folder / f".unfinished-{stamp()}", folder / f"uth-{stamp()}"
@@ -61,7 +61,7 @@ def back_up(data: Path | str, folder: Path, keep: int | None, add: Callable[[Pat
 
 
 def back_up_whole(config: Path, settings: Settings | ServerSettings, folder: Path | None, keep: int | None) -> Path:
-    """With the files that another machine would need in order to take this one's place."""
+    """Makes a backup that also has the files that another machine would need in order to take this one's place."""
     return back_up(settings.site.location, folder or settings.backups, keep, partial(copy_settings, config, settings))
 
 
@@ -74,7 +74,7 @@ def _copy_and_check(stores: list[Store], data: Path, draft: Path) -> None:
 
 @contextmanager
 def working_copy(site: Site) -> Iterator[Site]:
-    """For a command that would migrate or add to a backup or a read-only card, which must stay as it is."""
+    """The site itself, or a copy if it is a backup or a read-only card, which a command must not migrate or add to."""
     folder = site.folder
     if not (folder and os.access(folder, os.R_OK) and ((folder / CONTENTS).exists() or not os.access(folder, os.W_OK))):
         yield site
@@ -87,7 +87,7 @@ def working_copy(site: Site) -> Iterator[Site]:
 
 @contextmanager
 def scratch_copy(backup: Path, live: Site) -> Iterator[Site]:
-    """Of a backup of that site, for a trial."""
+    """A copy of a backup of that site, for a trial."""
     if isinstance(live.location, str):
         with postgres_dump.scratch_database(live.location, backup) as address:
             yield Site(address)

@@ -22,7 +22,7 @@ Since = int | datetime
 
 
 def journal_at(site: Site) -> Path | None:
-    """None for a server."""
+    """The folder that has a site's journal, or None for a server."""
     folder = site.folder
     return folder if folder and (JOURNAL.is_or_was_in(folder) or not ARCHIVE.exists_in(folder)) else None
 
@@ -45,10 +45,13 @@ class ClosedRounds:
         if folder := journal_at(self.site):
             return history.versions_of(folder, number)
         with self.site.reading(ARCHIVE) as sql:
-            return [report.record for report in filed_rounds.numbered(sql, self.table, number).versions]
+            return [dossier.record for dossier in filed_rounds.numbered(sql, self.table, number).versions]
 
     def since(self, first: Since, follow: bool) -> Iterator[Record]:
-        """The version in force of each. With `follow`, then each close and each amendment as it comes."""
+        """The version in force of each round since `first`.
+
+        With `follow`, then each close and each amendment as it comes.
+        """
         folder = journal_at(self.site)
         records = self._of_the_journal(folder, first, follow) if folder else self._of_the_archive(first, follow)
         return (
@@ -71,9 +74,10 @@ class ClosedRounds:
         is_backlog = True
         while is_backlog or follow:
             with self.site.reading(ARCHIVE) as sql:
-                for filing, is_in_force, report in filed_rounds.closes_after(sql, last, self.table, since):
+                for filing, is_in_force, dossier in filed_rounds.closes_after(sql, last, self.table, since):
                     last = filing
                     if is_in_force or not is_backlog:
-                        yield report.record
+                        yield dossier.record
             is_backlog = False
-            time.sleep(FOLLOW_SECONDS * follow)
+            if follow:
+                time.sleep(FOLLOW_SECONDS)

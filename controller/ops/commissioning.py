@@ -41,7 +41,7 @@ class Part(StrEnum):
 
 @dataclass(frozen=True)
 class Cover:
-    """These sensors, and no others."""
+    """The task of covering these sensors, and no others."""
 
     inputs: tuple[Input, ...] = ()
 
@@ -62,9 +62,10 @@ class Check(Model):
 
 
 class Certificate(Model):
-    """`incomplete` is a run that was cut short, or lost a device: it says nothing about what was not reached.
+    """The record of one commissioning.
 
-    `partial` is a run of only some `parts`, all of which passed.
+    `incomplete` is a run that was cut short, or lost a device: it says nothing about what was not reached. `partial` is
+    a run of only some `parts`, all of which passed.
     """
 
     format: int = 1
@@ -80,7 +81,9 @@ class Certificate(Model):
 def outcome_of(checks: list[Check], parts: Collection[Part], is_finished: bool) -> Outcome:
     if any(check.fault for check in checks):
         return "fail"
-    return "incomplete" if not is_finished else "pass" if set(parts) == set(Part) else "partial"
+    if not is_finished:
+        return "incomplete"
+    return "pass" if set(parts) == set(Part) else "partial"
 
 
 class DeviceMissing(Exception):
@@ -89,7 +92,7 @@ class DeviceMissing(Exception):
 
 @dataclass(frozen=True)
 class Commissioning:
-    """`rules` are those in force, with any limits that a supervisor has posted."""
+    """One walk through a table. `rules` are those in force, with any limits that a supervisor has posted."""
 
     settings: Settings
     rules: Rules
@@ -98,7 +101,7 @@ class Commissioning:
     patience: float
 
     def checks(self, parts: Collection[Part]) -> Iterator[Check]:
-        """Raises DeviceMissing, since no check means anything without its device."""
+        """Makes each check of those parts. Raises DeviceMissing, since no check means anything without its device."""
         walks = (self._spots, self._lamps, self._deck, self._deal, self._rules, self._limits, self._pools)
         for part, walk in zip(Part, walks, strict=True):
             if part in parts:
@@ -166,7 +169,7 @@ class Commissioning:
             yield "All 52 cards", f"It read {', '.join(wrong)}." if wrong else None
 
     def _deal(self) -> Iterator[tuple[str, str | None]]:
-        """The technician types what lies on the felt without being shown what to expect."""
+        """Checks the dealing order. The technician types what lies on the felt without being shown what to expect."""
         seats = range(1, self.settings.file.table.seats + 1)
         plan = self.settings.file.deal.plan(seats, extra_cards := self.rules.extra_cards_for(self.rules.side))
         instruction = "Shuffle. Deal one whole round to every seat, face up, as this house deals."
@@ -227,7 +230,10 @@ class Commissioning:
             yield f"Pools: {spoken(name)}", None if agrees else f"It has {says}. {remedy}"
 
     def _pools_in_force(self) -> tuple[Pools, str]:
-        """And how they are changed. Once a ledger has been opened, the table file no longer sets them."""
+        """The pools' settings, and how they are changed.
+
+        Once a ledger has been opened, the table file no longer sets them.
+        """
         if not LEDGER.exists_in(self.settings.data):
             return self.settings.pools, "Change [pools] in the table file."
         with reading_ledger(self.settings.site) as ledger:

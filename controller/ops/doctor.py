@@ -74,7 +74,7 @@ def examine(settings: Settings | ServerSettings) -> Iterator[Finding]:
 
 
 def _servers_sign(settings: ServerSettings) -> Iterator[Finding]:
-    """A port that is held, as it is by a running server, is left alone."""
+    """Checks a server's sign. A port that is held, as it is by a running server, is left alone."""
     if not (sign := settings.file.sign):
         yield Finding("ok", "Devices", "This server has no sign.")
         return
@@ -128,11 +128,10 @@ def _data_folder(settings: Settings | ServerSettings) -> Iterator[Finding]:
 def _stores(settings: Settings | ServerSettings) -> Iterator[Finding]:
     damage = dict(damage_at(site := settings.site))
     for store in dict.fromkeys([*stores_at(site), *damage]):
-        yield (
-            Finding("FAIL", "Stores", str(damage[store]))
-            if store in damage
-            else Finding("ok", "Stores", f"{store.filename} is sound.")
-        )
+        if store in damage:
+            yield Finding("FAIL", "Stores", str(damage[store]))
+        else:
+            yield Finding("ok", "Stores", f"{store.filename} is sound.")
 
 
 def _staff(settings: Settings | ServerSettings) -> Iterator[Finding]:
@@ -189,7 +188,7 @@ def _certificates(settings: Settings | ServerSettings) -> Iterator[Finding]:
 
 
 def _served_at(web: Web) -> str | None:
-    """None while nothing listens there."""
+    """The certificate that a port serves, or None while nothing listens there."""
     with suppress(OSError):
         return ssl.get_server_certificate((web.host, web.port), timeout=5)
     return None
@@ -231,7 +230,9 @@ def _instance(pit: RemotePit, url: str) -> Finding:
 
 
 def _admission(pit: RemotePit, settings: Settings) -> Finding:
-    """An update with no journal and no status is checked as any other is, and the server keeps nothing of it."""
+    """Checks that the server accepts this table, with an update that has no journal and no status, and so stores
+    nothing.
+    """
     table, wanted = settings.file.table.id, settings.rule_set
     update = PitUpdate(
         table=table,
@@ -269,7 +270,7 @@ def _sandbox(name: str, port: SerialSettings, unit: str) -> Iterator[Finding]:
 
 
 def _other_programs(name: str, port: SerialSettings, data: Path) -> Iterator[Finding]:
-    """The table itself is known by its lock on the data folder."""
+    """Finds any other program on a port. The table itself is known by its lock on the data folder."""
     for program in ports.programs_on(port.device_file):
         if os.path.realpath(data) not in program.open_files:
             yield Finding("FAIL", name, f"{program} has {port.port} open, and can take what it carries. Stop it.")
@@ -296,7 +297,7 @@ def _devices(settings: Settings) -> Iterator[Finding]:
 
 
 def _as_the_daemon_sees_them(settings: Settings) -> Iterator[Finding]:
-    """Opening a port beside a running table could swallow a card."""
+    """Asks the running table about its devices, since opening a port beside it could swallow a card."""
     with httpx.Client(trust_env=False) as http:
         notices = view_of(settings, http)["notices"]
     faults = [Finding("FAIL", "Devices", notice["text"]) for notice in notices if notice["kind"] == "fault"]

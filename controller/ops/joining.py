@@ -18,6 +18,7 @@ from controller.house.certificates import HOUSE_CA
 from controller.house.toml_file import read_text
 from controller.jackpot import days_alone, pool_moves
 from controller.jackpot.accounts import STAKES
+from controller.jackpot.hit_queries import hits_to_recover
 from controller.jackpot.ledger_store import LedgerStore, reading_ledger
 from controller.jackpot.schema import LEDGER
 from controller.journal.reader import JournalReader
@@ -68,7 +69,7 @@ def _draft_of_the_key(settings: Settings) -> Path:
 
 @dataclass(frozen=True)
 class Joining:
-    """`authority` is empty for a server on this machine that has no certificate."""
+    """One table's joining. `authority` is empty for a server on this machine that has no certificate."""
 
     settings: Settings
     address: str
@@ -85,14 +86,17 @@ class Joining:
             return ask(http, self.address + JOIN_PREVIEW, self._joiner(), JoinTerms)
 
     def join(self) -> JoinTerms:
-        """A table that has dealt alone must have exported its pools."""
+        """Sends the table's past, and takes its place on the link.
+
+        One that has dealt alone must first have exported its pools.
+        """
         with self._client() as http:
             for page in self._pages() if self.has_dealt_alone else ():
                 ask(http, self.address + JOIN_DAYS, page, JoinTerms)
             return ask(http, self.address + JOIN, self._joiner(), JoinTerms)
 
     def rewrite_the_files(self, config: Path, table: str) -> None:
-        """Keeps the table file's comments, and whatever else is not the server's to set."""
+        """Puts the link in the table's files. It keeps their comments, and whatever else is not the server's to set."""
         folder, document = self.settings.folder, tomlkit.parse(read_text(config))
         link = {"urls": [self.address], "key_file": KEY_FILE, "rules": self.settings.rules.name}
         if self.authority:
@@ -136,8 +140,11 @@ class Joining:
 
 
 def _pools_of(lone: LedgerStore) -> dict[str, object]:
-    """Pools that no player has put anything into are only the house's seeds, and the link has its own."""
-    if lone.head.exported is None and lone.hits_to_recover():
+    """What a table brings of its pools.
+
+    Those that no player has put anything into are only seeds, and the link has its own.
+    """
+    if lone.head.exported is None and hits_to_recover(lone):
         raise Problem("Money is still to be recovered for a hit. Start the table, and settle that on Now first.")
     pools = pool_moves.export_of(lone)
     if not lone.balance(STAKES):

@@ -78,7 +78,7 @@ class _Heading(MachineModel):
 
 @dataclass(frozen=True)
 class _Step:
-    """`rows` are lines of JSON, and `end` is where in its `file` the step ends."""
+    """One step, as it was read. `rows` are lines of JSON, and `end` is where in its `file` the step ends."""
 
     through: Reaches
     rows: list[bytes]
@@ -211,7 +211,7 @@ class LaterEntries:
 
     @contextmanager
     def _own_turn(self) -> Iterator[None]:
-        """`uth backup` and a running table may both add to one backup."""
+        """Holds the backup's lock, since `uth backup` and a running table may both add to it."""
         descriptor = os.open(self.backup, os.O_RDONLY)
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX)
@@ -268,7 +268,7 @@ def _lines_between(
 
 
 def _insert(db: sqlite3.Connection, table: str, row: dict[str, Any]) -> None:
-    """Bytes were written as a list of their base64."""
+    """Puts one row into a store. Bytes were written as a list of their base64."""
     values = [b64decode(each[0]) if isinstance(each, list) else each for each in row.values()]
     db.execute(f"REPLACE INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", values)
 

@@ -18,9 +18,10 @@ from controller.table.link.round_uploader import RoundUploader
 
 
 def open_pit(site: Site, last_day: date | None = None) -> Pit:
-    """A lone table's archive is first brought up to date from its journal.
+    """Opens a pit.
 
-    A linked table has only the days on which it dealt alone, and is refused unless `last_day` is one of those.
+    A lone table's archive is first brought up to date from its journal. A linked table has only the days on which it
+    dealt alone, and is refused unless `last_day` is one of those.
     """
     folder = site.folder if site.folder and JOURNAL.exists_in(site.folder) else None
     if folder:

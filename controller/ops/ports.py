@@ -24,7 +24,10 @@ class Program(NamedTuple):
 
 
 def programs_on(device_file: str) -> Iterator[Program]:
-    """Only root sees those of other users. The one behind a pty, such as socat, is the device itself."""
+    """The programs that have a device open.
+
+    Only root sees those of other users. The one behind a pty, such as socat, is the device itself.
+    """
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             files = dict(_open_files(process))
@@ -56,7 +59,7 @@ def missing_allowance(device_file: str, unit: str) -> str | None:
 
 
 def _classes_of(device_file: str) -> list[str]:
-    """As systemd names them. Several drivers may share a major number."""
+    """A device's classes, as systemd names them. Several drivers may share a major number."""
     with suppress(OSError):
         if stat.S_ISCHR((found := Path(device_file).stat()).st_mode):
             drivers = Path("/proc/devices").read_text().partition("Block devices")[0]
@@ -67,7 +70,7 @@ def _classes_of(device_file: str) -> list[str]:
 
 
 def _settings_of(unit: str) -> str:
-    """As installed, with any drop-in, or else as shipped."""
+    """A unit's settings as installed, with any drop-in, or else as shipped."""
     with suppress(OSError, subprocess.SubprocessError):
         command = ["systemctl", "show", "--property=DeviceAllow", unit]
         if "DeviceAllow=char" in (shown := subprocess.run(command, capture_output=True, text=True, timeout=5).stdout):

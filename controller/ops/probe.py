@@ -17,7 +17,10 @@ from drivers.serial_port import SerialSettings
 
 @dataclass
 class Probe:
-    """`faults` has None for a device that is online, and no entry for one that has not answered yet."""
+    """What the devices have said.
+
+    `faults` has None for a device that is online, and no entry for one that has not answered yet.
+    """
 
     file: TableFile
     takes_packets: bool
@@ -66,7 +69,10 @@ class Probe:
 
 @contextmanager
 def probing(file: TableFile, takes_packets: bool = False) -> Iterator[Probe]:
-    """A shuffler's packets are left with it unless asked for: they may belong to a round that is still open."""
+    """Watches a table's devices.
+
+    A shuffler's packets are left with it unless asked for: they may belong to a round that is still open.
+    """
     probe = Probe(file, takes_packets)
     with watching(devices_of(file, lambda: probe.lamps), probe.hear):
         yield probe

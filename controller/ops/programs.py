@@ -11,7 +11,10 @@ from controller.problem import Problem
 def run_program(
     *command: str | Path, package: str, harmless_codes: Collection[int] = (), secrets: Mapping[str, str] | None = None
 ) -> None:
-    """`secrets` go in its environment, since anyone can read its arguments."""
+    """Runs it, and raises a Problem if it fails.
+
+    `secrets` go in its environment, since anyone can read its arguments.
+    """
     try:
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, env={**os.environ, **(secrets or {})}, capture_output=True

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controller.table.settings import TableFile
-from controller.table.wiring import wired_to
-from drivers.board import Board, LampBoard
+from controller.table.wiring import boards_by_section, wired_to
 from drivers.header import HEADER
 
 PRIMARY_PORT, CONSOLES = Path("/dev/serial0"), Path("/sys/class/tty/console/active")
@@ -23,7 +22,7 @@ def serial_console_clash(file: TableFile) -> str | None:
 
 
 def serial_console_caution(file: TableFile) -> str | None:
-    """The same, for a file that is checked on another machine than its Pi."""
+    """Warns of a use of the Pi's serial console, for a file that is checked on another machine."""
     if not PRIMARY_PORT.exists() and (user := next(_users_of_the_port(file), None)):
         return f"{user}: Raspberry Pi OS keeps a login prompt on {PRIMARY_PORT} and pins 14 and 15. {_REMEDY}"
     return None
@@ -33,8 +32,6 @@ def _users_of_the_port(file: TableFile) -> Iterator[str]:
     for section, serial in file.serial_ports.items():
         if serial.device_file == os.path.realpath(PRIMARY_PORT):
             yield f"{section}.port"
-    boards: dict[str, Board | LampBoard] = {f"inputs.{name}": board for name, board in file.inputs.items()}
-    boards |= {f"outputs.{name}": board for name, board in file.outputs.items()}
-    for key, board in boards.items():
+    for key, board in boards_by_section(file.inputs, file.outputs).items():
         if board.hardware == HEADER and _ITS_PINS & {pin for _, pin in wired_to(board)}:
             yield key

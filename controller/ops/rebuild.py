@@ -23,7 +23,7 @@ from controller.upkeep.stores import check_store, damage_at, stores_at
 
 
 def rebuild_damaged(site: Site) -> Iterator[str]:
-    """Says what it does. Raises a Problem at the end if any store needs a backup instead."""
+    """Rebuilds each damaged store, and says what it does. Raises a Problem at the end if any needs a backup instead."""
     if not stores_at(site):
         raise Problem(f"{site.folder} holds no journal or ledger. Check the path.")
     with sole_writer(site.folder) if site.folder else nullcontext():

@@ -33,8 +33,9 @@ from controller.upkeep.stores import check_store
 
 @dataclass(frozen=True)
 class Restored:
-    """`aside` has the files that were there. `set_back` says in money what their ledger had that the backup's lacks.
+    """What a restore did.
 
+    `aside` has the files that were there. `set_back` says in money what their ledger had that the backup's lacks.
     `remarks` are for the technician.
     """
 
@@ -112,7 +113,10 @@ def _later_backup(backup: Path, stores: list[Store], data: Path) -> Iterator[Pat
 
 
 def _refuse_a_mix_up(owner: Owner | None, present: Owner | None, is_partial: bool) -> None:
-    """One table may take another's place. Any other mixture would pay out of a copy of someone else's pools."""
+    """Refuses another machine's backup.
+
+    One table may take another's place, but any other mixture would pay out of a copy of someone else's pools.
+    """
     if owner and present and not owner.is_the_same_as(present) and (is_partial or not (owner.table and present.table)):
         raise Problem(f"That is a backup of {owner}, and the data folder is that of {present}. Nothing was changed.")
 
@@ -128,7 +132,10 @@ def _mark_as_restored(draft: Path, stores: list[Store], backup: Path, data: Path
 
 
 def _log_the_restore(folder: Path, backup: Path, stores: list[Store], replaced: Path | None = None) -> None:
-    """The log of a staff list that is `replaced` is kept, or a restore would wipe out whatever it had recorded."""
+    """Enters the restore in the staff log.
+
+    The log of a list that is `replaced` is kept, or a restore would wipe it out.
+    """
     later = []
     if replaced:
         with suppress(Problem), STAFF.reading(replaced) as sql:

@@ -38,7 +38,10 @@ class LaterAccess:
 
 
 def found(draft: Path, stores: list[Store], replaced: Path, later_backup: Path) -> LaterAccess:
-    """A store counts as later only if it goes on from the restored one. An older one would itself bring keys back."""
+    """Reads who had access later.
+
+    A store counts as later only if it goes on from the restored one. An older one would itself bring keys back.
+    """
     access = LaterAccess()
     for store, read in ((STAFF, _read_the_staff), (LEDGER, _read_the_keys)):
         if store in stores and not read(draft, replaced, access):
@@ -80,9 +83,8 @@ def _apply_to_the_staff(access: LaterAccess, draft: Path) -> Iterator[str]:
     with STAFF.reading(draft) as db:
         people, feed_keys = {row[0]: row for row in db.execute(_PEOPLE)}, dict(db.execute(_FEED_KEYS))
     changes: list[tuple[str, str, list[Any]]] = []
-    for staff_id, name, role, pin_hash, is_active, works_once in (
-        row for row in access.people or () if row[0] in people
-    ):
+    in_both = [row for row in access.people or () if row[0] in people]
+    for staff_id, name, role, pin_hash, is_active, works_once in in_both:
         _, _, old_role, old_pin_hash, was_active, _ = people[staff_id]
         who, update = f"{name} ({staff_id})", "UPDATE staff SET {} = ? WHERE id = ?"
         if was_active and not is_active:
@@ -90,13 +92,8 @@ def _apply_to_the_staff(access: LaterAccess, draft: Path) -> Iterator[str]:
         if role not in (old_role, Role.SUPERVISOR):
             changes.append((f"{who} stays in the role of {role}", update.format("role"), [role, staff_id]))
         if pin_hash != old_pin_hash:
-            changes.append(
-                (
-                    f"{who} keeps the later PIN",
-                    update.format("works_once = ?, pin_hash"),
-                    [works_once, pin_hash, staff_id],
-                )
-            )
+            new_pin = "UPDATE staff SET works_once = ?, pin_hash = ? WHERE id = ?"
+            changes.append((f"{who} keeps the later PIN", new_pin, [works_once, pin_hash, staff_id]))
     for name, key_hash in feed_keys.items():
         if not (later := access.feed_keys.get(name)):
             changes.append((f"The feed key of {name} stays revoked", "DELETE FROM feed_keys WHERE name = ?", [name]))

@@ -34,7 +34,10 @@ log = structlog.get_logger()
 
 
 class RunningCopy:
-    """It follows the newest backup that the stores go on from, and calls `back_up` if there is none."""
+    """Sends each new entry to the second place.
+
+    It follows the newest backup that the stores go on from, and calls `back_up` if there is none.
+    """
 
     def __init__(
         self, data: Path, table: str | None, backups: Path, place: SecondPlace, back_up: Callable[[], object]
@@ -47,7 +50,10 @@ class RunningCopy:
         self._backup_failed_at: float | None = None
 
     def compare(self) -> None:
-        """As `refuse_if_behind`. Nothing is sent until it has passed, or older data would bury the later."""
+        """Refuses once if the second place is ahead.
+
+        Nothing is sent until this has passed, or older data would bury the later.
+        """
         if not self._has_compared:
             refuse_if_behind(self._data, self._table, self._place)
             self._has_compared = True
@@ -111,7 +117,7 @@ class RunningCopy:
 
 @contextmanager
 def copying(config: Path, settings: Settings | ServerSettings) -> Iterator[Callable[[], None]]:
-    """Raises BehindItsCopy, or gives what starts the copy. Call that once the stores are open."""
+    """Gives a function that starts the copy, to be called once the stores are open. Raises BehindItsCopy."""
     data, address = settings.site.folder, settings.file.backup.copy_to
     if not (data and address):
         yield lambda: None
@@ -136,7 +142,7 @@ def copying(config: Path, settings: Settings | ServerSettings) -> Iterator[Calla
 
 
 def _run(copy: RunningCopy, stopping: threading.Event) -> None:
-    """Goes once more after a stop, so that a clean one leaves nothing unsent."""
+    """Keeps sending. It goes once more after a stop, so that a clean one leaves nothing unsent."""
     looked_at, is_last = time.monotonic(), False
     while not is_last:
         is_last = stopping.is_set()
@@ -147,7 +153,7 @@ def _run(copy: RunningCopy, stopping: threading.Event) -> None:
 
 
 def _back_up_aside(config: Path) -> None:
-    """In another process, since checking a backup reads every entry."""
+    """Makes a backup in another process, since checking one reads every entry."""
     subprocess.run(
         [sys.executable, "-Pm", __name__, config], stdin=subprocess.DEVNULL, capture_output=True, check=False
     )

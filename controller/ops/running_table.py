@@ -24,7 +24,10 @@ def view_of(settings: Settings, http: httpx.Client) -> dict[str, Any]:
 
 
 def wait_for_the_round_to_end(settings: Settings) -> None:
-    """Bets that NEXT could lock at any moment count as a round, unless the last has only just closed."""
+    """Waits until the table is between rounds.
+
+    Bets that NEXT could lock at any moment count as a round, unless the last has only just closed.
+    """
     with httpx.Client(trust_env=False, timeout=30) as http:
         was_in_a_round = False
         while _is_running(settings.data):

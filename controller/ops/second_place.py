@@ -44,7 +44,7 @@ class Latest(MachineModel):
 
 @dataclass
 class SecondPlace:
-    """`address` is a folder or `host:folder`. Nothing is ever deleted from another host."""
+    """Where copies go. `address` is a folder or `host:folder`. Nothing is ever deleted from another host."""
 
     address: str
 
@@ -72,14 +72,14 @@ class SecondPlace:
             return notes_in(Path(scratch))
 
     def _refuse_unless_mounted(self, own: Path) -> None:
-        """An empty mount point would take a copy without a word, and seem to hold none."""
+        """Refuses a folder on this machine's own disk. An empty mount point would take a copy without a word."""
         own_disk = next(each for each in (own, *own.absolute().parents) if each.exists()).stat().st_dev
         if (folder := self.folder) and not (folder.is_dir() and folder.stat().st_dev != own_disk):
             raise Problem(f"{folder} is missing, or on the same disk. Check that it is mounted.")
 
 
 def notes_in(folder: Path) -> list[Latest]:
-    """One that was cut short tells nothing, and is written again at the next change."""
+    """The notes in a folder. One that was cut short tells nothing, and is written again at the next change."""
     notes = []
     for path in sorted(folder.glob(LATEST)):
         with suppress(ValueError):
@@ -98,7 +98,10 @@ class BehindItsCopy(Problem):
 
 
 def refuse_if_behind(data: Path, table: str | None, place: SecondPlace) -> None:
-    """Raises BehindItsCopy, or another Problem if the place cannot be asked. `table` is None for a server."""
+    """Raises BehindItsCopy if the place has later entries, or another Problem if it cannot be asked.
+
+    `table` is None for a server.
+    """
     if copy_state.was_restored(data):
         return
     owner = owner_of(data)
@@ -110,7 +113,8 @@ def refuse_if_behind(data: Path, table: str | None, place: SecondPlace) -> None:
             copy_state.note_began_blank(data)
         raise
     for latest in notes:
-        if latest.table == table if began_blank else owner and latest.origin == owner.origin:
+        is_its_own = latest.table == table if began_blank else bool(owner and latest.origin == owner.origin)
+        if is_its_own:
             # The tables file their rounds again by themselves, so the archive may be behind.
             stores = [store for store in stores_named(latest.reaches) if store is not ARCHIVE]
             if behind := [store for store in stores if _is_behind(data, store, latest.reaches)]:
@@ -118,7 +122,7 @@ def refuse_if_behind(data: Path, table: str | None, place: SecondPlace) -> None:
 
 
 def _is_behind(data: Path, store: Store, reaches: Reaches) -> bool:
-    """Damage has its own message, and its own remedy."""
+    """Whether a store lacks what the second place has. A damaged one does not count, since that has its own remedy."""
     with suppress(Damaged):
         return not holds(data, store, reaches[store.name])
     return False
@@ -168,7 +172,10 @@ def _has_ended(number: int, data: Path) -> bool:
 
 
 def _round_with_cards_out(folder: Path) -> int | None:
-    """What was read as the stub of one round may have been the start of the next deal."""
+    """The round that has cards out, if any.
+
+    What was read as the stub of one round may have been the start of the next deal.
+    """
     with JOURNAL.reading(folder) as db:
         if not (state := (journal := JournalReader(db)).recover()):
             return None

@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from controller.problem import Problem
-from controller.storage.disk import sync
+from controller.storage.disk import write_whole
 
 
 @contextmanager
 def as_owner_of(data: Path) -> Iterator[None]:
-    """A file that root made in the data folder would lock the service out."""
+    """Acts as the data folder's owner, since a file that root made there would lock the service out."""
     if os.geteuid() or not data.exists():
         yield
         return
@@ -33,14 +33,9 @@ def require_writable(folder: Path) -> None:
 def save(path: Path, text: str, mode: int = 0o644, for_the_owner_of: Path | None = None) -> None:
     """Writes a file whole or not at all. Its group is that of the data folder, if one is given."""
     try:
-        (draft := path.with_name(f".new-{path.name}")).unlink(missing_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_text(text, "utf-8")
+        group = None
         if for_the_owner_of and for_the_owner_of.exists() and not os.geteuid():
-            os.chown(draft, -1, for_the_owner_of.stat().st_gid)
-        draft.chmod(mode)
-        sync(draft)
-        draft.replace(path)
-        sync(path.parent)
+            group = for_the_owner_of.stat().st_gid
+        write_whole(path, text, mode, group)
     except OSError as error:
         raise Problem(f"{path} could not be written: {error.strerror}. Mend that, and run this again.") from None

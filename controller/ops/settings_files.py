@@ -18,7 +18,10 @@ SETTINGS, ELSEWHERE, SUMS = "settings", "elsewhere", "settings.sha256"
 
 
 def copy_settings(config: Path, settings: Settings | ServerSettings, backup: Path) -> None:
-    """SETTINGS is laid out as the folder of `config` is. ELSEWHERE has any other file, under its full path."""
+    """Copies those files into a backup.
+
+    SETTINGS is laid out as the folder of `config` is. ELSEWHERE has any other file, under its full path.
+    """
     sums, home = [], _plain(settings.folder)
     for path in dict.fromkeys(map(_plain, (config, *_named_by(config, settings)))):
         is_at_home = path.is_relative_to(home)
@@ -51,7 +54,7 @@ def _named_by(config: Path, settings: Settings | ServerSettings) -> Iterator[Pat
 
 
 def _plain(path: Path) -> Path:
-    """Unlike `resolve`, it leaves a link its own name, which is the one that the settings use."""
+    """A full path. Unlike `resolve`, it leaves a link its own name, which is the one that the settings use."""
     return Path(os.path.normpath(path.absolute()))
 
 

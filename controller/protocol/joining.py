@@ -41,7 +41,10 @@ class JoinCode(NamedTuple):
 
     @classmethod
     def read(cls, typed: str) -> Self:
-        """A code has no 0, 1 or 8, so those are taken for the letters that they look like."""
+        """Reads a code as it was typed.
+
+        A code has no 0, 1 or 8, so those are taken for the letters that they look like.
+        """
         letters = re.sub(r"[\W_]", "", typed).upper().translate(str.maketrans("018", "OIB"))
         if not re.fullmatch(f"[A-Z2-7]{{{_LETTERS}}}", letters):
             raise Problem("That is not a code. It has eight groups of five, as `uth jackpot invite` prints it.")

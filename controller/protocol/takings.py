@@ -8,7 +8,7 @@ _Figure = Annotated[int, Field(gt=-(2**62), lt=2**62)]
 
 
 class StakeSums(NamedTuple):
-    """Two counts, and then amounts in millionths of a minor unit."""
+    """The sums of some jackpot wagers: two counts, and then amounts in millionths of a minor unit."""
 
     wagers: _Figure
     refunds: _Figure
@@ -21,7 +21,7 @@ class StakeSums(NamedTuple):
 
 
 class AwardSums(NamedTuple):
-    """A count, and then amounts in minor units."""
+    """The sums of some awards: a count, and then amounts in minor units."""
 
     awards: _Figure
     won: _Figure

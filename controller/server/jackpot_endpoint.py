@@ -48,7 +48,7 @@ class Suspended(TurnedAway):
 
 
 def _follow_a_new_rule_file(ledger: LedgerStore, lone_rules: str | None) -> None:
-    """A lone table's file outranks whatever was approved before that file changed."""
+    """Ends the approvals from before a lone table's rule file changed, since that file outranks them."""
     head = ledger.head
     if lone_rules != head.lone_rules and head.rule_sets:
         head.rule_sets, head.terms_in_the_file = [], None

@@ -36,9 +36,10 @@ log = structlog.get_logger()
 
 
 class JackpotServer:
-    """`boards` holds None while the meters cannot be trusted, and `trouble` then says why.
+    """One running instance.
 
-    It stays up with a damaged ledger or staff list, so that the console, `/health` and the tables can say so.
+    `boards` holds None while the meters cannot be trusted, and `trouble` then says why. It stays up with a damaged
+    ledger or staff list, so that the console, `/health` and the tables can say so.
     """
 
     def __init__(self, settings: ServerSettings, clock: Clock | None = None) -> None:
@@ -60,18 +61,21 @@ class JackpotServer:
         return await asyncio.get_running_loop().run_in_executor(self._writer, self.unless_out_of_reach, answer)
 
     def unless_out_of_reach(self, call: Callable[[], AnswerT]) -> AnswerT:
-        """Or calls would queue up behind a database that is away, each to wait for it in turn."""
+        """Makes a call, or fails it at once while the database is away. Otherwise each would wait for that in turn."""
         if type(trouble := self.trouble) is StoreFailure:
             raise StoreFailure(str(trouble))
         return call()
 
     @property
     def is_stuck(self) -> bool:
-        """Every wait for a database has an end, so this is a fault that only a restart can mend."""
+        """Whether it has long stopped reading the ledger.
+
+        Every wait for a database has an end, so only a restart can mend this.
+        """
         return time.monotonic() - self._read_at > STUCK_SECONDS
 
     def answer(self, batch: Batch, key: str) -> Reply:
-        """Blocks."""
+        """Books a batch. It blocks, so call it from a thread."""
         self._start()
         reply = self.controller.exchange(batch, key)
         staff = None if self._staff and batch.staff_digest == self._staff.digest else self._staff
@@ -109,7 +113,7 @@ class JackpotServer:
         return board.model_copy(update={"generation": f"{board.generation}.{self._staff and self._staff.digest}"})
 
     async def _publish(self) -> None:
-        """Reads the ledger rather than its own writes, since other instances write too."""
+        """Keeps the board current. It reads the ledger rather than its own writes, since other instances write too."""
         while not self.boards.closed:
             for turn in range(BOARDS_BETWEEN_STAFF_READS):
                 await asyncio.sleep(BOARD_SECONDS)

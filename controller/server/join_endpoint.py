@@ -25,7 +25,7 @@ class JoinEndpoint:
             return Authority(pem=invitations.authority_for(LedgerStore(sql, at=self.controller.clock.now()), pin))
 
     def preview(self, joiner: Joiner, secret: str) -> JoinTerms:
-        """Changes nothing. It refuses whatever `join` would, since a table cannot take its pools back."""
+        """Says what joining would do. It refuses whatever `join` would, since a table cannot take its pools back."""
         with self.controller.database.reading() as sql:
             ledger = LedgerStore(sql, at=self.controller.clock.now())
             return self._terms(ledger, self._invitation(ledger, secret, joiner.key_hash), joiner)
@@ -37,7 +37,7 @@ class JoinEndpoint:
         return JoinTerms(table=table, effects=[])
 
     def join(self, joiner: Joiner, secret: str) -> JoinTerms:
-        """The same call again changes nothing."""
+        """Puts a table on the link. The same call again changes nothing."""
         with open_ledger(self.controller.database, at=self.controller.clock.now()) as ledger:
             invitation = self._invitation(ledger, secret, joiner.key_hash)
             terms = self._terms(ledger, invitation, joiner)

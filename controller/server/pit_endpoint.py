@@ -21,7 +21,17 @@ from controller.pit.hand_index import UNKNOWN, index_cards, index_hands, sets_of
 from controller.problem import Problem
 from controller.protocol.dossier import Dossier
 from controller.protocol.jackpot import TurnedAway
-from controller.protocol.pit import UNREADABLE, Amendment, Bookmark, Filing, Order, PitReply, PitUpdate, RoundHashes
+from controller.protocol.pit import (
+    UNREADABLE,
+    Amendment,
+    Bookmark,
+    Filing,
+    Order,
+    PitReply,
+    PitUpdate,
+    RoundHashes,
+    Status,
+)
 from controller.server.jackpot_endpoint import JackpotEndpoint
 from controller.storage.checksum import checksum
 from controller.storage.database import Sql
@@ -41,33 +51,21 @@ class PitEndpoint:
         self.database.close()
 
     def send(self, update: PitUpdate, holds_place: bool = True) -> PitReply:
-        """A machine that has been replaced may file its rounds, and nothing more."""
+        """Files an update, and answers with the orders.
+
+        A machine that has been replaced may file its rounds, and nothing more.
+        """
         now = self.clock.now()
         with self.database.writing() as sql:
             if update.status and holds_place:
-                sql.execute("DELETE FROM tables WHERE id = ? OR origin = ?", [update.table, update.origin])
-                times = {"heard_at": to_micros(now), "skew": to_micros(update.at) - to_micros(now)}
-                insert(
-                    sql,
-                    "tables",
-                    id=update.table,
-                    origin=update.origin,
-                    status=update.status.model_dump_json(),
-                    **times,
-                )
+                _keep_status(sql, update, update.status, now)
             if update.filings and _can_follow(sql, update):
                 for filing in update.filings:
                     _file(sql, update, filing)
             if update.disowned and holds_place:
                 text = "The journal no longer matches what this table lodged. Run `uth verify`."
-                _raise(
-                    sql,
-                    update,
-                    f"disowned/{update.origin}/{update.disowned.seq}",
-                    update.disowned.round,
-                    now,
-                    text=text,
-                )
+                subject = f"disowned/{update.origin}/{update.disowned.seq}"
+                _raise(sql, update, subject, update.disowned.round, now, text=text)
             for order, refusal in update.outcomes.items():
                 _close_order(sql, update, order, refusal, now)
             for each in update.log:
@@ -77,7 +75,7 @@ class PitEndpoint:
             return PitReply(last=_last(sql, update), last_sealed=sealed, orders=orders)
 
     def send_linked(self, controller: JackpotEndpoint, update: PitUpdate, key: str) -> PitReply:
-        """Raises TurnedAway, unless it is from a table on the link."""
+        """Takes an update from a linked table. Raises TurnedAway if it is from any other."""
         member = controller.place_of(update, key)
         if update.epoch not in (*member.applied, UNREADABLE):
             raise TurnedAway("This machine has not reached the ledger yet.")
@@ -86,7 +84,7 @@ class PitEndpoint:
         )
 
     def hashes_after(self, after: int, table: str | None, epoch: str | None = None) -> RoundHashes:
-        """With no table, those of every table."""
+        """One page of the seals of that table, or with no table of all."""
         query = (
             f"SELECT id, {BOOKMARK} FROM filings WHERE id > ? AND seal IS NOT NULL "
             "AND table_id = coalesce(?, table_id) ORDER BY id LIMIT ?"
@@ -121,6 +119,12 @@ def _with_rules(reply: PitReply, controller: JackpotEndpoint, update: PitUpdate)
     return reply.model_copy(update={"rules": controller.rules_for(update.wants)}) if update.wants else reply
 
 
+def _keep_status(sql: Sql, update: PitUpdate, status: Status, now: datetime) -> None:
+    sql.execute("DELETE FROM tables WHERE id = ? OR origin = ?", [update.table, update.origin])
+    times = {"heard_at": to_micros(now), "skew": to_micros(update.at) - to_micros(now)}
+    insert(sql, "tables", id=update.table, origin=update.origin, status=status.model_dump_json(), **times)
+
+
 def _can_follow(sql: Sql, update: PitUpdate) -> bool:
     query, follows = "SELECT 1 FROM filings WHERE origin = ? AND seq = ? AND at = ?", update.follows
     return not follows or bool(sql.execute(query, [update.origin, follows.seq, to_micros(follows.at)]).fetchone())
@@ -139,7 +143,10 @@ def _last(sql: Sql, update: PitUpdate, sealed: bool = False) -> Bookmark | None:
 
 
 def _sealed_ahead(sql: Sql, update: PitUpdate) -> Bookmark | None:
-    """A journal that went back must hear of what its epoch filed, even if a later epoch's filings lie on top."""
+    """The last seal of this epoch that lies beyond its journal's end.
+
+    A journal that went back must hear of it, even if a later epoch's filings lie on top.
+    """
     query = (
         f"SELECT {BOOKMARK} FROM filings WHERE origin = ? AND seq > ? AND epoch = ? AND seal IS NOT NULL "
         "ORDER BY seq DESC LIMIT 1"
@@ -154,7 +161,7 @@ def _orders(sql: Sql, update: PitUpdate) -> list[Order]:
 
 
 def _close_order(sql: Sql, update: PitUpdate, order_id: str, refusal: str | None, now: datetime) -> None:
-    """Whoever ordered an amendment may have walked away, so its failure goes on Now."""
+    """Records an order's outcome. Whoever ordered an amendment may have walked away, so its failure goes on Now."""
     query = "SELECT body, hash, is_withdrawn FROM orders WHERE id = ? AND table_id = ? AND is_open + is_withdrawn > 0"
     if not (row := sql.execute(query, [order_id, update.table]).fetchone()) or (row[2] and refusal):
         return
@@ -202,7 +209,10 @@ def _file(sql: Sql, update: PitUpdate, filing: Filing) -> None:
 
 
 def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier) -> None:
-    """A restored table deals numbers that it has dealt before, so a round is known by its id and its lock too."""
+    """Files one version of a round.
+
+    A restored table deals numbers that it has dealt before, so a round is known by its id and its lock too.
+    """
     record = dossier.record
     known_by = {"origin": origin, "number": record.number, "locked_at": to_micros(record.locked_at or record.closed_at)}
     known_by["uid"] = record.id or ""
@@ -223,13 +233,8 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier)
         insert(sql, "rounds", id=filing, table_id=table, seats=dossier.seats, **known_by, **dealer, **when, **in_force)
     insert(sql, "dossiers", id=filing, round_id=round_id, body=pack(dossier))
     for name in dossier.rules.side:
-        insert(
-            sql,
-            "side_wagers",
-            round_id=round_id,
-            name=name,
-            boxes=sum(name in seat.stakes for seat in record.round.seats),
-        )
+        boxes = sum(name in seat.stakes for seat in record.round.seats)
+        insert(sql, "side_wagers", round_id=round_id, name=name, boxes=boxes)
     for moment in dossier.moments:
         if moment.exception:
             what = {"kind": moment.exception, "text": moment.text, "approved_by": str(moment.approved_by or "")}

@@ -48,7 +48,10 @@ SHA256SUMS     Check the files with `sha256sum --check SHA256SUMS`.
 
 @dataclass(frozen=True)
 class RecordsRequest:
-    """`of_the_file` is the rules that the settings file names. With no `checkup`, every store is read through now."""
+    """What is asked for.
+
+    `of_the_file` is the rules that the settings file names. With no `checkup`, every store is read through now.
+    """
 
     day: date
     until: date | None
@@ -57,7 +60,10 @@ class RecordsRequest:
 
 
 def records_as_zip(pit: Pit, asked: RecordsRequest, advance: Callable[[float], None]) -> bytes:
-    """It counts every deal for the odds, which takes a while. `advance` is told each share of the work when done."""
+    """Makes the file.
+
+    It counts every deal for the odds, which takes a while. `advance` is told each share of the work when done.
+    """
     sums = []
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, body in _files(pit, asked, advance):
@@ -89,7 +95,7 @@ def _files(pit: Pit, asked: RecordsRequest, advance: Callable[[float], None]) ->
 
 
 def _rules_dealt(pit: Pit, period: Period) -> list[tuple[Rules, Counter[str]]]:
-    """Each with its rounds by table."""
+    """Each set of rules that was dealt under in a period, with its rounds by table."""
     query = (
         "SELECT max(id), table_id, count(*) FROM rounds WHERE at >= ? AND at < ? "
         f"GROUP BY table_id, {ALIKE_IN_RULES} ORDER BY 1"
@@ -144,7 +150,7 @@ def _audited(pit: Pit, latest: Checkup | None) -> Iterator[str]:
 
 
 def _findings(check: Iterator[str]) -> bytes:
-    """A check that fails is part of the answer, and must not keep the rest from being handed over."""
+    """A check's findings as a file. A failure is one of them, and must not keep the rest from being handed over."""
     lines: list[str] = []
     try:
         lines += check

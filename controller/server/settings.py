@@ -93,7 +93,7 @@ class ServerSettings:
         return LedgerSettings.of(self.file, self.terms, self.rules.jackpot, self.pools)
 
     def database(self, store: Store) -> Database:
-        """For serving tables, which must not wait long for a database that has stalled."""
+        """A store for serving tables, which must not wait long for a database that has stalled."""
         return Site(self.site.location, PROMPT_SECONDS).database(store)
 
 

@@ -1,6 +1,6 @@
 """The slip for a hit, made from the ledger."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import tzinfo
 
 from controller.game.terms import spoken
@@ -46,9 +46,7 @@ def _bar_to_paying(hit: Hit) -> str | None:
 
 
 def _lines(hit: Hit, head: Head, zone: tzinfo, marks: list[str], payable: int) -> Iterator[str]:
-    money = head.currency.format
     hole, _, board = hit.cards.partition(" | ")
-    only = gettext("{amount}; the rest is on an earlier slip").format(amount=money(payable))
     rows = [
         (N_("Hit id"), hit.uid),
         (N_("Time"), f"{hit.at.astimezone(zone):%Y-%m-%d %H:%M:%S %Z}"),
@@ -57,17 +55,27 @@ def _lines(hit: Hit, head: Head, zone: tzinfo, marks: list[str], payable: int) -
         (N_("Cards"), hole),
         (N_("Board"), board),
         (N_("Award"), spoken(hit.award)),
-        (N_("Stake"), money(hit.stake)),
-        (N_("Amount"), money(hit.amount)),
-        *([("", gettext("with the stake"))] if hit.returned_stake else []),
-        *([("", gettext("with {amount} of envy").format(amount=money(hit.envy)))] if 0 < hit.envy < hit.amount else []),
-        *([(N_("Paid"), money(hit.paid))] if 0 < hit.paid != hit.amount else []),
-        *([(N_("Still owed"), money(hit.owed))] if hit.paid and hit.owed else []),
-        *([(N_("To recover"), money(hit.to_recover))] if hit.to_recover else []),
-        *([(N_("Pay only"), only)] if 0 < payable < hit.owed else []),
+        *_rows_of_money(hit, head.currency.format, payable),
         (N_("Dealer"), str(hit.dealer)),
         *((N_("Verified"), str(signer)) for signer in hit.signers),
         *((N_("Note"), remark) for remark in dict.fromkeys(map(in_the_houses_language, hit.remarks))),
     ]
     headings = [f"{gettext(TITLE)} {hit.id}", *simulated(head.terms.mode)]
     yield from laid_out(headings + marks, rows, is_taxable=head.is_taxable(hit.gain + hit.envy, hit.stake))
+
+
+def _rows_of_money(hit: Hit, money: Callable[[int], str], payable: int) -> Iterator[tuple[str, str]]:
+    yield N_("Stake"), money(hit.stake)
+    yield N_("Amount"), money(hit.amount)
+    if hit.returned_stake:
+        yield "", gettext("with the stake")
+    if 0 < hit.envy < hit.amount:
+        yield "", gettext("with {amount} of envy").format(amount=money(hit.envy))
+    if hit.paid > 0 and hit.paid != hit.amount:
+        yield N_("Paid"), money(hit.paid)
+    if hit.paid and hit.owed:
+        yield N_("Still owed"), money(hit.owed)
+    if hit.to_recover:
+        yield N_("To recover"), money(hit.to_recover)
+    if 0 < payable < hit.owed:
+        yield N_("Pay only"), gettext("{amount}; the rest is on an earlier slip").format(amount=money(payable))

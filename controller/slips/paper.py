@@ -28,7 +28,9 @@ def marks_of(ledger: LedgerStore, about: str, payable: int, printed_by: str | No
     if printed_by:
         what = f"{'A copy of the' if is_copy else 'The'} slip of {name} was printed, by {printed_by}."
         ledger.post_order(PRINTING, what, about, Printing(payable=payable))
-    return [COPY] if is_copy else [] if printed_by else [PREVIEW]
+    if is_copy:
+        return [COPY]
+    return [] if printed_by else [PREVIEW]
 
 
 def simulated(mode: Mode) -> list[str]:
@@ -65,7 +67,7 @@ def send_to_printer(printer: str, slips: list[str]) -> bool:
 
 
 def _for_any_printer(slip: str) -> str:
-    """In ASCII, since a raw queue takes its printer's own code page, and with an end to every line."""
+    """A slip in ASCII, since a raw queue takes its printer's own code page, and with an end to every line."""
     from anyascii import anyascii
 
     lines = [anyascii(line) for line in slip.splitlines()]

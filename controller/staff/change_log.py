@@ -17,7 +17,10 @@ Kind = Literal["staff", "lockout", "key", "restore"]
 
 
 class Change(NamedTuple):
-    """`login` is the person who made it, or for a command the account on this machine that ran it."""
+    """One entry of the log.
+
+    `login` is the person who made it, or for a command the account on this machine that ran it.
+    """
 
     id: int
     at: str
@@ -32,7 +35,7 @@ class Change(NamedTuple):
 
 
 def append(sql: Sql, at: datetime, kind: Kind, text: str, by: str | None = None) -> None:
-    """In the same transaction as the change, and after it. `by` is the person, where one is known."""
+    """Adds an entry, after its change and in the same transaction. `by` is the person, where one is known."""
     number, previous = sql.execute("SELECT id, hash FROM changes ORDER BY id DESC LIMIT 1").fetchone() or (0, None)
     when = at.astimezone(UTC).isoformat(timespec="seconds")
     login = "" if kind == "lockout" else by or _login()
@@ -51,7 +54,7 @@ def latest(sql: Sql, kinds: tuple[Kind, ...], most: int) -> list[Change]:
 
 
 def carry_over(sql: Sql, later: list[Change]) -> None:
-    """Into a restored list, what the one that it replaces had logged since the backup."""
+    """Adds to a restored list's log what the one that it replaces had logged since the backup."""
     kept = changes(sql)
     if later[: len(kept)] == kept and not _first_break(later):
         for change in later[len(kept) :]:

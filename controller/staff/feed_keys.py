@@ -8,7 +8,7 @@ from controller.storage.checksum import hash_secret
 
 
 def issue(roster: Roster, name: str) -> str:
-    """Any earlier key of that name stops working."""
+    """Gives that system a new key. Any earlier key of that name stops working."""
     key = secrets.token_urlsafe(32)
     with roster.logging("key", f"{name} was given a key to the feed.") as db:
         db.execute("DELETE FROM feed_keys WHERE name = ?", [name])

@@ -63,7 +63,7 @@ class StaffProposal(MachineModel):
 
 @dataclass(frozen=True)
 class Outcome:
-    """`secret` is a PIN that works once, or a key to the feed. It is shown now, and never again."""
+    """What an order did. `secret` is a PIN that works once, or a key to the feed. It is shown now, and never again."""
 
     said: str
     secret: str | None = None
@@ -79,7 +79,7 @@ def waiting(roster: Roster) -> list[StaffProposal]:
 
 @dataclass(frozen=True)
 class StaffOrders:
-    """`roster` has the supervisor and the reason, which go on the record."""
+    """One supervisor's orders to the staff list. `roster` has the supervisor and the reason, which go on the record."""
 
     roster: Roster
     supervisor: Person

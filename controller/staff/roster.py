@@ -25,7 +25,7 @@ from controller.staff.schema import STAFF, damaged
 from controller.storage.checksum import checksum, hash_secret
 from controller.storage.database import Sql
 from controller.storage.sql import Database, SqliteDatabase
-from controller.validation import Label, Model, checked
+from controller.validation import checked_label
 
 SESSIONS_EACH = 8
 
@@ -34,10 +34,6 @@ _LISTED = "id, name, role, pin_hash, active, works_once"
 _IS_ID = re.compile("[0-9]{1,12}")
 # OWASP's argon2id profile for small machines.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-
-
-class _Named(Model):
-    name: Label
 
 
 class BadCredentials(Refused):
@@ -58,9 +54,10 @@ class Member:
 
 @dataclass(frozen=True)
 class Roster:
-    """Every call may block for tens of milliseconds: keep it off the table's loop. Sessions are for tables only.
+    """The staff list.
 
-    Its changes go on the record with any `by` and `reason`.
+    Every call may block for tens of milliseconds: keep it off the table's loop. Sessions are for tables only. Its
+    changes go on the record with any `by` and `reason`.
     """
 
     database: Database
@@ -74,7 +71,7 @@ class Roster:
 
     def add(self, person: Person, pin: str, works_once: bool = False) -> None:
         check_id(person.id)
-        person = person.model_copy(update={"name": checked(_Named, {"name": person.name}).name})
+        person = person.model_copy(update={"name": checked_label("name", person.name)})
         row = (person.id, person.name, person.role.value, _hash_pin(pin), int(works_once))
         with self._editing(f"{person} was added, with the role {person.role}.") as db:
             insert = "INSERT INTO staff (id, name, role, pin_hash, works_once) VALUES (?, ?, ?, ?, ?)"
@@ -91,7 +88,7 @@ class Roster:
             db.execute(f"INSERT INTO staff ({_LISTED}) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", row)
 
     def choose_pin(self, staff_id: str, pin: str, new_pin: str, place: KeyedAt) -> None:
-        """Someone changes their own."""
+        """Changes a person's own PIN."""
         person = self.check_pin(staff_id, pin, place)
         if new_pin == pin:
             raise Refused(Refusal.SAME_PIN())
@@ -112,13 +109,16 @@ class Roster:
         self._change(self.require(staff_id), "was enabled" if active else "was disabled", "active = ?", int(active))
 
     def unlock(self, staff_id: str) -> None:
-        """A lockout belongs to the place where the PINs were tried, on a link too."""
+        """Ends a lockout. It belongs to the place where the PINs were tried, on a link too."""
         with self.logging("staff", f"{self.require(staff_id)} was unlocked.") as db:
             lockouts.forget(db, staff_id)
 
     @contextmanager
     def logging(self, kind: change_log.Kind, what: str) -> Iterator[Sql]:
-        """A new entry would vouch for the list as it stands, so it first says if that was changed behind the log."""
+        """A transaction that is entered in the log.
+
+        A new entry would vouch for the list as it stands, so it first says if that was changed behind the log.
+        """
         with self.database.writing() as db:
             at = datetime.fromtimestamp(self.now(), UTC)
             if not change_log.is_current(db):
@@ -189,7 +189,7 @@ class Roster:
         return person
 
     def check_pin(self, staff_id: str, pin: str, place: KeyedAt) -> Person:
-        """Unlike `authenticate`, it takes one that works once."""
+        """The person whose PIN that is. Unlike `authenticate`, it takes one that works once."""
         if not (_IS_ID.fullmatch(staff_id) and self.database.exists()):
             raise BadCredentials(Refusal.WRONG_PIN())
         # The attempt is counted before it is judged, so guesses in parallel cannot outrun the lockout.
@@ -282,7 +282,7 @@ class Roster:
 def check_listed(member: StaffMember) -> None:
     """Raises a Problem unless a member of another list could be on this one."""
     check_id(member.person.id)
-    checked(_Named, {"name": member.person.name})
+    checked_label("name", member.person.name)
     try:
         extract_parameters(member.pin_hash)
     except InvalidHashError:
@@ -321,5 +321,5 @@ def _hash_pin(pin: str) -> str:
 
 @cache
 def _nobodys_hash() -> str:
-    """An unknown id takes as long to refuse as a wrong PIN."""
+    """A hash that no PIN fits, so that an unknown id takes as long to refuse as a wrong PIN."""
     return _HASHER.hash(secrets.token_hex())

@@ -10,6 +10,7 @@ import structlog
 from pydantic import Field
 
 from controller.protocol.pit import DeviceTotals
+from controller.storage.disk import write_whole
 from controller.validation import MachineModel
 
 CHATTER_FLIPS, CHATTER_SECONDS = 60, 10.0
@@ -105,9 +106,7 @@ def load_counts(folder: Path) -> SavedCounts:
 
 
 def save_counts(folder: Path, counts: SavedCounts) -> None:
-    draft = folder / f".new-{FILENAME}"
     try:
-        draft.write_text(counts.model_dump_json(), "utf-8")
-        draft.replace(folder / FILENAME)
+        write_whole(folder / FILENAME, counts.model_dump_json(), 0o600)
     except OSError as error:
         log.warning("counters_not_saved", cause=error.strerror)

@@ -49,7 +49,10 @@ log = structlog.get_logger()
 
 
 class Daemon:
-    """`boards` holds None while the jackpot controller is out of reach."""
+    """A running table, with its devices and both channels to its server.
+
+    `boards` holds None while the jackpot controller is out of reach.
+    """
 
     def __init__(
         self, settings: Settings, journal: Journal, link: JackpotLink, pit: PitLink, roster: Roster, clock: Clock
@@ -72,12 +75,15 @@ class Daemon:
 
     @property
     def rules(self) -> Rules:
-        """In force now, with any limits that a supervisor has posted."""
+        """The rules in force now, with any limits that a supervisor has posted."""
         return self.table.state.live_round.rules
 
     @property
     def counters(self) -> Counters:
-        """A count of misreads says something about the cards, so it waits for service mode."""
+        """The devices' counters.
+
+        A count of misreads says something about the cards, so they are given only in service mode.
+        """
         if self.screen.view.phase is not Phase.SERVICE:
             raise Refused(Refusal.NOT_IN_SERVICE_MODE())
         return self.table.devices.counters
@@ -89,7 +95,7 @@ class Daemon:
         return None
 
     async def ask(self, request: Request) -> None:
-        """Returns once the command is stored. Raises Refused."""
+        """Gives the table a command, and returns once it is stored. Raises Refused."""
         answer: asyncio.Future[Refused | None] = asyncio.get_running_loop().create_future()
         self.table.request(replace(request, answer=answer.set_result))
         self.wake()
@@ -114,7 +120,7 @@ class Daemon:
 
     @asynccontextmanager
     async def scheduling(self) -> AsyncIterator[None]:
-        """All that runs on the loop and needs no device or other process, so it can run on virtual time."""
+        """Runs all that needs no device or other process, so that it can run on virtual time too."""
         async with asyncio.TaskGroup() as tasks:
             work, jackpot_client = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
             pit_uplink = tasks.create_task(self.pit_uplink.run(lambda: self.screens.closed, self.wake))
@@ -154,7 +160,7 @@ class Daemon:
         self.pit_uplink.upkeep = upkeep.model_copy(update={"devices": self.table.devices.public_counts.totals})
 
     def wake(self) -> None:
-        """The table has been given something to do."""
+        """Tells the loop that the table has something to do."""
         self._work.set()
 
     def _from_thread(self, loop: asyncio.AbstractEventLoop, name: str, report: Report) -> None:
@@ -191,7 +197,7 @@ class Daemon:
         self.table.check_the_clock()
 
     async def _carry_messages(self) -> None:
-        """Goes once more after a stop, so that a clean one leaves nothing unsent."""
+        """Keeps calling the ledger. It calls once more after a stop, so that a clean one leaves nothing unsent."""
         jackpot_client, is_last = self.table.jackpot_client, False
         while not is_last:
             is_last = self.screens.closed
@@ -207,13 +213,16 @@ class Daemon:
                 await wait_for(self._post, SUSPENDED_SECONDS if jackpot_client.is_suspended else pace)
 
     def _ask_for_rules_if_due(self, board: MeterBoard | None) -> None:
-        """A lone table calls its pit only when it has cause, and a command beside it may have approved rules."""
+        """Has a lone table call its pit when its ledger changes, since a command beside it may have approved rules."""
         before = self.boards.latest
         if board and not self.settings.file.link and board.generation != (before and before.generation):
             self.pit_uplink.call_in()
 
     async def _call_the_ledger(self, batch: Batch) -> Reply | Unreachable:
-        """A call can outlast its timeouts, as in looking up a name. The link then counts as down until it ends."""
+        """Makes one call.
+
+        A call can outlast its timeouts, as in looking up a name. The link then counts as down until it ends.
+        """
 
         def count_as_down() -> None:
             self.table.jackpot_client.answered(batch, Unreachable(NO_ANSWER))

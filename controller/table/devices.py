@@ -61,7 +61,8 @@ class _Link:
             case reports.Online():
                 self.offline = None
             case reports.Offline():
-                self.counter.drops += not self.offline
+                if not self.offline:
+                    self.counter.drops += 1
                 self.offline, self.levels = verbatim(report.message), None
             case reports.Levels():
                 self.levels = report
@@ -72,7 +73,7 @@ class _Link:
 
 
 class Devices:
-    """To the game, a device that is ignored is one that is unplugged."""
+    """All of a table's devices. To the game, a device that is ignored is one that is unplugged."""
 
     def __init__(self, file: TableFile, line: Line, round_number: Callable[[], int], saved: SavedCounts) -> None:
         self._file, self._line, self._round_number = file, line, round_number
@@ -94,7 +95,7 @@ class Devices:
 
     @property
     def public_counts(self) -> SavedCounts:
-        """With the misreads as they were last released."""
+        """The counts that may be shown at any time, with the misreads as they were last released."""
         counters = {name: link.counter for name, link in self._links.items()}
         links = {
             name: LinkCounts(drops=each.drops, damaged=each.damaged, cards=each.cards, misreads=self._released[name])
@@ -103,7 +104,10 @@ class Devices:
         return SavedCounts(sensors=self._sensors.counts, links=links)
 
     def release_misreads(self) -> None:
-        """Only while no card is in play: a worn one would give itself away."""
+        """Brings the public count of misreads up to date.
+
+        Call it only while no card is in play: a worn one would give itself away.
+        """
         self._released = {name: link.counter.misreads for name, link in self._links.items()}
 
     @property
@@ -120,7 +124,7 @@ class Devices:
                 self._tell(link, now)
 
     def tell_everything(self, now: float) -> None:
-        """For a game that has just started, or has missed events."""
+        """Tells the game how every device stands, when it has just started or has missed events."""
         for link in self._links.values():
             if not link.fault:
                 self._lose(link.name, Faulted.CONNECTING(), now)
@@ -156,7 +160,10 @@ class Devices:
                 self._line.add(events.ReaderGarbled())
 
     def _take_packet(self, packet: reports.Packet, counter: LinkCounter) -> None:
-        """One that is already stored is only answered: a shuffler that cannot hear would send it for ever."""
+        """Queues a shuffler's packet, and answers once it is stored.
+
+        One that is already stored is only answered: a shuffler that cannot hear would send it for ever.
+        """
 
         def acknowledge(refusal: Refused | None) -> None:
             if refusal is None:

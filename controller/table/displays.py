@@ -9,7 +9,10 @@ SILENT_AFTER_SECONDS = 15
 
 @dataclass
 class Displays:
-    """A test table may well be run with no display, so one `is_expected` there only once it has been seen."""
+    """When a display was last heard from.
+
+    A test table may well have none, so one `is_expected` there only once it has been seen.
+    """
 
     clock: Clock
     is_expected: bool

@@ -14,7 +14,10 @@ WINDOW_SECONDS, QUIET_SECONDS = 600.0, 10.0
 
 @dataclass(frozen=True)
 class Limit:
-    """`most` in one round and within WINDOW_SECONDS. Those within `burst_seconds` of one another count as one."""
+    """A limit of `most` in one round and within WINDOW_SECONDS.
+
+    Those within `burst_seconds` of one another count as one.
+    """
 
     most: int
     burst_seconds: float = 0
@@ -27,7 +30,7 @@ CHANGES = Limit(60, burst_seconds=0.2)
 
 
 class Rate:
-    """`quiet_at` is set while it is over its limit."""
+    """How fast one kind of report is coming. `quiet_at` is set while it is over its limit."""
 
     def __init__(self, limit: Limit) -> None:
         self._limit, self._round_number = limit, 0

@@ -23,10 +23,11 @@ log = structlog.get_logger()
 
 
 class EventRecorder:
-    """`state` runs ahead of the disk only inside `commit`, and falls back if that fails.
+    """The table's state and its journal, kept in step.
 
-    It has `failed` while it cannot store. With `damage`, it stays so, and writes nothing more. The journal's copy of
-    an approved rule set outranks the rules of the `settings`.
+    `state` runs ahead of the disk only inside `commit`, and falls back if that fails. It has `failed` while it cannot
+    store. With `damage`, it stays so, and writes nothing more. The journal's copy of an approved rule set outranks the
+    rules of the `settings`.
     """
 
     def __init__(self, journal: Journal, settings: Settings, clock: Clock) -> None:
@@ -45,7 +46,7 @@ class EventRecorder:
         return round(self._tick_at_boot + self._clock.monotonic(), 3)
 
     def start(self, first: Event) -> None:
-        """Take up where the journal ends. After a failed commit only the journal knows what was kept."""
+        """Takes up where the journal ends. After a failed commit only the journal knows what was kept."""
         try:
             with self.journal.reading() as journal:
                 state, last = journal.recover(), journal.last_event()
@@ -82,7 +83,7 @@ class EventRecorder:
         self.commit(announce)
 
     def closed_round(self, number: int) -> ClosedRound:
-        """The version in force. Raises Refused."""
+        """The version of a closed round that is in force. Raises Refused."""
         try:
             with self.journal.reading() as journal:
                 return journal.versions(number)[-1]
@@ -117,7 +118,7 @@ class EventRecorder:
         meters: dict[str, int] | None = None,
         order: str | None = None,
     ) -> None:
-        """Raises Refused."""
+        """Applies one event, and adds it to the open commit. Raises Refused."""
         stamp = Stamp(at=self._clock.now(), tick=self.tick, by=by, approved_by=approved_by, meters=meters, order=order)
         entry = Entry(event=event, stamp=stamp)
         outcome = step(self.state, entry)

@@ -18,7 +18,10 @@ class Stale(Refused):
 
 @dataclass(frozen=True)
 class Request:
-    """`step` and `round` say what the person was looking at. `answer` gets None once the command is stored."""
+    """A command, and who gave it.
+
+    `step` and `round` say what the person was looking at. `answer` gets None once the command is stored.
+    """
 
     command: Command | Observation
     by: Person | None
@@ -29,7 +32,7 @@ class Request:
 
 
 class ButtonRefusal(MachineModel):
-    """The NEXT button has no screen of its own, so every screen shows why it was refused."""
+    """Why the NEXT button was last refused. It has no screen of its own, so every screen shows this."""
 
     count: int
     text: str

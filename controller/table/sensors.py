@@ -67,7 +67,7 @@ class Sensors:
         return [each.rate.quiet_at for each in self._sensors if each.rate.quiet_at is not None]
 
     def sense(self, board: str, levels: Levels | None, at: float) -> None:
-        """No levels say that the board is gone."""
+        """Takes a board's levels. None says that the board is gone."""
         for sensor in (each for each in self._sensors if each.board == board):
             active = self._file.inputs[board].is_active(sensor.pin, levels) if levels else None
             self._count(sensor, active, at)
@@ -76,7 +76,7 @@ class Sensors:
             self._sense_the_door(not self._file.inputs[board].is_active(door, levels), at)
 
     def _sense_the_door(self, is_open: bool, at: float) -> None:
-        """However short an opening is, it counts. A switch that bounces or rattles makes one."""
+        """Reports each opening of the cabinet, however short. A switch that bounces or rattles makes one."""
         if is_open and not self._door_was_open:
             if at - self._door_opened_at > _SECONDS_BETWEEN_OPENINGS:
                 self._line.add(events.DoorOpened())

@@ -27,7 +27,15 @@ from controller.problem import Problem
 from controller.protocol.jackpot import SharedRules
 from controller.storage.site import Site
 from controller.table.link.settings import LinkSettings
-from controller.table.wiring import AnyBoard, AnyLamps, AnyReader, check_ports, check_wiring, spots_on
+from controller.table.wiring import (
+    AnyBoard,
+    AnyLamps,
+    AnyReader,
+    boards_by_section,
+    check_ports,
+    check_wiring,
+    spots_on,
+)
 from controller.upkeep.watch import UpkeepWatch
 from controller.validation import AnyCase, Label, Model, PathText, Whole, checked
 from drivers.code_reader import Codes
@@ -86,15 +94,17 @@ class TableFile(Model):
 
     @classmethod
     def _acceptable_keys(cls, given: dict[str, Any]) -> list[str]:
-        clashing = THE_SERVERS if "link" in given else {"link"} if given.keys() & THE_SERVERS else set()
+        clashing = set[str]()
+        if "link" in given:
+            clashing = THE_SERVERS
+        elif given.keys() & THE_SERVERS:
+            clashing = {"link"}
         return [key for key in super()._acceptable_keys(given) if key not in clashing]
 
     @property
     def serial_ports(self) -> dict[str, SerialSettings]:
-        """Whatever is on one, by its section."""
-        boards = {f"inputs.{name}": board for name, board in self.inputs.items()}
-        lamps = {f"outputs.{name}": board for name, board in self.outputs.items()}
-        devices = {"reader": self.reader, "sign": self.sign, **boards, **lamps}
+        """Each device that is on a serial port, by its section."""
+        devices = {"reader": self.reader, "sign": self.sign, **boards_by_section(self.inputs, self.outputs)}
         return {section: each for section, each in devices.items() if isinstance(each, SerialSettings)}
 
     @model_validator(mode="after")
@@ -111,7 +121,7 @@ class TableFile(Model):
 
 @dataclass(frozen=True)
 class Settings:
-    """A linked table has no `pools` of its own."""
+    """A table file, with all that it names. A linked table has no `pools` of its own."""
 
     file: TableFile
     rules: Rules
@@ -172,7 +182,10 @@ class Settings:
 
     @property
     def procedures(self) -> Procedures:
-        """The file's. The default thresholds are dollars, so in another currency they go by the least Ante."""
+        """The file's procedures.
+
+        The default thresholds are dollars, so in another currency they go by the least Ante.
+        """
         procedures, least_ante = self.file.procedures, self.rules.limits.ante_min
         if self.file.currency.code == DOLLARS:
             return procedures
@@ -211,7 +224,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def settings_from(content: object, path: Path | None = None) -> Settings:
-    """Rules, codes and data are found relative to the table file, if there is one."""
+    """Checks a table file's content. Rules, codes and data are found relative to the table file, if there is one."""
     file, folder = checked(TableFile, settings_in_minor_units(content, path), path), path.parent if path else Path()
     if isinstance(file.reader, Codes):
         codes = code_file.read_codes(code_file.find(file.reader.codes, folder))

@@ -33,7 +33,7 @@ class Timeline(Generic[ItemT]):
         self._line.append(item)
 
     def sense(self, input_: Input, active: bool | None, at: float, dwell: float) -> None:
-        """A raw level. None says that the sensor is gone, so its next level is news whatever it is."""
+        """Takes a sensor's raw level. None says that the sensor is gone, so its next level is news whatever it is."""
         if active == self._levels.get(input_):
             return
         change = self._latest.pop(input_, None)

@@ -85,15 +85,19 @@ def unwired(boards: Mapping[str, Board], seats: int, *wagers: str) -> list[Spot]
     return [spot for seat in range(1, seats + 1) for wager in wagers if (spot := Spot(seat, wager)) not in wired]
 
 
+def boards_by_section(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard]) -> dict[str, Board | LampBoard]:
+    """Every board, under the heading that it has in the table file."""
+    sensors = {f"inputs.{name}": board for name, board in inputs.items()}
+    lamps = {f"outputs.{name}": board for name, board in outputs.items()}
+    return {**sensors, **lamps}
+
+
 def check_wiring(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard], seats: int, mode: Mode) -> None:
-    if taken := (inputs.keys() & outputs.keys()) | (
-        {*inputs, *outputs} & {READER, JACKPOT, DISK, RECORDS, CLOCK, SIGN}
-    ):
+    reserved = {READER, JACKPOT, DISK, RECORDS, CLOCK, SIGN}
+    if taken := (inputs.keys() & outputs.keys()) | ({*inputs, *outputs} & reserved):
         raise ValueError(f"two devices are called {min(taken)}. Rename one.")
-    boards: dict[str, Board | LampBoard] = {f"inputs.{name}": board for name, board in inputs.items()}
-    boards |= {f"outputs.{name}": board for name, board in outputs.items()}
     users: dict[tuple[str, int], Wired] = {}
-    for key, board in boards.items():
+    for key, board in boards_by_section(inputs, outputs).items():
         if fault := _board_fault(board, mode, users):
             raise ValueError(f"{key}: {fault}")
         for wired, pin in wired_to(board):
@@ -105,7 +109,10 @@ def check_wiring(inputs: Mapping[str, Board], outputs: Mapping[str, LampBoard], 
 
 
 def check_ports(ports: Mapping[str, SerialSettings]) -> None:
-    """Only Modbus boards can share one, and then under the same name and settings."""
+    """Refuses a port that is named twice.
+
+    Only Modbus boards can share one, and then under the same name and settings.
+    """
     for (first, one), (second, other) in combinations(ports.items(), 2):
         if one.device_file != other.device_file:
             continue

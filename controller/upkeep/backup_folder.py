@@ -20,7 +20,7 @@ def stamp() -> str:
 
 
 def backups_in(folder: Path) -> dict[Path, datetime]:
-    """Newest first."""
+    """Each backup in a folder with its time, newest first."""
     made = {}
     for path in sorted(folder.glob("uth-????????T??????.??????Z"), reverse=True):
         with suppress(ValueError):
@@ -41,7 +41,10 @@ def others_beside(backup: Path) -> list[Path]:
 
 
 def last_made_and_copied(folder: Path, now: datetime) -> tuple[datetime | None, datetime | None]:
-    """One that is dated in the future tells nothing of when the last was made."""
+    """When the newest backup was made, and the newest that has been copied.
+
+    One that is dated in the future is passed over.
+    """
     with suppress(OSError):
         made = {path: at for path, at in backups_in(folder).items() if at <= now}
         return next(iter(made.values()), None), next((made[path] for path in made if (path / COPIED).exists()), None)

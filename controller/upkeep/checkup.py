@@ -53,7 +53,10 @@ def check_up(site: Site) -> Checkup:
 
 
 class DailyCheckup:
-    """`latest` is None until the first has ended. One that finds a fault is repeated soon, to see it mended."""
+    """Runs the check each day.
+
+    `latest` is None until the first has ended. One that finds a fault is repeated soon, to see it mended.
+    """
 
     def __init__(self, site: Site) -> None:
         self._site = site

@@ -22,7 +22,7 @@ def note_sending(data: Path) -> None:
 
 
 def note_failure(data: Path, cause: str) -> bool:
-    """Returns whether that cause is a new one."""
+    """Notes why sending failed, and returns whether that cause is a new one."""
     before = _unsent(data) or _Unsent(since=datetime.now(UTC))
     if is_new := before.cause != cause:
         _write(data, before.model_copy(update={"cause": cause}))
@@ -67,6 +67,6 @@ def _unsent(data: Path) -> _Unsent | None:
 
 
 def _write(data: Path, unsent: _Unsent) -> None:
-    """A full disk has its own warning."""
+    """Stores the note if it can. A full disk has its own warning."""
     with suppress(OSError):
         (data / _UNSENT).write_text(unsent.model_dump_json(), "utf-8")

@@ -16,12 +16,15 @@ from controller.storage.site import Site
 
 
 class Missing(Damaged):
-    """Only a backup can bring it back."""
+    """A store is gone, and only a backup can bring it back."""
 
 
 @dataclass(frozen=True)
 class Owner:
-    """With no `table` it is a jackpot server. `origin` is the id of a table's journal, or of a server's ledger."""
+    """Whose stores these are.
+
+    With no `table` it is a jackpot server. `origin` is the id of a table's journal, or of a server's ledger.
+    """
 
     table: str | None = None
     origin: str | None = None
@@ -39,7 +42,7 @@ def is_the_same(one: Owner | None, other: Owner | None) -> bool:
 
 
 def owner_of(folder: Path) -> Owner | None:
-    """None where what can be read does not say."""
+    """Whose stores a folder holds, or None where what can be read does not say."""
     with suppress(Problem):
         if JOURNAL.is_or_was_in(folder):
             with JOURNAL.reading(folder) as db:
@@ -55,7 +58,10 @@ def owner_of(folder: Path) -> Owner | None:
 
 
 def missing_stores(folder: Path) -> Iterator[tuple[Store, Missing]]:
-    """A lone table's journal and ledger each know of the other. A start makes a new, empty one of either."""
+    """The stores that a folder should have, and lacks.
+
+    A lone table's journal and ledger each know of the other. A start makes a new, empty one of either.
+    """
     if not JOURNAL.is_or_was_in(folder):
         if (owner := owner_of(folder)) and owner.table:
             yield JOURNAL, Missing(f"{folder / JOURNAL.filename} is missing. {JOURNAL.restore_advice}")

@@ -73,7 +73,10 @@ class StaffCheck:
         self._sound_as_of: tuple[int, int] | None = None
 
     def damage(self) -> list[str]:
-        """Blocks. A sound list is read again only when its file has changed."""
+        """What is wrong with the list, if anything.
+
+        It blocks, and reads a sound list again only when its file has changed.
+        """
         try:
             stat = (self._folder / STAFF.filename).stat()
         except OSError:

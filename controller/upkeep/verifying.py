@@ -15,14 +15,17 @@ from controller.storage.site import Site
 
 
 def of_the_staff_log(site: Site) -> str:
-    """Raises Damaged."""
+    """Checks the staff log, and says so. Raises Damaged."""
     with site.reading(STAFF) as sql:
         check_staff(sql)
         return f"The staff log is whole, and agrees with the staff list. Entries: {len(change_log.changes(sql)):,}."
 
 
 def of_the_journal(data: Path, hashes: RoundHashes | None) -> Iterator[str]:
-    """Raises Damaged. With no `hashes`, it says nothing of those that were lodged."""
+    """Checks a journal, and says what it holds.
+
+    Raises Damaged. With no `hashes`, it says nothing of those that were lodged.
+    """
     findings = verify(data, hashes or RoundHashes(seals=[], next=None), software_fingerprint())
     yield from _changes(findings.starts)
     for at, rules in findings.new_rules.items():

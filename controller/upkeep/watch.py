@@ -23,7 +23,10 @@ LOOK_SECONDS = 5
 
 @dataclass(frozen=True)
 class UpkeepWatch:
-    """`data` is None for stores in PostgreSQL. A test table is backed up only if its file has a `[backup]`."""
+    """What to watch on one machine.
+
+    `data` is None for stores in PostgreSQL. A test table is backed up only if its file has a `[backup]`.
+    """
 
     data: Path | None
     disk: DiskSection
@@ -33,7 +36,7 @@ class UpkeepWatch:
     is_live: bool
 
     def look(self, checkup: Checkup | None = None) -> Upkeep:
-        """Blocks."""
+        """How the machine stands now. It blocks, so call it from a thread."""
         now = datetime.now(UTC)
         made, copied = last_made_and_copied(self.backups, now)
         warnings = {

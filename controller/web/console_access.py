@@ -35,7 +35,7 @@ class ConsoleAccess:
         self.pins = PinChecks(roster, KeyedAt.CONSOLE, KeyedAt.CONSOLE_SESSION)
 
     async def signed_in(self, request: Request, *roles: Role) -> Person:
-        """With no roles, anyone may."""
+        """The person whose session a request has. They must have one of the `roles`, if any is given."""
         if not (person := await asyncio.to_thread(self.sessions.holder_of, bearer(request), datetime.now(UTC))):
             raise NotSignedIn(Refusal.SIGN_IN())
         if roles and person.role not in roles:

@@ -30,7 +30,7 @@ _NOT_YET = 202
 
 
 class HouseRoutes:
-    """`of_the_file` is the rules that the settings file names."""
+    """Those routes. `of_the_file` is the rules that the settings file names."""
 
     def __init__(self, pit: Pit, access: ConsoleAccess, of_the_file: Rules, host: Callable[[], Host]) -> None:
         self._pit, self._access, self._of_the_file, self._host = pit, access, of_the_file, host
@@ -73,7 +73,7 @@ class HouseRoutes:
         return as_json(await self._access.workers.run(house_rules.look, self._pit, self._of_the_file, *self._now))
 
     async def review_rules(self, request: Request) -> Response:
-        """Ask again until it has `counted`."""
+        """Says what approving some rules would change. Ask again until it has `counted`."""
         await self._access.signed_in(request, Role.SUPERVISOR)
         review, counted = await self._review(await body_of(request, house_rules.RulesDraft))
         return as_json({"review": review, "counted": counted})
@@ -110,7 +110,7 @@ class HouseRoutes:
         return await self._answer(request, second_signatures.drop)
 
     async def records(self, request: Request) -> Response:
-        """Ask again while it answers 202, with the share that is `done`."""
+        """Gives a regulator's download. Ask again while it answers 202, with the share that is `done`."""
         person, asked = await self._access.signed_in(request, *READERS), query_of(request, asks.Days)
         self._pit.calendar.span(asked.day, None, asked.until)
         name = ("records", person.id, asked)

@@ -23,7 +23,7 @@ class Acknowledging(Model):
 
 
 class Signed(Model):
-    """Whatever can move money takes the PIN again."""
+    """A request that has the PIN again, as whatever can move money must."""
 
     pin: Annotated[str, Field(max_length=64, repr=False)]
 
@@ -46,7 +46,7 @@ class Amending(Signed):
 
 
 class Paying(Entering):
-    """`amount` is what the supervisor was shown as owed."""
+    """A payment of what a hit is owed. `amount` is what the supervisor was shown as owed."""
 
     id: Count
     amount: Count | None = None
@@ -88,7 +88,7 @@ class Countersigning(Signed):
 
 
 class Moving(Entering):
-    """`id` is the round's. `amount` went to the player, or came back if it is negative."""
+    """Money that moved at a box. `id` is the round's. `amount` went to the player, or came back if it is negative."""
 
     id: Count
     seat: Seat
@@ -105,7 +105,7 @@ class KeyingStakes(Entering):
 
 
 class Reversing(Signed):
-    """`id` is the round's, and `number` the entry's."""
+    """The reversal of a box's entry. `id` is the round's, and `number` the entry's."""
 
     id: Count
     seat: Seat
@@ -120,7 +120,7 @@ class Recovering(Entering):
 
 
 class Printing(Model):
-    """`id` is a hit's, or with a `seat` a round's."""
+    """A slip to print. `id` is a hit's, or with a `seat` a round's."""
 
     id: Count
     seat: Seat | None = None
@@ -147,7 +147,7 @@ class ChangingStaff(Ordering):
 
 
 class Answering(Ordering):
-    """`proposal` names what waits for a second signature."""
+    """A second supervisor's answer. `proposal` names what waits for a second signature."""
 
     proposal: Annotated[str, Field(max_length=60)]
 
@@ -167,7 +167,7 @@ class WithdrawingRules(Ordering):
 
 
 class PostingLimits(Ordering):
-    """With no `table`, to all."""
+    """New limits for one `table`, or with none for all."""
 
     table: Label | None = None
     limits: Limits

@@ -50,7 +50,7 @@ async def body_of(request: Request, model: type[ModelT]) -> ModelT:
 
 
 def query_of(request: Request, model: type[ModelT]) -> ModelT:
-    """A field that was left empty is not asked for."""
+    """Reads a request's query. A field that was left empty is not asked for."""
     try:
         return model.model_validate({name: value for name, value in request.query_params.items() if value.strip()})
     except ValidationError as error:
@@ -58,7 +58,7 @@ def query_of(request: Request, model: type[ModelT]) -> ModelT:
 
 
 def answer_errors(app: FastAPI, language: Language) -> None:
-    """`language` is the display's. The console is in English."""
+    """Gives an app its answers to errors. `language` is the display's. The console is in English."""
 
     @app.exception_handler(Problem)
     async def problem(request: Request, error: Problem) -> JSONResponse:

@@ -24,7 +24,7 @@ _HEADERS = {
 
 
 async def require_privacy(request: Request) -> None:
-    """The console and the metrics answer this machine, and others only on the listener that [pit.web] sets up."""
+    """Refuses other machines, but on the listener that [pit.web] sets up. It guards the console and the metrics."""
     if not (request.app.state.is_for_the_pit or (request.client and is_loopback(request.client.host))):
         raise NotPermitted(Refusal.NOT_PRIVATE())
 

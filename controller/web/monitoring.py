@@ -71,7 +71,7 @@ Sample = tuple[str, dict[str, str], float]
 
 @dataclass
 class Health:
-    """With a failure it cannot do its job. With a problem it can, and somebody should look."""
+    """How a program stands. With a failure it cannot do its job. With a problem it can, and somebody should look."""
 
     failures: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
@@ -152,7 +152,7 @@ def _of_a_table(table: TableNow) -> Iterator[Sample]:
 
 
 def _of_upkeep(named: dict[str, str], upkeep: Upkeep) -> Iterator[Sample]:
-    """A time that has never come is 0, so that it reads as long ago."""
+    """The samples of a machine's upkeep. A time that has never come is 0, so that it reads as long ago."""
     times = {"backup": upkeep.backed_up_at, "backup_copied": upkeep.copied_at, "check": upkeep.checked_at}
     yield from ((f"uth_{name}_timestamp_seconds", named, at.timestamp() if at else 0) for name, at in times.items())
     yield "uth_second_place_current", named, SECOND_PLACE not in upkeep.warnings

@@ -36,7 +36,7 @@ def _placard() -> "Template":
 
 
 def with_paytable(display: DisplaySection, language: Language, edition: Edition[MeterBoard]) -> bytes:
-    """For the meter page."""
+    """The board with its paytable in words, as the meter page needs it."""
     jackpot = edition.value.terms.jackpot
     with speaking(language):
         rows = [

@@ -27,7 +27,7 @@ from controller.web.server import serving, table_fronts
 
 
 def try_out(settings: Settings | ServerSettings, copy: Site) -> None:
-    """Raises a Problem unless it starts, serves its pages, and leaves the copy sound."""
+    """Starts this release on the copy. Raises a Problem unless it serves its pages and leaves the copy sound."""
     for certificate in settings.certificates:
         certificate.validity()
     asyncio.run(_try_table(settings, copy) if isinstance(settings, Settings) else _try_server(settings, copy))
@@ -85,7 +85,7 @@ async def _try_server(live: ServerSettings, copy: Site) -> None:
 
 
 def _unserved(settings: Settings | ServerSettings) -> dict[str, object]:
-    """The sign and the console's own port are the running program's."""
+    """The changes that leave out the sign and the console's own port, which the running program has."""
     return {"sign": None, "pit": settings.file.pit.model_copy(update={"web": None})}
 
 

@@ -28,7 +28,10 @@ class WorkerPool:
         self._slots = CapacityLimiter(_AT_ONCE)
 
     async def run(self, job: Callable[..., ResultT], *arguments: Any) -> ResultT:
-        """A job only reads, so one whose process has just retired is simply given to another."""
+        """Runs a job in a worker.
+
+        A job only reads, so one whose process has just retired is simply given to another.
+        """
         for _ in range(2):
             with suppress(BrokenWorkerProcess, ProcessLookupError):
                 return await to_process.run_sync(_work, job, *arguments, limiter=self._slots)

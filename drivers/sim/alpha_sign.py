@@ -26,7 +26,7 @@ class SimulatedSign(Cable):
         return re.sub("\x10(.)", lambda call: self._files.get(call[1], ""), text).split("\r")
 
     def power_up(self) -> None:
-        """With an empty memory, having heard nothing that came before."""
+        """Starts again with an empty memory, having heard nothing that came before."""
         while self.receive(0):
             pass
         self._heard, self._files = b"", {}

@@ -34,7 +34,7 @@ class Cable:
             self._ends = None
 
     def free_the_port(self) -> None:
-        """A real port stops being exclusive when the program that held it is killed. A pty has to be told."""
+        """Ends a killed program's exclusive hold, as a real port does by itself."""
         with self._in_use:
             if self._ends:
                 fcntl.ioctl(self._ends[1], termios.TIOCNXCL)
@@ -43,7 +43,7 @@ class Cable:
         self.unplug()
 
     def send(self, data: bytes) -> None:
-        """Bytes that nobody is there to take are lost, as on a wire."""
+        """Sends bytes to the host. Those that nobody is there to take are lost, as on a wire."""
         with self._in_use, suppress(BlockingIOError):
             if self._ends:
                 os.write(self._ends[0], data)

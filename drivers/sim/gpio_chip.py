@@ -12,7 +12,7 @@ from gpiod.line import Direction, Value
 
 
 class SimulatedChip:
-    """Comes back from each unplug under a new number, as a real one may."""
+    """A chip that comes back from each unplug under a new number, as a real one may."""
 
     def __init__(self, folder: Path, label: str = "pinctrl-rp1") -> None:
         self.label = label

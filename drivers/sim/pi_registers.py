@@ -25,7 +25,7 @@ exec "$@"
 
 
 class PiRegisters:
-    """A command that is run behind `launcher` takes itself to be on a Pi 4."""
+    """The registers. A command that is run behind `launcher` takes itself to be on a Pi 4."""
 
     def __init__(self, folder: Path) -> None:
         (folder / "dev").mkdir()
@@ -40,7 +40,7 @@ class PiRegisters:
 
     @property
     def last_set(self) -> frozenset[int]:
-        """A file does not latch as the chip does: it shows only the last pin that was driven high."""
+        """The last pin that was driven high. A file does not latch as the chip does, so it shows no earlier one."""
         return high_bits(self._memory[_SET : _SET + 4])
 
     @property

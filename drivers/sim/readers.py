@@ -10,14 +10,14 @@ RESHUFFLE_SECONDS = 2.0
 
 
 def beetek_record(card: str | None) -> bytes:
-    """For a card drawn in the free-dealing mode, or a misread (None)."""
+    """What the shoe sends for a card drawn in the free-dealing mode, or for a misread (None)."""
     if card is None:
         return b" [Game]<Game> \r\n [GameAlarm]<Alarm:E3 Card Not Read> \r\n"
     return f" [Manual Burn Cards]<Card:{card.upper()}> \r\n".encode()
 
 
 def barcode(card: str) -> str:
-    """A suit digit, then the rank times ten."""
+    """A card's barcode: a suit digit, then the rank times ten."""
     return f"{'shcd'.index(card[1]) + 1}{'A23456789TJQK'.index(card[0]) + 1:02}0"
 
 
@@ -36,8 +36,9 @@ class SimulatedScanner(Cable):
 
     def draw(self, cards: Iterable[str | None]) -> None:
         for card in cards:
-            self._misreads += card is None
             if card:
                 time.sleep(max(0, self._back_at.get(card, 0) - time.monotonic()))
                 self._back_at[card] = time.monotonic() + RESHUFFLE_SECONDS
+            else:
+                self._misreads += 1
             self.send(f"{barcode(card) if card else f'9{self._misreads}'}\r\n".encode() * 2)

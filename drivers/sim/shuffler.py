@@ -15,7 +15,10 @@ BEAT_SECONDS = 0.5
 
 
 class SimulatedShuffler(Cable):
-    """`noise` may alter the bytes that pass in either direction. `heard` is every sound frame from the host."""
+    """A shuffler on a cable.
+
+    `noise` may alter the bytes that pass in either direction. `heard` is every sound frame from the host.
+    """
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)

@@ -11,7 +11,7 @@ from drivers.socket_board import FRAME_BYTES
 
 
 class SimulatedBoard:
-    """`driven_high` is what the host last wrote."""
+    """A board on a socket. `driven_high` is what the host last wrote."""
 
     def __init__(self, path: Path) -> None:
         self.path = path

@@ -29,7 +29,7 @@ class TimedRig(SimRig):
 
 @dataclass
 class Samples:
-    """In seconds."""
+    """The times that were taken, in seconds."""
 
     cards: list[float] = field(default_factory=list)
     edges: list[float] = field(default_factory=list)

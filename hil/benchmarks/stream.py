@@ -17,7 +17,7 @@ class Stream:
         self.heard_at = 0.0
 
     def next_frame(self) -> bytes:
-        """Empty for a sign of life. `heard_at` is then when its last byte came."""
+        """The next screen, or nothing for a sign of life. `heard_at` is then when its last byte came."""
         while b"\n\n" not in self._unread:
             if not (more := self.socket.recv(1 << 16)):
                 raise ConnectionError("The stream ended.")

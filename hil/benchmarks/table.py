@@ -30,7 +30,7 @@ class Effort:
 
 @dataclass(frozen=True)
 class Figure:
-    """With no `limit` it is there to compare with."""
+    """One measurement. With no `limit` it is there to compare with."""
 
     what: str
     value: float

@@ -23,7 +23,7 @@ class Dealer:
             self.move()
 
     def go_to(self, phase: str) -> None:
-        """Of this round, with every card that is due there dealt."""
+        """Plays on to that phase of this round, with every card that is due there dealt."""
         while (view := self.crew.view).phase != phase or view.cards_owed:
             if view.phase is Phase.SHOWDOWN:
                 raise Mismatch(phase, view.phase)
@@ -45,7 +45,7 @@ class Dealer:
             self._decide(view)
 
     def _answer(self, hold: Hold, view: View) -> None:
-        """Raises Refused at a hold that is for a person to decide."""
+        """Answers a hold. Raises Refused at one that is for a person to decide."""
         if hold not in (Hold.AWARD, Hold.CAP):
             raise Refused(Refusal.ON_HOLD(hold=hold))
         self.crew.verify()

@@ -20,9 +20,10 @@ from hil.staff import DEALER, demo_pin
 
 
 class LiveRig(Rig):
-    """`address` and `reader` are set by `set_up`.
+    """A rig on a real clock.
 
-    `boot_patience` is how long the table may take over a start, and `boot_pause` the wait between looks at it.
+    `address` and `reader` are set by `set_up`. `boot_patience` is how long the table may take over a start, and
+    `boot_pause` the wait between looks at it.
     """
 
     address: str
@@ -69,7 +70,7 @@ class LiveRig(Rig):
         super().upset(how)
 
     def _wait_until_gone(self) -> None:
-        """Until the last screen of a daemon that has ended has been seen."""
+        """Waits until the last screen of a daemon that has ended has been seen."""
         self._gone.wait(self.patience)
         self._gone.set()
 
@@ -129,7 +130,9 @@ class LiveRig(Rig):
         self.http = self._held.enter_context(client)
 
     def _wait_for(self, until: Callable[[Screen], object], patience: float) -> Screen:
-        """`until` is asked again now and then, since it may look at more than the screen."""
+        """Waits for a screen that satisfies `until`, which is asked again now and then, since it may look at more than
+        the screen.
+        """
         deadline = time.monotonic() + patience
         while True:
             is_gone, screen = self._gone.is_set(), self._screen

@@ -35,7 +35,10 @@ def audit(data: Path) -> str | None:
 
 
 class UthProcess:
-    """`port` is held between starts, so that no other program takes it. `lines` is the log since the last start."""
+    """One such process.
+
+    `port` is held between starts, so that no other program takes it. `lines` is the log since the last start.
+    """
 
     def __init__(self, folder: Path, *arguments: str, launcher: Sequence[str] = ()) -> None:
         self._arguments, self._launcher = arguments, launcher
@@ -56,7 +59,7 @@ class UthProcess:
         return [json.loads(line) for line in self.lines.copy()]
 
     def start(self) -> None:
-        """Returns once it says that it is ready."""
+        """Starts it, and returns once it says that it is ready."""
         self._notices.unlink(missing_ok=True)
         self.systemd = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.systemd.bind(str(self._notices))
@@ -75,7 +78,7 @@ class UthProcess:
         raise TimeoutError(f"It did not start. {''.join(self.lines[-1:])}")
 
     def stop(self, how: signal.Signals = signal.SIGTERM) -> int | None:
-        """Gives its exit status, once it and its workers have all ended."""
+        """Stops it, and gives its exit status once it and its workers have all ended."""
         if not self._child:
             return None
         with self.systemd:
@@ -85,7 +88,7 @@ class UthProcess:
         return status
 
     def kill(self) -> None:
-        """Kills its workers too, as systemd would. Left alone, they would go on opening files in its data folder."""
+        """Kills it and its workers, as systemd would. Left alone, they would go on opening files in its data folder."""
         is_running = self._child and self._child.poll() is None
         for pid in [self.pid, *_children_of(self.pid)] if is_running else ():
             with suppress(ProcessLookupError):
@@ -93,7 +96,7 @@ class UthProcess:
         self.stop(signal.SIGKILL)
 
     def hang(self, patience: float) -> None:
-        """Returns when systemd's watchdog would end it."""
+        """Freezes it, and returns when systemd's watchdog would end it."""
         self.systemd.settimeout(patience)
         try:
             while self.systemd.recv(64) != b"WATCHDOG=1":

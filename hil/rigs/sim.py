@@ -54,7 +54,7 @@ class WiredRig(LiveRig):
 
 
 class SimRig(WiredRig):
-    """`launcher` is a command to start the daemon through."""
+    """The wires, with a daemon on them. `launcher` is a command to start the daemon through."""
 
     at_once = 4
 
@@ -92,7 +92,10 @@ class SimRig(WiredRig):
         self.process.start()
 
     def _plug(self, part: Part, plugged_in: bool) -> None:
-        """With no room for a file to reach past its first byte, the kernel refuses every write."""
+        """Connects or fails a part.
+
+        The journal fails by a limit on the size of files, at which the kernel refuses every write.
+        """
         if part == "journal":
             _, most = resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE)
             resource.prlimit(self.process.pid, resource.RLIMIT_FSIZE, (most if plugged_in else 0, most))

@@ -36,7 +36,7 @@ _SILENCE_SECONDS = 1
 
 
 class VirtualRig(Rig):
-    """It calls the ledger after every step, and the pit only when it is told to."""
+    """A table on a virtual clock. It calls the ledger after every step, and the pit only when it is told to."""
 
     name = "virtual"
     cannot = frozenset({Need.HANG, Need.POWER_CUT})
@@ -72,7 +72,7 @@ class VirtualRig(Rig):
         self._book = CodeBook(reader, codes_of(self.settings)) if isinstance(reader, Codes) else None
 
     def restart(self, **changes: Mapping[str, Any]) -> None:
-        """As after `kill -9`: only what was stored is kept. `changes` go into the table file."""
+        """Starts the table again as after `kill -9`, with only what was stored. `changes` go into the table file."""
         self._stores.close()
         self._changes |= changes
         self._read_settings()
@@ -145,7 +145,7 @@ class VirtualRig(Rig):
             self.report(READER, *garbled)
 
     def tell_the_pit(self) -> None:
-        """Until there is nothing left to file, and every order that can be obeyed has been."""
+        """Calls the pit until there is nothing left to file, and every order that can be obeyed has been."""
         is_behind = True
         while is_behind:
             self.pit_uplink.call()

@@ -35,7 +35,10 @@ class _NeverWaits(selectors.SelectSelector):
 
 
 class VirtualLoop(asyncio.SelectorEventLoop):
-    """Work for a thread is done on the loop. It starts after one `lag`, and its result comes after another."""
+    """An event loop on a virtual clock.
+
+    Work for a thread is done on the loop. It starts after one `lag`, and its result comes after another.
+    """
 
     def __init__(self, lag: Callable[[], float]) -> None:
         self.clock, self._lag = VirtualClock(), lag

@@ -81,7 +81,7 @@ def _set_aside(paths: list[Path]) -> None:
 
 
 def _keep_the_reader_from_the_kiosk(config: Path, text: str) -> None:
-    """As the installer does for the installed table's file."""
+    """Installs a keyboard reader's udev rule, as the installer does for the installed table's file."""
     reader = settings_from(tomllib.loads(text), config).file.reader
     if config == TABLE_FILE and isinstance(reader, KeyboardReader):
         save(_READERS_RULE, reader.udev_rule)

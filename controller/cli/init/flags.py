@@ -13,7 +13,7 @@ def _flag(metavar: str, help_text: str, *names: str) -> Any:
 
 @dataclass(frozen=True)
 class Flags:
-    """None, or an empty list, is a question that is still to be asked."""
+    """The answers that were given as flags. None, or an empty list, is a question that is still to be asked."""
 
     server: Annotated[bool, typer.Option("--server", help="Set up a jackpot server, and not a table.")] = False
     config: Annotated[Path | None, _flag("FILE", "The file to write. Default: the one in /etc/uth-table.")] = None

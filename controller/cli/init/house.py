@@ -23,18 +23,14 @@ from controller.jackpot.pools import Pool, with_examples, within_the_stake, with
 from controller.ops.setting_up.files import Sections
 from controller.problem import Problem
 from controller.staff.roster import check_id, check_new_pin
-from controller.validation import Label, Model, checked
+from controller.validation import Model, checked, checked_label
 
 NONE = "none"
 
 
-class Named(Model):
-    name: Label
-
-
 @dataclass(frozen=True)
 class House:
-    """`rules_named` is how the settings file names the rules."""
+    """The answers about the house. `rules_named` is how the settings file names the rules."""
 
     mode: Mode
     rules: Rules
@@ -112,7 +108,7 @@ def _ask_for_the_pools(questions: Questions, flags: Flags, rules: Rules, currenc
 
 
 def _seed(currency: Currency, answer: str) -> int:
-    """In a file bare digits are minor units. Nobody who types 50000 here means that, nor can be taken not to."""
+    """Reads a seed, and refuses bare digits. In a file those are minor units, and 50000 typed here may mean either."""
     if currency.digits and answer.isdecimal():
         raise ValueError(
             f"Write it with its decimals, as in {as_written(int(answer) * 10**currency.digits, currency)}."
@@ -125,7 +121,7 @@ def _rate(pool: Pool, key: str, answer: str) -> str:
 
 
 def ask_for_the_staff(questions: Questions, flags: Flags) -> dict[Person, str]:
-    """Each person, with a PIN."""
+    """Asks for each person, with a PIN."""
     staff: dict[Person, str] = {}
     given = iter([*flags.staff, NONE] if flags.staff else [])
     while True:
@@ -147,7 +143,7 @@ def _person(taken: set[str], answer: str) -> Person | None:
         raise Problem(f"Write an id, then one of {', '.join(Role)}, and then a name.")
     if staff_id in taken:
         raise Problem(f"Staff id {staff_id} is taken.")
-    return Person(id=staff_id, name=value_of(Named, "name", name), role=Role(role.lower()))
+    return Person(id=staff_id, name=checked_label("name", name), role=Role(role.lower()))
 
 
 def _ask_for_a_pin(person: Person) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from controller.cli.init.flags import Flags
-from controller.cli.init.house import NONE, House, Named, value_of
+from controller.cli.init.house import NONE, House, value_of
 from controller.cli.learn import learn_a_deck
 from controller.cli.questions import AnswerT, Questions
 from controller.game.round.deal import DealOrder
@@ -21,6 +21,7 @@ from controller.ops.setting_up.files import Sections, heading_of
 from controller.ops.setting_up.learning import SensorFinder, Wire, Wires
 from controller.problem import Problem
 from controller.table.wiring import DOOR, NEXT, Lamp, Wired
+from controller.validation import checked_label
 from drivers.code_reader import Codes
 
 _LEARN, _IN_ORDER, _OWN_CODES = "learn", "in-order", "codes.toml"
@@ -29,7 +30,7 @@ _INSTRUCTIONS: dict[Wired, str] = {NEXT: "Hold NEXT down.", DOOR: "Shut the cabi
 
 @dataclass(frozen=True)
 class TableQuestions:
-    """`folder` is where the table file will be."""
+    """Asks about one table. `folder` is where the table file will be."""
 
     questions: Questions
     flags: Flags
@@ -37,9 +38,12 @@ class TableQuestions:
     folder: Path
 
     def sections(self, data: Path) -> Sections:
-        """Everything is asked before the felt is walked, so that no mistake in an answer wastes that."""
+        """The sections of the table's file.
+
+        Everything is asked before the felt is walked, so that no wrong answer wastes that.
+        """
         ask, flags, house = self.questions.ask, self.flags, self.house
-        table = ask("--table", flags.table, "The table's id", partial(value_of, Named, "name"), "UTH-1")
+        table = ask("--table", flags.table, "The table's id", partial(checked_label, "name"), "UTH-1")
         seats, deal = ask("--seats", flags.seats, "Seats", _seats, "6"), self._deal()
         reader = self._choose("--reader", flags.reader, "The card reader", devices.readers(), _reader)
         codes = self._codes(reader)
@@ -100,17 +104,14 @@ class TableQuestions:
         found: Callable[[], Iterable[Offer]],
         read: Callable[[str], Device],
     ) -> dict[str, Device]:
-        """By the name that each gets in the table file."""
+        """Asks for boards of one kind, and returns them by the name that each gets in the table file."""
         boards: dict[str, Device] = {}
         answers = iter([*given, NONE] if given else [])
         while True:
-            what, default = (
-                (f"Another board of {kind.lower()}", NONE) if boards else (f"The board of {kind.lower()}", None)
-            )
-            read_or_none = partial(_unless_none, read)
-            if not (
-                board := self._choose(flag, next(answers, None), f"{what}, or none", found(), read_or_none, default)
-            ):
+            what = f"Another board of {kind.lower()}, or none" if boards else f"The board of {kind.lower()}, or none"
+            default = NONE if boards else None
+            board = self._choose(flag, next(answers, None), what, found(), partial(_unless_none, read), default)
+            if not board:
                 return boards
             boards[f"{kind} {len(boards) + 1}" if boards else kind] = board
 
@@ -169,9 +170,8 @@ class TableQuestions:
             with closing(learning.each_lamp_lit(name, board)) as lit:
                 while left and (wire := next(lit, None)):
                     question = f"Which lamp is lit: {', '.join(left)} or {NONE}"
-                    if (
-                        answer := self.questions.ask("--wiring", None, question, partial(_one_of, [*left, NONE]))
-                    ) != NONE:
+                    answer = self.questions.ask("--wiring", None, question, partial(_one_of, [*left, NONE]))
+                    if answer != NONE:
                         wires[left.pop(answer)] = wire
         return wires
 
@@ -217,7 +217,7 @@ def _unless_none(read: Callable[[str], Device], answer: str) -> Device | None:
 
 
 def _without_pins_of(lamps: dict[str, Device], sensors: dict[str, Device]) -> dict[str, Device]:
-    """The header may have both."""
+    """The sensor boards without the pins that lamps have, since the header may have both."""
     taken = {(board.lamps([]).hardware, pin) for board in lamps.values() for pin in board.pins}
     return {
         name: Device(board.keys, [pin for pin in board.pins if (board.sensors([]).hardware, pin) not in taken])

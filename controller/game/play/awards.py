@@ -110,7 +110,8 @@ def slips_due(state: State) -> dict[int, int]:
 
 
 def print_slips(state: State, _: events.PrintSlips, __: Stamp) -> Phrase:
-    state.round.awards.printed_slips += (due := slips_due(state)).items()
+    due = slips_due(state)
+    state.round.awards.printed_slips += due.items()
     printed = Noted.SLIP_PRINTED(round=state.round.number, seats=sorted(due))
     state.raise_alert(Alert(kind="pit", text=Alerted.SLIP_PRINTED(note=printed)))
     return printed

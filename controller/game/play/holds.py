@@ -10,7 +10,7 @@ from controller.game.round.phases import Phase
 
 
 class Hold(StrEnum):
-    """The values are the codes on the display and in the dealer's guide."""
+    """The reasons for a hold. The values are the codes on the display and in the dealer's guide."""
 
     EARLY_CARD = "H1"
     COUNT = "H2"

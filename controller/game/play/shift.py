@@ -57,10 +57,8 @@ def set_limits(state: State, event: events.SetLimits, _: Stamp) -> Phrase:
     rules = state.round.rules
     if stray := event.limits.ranges.keys() - rules.wagers:
         raise Refused(Refusal.NOT_ON_THIS_FELT(wager=min(stray)))
-    if (limits := event.limits.model_copy(update={"side": rules.limits.side | event.limits.side})) in (
-        rules.limits,
-        rules.all_limits,
-    ):
+    limits = event.limits.model_copy(update={"side": rules.limits.side | event.limits.side})
+    if limits in (rules.limits, rules.all_limits):
         raise Refused(Refusal.SAME_LIMITS())
     state.posted_limits = limits
     return Noted.LIMITS_CHANGED()

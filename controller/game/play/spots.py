@@ -81,7 +81,9 @@ def _fate_of(state: State, spot: Spot, was_added: bool) -> Noted | None:
         return Noted.CHIP_UNSEEN if round_.is_over else None
     is_on, is_showdown = spot in sensors.chips, round_.phase is Phase.SHOWDOWN
     if not was_added:
-        return Noted.CHIP_PUT_BACK if is_on else Noted.CHIP_STAYED_OFF if round_.is_over or is_showdown else None
+        if is_on:
+            return Noted.CHIP_PUT_BACK
+        return Noted.CHIP_STAYED_OFF if round_.is_over or is_showdown else None
     if not is_on:
         return Noted.CHIP_OFF_AT_SHOWDOWN if is_showdown else Noted.CHIP_CAME_OFF
     return Noted.CHIP_STAYED if round_.is_over else None
@@ -138,7 +140,10 @@ def _set_after_the_lock(state: State, spot: Spot, chip: bool | None, stamp: Stam
         round_.boxes[box.seat] = replace(box, side=tuple(name for name in round_.rules.side_names if name in placed))
         _plan_again(round_)
     if spot.wager == Wager.JACKPOT and chip is not None:
-        (round_.jackpot_seats.add if chip else round_.jackpot_seats.discard)(spot.seat)
+        if chip:
+            round_.jackpot_seats.add(spot.seat)
+        else:
+            round_.jackpot_seats.discard(spot.seat)
         if not (round_.awards.meters_at_lock or round_.is_amended):
             round_.awards.note_meters(stamp.meters)
 

@@ -36,7 +36,9 @@ class Call(MachineModel):
     @property
     def in_stakes(self) -> Fraction | None:
         known = {Outcome.LOSE: Fraction(-1), Outcome.PUSH: Fraction(0)}
-        return parse_odds(self.odds) if self.odds else known.get(self.outcome) if self.outcome else None
+        if self.odds:
+            return parse_odds(self.odds)
+        return known.get(self.outcome) if self.outcome else None
 
 
 _NO_WAGER = Call(outcome=Outcome.PUSH, stake=0, net=0)

@@ -12,7 +12,7 @@ from controller.game.terms import Choice, Street, Wager
 
 
 def as_a_round(setup: Setup, dealt: DealtRound, number: int, burns: Iterable[Card | None] = ()) -> Round:
-    """At its showdown, with its cards, decisions and stakes, and no result yet."""
+    """That round at its showdown, with its cards, decisions and stakes, and no result yet."""
     round_, burnt = Round(number, setup, Phase.SHOWDOWN), iter(burns)
     for seat in dealt.seats:
         _seat(round_, seat)
@@ -33,4 +33,5 @@ def _seat(round_: Round, seat: DealtSeat) -> None:
         wager: stake for wager, stake in seat.stakes.items() if stake and wager not in (Wager.BLIND, Wager.JACKPOT)
     }
     round_.boxes[seat.seat], round_.stakes.amounts[seat.seat] = box, keyed
-    round_.jackpot_seats |= {seat.seat} if Wager.JACKPOT in seat.stakes else set()
+    if Wager.JACKPOT in seat.stakes:
+        round_.jackpot_seats.add(seat.seat)

@@ -95,7 +95,7 @@ class Rules(Model):
         return self
 
     def extra_cards_for(self, wagers: Iterable[str]) -> int:
-        """How many are dealt in a round that has those wagers."""
+        """How many extra cards are dealt in a round that has those wagers."""
         return max((self.side[name].extra_cards or 0 for name in wagers if name in self.side), default=0)
 
     @property

@@ -15,9 +15,8 @@ class IllegalRound(Problem):
 
 
 def check_round(rules: Rules, dealt: DealtRound) -> None:
-    if twice := repeated(
-        [*dealt.board, *dealt.dealer, *(dealt.extra or ()), *(card for seat in dealt.seats for card in seat.cards)]
-    ):
+    hole_cards = [card for seat in dealt.seats for card in seat.cards]
+    if twice := repeated([*dealt.board, *dealt.dealer, *(dealt.extra or ()), *hole_cards]):
         raise IllegalRound(f"{twice} is dealt twice. A deck has one of each card.")
     if None in (*dealt.board, *dealt.dealer):
         raise IllegalRound("The board or the dealer has an unread card. Give every card.")
@@ -38,9 +37,8 @@ def _extra_fault(rules: Rules, dealt: DealtRound) -> str | None:
     count = rules.extra_cards_for(rules.side)
     if dealt.extra and len(dealt.extra) != count:
         return f"The {rules.name} rules have {count or 'no'} extra cards, and this round has {len(dealt.extra)}."
-    if any(uses_extra_cards(rules, seat.folded, seat.stakes) for seat in dealt.seats) and None in (
-        dealt.extra or [None]
-    ):
+    are_needed = any(uses_extra_cards(rules, seat.folded, seat.stakes) for seat in dealt.seats)
+    if are_needed and (not dealt.extra or None in dealt.extra):
         return f"A wager is judged with the {count} extra cards. Give every one of them, as extra."
     return None
 

@@ -19,7 +19,7 @@ NoticeKind = Literal["alert", "fault", "reminder"]
 
 @dataclass(frozen=True)
 class HandView:
-    """Each card is NOT_DEALT, BACK, `??` for unread, or its face."""
+    """One hand, as a screen draws it. Each card is NOT_DEALT, BACK, `??` for unread, or its face."""
 
     cards: list[str]
     next_card: int | None
@@ -58,7 +58,10 @@ class SeatView:
 
 @dataclass(frozen=True)
 class ChangeLine:
-    """`direction` is 1 where money goes to the player, -1 where it comes back, and 0 where that is not known."""
+    """One wager of a correction.
+
+    `direction` is 1 where money goes to the player, -1 where it comes back, and 0 where that is not known.
+    """
 
     name: str
     was: str
@@ -83,7 +86,10 @@ class CardCorrection:
 
 @dataclass(frozen=True)
 class CorrectionView:
-    """`caution` says what the figures take for granted, and `total` adds up several seats."""
+    """What a correction changes.
+
+    `caution` says what the figures take for granted, and `total` adds up several seats.
+    """
 
     cards: list[CardCorrection]
     seats: list[SeatCorrection]
@@ -135,7 +141,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Notice:
-    """An alert chimes and stays until cleared. A fault or a reminder goes with its cause."""
+    """A line beside the prompt. An alert chimes and stays until cleared. A fault or a reminder goes with its cause."""
 
     kind: NoticeKind
     text: str
@@ -151,7 +157,7 @@ class Lamps:
 
 @dataclass(frozen=True)
 class NewRules:
-    """The server's, while the dealer may confirm them."""
+    """The server's newer rules, while the dealer may confirm them."""
 
     name: str
     approved_by: Person

@@ -76,7 +76,7 @@ def _others(driver: str, vendor: int, product: int, what: str) -> Iterator[Offer
 
 @dataclass(frozen=True)
 class Device:
-    """`keys` are for its section of the table file."""
+    """A device as it was named. `keys` are for its section of the table file."""
 
     keys: dict[str, Any]
     pins: list[int]

@@ -20,7 +20,7 @@ _ANSWER_SECONDS, _LOOK_SECONDS = 5, 0.02
 
 
 class Wire(NamedTuple):
-    """`is_active_high` is None where it was not found out, and the driver's default stands."""
+    """One pin of one board. `is_active_high` is None where it was not found out, and the driver's default stands."""
 
     board: str
     pin: int
@@ -52,7 +52,7 @@ class Boards:
             self.faults[name] = report.message if isinstance(report, reports.Offline) else None
 
     def wait_for(self, names: list[str], has_answered: Callable[[str], bool]) -> None:
-        """Raises a Problem unless every one of them answers."""
+        """Waits for those boards. Raises a Problem unless every one of them answers."""
         deadline = time.monotonic() + _ANSWER_SECONDS
         while silent := [name for name in names if not has_answered(name)]:
             if time.monotonic() > deadline:
@@ -69,7 +69,7 @@ class SensorFinder:
         self._free = {(name, pin) for name, each in devices.items() for pin in each.pins}
 
     def next_change(self, patience: float) -> Wire | None:
-        """A pin that has been found is ignored from then on, so its chip may stay."""
+        """The next pin to leave its level. A pin that has been found is ignored from then on, so its chip may stay."""
         deadline, last, since = time.monotonic() + patience, self._changed(), time.monotonic()
         while (now := time.monotonic()) < deadline:
             if (changed := self._changed()) != last:

@@ -75,6 +75,6 @@ class Orders:
 
 
 def _can_begin(order: Order, state: State) -> bool:
-    return not isinstance(order.what, Amendment | events.SetLimits) or (
-        is_between_rounds(state) and state.round.phase is not Phase.SERVICE
-    )
+    if isinstance(order.what, Amendment | events.SetLimits):
+        return is_between_rounds(state) and state.round.phase is not Phase.SERVICE
+    return True

@@ -91,9 +91,8 @@ class _TimelineBuilder:
 
     def _notes(self, entry: Entry, before: Mark) -> Iterator[Moment]:
         event, notes = entry.event, self.round.notes[before.notes : self.mark.notes]
-        if text := ". ".join(
-            filter(None, [*(note.text.rstrip(".") for note in notes), self._detail(event, bool(notes))])
-        ):
+        sentences = [*(note.text.rstrip(".") for note in notes), self._detail(event, bool(notes))]
+        if text := ". ".join(filter(None, sentences)):
             yield _moment(entry, "note", text, exception=self._exception(entry), cards=self._keyed(event))
 
     def _exception(self, entry: Entry) -> ExceptionKind | None:

@@ -47,10 +47,10 @@ _LONGEST_WAIT_SECONDS = 180
 
 @dataclass
 class RoundUploader:
-    """Files a journal's rounds and alerts. The archive says where it has got to, so a restore at either end mends
-    itself.
+    """Files a journal's rounds and alerts.
 
-    `disowned` is a filing of this epoch that the archive has, and this journal lacks.
+    The archive says where it has got to, so a restore at either end mends itself. `disowned` is a filing of this epoch
+    that the archive has, and this journal lacks.
     """
 
     folder: Path
@@ -115,7 +115,11 @@ class RoundUploader:
         last, sealed = answer.last, answer.last_sealed
         self._is_sure = last is None or last == self._follows or _holds(db, last)
         self._follows, self._up_to = last if self._is_sure else None, last.seq if last else 0
-        lacking = last if not self._is_sure else sealed if sealed and not _has_hash(db, sealed) else None
+        lacking = None
+        if not self._is_sure:
+            lacking = last
+        elif sealed and not _has_hash(db, sealed):
+            lacking = sealed
         was_told = self.disowned
         self.disowned = lacking if lacking and lacking.epoch == epoch else None
         if not self._is_sure:

@@ -9,6 +9,7 @@ from controller.game.refusal import Refused
 from controller.game.terms import Person
 from controller.jackpot.admin import LedgerAdmin
 from controller.jackpot.box_accounts import Entry
+from controller.jackpot.hit_queries import hits_to_recover, is_for_the_pit_to_pay, is_stranded, open_hits
 from controller.jackpot.hits import Hit
 from controller.jackpot.ledger_store import reading_ledger
 from controller.pit import payouts, settling, unsettled
@@ -39,7 +40,7 @@ class PitBoss:
         with self._server.pit.site.reading(ARCHIVE) as sql, reading_ledger(self._server.pit.site) as ledger:
             is_waiting = sql.execute("SELECT 1 FROM orders WHERE is_open = 1").fetchone()
             return not (
-                is_waiting or ledger.open_hits() or ledger.hits_to_recover() or unsettled.open_accounts(sql, ledger)
+                is_waiting or open_hits(ledger) or hits_to_recover(ledger) or unsettled.open_accounts(sql, ledger)
             )
 
     def look(self, in_play: Collection[FeltRound | None], gone: Collection[str] = ()) -> None:
@@ -49,8 +50,8 @@ class PitBoss:
         with suppress(StoreFailure):
             with self._server.pit.site.reading(ARCHIVE) as sql, reading_ledger(self._server.pit.site) as ledger:
                 suspension, rounds = ledger.history.suspension, unsettled.open_accounts(sql, ledger)
-                owed = [hit for hit in ledger.open_hits() if ledger.is_for_the_pit_to_pay(hit)]
-                hits = [hit for hit in [*owed, *ledger.hits_to_recover()] if hit.about not in unsettled.hits_in(rounds)]
+                owed = [hit for hit in open_hits(ledger) if is_for_the_pit_to_pay(ledger, hit)]
+                hits = [hit for hit in [*owed, *hits_to_recover(ledger)] if hit.about not in unsettled.hits_in(rounds)]
             hits = [hit for hit in hits if self._cash.rounds[hit.round_key] not in in_play]
             if suspension:
                 if suspension.lacks_a_hit:
@@ -99,11 +100,11 @@ class PitBoss:
         round_ = self._cash.rounds[hit.round_key]
         unbooked = min(hit.owed, max(0, box.handed - hit.paid))
         with self._signed() as admin:
-            is_stranded = admin.ledger.is_stranded(hit) and hit.awaits_its_table
+            has_lost_its_table = is_stranded(admin.ledger, hit) and hit.awaits_its_table
             if hit.to_recover:
                 admin.boxes.recover(hit.id, hit.to_recover, is_all=False)
                 done, moved = "hits recovered", -hit.to_recover
-            elif is_stranded and not unbooked and round_.award_at(hit.seat) != hit.award:
+            elif has_lost_its_table and not unbooked and round_.award_at(hit.seat) != hit.award:
                 admin.boxes.reject(hit.id)
                 done, moved = "hits rejected by the pit", 0
                 rejection = Rejection(admin.ledger.head.version, admin.ledger.history.hash or "", (round_.id, hit.seat))
