@@ -79,14 +79,17 @@ class Model(MachineModel):
 
     @classmethod
     def _acceptable_keys(cls, given: dict[str, Any]) -> list[str]:
-        """Those that would be accepted beside what is given."""
+        """The keys that would be accepted beside those that are given."""
         return list(cls.model_fields)
 
 
 def _unknown_key(key: object, close: list[str], others: list[str]) -> InitErrorDetails:
-    remedy = (
-        f"Did you mean {close[0]}?" if close else f"The keys here are {', '.join(others)}." if others else "Remove it."
-    )
+    if close:
+        remedy = f"Did you mean {close[0]}?"
+    elif others:
+        remedy = f"The keys here are {', '.join(others)}."
+    else:
+        remedy = "Remove it."
     error = PydanticCustomError("unknown_key", "unknown key. {remedy}", {"remedy": remedy})
     return {"type": error, "loc": (str(key),), "input": None}
 

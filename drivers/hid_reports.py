@@ -20,7 +20,7 @@ def input_lengths(descriptor: bytes) -> dict[int, int]:
             settings = pushed.pop()
         else:
             settings[tag] = value
-    return {number: (count + 7) // 8 + (number != UNNUMBERED) for number, count in bits.items()}
+    return {number: (count + 7) // 8 + (0 if number == UNNUMBERED else 1) for number, count in bits.items()}
 
 
 def _items(descriptor: bytes) -> Iterator[tuple[int, int]]:

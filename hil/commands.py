@@ -122,9 +122,10 @@ def run(
         _write(junit, reporting.as_junit(done))
     if html:
         _write(html, report.as_html() if report else reporting.as_html(done))
-    raise typer.Exit(
-        FAILED if done.count("failed") else BROKEN if done.count("broken") or not done.count("passed") else 0
-    )
+    if done.count("failed"):
+        raise typer.Exit(FAILED)
+    if done.count("broken") or not done.count("passed"):
+        raise typer.Exit(BROKEN)
 
 
 def _generated(table: "HouseTable") -> list["Scenario"]:

@@ -34,7 +34,10 @@ _CONTRIBUTIONS, _LAST_SEED = (50, 25, 15), 150_000
 
 
 class _CrashDealer(Dealer):
-    """Every round has two jackpot wagers and a Minor. It recounts and keys what a crash has made the table miss."""
+    """A dealer who recounts and keys what a crash has made the table miss.
+
+    Every round has two jackpot wagers and a Minor.
+    """
 
     def _answer(self, hold: Hold, view: View) -> None:
         deck = self.crew.deck
@@ -61,7 +64,7 @@ class _CrashDealer(Dealer):
 
 
 def crash_repeatedly(rig: LiveRig, how: Need, count: int, seed: int) -> Iterator[str]:
-    """Gives the phase that each crash landed in. Raises Violation."""
+    """Crashes the table so many times, and gives the phase that each crash landed in. Raises Violation."""
     random = Random(seed)
     if reason := rig.why_not(QUICK):
         raise BrokenRig(reason)
@@ -103,7 +106,7 @@ def _crash_one_round(crew: Crew, how: Need, aim: Callable[[View], object], rando
 
 
 def _check_the_record(crew: Crew, number: int, opening: dict[str, int]) -> None:
-    """The round must have closed on the cards that were dealt, and have moved each meter exactly once."""
+    """Checks that the round closed on the cards that were dealt, and moved each meter exactly once."""
     felt = crew.rig.closed_round(number)
     hands = [felt.board, felt.dealer, *(seat.hand for seat in felt.seats if seat.hand)]
     if [hand.cards for hand in hands] != [crew.deck.hand(owner) for owner in _OWNERS]:

@@ -77,7 +77,10 @@ def stakes_taken(data: Path, state: State) -> int:
 
 
 def check_step(before: State, entry: events.Entry, after: State) -> None:
-    """No wager changes after its lock without a named supervisor, save by a reopening, which is on the record."""
+    """Checks one step of a round.
+
+    No wager changes after its lock without a named supervisor, save by a reopening, which is on the record.
+    """
     was, now, approver = before.round, after.round, entry.stamp.approved_by
     if approver:
         _require(

@@ -17,7 +17,14 @@ from controller.game.terms import Owner
 STREETS = ("before_deal", "preflop", "flop", "river")
 
 _NAMES = "high_card pair two_pair three_of_a_kind straight flush full_house four_of_a_kind straight_flush royal_flush"
-_LEVELS = {(1, 1, 1, 1, 1): 0, (2, 1, 1, 1): 1, (2, 2, 1): 2, (3, 1, 1): 3, (3, 2): 6, (4, 1): 7}
+_BY_COUNTS = {
+    (1, 1, 1, 1, 1): "high_card",
+    (2, 1, 1, 1): "pair",
+    (2, 2, 1): "two_pair",
+    (3, 1, 1): "three_of_a_kind",
+    (3, 2): "full_house",
+    (4, 1): "four_of_a_kind",
+}
 _RANKS = {letter: rank for rank, letter in enumerate("23456789TJQKA", start=2)}
 
 Score = tuple[int, ...]
@@ -28,16 +35,21 @@ _PAY, _TAKE, _PUSH = ("win", Fraction(1)), ("lose", None), ("push", None)
 
 @dataclass
 class TrueBox:
-    """It plays or folds on `street`."""
+    """A box as it really is. It plays or folds on `street`."""
 
     side: list[str]
     jackpot: bool
     plays: bool
     street: str
 
+    @property
+    def extra_wagers(self) -> list[str]:
+        """Its side wagers, and its jackpot wager if it has one."""
+        return [*self.side, "jackpot"] if self.jackpot else self.side
+
 
 def described(rules: Rules) -> dict[str, Any]:
-    """As a rule file would say them in full, with every side wager under `side` and the progressive as `rows`."""
+    """The rules as a file would say them in full, with every side wager under `side` and the progressive as `rows`."""
     content = rules.model_dump(mode="json")
     content["side"] = {str(name): wager.model_dump(mode="json") for name, wager in rules.side_wagers.items()}
     content["jackpot"]["rows"] = [
@@ -47,7 +59,7 @@ def described(rules: Rules) -> dict[str, Any]:
 
 
 def extra_cards(rules: dict[str, Any], side: Iterable[str]) -> int:
-    """How many are dealt if those side wagers are on the felt."""
+    """How many extra cards are dealt if those side wagers are on the felt."""
     return max([0, *(rules["side"][name].get("extra_cards", 0) for name in side)])
 
 
@@ -60,7 +72,8 @@ def places(order: DealOrder, seats: list[int], extra: int = 0) -> list[tuple[Own
     hands = [("burn", -1, "preflop"), *hands] if "hands" in order.burn_before else hands
     board: list[tuple[Owner, int, str]] = []
     for drawn, place in enumerate(order.spread):
-        street = "preflop" if order.board != "by_street" else "flop" if drawn < 3 else "river"
+        own_street = "flop" if drawn < 3 else "river"
+        street = own_street if order.board == "by_street" else "preflop"
         if {0: "flop", 3: "turn"}.get(drawn) in order.burn_before:
             board.append(("burn", drawn, street))
         board.append(("board", place - 1, street))
@@ -73,12 +86,19 @@ def _score_five(ranks: tuple[int, ...], is_flush: bool) -> Score:
     counts, ordered = zip(*sorted(((n, rank) for rank, n in Counter(ranks).items()), reverse=True), strict=True)
     ordered = (5, 4, 3, 2, 1) if ordered == (14, 5, 4, 3, 2) else ordered
     is_straight = len(ordered) == 5 and ordered[0] - ordered[4] == 4
-    level = 8 + (ordered[0] == 14) if is_straight and is_flush else max(_LEVELS[counts], 5 * is_flush, 4 * is_straight)
-    return level, *ordered
+    if is_straight and is_flush:
+        name = "royal_flush" if ordered[0] == 14 else "straight_flush"
+    elif is_straight:
+        name = "straight"
+    elif is_flush:
+        name = "flush"
+    else:
+        name = _BY_COUNTS[counts]
+    return _NAMES.split().index(name), *ordered
 
 
 def score(cards: list[str]) -> Score:
-    """The best of every five."""
+    """The score of the best five of those cards."""
     ordered = sorted((_RANKS[card[0]], card[1]) for card in cards)
     fives = (zip(*five, strict=True) for five in combinations(ordered, 5))
     return max(_score_five(ranks, len(set(suits)) == 1) for ranks, suits in fives)
@@ -93,12 +113,12 @@ def verdict(
     extra: Sequence[str] = (),
 ) -> tuple[dict[str, Call], Row | None]:
     """Each wager's call, and any row of the progressive. `rules` is as `described`."""
-    calls = dict[str, Call](ante=_TAKE, blind=_TAKE) | dict.fromkeys([*box.side, *["jackpot"] * box.jackpot], _TAKE)
+    calls = dict[str, Call](ante=_TAKE, blind=_TAKE) | dict.fromkeys(box.extra_wagers, _TAKE)
     if "??" in hole:  # Only a hand that went to the muck may stay unread.
         return calls, None
     own, dealer = score(hole + board), score(dealer_hole + board)
     if box.plays:
-        even = _PAY if own > dealer else _TAKE if own < dealer else _PUSH
+        even = _even_money(own, dealer)
         blind = _by_table(rules["blind"], _name(own), _PUSH) if own > dealer else even
         calls |= {"ante": even, "play": even, "blind": blind}
         if dealer[0] == 0 and rules["no_pair"] == "ante_pushes":
@@ -112,6 +132,12 @@ def verdict(
     if row := row_of(rules, hole, board) if is_live(rules, box) else None:
         calls["jackpot"] = ("win", _odds(row["pays"]) if "pays" in row else None)
     return calls, row
+
+
+def _even_money(own: Score, dealer: Score) -> Call:
+    if own == dealer:
+        return _PUSH
+    return _PAY if own > dealer else _TAKE
 
 
 def is_live(rules: dict[str, Any], box: TrueBox) -> bool:
@@ -189,7 +215,10 @@ def from_the_house(rules: dict[str, Any], seat: int, winners: dict[int, Row]) ->
 
 
 def from_a_pool(pool: str, meter: int, winners: dict[int, Row]) -> dict[int, int]:
-    """By seat. Shares are taken in turn from the dealer's right, and whole winners split what is left."""
+    """What each seat gets from a pool.
+
+    Shares are taken in turn from the dealer's right, and whole winners split what is left.
+    """
     shares = {seat: Fraction(row["share"][:-1]) / 100 for seat, row in winners.items() if row.get("pool") == pool}
     return divided(meter, shares)
 
@@ -209,7 +238,8 @@ def nets(rules: dict[str, Any], stakes: dict[str, int], calls: dict[str, Call]) 
     for wager in [wager for wager in ("ante", "play", *rules["side"], "blind", "jackpot") if wager in stakes]:
         (outcome, odds), stake = calls[wager], stakes[wager]
         if odds:
-            odds -= wager == "jackpot" and rules["jackpot"]["odds_are"] == "for"
+            if wager == "jackpot" and rules["jackpot"]["odds_are"] == "for":
+                odds -= 1
             whole = (
                 stake * odds
                 if odds.denominator == 1
@@ -218,7 +248,7 @@ def nets(rules: dict[str, Any], stakes: dict[str, int], calls: dict[str, Call]) 
             gains[wager] = int(whole) if room is None or wager == "jackpot" else min(int(whole), room)
             room = room and room - gains[wager]
         elif outcome != "win":
-            gains[wager] = -stake * (outcome == "lose")
+            gains[wager] = -stake if outcome == "lose" else 0
     return gains
 
 
@@ -238,7 +268,7 @@ def miscall(rules: dict[str, Any], dealt: dict[str, Any], result: dict[str, Any]
     for seat, shown in zip(dealt["seats"], result["seats"], strict=True):
         calls, row = right[number := seat["seat"]]
         others = [each for other, (_, each) in right.items() if each and other != number]
-        envy = sum(each["envy"] for each in others) * is_live(rules, boxes[number])
+        envy = sum(each["envy"] for each in others) if is_live(rules, boxes[number]) else 0
         stakes = {wager: stake for wager in calls if (stake := seat["ante" if wager == "blind" else wager])}
         gains = {} if shown["needs_amounts"] else nets(rules, stakes, calls)
         given = calls_in(shown), shown["award"], shown["envy"], {wager: shown["net"][wager] for wager in gains}
@@ -248,7 +278,7 @@ def miscall(rules: dict[str, Any], dealt: dict[str, Any], result: dict[str, Any]
 
 
 def calls_in(shown: dict[str, Any]) -> dict[str, Call]:
-    """From one seat of a result."""
+    """The calls in one seat of a result."""
     return {wager: (each["outcome"], each["odds"] and _odds(each["odds"])) for wager, each in shown["wagers"].items()}
 
 

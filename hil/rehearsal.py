@@ -17,7 +17,7 @@ from hil.rigs.sim import WiredRig
 
 
 class _RehearsedTerminal(Terminal):
-    """It says in brackets what it has done, or what a person at the felt would see."""
+    """A terminal that says in brackets what the rig has done, or what a person at the felt would see."""
 
     def __init__(self, rig: WiredRig) -> None:
         self._rig = rig

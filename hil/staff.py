@@ -31,7 +31,7 @@ def hire_demo_staff(roster: Roster) -> None:
 
 @cache
 def demo_staff() -> bytes:
-    """Their staff list as a file, made once: hashing PINs is slow."""
+    """The content of their staff list's file. It is made once, since hashing PINs is slow."""
     with TemporaryDirectory() as folder:
         with closing((roster := Roster.at(Path(folder))).database):
             hire_demo_staff(roster)

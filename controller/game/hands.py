@@ -128,11 +128,15 @@ def _tabulate() -> tuple[list[int], list[int], list[int]]:
         run = [rank if rank > 1 else ACE for rank in range(top, top - 5, -1)]
         needed, found = sum(_RANK_BITS[rank] for rank in run), int.from_bytes(run)
         straights = [found if ranks & needed == needed else lower for ranks, lower in enumerate(straights)]
-    flushes = [
-        (_ROYAL_FLUSH if run >> 32 == ACE else _STRAIGHT_FLUSH) | run if run else _FLUSH | five if five & 0xFF else 0
-        for five, run in zip(highest, straights, strict=True)
-    ]
+    flushes = [_as_one_suit(five, run) for five, run in zip(highest, straights, strict=True)]
     return highest, straights, flushes
+
+
+def _as_one_suit(five: int, run: int) -> int:
+    """The strength of one suit's cards, from their highest five and any straight. It is 0 for fewer than five."""
+    if run:
+        return (_ROYAL_FLUSH if run >> 32 == ACE else _STRAIGHT_FLUSH) | run
+    return _FLUSH | five if five & 0xFF else 0
 
 
 _HIGHEST, _STRAIGHTS, _FLUSHES = _tabulate()

@@ -59,7 +59,9 @@ def _most_dots_in_a_key(text: str) -> int:
 
 
 def _is_deeper_than(depth: int, value: object) -> bool:
-    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if not isinstance(value, dict | list):
+        return False
+    inner = value.values() if isinstance(value, dict) else value
     return any(depth == 0 or _is_deeper_than(depth - 1, each) for each in inner)
 
 

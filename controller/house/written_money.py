@@ -67,12 +67,17 @@ def as_written(amount: int, currency: Currency) -> str:
 
 def places_of(content: Any, path: str, key: str = "") -> Iterator[tuple[Any, Any, str]]:
     """Each value at a dotted path, as its holder, its key there and its name. A star is any key, or any row."""
+    if not isinstance(content, dict | list):
+        return
     step, _, rest = path.partition(".")
-    inside = enumerate(content) if isinstance(content, list) else content.items() if isinstance(content, dict) else ()
+    inside: Iterable[tuple[Any, Any]] = enumerate(content) if isinstance(content, list) else content.items()
     for name, value in inside:
         if step in ("*", name):
             named = f"{key}[{name}]" if isinstance(name, int) else f"{key}.{name}".lstrip(".")
-            yield from places_of(value, rest, named) if rest else [(content, name, named)]
+            if rest:
+                yield from places_of(value, rest, named)
+            else:
+                yield content, name, named
 
 
 def in_minor_units(content: Any, paths: Iterable[str], currency: Currency, source: object) -> Any:

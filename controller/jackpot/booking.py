@@ -196,8 +196,11 @@ class Booking:
             pool_hits.reject(self.ledger, standing)
         in_doubt = self._is_an_amendment and any(hit.needs_confirming for hit in self._hits())
         hit = self._open_hit(award, worth)
-        # The pit settles an amendment, and reads its remarks on the hit itself.
-        self._remark = _DOUBT if in_doubt else None if self._is_an_amendment else " ".join(hit.remarks) or None
+        if self._is_an_amendment:
+            # The pit settles an amendment, and reads its remarks on the hit itself.
+            self._remark = _DOUBT if in_doubt else None
+        else:
+            self._remark = " ".join(hit.remarks) or None
         return hit
 
     def _award(self) -> str:

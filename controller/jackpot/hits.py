@@ -124,4 +124,6 @@ class Hit:
     def status(self) -> Literal["claimed", "verified", "paid", "rejected"]:
         if self.rejected:
             return "rejected"
-        return "paid" if self.paid and not self.owed else "verified" if self.signers else "claimed"
+        if self.paid and not self.owed:
+            return "paid"
+        return "verified" if self.signers else "claimed"

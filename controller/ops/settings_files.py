@@ -43,7 +43,8 @@ def _named_by(config: Path, settings: Settings | ServerSettings) -> Iterator[Pat
     if isinstance(settings, ServerSettings):
         server = settings.file.server
         yield from rule_file.files_of(server.rules, config)
-        yield from files_named_in(server.database).values() if server.database else ()
+        if server.database:
+            yield from files_named_in(server.database).values()
         return
     file = settings.file
     yield from rule_file.files_of(file.table.rules, config)

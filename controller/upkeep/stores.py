@@ -62,7 +62,8 @@ def damage_at(site: Site) -> Iterator[tuple[Store, Problem]]:
             check_store(site, store)
         except Problem as problem:
             yield store, problem
-    yield from missing_stores(site.folder) if site.folder else ()
+    if site.folder:
+        yield from missing_stores(site.folder)
 
 
 class StaffCheck:

@@ -46,10 +46,11 @@ class Gadget:
         self.plugged_in = False
 
     def send(self, interface: int, report: bytes) -> None:
-        """Nothing is polled, so nothing is kept, until the host has taken the interface over."""
+        """Sends a report to the host. It is lost unless the host has taken the interface over from the kernel."""
         if interface not in self.kernel_drivers:
             size = self.packet_sizes[interface]
-            for start in range(0, len(report) + self.sends_empty_packets, size):
+            end = len(report) + 1 if self.sends_empty_packets else len(report)
+            for start in range(0, end, size):
                 self.reports[interface].put(report[start : start + size])
 
     def written(self, interface: int, report: bytes) -> None:
@@ -84,7 +85,7 @@ class SimulatedIoWarrior(Gadget):
 
 
 class SimulatedEncoder(Gadget):
-    """`refusal` is the errno of a request that it does not answer."""
+    """An arcade encoder. `refusal` is the errno of a request that it does not answer."""
 
     ids, packet_sizes = (0x0079, 0x0006), (8,)
     report_length = 8
@@ -93,7 +94,7 @@ class SimulatedEncoder(Gadget):
 
     @property
     def descriptor(self) -> bytes:
-        """A gamepad with one input report, all of it buttons."""
+        """The report descriptor of a gamepad with one input report, all of it buttons."""
         return bytes.fromhex(f"0501 0905 a101 0509 1500 2501 7501 95{8 * self.report_length:02x} 8102 c0")
 
     def set_high(self, pins: Collection[int]) -> None:
@@ -126,7 +127,7 @@ _Handle = tuple[Gadget, int]
 
 
 def _live(handle: _Handle) -> Gadget:
-    """A handle from before an unplug stays dead after the replug."""
+    """A handle's device. A handle from before an unplug stays dead after the replug."""
     gadget, plugging = handle
     if not gadget.plugged_in or plugging != gadget.plugging:
         raise _error(errno.ENODEV)
@@ -172,7 +173,9 @@ class _Backend(IBackend):  # type: ignore[misc]
 
     def set_configuration(self, handle: _Handle, _: int) -> None:
         gadget = _live(handle)
-        gadget.resets, gadget.configured = gadget.resets + gadget.configured, True
+        if gadget.configured:
+            gadget.resets += 1
+        gadget.configured = True
 
     def is_kernel_driver_active(self, handle: _Handle, interface: int) -> bool:
         return interface in _live(handle).kernel_drivers

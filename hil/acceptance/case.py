@@ -7,7 +7,10 @@ from hil.acceptance.round import Round
 
 @dataclass(frozen=True)
 class Case:
-    """The first word of its name is a tag too. A case with no steps is a row that no deal was found for."""
+    """One thing to prove, with its steps.
+
+    The first word of its name is a tag too. A case with no steps is a row that no deal was found for.
+    """
 
     name: str
     title: str

@@ -41,7 +41,7 @@ class Deal(NamedTuple):
 
 
 def deck_without(*taken: str) -> list[str]:
-    """Shuffled in the same way each time, so that two runs of one file deal the same cards."""
+    """A deck less those cards. It is always shuffled in the same way, so that two runs of one file deal alike."""
     rest: list[str] = [card for card in DECK if card not in taken]
     Random(" ".join(taken)).shuffle(rest)
     return rest
@@ -52,7 +52,7 @@ def pairs_from(cards: list[str]) -> list[list[str]]:
 
 
 def making(hand: str) -> Iterator[Deal]:
-    """The hand's five cards in each of the 21 ways that they can lie, against one dealer's hand after another."""
+    """Deals with the hand's five cards in each of the 21 ways that they can lie, against one dealer after another."""
     seven, better = (cards.split() for cards in _EXAMPLES[hand])
     for places in combinations(range(7), 5):
         five, others = iter(seven[:5]), iter(seven[5:])
@@ -62,7 +62,7 @@ def making(hand: str) -> Iterator[Deal]:
 
 
 def making_with_extra(hand: str, count: int) -> Iterator[Deal]:
-    """The hand's five cards in the hole and among so many extra cards, with one board after another."""
+    """Deals with the hand's five cards in the hole and among so many extra cards, on board after board."""
     own = _EXAMPLES[hand][0].split()[: 2 + count]
     rest = deck_without(*own)
     for first in range(_DEALERS_TRIED):
@@ -70,7 +70,7 @@ def making_with_extra(hand: str, count: int) -> Iterator[Deal]:
 
 
 def holding(row: str) -> Iterator[Deal]:
-    """Every two hole cards of a row such as `AKs` or `AA vs KK`, against each hand of the dealer's that it names."""
+    """Deals with every two hole cards of a row such as `AKs` or `AA vs KK`, against each hand that it names."""
     own, *dealers = judge.ranges_of(row)
     holes = [list[str](two) for two in combinations(DECK, 2)]
     named = [two for two in holes if dealers and judge.is_in(dealers[0], two)]

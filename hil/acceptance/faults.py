@@ -24,7 +24,10 @@ def cases(table: HouseTable) -> Iterator[Case]:
 
 
 class _Faults:
-    """Each strikes one round, in mid-deal: just before the box's second card. Most must then settle as usual."""
+    """The faults' cases.
+
+    Each strikes one round in mid-deal, just before the box's second card. Most must then settle as usual.
+    """
 
     def __init__(self, table: HouseTable) -> None:
         self._table, self._has_jackpot = table, table.rules["jackpot"]["offered"]
@@ -107,7 +110,7 @@ class _Faults:
         return _case(name, title, [*self._begun, *fault, *rest], self._round)
 
     def _keyed(self, name: str, title: str, *fault: str) -> Case:
-        """The fault takes the place of the box's second card."""
+        """A case in which the fault takes the place of the box's second card, which is then keyed."""
         keying = ["expect hold H9", f'approve key_cards seats.1="?? {_FLUSH.hole[1]}"', *self._confirming]
         rest = [*Round.deal(self._after[1:]), *self._round.streets(), *keying, *self._round.showdown()]
         return _case(name, title, [*self._begun, *fault, *rest], self._round)

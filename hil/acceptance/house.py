@@ -37,12 +37,12 @@ class HouseTable:
 
     @cached_property
     def rules(self) -> dict[str, Any]:
-        """As the judge reads them."""
+        """The table's rules, as the judge reads them."""
         return judge.described(self.settings.rules)
 
     @cached_property
     def pools(self) -> Pools:
-        """A linked table's are its server's, which is never asked, so defaults and examples stand in."""
+        """The table's pools. A linked table's server is never asked, so defaults and examples stand in for its own."""
         return with_examples(self.settings.rules.jackpot, self.file.pools)
 
     @cached_property

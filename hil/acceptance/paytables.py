@@ -18,7 +18,8 @@ def cases(table: HouseTable) -> Iterator[Case]:
     yield from _blind(table, seats)
     for name, wager in table.rules["side"].items():
         yield from _side_wager(table, seats, name, wager)
-    yield from _awards(table, seats) if table.rules["jackpot"]["offered"] else ()
+    if table.rules["jackpot"]["offered"]:
+        yield from _awards(table, seats)
 
 
 def _blind(table: HouseTable, seats: Iterator[int]) -> Iterator[Case]:
@@ -58,7 +59,10 @@ def _awards(table: HouseTable, seats: Iterator[int]) -> Iterator[Case]:
 
 
 def _winning(table: HouseTable, seat: int, row: judge.Row | None, deals: Iterable[Deal]) -> Round | None:
-    """A row with envy has a neighbour, whose own cards win nothing."""
+    """A round from the first of those deals that wins that row, or that wins nothing if there is no row.
+
+    A row with envy gets a neighbour, whose own cards win nothing.
+    """
     neighbour = seat % len(table.seats) + 1
     for deal in (deal for deal in deals if judge.row_of(table.rules, deal.hole, deal.board) == row):
         boxes = {seat: Box(deal.hole, jackpot=True)}

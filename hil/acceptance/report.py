@@ -58,7 +58,7 @@ class Line:
 
 @dataclass(frozen=True)
 class AcceptanceReport:
-    """`left_out` counts the table's scenarios that were not chosen."""
+    """The report of one run. `left_out` counts the table's scenarios that were not chosen."""
 
     table: HouseTable
     run: Run
@@ -86,7 +86,7 @@ class AcceptanceReport:
 
     @property
     def fingerprints(self) -> dict[str, str]:
-        """The software's is among the run's versions, as the table gave it."""
+        """The fingerprints of what was tested. The software's is among the run's versions, as the table gave it."""
         table = self.table
         found = {
             "table file fingerprint": table.fingerprint,
@@ -109,7 +109,7 @@ class AcceptanceReport:
         return page.encode(errors="replace")
 
     def _facts(self) -> dict[str, str]:
-        """A name that was not given is left blank, to be written in."""
+        """The facts at the head of the page. A name that was not given is left blank, to be written in."""
         people = {name: self.run.particulars.get(name, "") for name in ("operator", "unit serial")}
         return people | dict(self._the_table()) | self.fingerprints | self.run.versions
 
@@ -140,7 +140,10 @@ def _cards_of(result: ScenarioResult) -> dict[str, list[str]]:
 
 
 def _lines_of(result: ScenarioResult, currency: Currency) -> Iterator[Line]:
-    """The cards head each row, so they get a line only where they were wrong. What was keyed explains the gains."""
+    """What one case compared.
+
+    The cards head each row, so they get a line only where they were wrong. What was keyed explains the gains.
+    """
 
     def line(step: ScenarioStep, expected: str, seen: str, is_wrong: bool = False) -> Line:
         if step.text.startswith(tuple(f"expect {what} " for what in _OF_MONEY)):

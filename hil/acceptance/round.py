@@ -16,7 +16,7 @@ _SAID = {"win": "pay", "lose": "take", "push": "push"}
 
 @dataclass(frozen=True)
 class Box:
-    """It plays or folds on `street`. Each stake is the table's least, or its greatest `at_the_limit`."""
+    """One box, which plays or folds on `street`. Each stake is the table's least, or its greatest `at_the_limit`."""
 
     hole: list[str]
     side: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class Round:
 
     @property
     def extra(self) -> list[str]:
-        """Any that its wagers call for. Unless they were chosen, they come from the bottom of the deck."""
+        """The extra cards that its wagers call for. Unless they were chosen, they come from the bottom of the deck."""
         count = judge.extra_cards(self.table.rules, (name for box in self.boxes.values() for name in box.side))
         return list(self.chosen_extra) or deck_without(*self._in_hands)[::-1][:count]
 
@@ -55,7 +55,7 @@ class Round:
 
     def bets(self) -> Iterator[str]:
         for seat, box in self.boxes.items():
-            wagers = [*box.side, *["jackpot"] * box.jackpot]
+            wagers = box.for_the_judge.extra_wagers
             unwired = [wager for wager in wagers if Spot(seat, wager) not in self.table.wired]
             yield " ".join(["bet", str(seat), *(wager for wager in wagers if wager not in unwired)])
             yield from (f"key set_spot seat={seat} wager={wager} chip=true" for wager in unwired)
@@ -65,12 +65,12 @@ class Round:
 
     @property
     def first_cards(self) -> list[str]:
-        """Those that are dealt before anyone decides."""
+        """The cards that are dealt before anyone decides."""
         return self._cards_for("preflop")
 
     @property
     def spare_cards(self) -> list[str]:
-        """Those in no hand. The burns are the first of them."""
+        """The cards in no hand. The burns are the first of them."""
         return deck_without(*self._in_hands, *self.extra)
 
     @staticmethod
@@ -79,11 +79,13 @@ class Round:
 
     def streets(self) -> Iterator[str]:
         for street in judge.STREETS[1:]:
-            yield from self.deal(self._cards_for(street)) if street != "preflop" else ()
+            if street != "preflop":
+                yield from self.deal(self._cards_for(street))
             for seat, box in self.boxes.items():
                 if box.street == street:
                     yield f"{'play' if box.plays else 'fold'} {seat}"
-            yield from self._meters_risen() if street == "river" else ()
+            if street == "river":
+                yield from self._meters_risen()
             yield "next"
 
     def showdown(self) -> Iterator[str]:
@@ -117,7 +119,8 @@ class Round:
 
     def _settlement(self, seat: int) -> Iterator[str]:
         box, (calls, _), stakes = self.boxes[seat], self._verdicts[seat], self._stakes(seat)
-        yield from [f"expect cards {seat} {' '.join(box.hole)}"] * box.plays
+        if box.plays:
+            yield f"expect cards {seat} {' '.join(box.hole)}"
         keyed = (f"{wager}={stake}" for wager, stake in stakes.items() if wager not in ("blind", "jackpot"))
         yield f"key key_stakes seat={seat} {' '.join(keyed)}"
         yield f"expect seat {seat} {', '.join(self._call(wager, call) for wager, call in calls.items())}"
@@ -130,9 +133,11 @@ class Round:
 
     def _award(self, seat: int) -> Iterator[str]:
         rules, box, row = self.table.rules, self.boxes[seat], self._winners.get(seat)
-        amount = judge.is_live(rules, box.for_the_judge) and judge.from_the_house(rules, seat, self._winners)
-        if box.jackpot:
-            yield f"expect award {seat} {row['name'] if row else 'envy' if amount else 'none'}"
+        amount = judge.from_the_house(rules, seat, self._winners) if judge.is_live(rules, box.for_the_judge) else 0
+        if row:
+            yield f"expect award {seat} {row['name']}"
+        elif box.jackpot:
+            yield f"expect award {seat} {'envy' if amount else 'none'}"
         if row and "pool" in row:
             yield f"expect share {seat} {row['pool']} {row['share']}"
         elif amount:
@@ -140,7 +145,8 @@ class Round:
 
     def _stakes(self, seat: int) -> dict[str, int]:
         box, rules = self.boxes[seat], self.table.settings.rules
-        stakes = {str(wager): rules.ranges[wager][box.at_the_limit] for wager in ("ante", *box.side)}
+        least_or_most = max if box.at_the_limit else min
+        stakes = {str(wager): least_or_most(rules.ranges[wager]) for wager in ("ante", *box.side)}
         times = {"before_deal": 4, "preflop": box.times or max(rules.preflop), "flop": 2, "river": 1}[box.street]
         stakes |= {"blind": stakes["ante"]} | ({"play": times * stakes["ante"]} if box.plays else {})
         return stakes | ({"jackpot": rules.jackpot.stake} if box.jackpot else {})

@@ -28,7 +28,7 @@ _DEALT, _DEALERS, _DAY = 200, 24, timedelta(days=1)
 
 @dataclass
 class BusyPit:
-    """`first` is the start of the first day that is played."""
+    """The stores, and the means to add days to them. `first` is the start of the first day that is played."""
 
     site: Site
     first: datetime
@@ -44,7 +44,9 @@ class BusyPit:
                 enter_epoch(ledger, LinkedTable(table, key_hash=table), table)
 
     def play_a_day(self) -> None:
-        """The robot's rounds are booked and filed again under new numbers and times, by the server's own code."""
+        """Adds a day, by booking and filing the robot's rounds again under new numbers and times, with the server's
+        code.
+        """
         counts = range(self.days * self.rounds_a_day, (self.days + 1) * self.rounds_a_day)
         filings: dict[str, list[Filing]] = {table: [] for table in TABLES}
         with closing(self.site.database(LEDGER)) as database, open_ledger(database) as ledger:

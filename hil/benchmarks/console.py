@@ -37,7 +37,10 @@ Job = Callable[[], object]
 
 
 def benchmark(days: int = 3 * 365, booked_days: int = 2, rounds_a_day: int = 6 * 24 * 40) -> None:
-    """`booked_days` are played in full, and the check, the audit and a backup run on those. The rest are copies."""
+    """Time a server's reports, searches and upkeep on a long history.
+
+    `booked_days` are played in full, and the check, the audit and a backup run on those. The rest are copies.
+    """
     first = datetime.now(UTC).replace(hour=6, minute=0, second=0, microsecond=0) - timedelta(days=booked_days + 1)
     with TemporaryDirectory(prefix="uth-", dir="/var/tmp") as scratch:
         data = Path(scratch) / "data"
@@ -104,7 +107,7 @@ def _measure(jobs: dict[str, Job], repeats: int) -> None:
 
 
 def _timed(job: Job, repeats: int) -> tuple[float, int]:
-    """The median of its times, and the most memory that this process has held."""
+    """A job's median time, and the most memory that this process has held."""
     taken = []
     for _ in range(repeats):
         began = time.perf_counter()

@@ -14,7 +14,7 @@ from hil.rigs.virtual import VirtualRig
 
 
 def dealt_rounds(rounds: int) -> list[tuple[Dossier, list[JackpotChange]]]:
-    """The robot deals them, at a table of six seats. Each comes with what its table told the ledger."""
+    """Rounds that the robot has dealt at a table of six seats, each with what the table told the ledger."""
     with closing(VirtualRig()) as rig:
         rig.set_up(TableSpec())
         robot = Robot(Crew(rig, 1), 1, rig.pass_time)

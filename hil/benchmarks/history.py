@@ -37,7 +37,7 @@ def journal_bytes(data: Path) -> int:
 
 
 def grow(data: Path, dealt: int, rounds: int) -> None:
-    """Copies the first `dealt` until there are about `rounds`."""
+    """Copies a table's first `dealt` rounds until there are about `rounds`."""
     with (
         closing(JOURNAL.open(data)) as db,
         closing(LEDGER.open(data)) as ledger,
@@ -67,7 +67,7 @@ def grow(data: Path, dealt: int, rounds: int) -> None:
 
 
 def _copy_rounds(db: sqlite3.Connection, last_row: int, offset: int) -> None:
-    """Messages and their like are copied under kinds that nothing reads."""
+    """Copies the journal's rounds once. Messages and their like are copied under kinds that nothing reads."""
     db.execute(
         "INSERT INTO entries SELECT NULL, CASE WHEN kind IN ('event', 'round') THEN kind ELSE upper(kind) END, "
         "round + ?, CASE kind WHEN 'round' THEN hex(randomblob(13)) WHEN 'message' THEN ref END, body, hash "

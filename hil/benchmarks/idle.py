@@ -27,7 +27,10 @@ class Usage:
 
 
 def can_poll_gpio() -> bool:
-    """RPi.GPIO is given a file for its registers, in a mount namespace of its own, so no real pin is touched."""
+    """Whether RPi.GPIO can be measured here.
+
+    It is given a file for its registers, in a mount namespace of its own, so no real pin is touched.
+    """
     if not (any(distributions(name="RPi.GPIO")) and shutil.which("unshare")):
         return False
     return not subprocess.run(["unshare", "--map-root-user", "--mount", "true"], capture_output=True).returncode

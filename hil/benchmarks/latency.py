@@ -37,7 +37,7 @@ class Samples:
 
 
 class _TimedDealer(Dealer):
-    """Six full boxes, with every chip moved singly. After each card, one goes through the bare loop too."""
+    """A dealer of six full boxes, who moves every chip singly. After each card, one goes through the bare loop too."""
 
     def __init__(self, rig: TimedRig, bare: Callable[[], float]) -> None:
         super().__init__(Crew(rig))

@@ -9,7 +9,6 @@ import gc
 import json
 import ssl
 import statistics
-import subprocess
 import time
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
@@ -24,6 +23,7 @@ import typer
 
 from controller.game.results.jackpot_changes import JackpotChange
 from controller.jackpot.schema import LEDGER
+from controller.ops.setting_up.authority import new_authority_and_certificate
 from controller.pit.schema import ARCHIVE
 from controller.protocol import EXCHANGE, STREAM, UPDATES
 from controller.protocol.dossier import Dossier
@@ -68,7 +68,10 @@ class LoadTable:
     is_admitted: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def post_rounds(self, times: list[float], measured_from: float) -> None:
-        """An acknowledgement is timed from when the round was due, so a slow answer cannot hide the next."""
+        """Posts and files each round at its time.
+
+        An acknowledgement is timed from when the round was due, so a slow answer cannot hide the next.
+        """
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         for number, due in enumerate(times, start=1):
             await asyncio.sleep(due - time.monotonic())
@@ -135,7 +138,7 @@ class LoadTable:
         return Batch.model_validate({**who, "terms": self.terms, "messages": messages})
 
     async def follow_board(self) -> None:
-        """A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
+        """Follows the meters. A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         writer.write(f"GET {STREAM} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
         posted, shown = self.measured.posted, 0
@@ -170,24 +173,22 @@ def _summary(name: str, samples: list[float]) -> str:
     return f"{name}: {', '.join(f'{what} {1000 * value:.0f} ms' for what, value in figures.items())}, of {len(samples)}"
 
 
-def _certificate_in(folder: Path) -> Path:
-    """With its key, and its own authority."""
-    named = "-subj /CN=benchmark -addext subjectAltName=IP:127.0.0.1"
-    command = f"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes {named} -keyout key -out cert"
-    subprocess.run(command.split(), cwd=folder, check=True, capture_output=True)
-    (path := folder / "server.pem").write_bytes((folder / "cert").read_bytes() + (folder / "key").read_bytes())
-    return path
+def _certificate_in(folder: Path) -> tuple[Path, ssl.SSLContext]:
+    """A file with a server's certificate and key, and what a client needs in order to trust it."""
+    authority, server = new_authority_and_certificate(["127.0.0.1"])
+    (path := folder / "server.pem").write_text(server.certificate + server.private_key)
+    return path, ssl.create_default_context(cadata=authority.certificate)
 
 
 def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres: bool = True) -> None:
-    """Two instances on PostgreSQL, or one on SQLite, all on this machine."""
+    """Load two servers on PostgreSQL, or one on SQLite, all on this machine."""
     configure_logs("error")
     measured = Measurements()
     dossiers = [dossier for dossier, _ in dealt_rounds(round((WARM_UP_SECONDS + seconds) / every))]
     with TemporaryDirectory(prefix="uth-") as scratch, ExitStack() as stack:
         database = stack.enter_context(closing(Postgres())).new_database() if postgres else None
-        certificate = _certificate_in(Path(scratch))
-        web, tls = {"certificate": str(certificate)}, ssl.create_default_context(cafile=certificate)
+        certificate, tls = _certificate_in(Path(scratch))
+        web = {"certificate": str(certificate)}
         folders = [Path(scratch) / name for name in ("ab" if postgres else "a")]
         servers = [stack.enter_context(closing(ServerProcess(folder, database, web=web))) for folder in folders]
         names, settings = [f"T{number}" for number in range(tables)], servers[0].settings

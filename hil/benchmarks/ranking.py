@@ -39,7 +39,7 @@ def _rate(rank: Callable[..., object], calls: list[tuple[Any, ...]]) -> float:
 
 
 def hands_a_second(count: int) -> dict[str, float]:
-    """The best of three passes over the same random hands. None of the evaluators remembers a hand."""
+    """Each evaluator's speed, as the best of three passes over the same random hands. None remembers a hand."""
     random = Random(1)
     hands = [random.sample(DECK, 7) for _ in range(count)]
     calls: list[tuple[Any, ...]] = [(hand,) for hand in hands]

@@ -40,7 +40,9 @@ class Figure:
 
     @property
     def is_met(self) -> bool | None:
-        return None if self.limit is None else self.value >= self.limit if self.is_a_floor else self.value <= self.limit
+        if self.limit is None:
+            return None
+        return self.value >= self.limit if self.is_a_floor else self.value <= self.limit
 
 
 def _median(seconds: list[float]) -> float:

@@ -40,10 +40,11 @@ def keying(hands: Mapping[Owner, str]) -> events.KeyCards:
 
 
 class Crew:
-    """Each action returns once the table has taken it in. A sensor that is `stuck` follows no chip.
+    """The people at one table.
 
-    `first_round` and `opening_meters` are where the table stood when this crew's scenario began. `compared` is what
-    `expect` last wanted, and what it read off the table.
+    Each action returns once the table has taken it in. A sensor that is `stuck` follows no chip. `first_round` and
+    `opening_meters` are where the table stood when this crew's scenario began. `compared` is what `expect` last wanted,
+    and what it read off the table.
     """
 
     def __init__(self, rig: Rig, seed: int | None = None) -> None:
@@ -86,7 +87,7 @@ class Crew:
         self.rig.command(command, self.view.dealer or DEALER, supervisor)
 
     def open(self, dealer: Person = DEALER) -> None:
-        """Relief during a round takes a supervisor."""
+        """Has a dealer take the table, and opens it. Relief during a round takes a supervisor."""
         if self.view.dealer is None:
             self.rig.command(events.TakeTable(), dealer, SUPERVISOR if self.view.phase in IN_A_ROUND else None)
         if self.view.phase is Phase.CLOSED:
@@ -96,7 +97,7 @@ class Crew:
         self.press(lambda: self.rig.command(events.Next(), self.view.dealer or DEALER, step=self.view.step))
 
     def press(self, press_next: Callable[[], None]) -> None:
-        """No sooner than a dealer would: the table takes two quick presses for one."""
+        """Presses Next, no sooner than a dealer would, since the table takes two quick presses for one."""
         if (too_soon := self._last_next + self.rig.file.timing.hold_off_ms / 1000 - self.rig.seconds) > 0:
             self.rig.pass_time(too_soon + 0.001)
         press_next()
@@ -119,12 +120,12 @@ class Crew:
                 self.key_amounts(seat.seat, {Wager.PLAY: amounts[Wager.ANTE] * seat.multiples[-1], **amounts})
 
     def confirm_cards(self) -> None:
-        """A supervisor agrees with every card that the display shows."""
+        """Has a supervisor agree with every card that the display shows."""
         shown = {owner: " ".join(hand.cards) for owner, hand in self.view.felt.hands.items() if BACK not in hand.cards}
         self.approve(keying(shown))
 
     def key_amounts(self, seat: int, amounts: Mapping[str, int]) -> None:
-        """Those of the wagers that the seat has."""
+        """Keys those amounts, for the wagers that the seat has."""
         placed = {str(wager): amount for wager, amount in amounts.items() if self.seat(seat).spots[wager].wagered}
         key = self.approve if self.view.felt.version > 1 else self.do
         key(events.KeyStakes.model_validate({"seat": seat, **placed}))

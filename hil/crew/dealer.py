@@ -12,7 +12,10 @@ from hil.crew.crew import Crew, Mismatch
 
 
 class Dealer:
-    """Does what the display asks, with the bets as they lie. An undecided box plays on the first of `plays_on`."""
+    """A dealer who does what the display asks, with the bets as they lie.
+
+    An undecided box plays on the first of `plays_on`.
+    """
 
     def __init__(self, crew: Crew, plays_on: Collection[Phase] = STREETS) -> None:
         self.crew, self._plays_on = crew, plays_on

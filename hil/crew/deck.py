@@ -14,7 +14,7 @@ Stack = Mapping[Owner, Sequence[Card | None]]
 
 
 def stack_of(hands: Mapping[Owner, str]) -> Stack:
-    """`??`, or leaving a card out, lets the shuffle choose it."""
+    """The stack for those hands. `??`, or leaving a card out, lets the shuffle choose it."""
     try:
         stack = {owner: parse_cards(text) for owner, text in hands.items()}
     except ValueError as error:
@@ -28,9 +28,10 @@ def stack_of(hands: Mapping[Owner, str]) -> Stack:
 
 @dataclass
 class SimulatedDeck:
-    """`stack` and `unshuffled` apply to the next deal, and to that one only.
+    """One table's deck.
 
-    With `waits_for_its_seats`, a stack is kept for the first deal in which each seat that it names has a bet.
+    `stack` and `unshuffled` apply to the next deal, and to that one only. With `waits_for_its_seats`, a stack is kept
+    for the first deal in which each seat that it names has a bet.
     """
 
     order: DealOrder
@@ -59,7 +60,7 @@ class SimulatedDeck:
         return hand_of(owner, self.plan, self.drawn)
 
     def follow_the_lock(self, view: View) -> None:
-        """Bets can still change after a card that came too early."""
+        """Plans the deal again for the locked bets, which can still change after a card that came too early."""
         self.plan = self._plan_for(view)
 
     def gather(self) -> None:

@@ -17,14 +17,17 @@ from hil.crew.dealer import Dealer
 
 
 class Robot(Dealer):
-    """`pause` is called between movements, with the seconds that a person would take."""
+    """The robot dealer. `pause` is called between movements, with the seconds that a person would take."""
 
     def __init__(self, crew: Crew, seed: int | None, pause: Callable[[float], None] = lambda _: None) -> None:
         super().__init__(crew)
         self._random, self._pause = Random(seed), pause
 
     def _answer(self, hold: Hold, view: View) -> None:
-        self._pay(view) if hold in (Hold.AWARD, Hold.CAP) else super()._answer(hold, view)
+        if hold in (Hold.AWARD, Hold.CAP):
+            self._pay(view)
+        else:
+            super()._answer(hold, view)
 
     def _take_bets(self, view: View) -> None:
         crew, chance = self.crew, self._random.random
@@ -76,7 +79,7 @@ class Robot(Dealer):
         crew.next()
 
     def _plays(self, hole: list[Card], board: list[Card]) -> bool:
-        """A casual player's strategy, with the odd hunch, so that every kind of result comes up."""
+        """Whether a casual player would play. There is the odd hunch, so that every kind of result comes up."""
         hunch, ranks = self._random.random(), [card.rank for card in hole]
         if len(hole) < 2 or len(board) < 3:
             return len(set(ranks)) == 1 or ACE in ranks or sum(ranks) >= 21

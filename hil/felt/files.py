@@ -11,6 +11,7 @@ import tomli_w
 
 from controller.house.rule_file import load_rules, shipped
 from controller.house.toml_file import read_text, read_toml
+from controller.storage.disk import write_whole
 from hil.rigs.rig import Sections, merged
 from hil.rigs.simulated_table import example_pools
 
@@ -23,8 +24,9 @@ _THE_SERVERS_TOO = ("currency", "display")
 
 @dataclass(frozen=True)
 class DemoFiles:
-    """A lone table's data is in `folder` itself. A pit has a folder in it for each table, and one for the server.
+    """The files in a demo's folder.
 
+    A lone table's data is in `folder` itself. A pit has a folder in it for each table, and one for the server.
     `changes` are the sections that flags have given, which outrank the files.
     """
 
@@ -41,7 +43,7 @@ class DemoFiles:
 
     @property
     def tables_so_far(self) -> int:
-        """How many the last demo in this folder had."""
+        """How many tables the last demo in this folder had."""
         return max(1, len(list(self.folder.glob("table-*"))))
 
     def data_of(self, number: int) -> Path:
@@ -62,7 +64,7 @@ class DemoFiles:
         return _with_pools(sections, sections["table"]["rules"])
 
     def of_a_linked_table(self, number: int, address: str) -> dict[str, Any]:
-        """A table that is new to the pit is set up as its first table is."""
+        """A linked table's sections. One that is new to the pit is set up as its first table is."""
         data, server = self.data_of(number), read_toml(self.server_file)
         first = {name: keys for name, keys in _kept(self.data_of(1) / TABLE_FILE).items() if name != "web"}
         like_the_pit = merged({"table": {"rules": server["server"]["rules"]}}, first)
@@ -94,9 +96,7 @@ class DemoFiles:
 
 def write(path: Path, content: Mapping[str, Any]) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = path.with_suffix(".new")
-    draft.write_text(_HEADING + tomli_w.dumps({name: keys for name, keys in content.items() if keys}), "utf-8")
-    draft.replace(path)
+    write_whole(path, _HEADING + tomli_w.dumps({name: keys for name, keys in content.items() if keys}))
 
 
 def is_the_demos(path: Path) -> bool:
@@ -114,14 +114,14 @@ def _wherever_run(rules: str) -> str:
 
 
 def _with_pools(sections: dict[str, Any], rules: str) -> dict[str, Any]:
-    """With example values for each pool of those rules that has none, and without any other pool."""
+    """Those sections with the pools of those rules and no others. A pool with no values gets examples."""
     loaded = load_rules(rules)
     given = {name: pool for name, pool in sections.get("pools", {}).items() if name in loaded.jackpot.pools}
     return sections | {"pools": example_pools(loaded) | given}
 
 
 def _port(kept: Sections, asked: int | None) -> int:
-    """The one that was asked for, or else the last one if it is free, or else any."""
+    """The port that was asked for, or else the last one if it is free, or else any."""
     with suppress(OSError, OverflowError, TypeError):
         return asked or _free(kept.get("web", {}).get("port", 0))
     return _free(0)

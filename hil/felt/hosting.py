@@ -35,7 +35,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Plan:
-    """With more than one table, `port` is the jackpot server's. `timing` is for this run only."""
+    """What a demo is to run.
+
+    With more than one table, `port` is the jackpot server's. `timing` is for this run only.
+    """
 
     files: DemoFiles
     tables: int
@@ -77,7 +80,7 @@ async def _pit(plan: Plan) -> AsyncIterator[tuple[list[DemoTable], str | None]]:
 
 
 def _set_the_server_up(service: "JackpotServer", plan: Plan) -> None:
-    """Does what has never been done, and leaves whatever a visitor has changed since."""
+    """Does whatever of a server's setting up has never been done, and leaves what a visitor has changed since."""
     with suppress(Damaged):
         hire_demo_staff(service.roster)
     rules = service.settings.rules
@@ -129,7 +132,7 @@ async def host_visitors(plan: Plan) -> None:
 
 
 def _open_if_it_can_be(table: DemoTable) -> None:
-    """Whatever keeps a table from opening is on its display, and is the visitor's to put right."""
+    """Tries to open a table. Whatever prevents it is on its display, and is the visitor's to put right."""
     with suppress(Problem, TimeoutError):
         _open(table)
     table.rig.patience = 2  # A visitor may move a chip that the robot is waiting for.
@@ -150,7 +153,7 @@ def _announce(plan: Plan, addresses: list[str], server: str | None) -> None:
 
 
 async def deal_rounds(plan: Plan, rounds: int) -> dict[Path, int]:
-    """Returns each table's data folder, with the number of the first round dealt there."""
+    """Has the robot deal so many rounds. Returns each table's data folder, with the first round dealt there."""
     interrupted = threading.Event()
 
     def deal(table: DemoTable) -> int:

@@ -31,18 +31,19 @@ class SavedFelt(Model):
 
     @classmethod
     def read(cls, data: Path) -> "SavedFelt":
-        """It holds no money, so one that is missing or damaged is an empty felt."""
+        """The felt as it was saved. It holds no money, so one that is missing or damaged is an empty felt."""
         try:
             return known_keys_of(cls, (data / "felt.json").read_bytes())
         except (OSError, ValueError):
             return cls()
 
     def write(self, data: Path) -> None:
+        """Saves it. Several threads may do so at once, so each has a draft of its own."""
         (draft := data / f"felt.{uuid.uuid4().hex}").write_text(self.model_dump_json())
         draft.replace(data / "felt.json")
 
     def put_back(self, crew: Crew) -> None:
-        """Before the table starts, so that it never sees the boxes empty."""
+        """Puts the chips and the deck back. Call it before the table starts, so that it never sees the boxes empty."""
         deck, seats = crew.deck, crew.view.felt.seats
         deck.round, deck.plan, deck.drawn, deck.left = self.round, list(self.plan), list(self.drawn), list(self.left)
         deck.stack, deck.unshuffled = dict(self.stack), self.unshuffled

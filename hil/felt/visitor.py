@@ -56,7 +56,10 @@ class Act(Model):
 
 
 class Scene(Model):
-    """The cards come from the simulated deck. The daemon tells this page no more than it tells any other."""
+    """What the page shows.
+
+    The cards come from the simulated deck. The daemon tells this page no more than it tells any other.
+    """
 
     chips: list[Spot]
     cards: dict[str, list[str]]
@@ -73,7 +76,10 @@ class _SwitchedOff(Exception):
 
 
 class Visitor:
-    """Make it before its table starts, so that the table finds the felt as it was left."""
+    """The person at the virtual felt.
+
+    Make it before its table starts, so that the table finds the felt as it was left.
+    """
 
     def __init__(self, rig: InProcessRig, crew: Crew, seed: int | None) -> None:
         self._crew, self._rig, self._hold = crew, rig, crew.hold
@@ -90,7 +96,10 @@ class Visitor:
         SavedFelt.of(self._crew).write(self._rig.data)
 
     def _keep_up_with(self, view: View) -> None:
-        """A card that came during betting is dropped or dealt on, as the dealer says at the display."""
+        """Keeps the deck in step with the table.
+
+        A card that came during betting is dropped or dealt on, as the dealer says at the display.
+        """
         was, self._hold = self._hold, view.prompt.hold
         if was == Hold.EARLY_CARD and view.phase is not Phase.BETTING:
             self._crew.deck.follow_the_lock(view)

@@ -54,7 +54,7 @@ class Kind:
 
 
 def _of_ranks(random: Random, *counts: int) -> list[Card]:
-    """So many cards of one rank, so many of another, and so on."""
+    """Gives so many cards of one rank, so many of another, and so on."""
     ranks = random.sample(RANKS, len(counts))
     return [
         Card(rank + suit) for rank, count in zip(ranks, counts, strict=True) for suit in random.sample(SUITS, count)
@@ -116,7 +116,7 @@ def _has_a_paying_hand(box: Box) -> bool:
 
 
 def _wins_a_pool(box: Box) -> bool:
-    """A royal that wins none, where another would, is the same mistake."""
+    """Whether the box has a royal and a jackpot wager. One that wins no pool, where another would, counts too."""
     return Wager.JACKPOT in box.seat.stakes and box.holding.hand.category is Category.ROYAL_FLUSH
 
 
@@ -137,7 +137,7 @@ KINDS = {
 
 
 def kinds_under(rules: Rules) -> list[str]:
-    """The names of those that can come up."""
+    """The names of the kinds that can come up under those rules."""
     random = Random(0)
     return [name for name, kind in KINDS.items() if any(_try(rules, kind, random) for _ in range(_TRIES_TO_FIND_ONE))]
 
@@ -172,7 +172,7 @@ def _try(rules: Rules, kind: Kind, random: Random) -> DealtRound | None:
 
 
 def _stakes(rules: Rules, random: Random, kind: Kind | None) -> dict[str, object]:
-    """Of the box that is of that kind, or with none of any other."""
+    """The stakes of the box that is of that kind or, with no kind, of any other box."""
     stakes = {
         str(wager): most if kind and kind.stakes_the_most else min(most, least * random.choice(_ANTES))
         for wager, (least, most) in rules.ranges.items()

@@ -14,13 +14,19 @@ class Attempt(NamedTuple):
 
 
 def in_a_test(kinds: Sequence[str], seed: int, number: int) -> str:
-    """Each kind in turn, in an order that depends on the seed alone. `number` counts from 0."""
+    """The kind of a test's showdown `number`, from 0.
+
+    Each comes in turn, in an order that depends on the seed alone.
+    """
     lap, position = divmod(number, len(kinds))
     return Random(f"{seed}/{lap}").sample(kinds, len(kinds))[position]
 
 
 def in_practice(kinds: Sequence[str], seed: int, so_far: Sequence[Attempt]) -> str:
-    """A kind that was last missed comes back after two others. Otherwise it is the one that has waited longest."""
+    """The next kind to practise.
+
+    A kind that was last missed comes back after two others. Otherwise it is the one that has waited longest.
+    """
     last_seen = {attempt.kind: position for position, attempt in enumerate(so_far)}
     by_wait = sorted(Random(seed).sample(kinds, len(kinds)), key=lambda kind: last_seen.get(kind, -1))
     is_due = [

@@ -70,7 +70,7 @@ class Practice:
         return cls(setup, kinds.kinds_under(rules))
 
     def next_after(self, progress: Progress) -> tuple[str, Showdown]:
-        """The showdown, and the name of its kind."""
+        """The name of the next showdown's kind, and the showdown."""
         seed, number = progress.seed, len(progress.so_far)
         if progress.is_a_test:
             kind = order.in_a_test(self.kinds, seed, number)
@@ -124,7 +124,7 @@ def practice_app(rules: Rules, currency: Currency, display: DisplaySection, seed
 
 
 class _NoProgram:
-    """Nothing runs behind these pages."""
+    """Stands in for a daemon, since nothing runs behind these pages."""
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

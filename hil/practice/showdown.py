@@ -54,15 +54,15 @@ class _Known(NamedTuple):
 
 @dataclass(frozen=True)
 class Showdown:
-    """Its words are in the language that is being spoken."""
+    """A dealt round to be called. Its words are in the language that is being spoken."""
 
     setup: Setup
     dealt: DealtRound
 
     @property
     def calls(self) -> list[Call]:
-        """In the order in which a dealer makes them."""
-        return [known.call for known in self._answers()]
+        """The calls, in the order in which a dealer makes them."""
+        return [known.call for known in self._known]
 
     def felt(self, shows: Literal["stakes", "results"]) -> Felt:
         round_ = as_a_round(self.setup, self.dealt, 1)
@@ -72,7 +72,7 @@ class Showdown:
 
     def mark(self, answers: list[Answer]) -> list[Marked]:
         marked = []
-        for (call, right, why), said in zip(self._answers(), answers, strict=True):
+        for (call, right, why), said in zip(self._known, answers, strict=True):
             # Where the cap leaves nothing to pay, the chips stay as they would at a push.
             is_right = said == right or {said, right} == {0, Outcome.PUSH}
             marked.append(Marked(call.question, self._in_words(call, said), self._in_words(call, right), is_right, why))
@@ -81,6 +81,10 @@ class Showdown:
     @cached_property
     def _result(self) -> Result:
         return settle(self.setup.rules, self.dealt)
+
+    @cached_property
+    def _known(self) -> list[_Known]:
+        return list(self._answers())
 
     def _answers(self) -> Iterator[_Known]:
         qualifies = self._result.dealer.qualifies
@@ -100,7 +104,12 @@ class Showdown:
         holding = holding_of(self.dealt, seat)
         ours, theirs = holding.hand, holding.dealer or holding.hand
         choices = [Choice("win", _("WINS")), Choice("lose", _("LOSES")), Choice("tie", _("TIES"))]
-        answer = "tie" if ours == theirs else "win" if ours > theirs else "lose"
+        if ours > theirs:
+            answer = "win"
+        elif ours < theirs:
+            answer = "lose"
+        else:
+            answer = "tie"
         return _Known(Call(_about(seat, _("its hand")), seat.seat, choices), answer, comparison(ours, theirs))
 
     def _of_a_wager(self, seat: DealtSeat, result: SeatResult, wager: str) -> _Known:
@@ -138,7 +147,7 @@ class Showdown:
 
 
 def _in_paying_order(seat: DealtSeat) -> list[str]:
-    """As they lie from the dealer outwards. A folded box's Ante and Blind have been taken already."""
+    """A box's wagers, from the dealer outwards. A folded box's Ante and Blind have been taken already."""
     main = [] if seat.folded else [Wager.PLAY, Wager.ANTE, Wager.BLIND]
     return [*main, *(wager for wager in seat.stakes if wager not in list(Wager))]
 

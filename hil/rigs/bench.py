@@ -61,7 +61,10 @@ def _ask_the_technician(text: str) -> None:
 
 
 class BenchRig(LiveRig):
-    """It has no hold on the table's file or data, so it runs the scenarios that fit the table as it is."""
+    """A wired bench.
+
+    It has no hold on the table's file or data, so it runs the scenarios that fit the table as it is.
+    """
 
     name = "bench"
     boot_patience = 180
@@ -97,7 +100,7 @@ class BenchRig(LiveRig):
         return f"It needs a table with other settings for: {', '.join(differing)}." if differing else None
 
     def why_not_stand_in_for(self, table: Settings) -> str | None:
-        """Its table must be a test copy of that one, wired in the same way."""
+        """Why the bench's table is not a test copy of that one, wired in the same way, if it is not."""
         own, theirs = self.file, table.file
         if own.link or own.sign or (theirs.table.mode == "live" and own.table.data == theirs.table.data):
             return "Its table has a link, a sign or the live data folder. Give it the file from `uth hil copy`."
@@ -168,7 +171,7 @@ class BenchRig(LiveRig):
             self._do(f"{'replug' if plugged_in else 'unplug'}_{part}")
 
     def _upset(self, how: Need) -> None:
-        """The daemon has ended when a stream that it was serving does."""
+        """Upsets the daemon, which has ended when a stream that it was serving does."""
         patience = httpx.Timeout(self.patience, read=40)
         try:
             with httpx.stream("GET", f"{self.address}/api/stream", trust_env=False, timeout=patience) as stream:

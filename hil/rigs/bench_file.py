@@ -27,7 +27,7 @@ class TableUnderTest(Model):
 
 
 class Commands(Model):
-    """Each is run on the rig. Whatever has none is asked of the technician."""
+    """The commands that work the table's machine. Each is run on the rig, and one that is missing is done by hand."""
 
     kill: Argv | None = None
     hang: Argv | None = None
@@ -61,7 +61,7 @@ class Own(Model):
 
 
 class RigFile(Model):
-    """`jumpers` has, for each board of the table file, the rig's line for each of its pins."""
+    """A bench's file. `jumpers` has, for each board of the table file, the rig's line for each of its pins."""
 
     table: TableUnderTest
     rig: Own

@@ -18,7 +18,7 @@ from hil.staff import DEALER, RELIEF
 
 
 class InProcessRig(WiredRig):
-    """Set it up on the loop that is to run its `daemon`, and work it from another thread."""
+    """A table in this process. Set it up on the loop that is to run its `daemon`, and work it from another thread."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -34,7 +34,10 @@ class InProcessRig(WiredRig):
         return DEALER
 
     def _has_found_devices(self, view: View) -> bool:
-        """A fault that has a cause may last, as after a restore. A linked table must have had the staff list."""
+        """Whether the table has finished starting.
+
+        A fault that has a cause may last, as after a restore. A linked table must have had the staff list.
+        """
         causes = [notice.phrase.params.get("cause") for notice in view.notices if notice.kind == "fault"]
         is_lost = any(spot.sensor == "lost" for seat in view.felt.seats for spot in seat.spots.values())
         has_staff = any(causes) or self.daemon.roster.members()
@@ -66,7 +69,7 @@ class InProcessRig(WiredRig):
         asyncio.run_coroutine_threadsafe(asking, self._loop).result(self.patience)
 
     def _sign_in(self, person: Person) -> None:
-        """A dealer with no session is signed out."""
+        """Signs a person in, since the table signs out a dealer who has no session."""
         if not self.daemon.roster.standing(person.id):
             raise Refused(Refusal.WRONG_PIN())
         self.daemon.roster.start_session(person)

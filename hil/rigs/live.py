@@ -151,7 +151,8 @@ class LiveRig(Rig):
     def _follow(self, gone: threading.Event) -> None:
         with suppress(httpx.TransportError, RuntimeError, OSError):
             for frame in self._frames():
-                self._show(Screen.model_validate_json(frame)) if gone is self._gone else None
+                if gone is self._gone:
+                    self._show(Screen.model_validate_json(frame))
         gone.set()
 
     def _show(self, screen: Screen) -> None:

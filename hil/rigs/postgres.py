@@ -11,7 +11,7 @@ from controller.problem import Problem
 
 
 def find_postgres() -> Path | None:
-    """The folder of its programs. Debian keeps them off the PATH."""
+    """The folder of PostgreSQL's programs. Debian keeps them off the PATH."""
     on_path = shutil.which("pg_ctl")
     found = [Path(on_path)] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
     return found[-1].resolve().parent if found else None
@@ -33,7 +33,7 @@ class Postgres:
         self._run("pg_ctl", "start", "--pgdata=data", "--log=log", "--wait", f"--options={options}")
 
     def crash(self) -> None:
-        """With no checkpoint, so that the next start must recover from the write-ahead log."""
+        """Stops it with no checkpoint, so that the next start must recover from the write-ahead log."""
         self._run("pg_ctl", "stop", "--pgdata=data", "--mode=immediate")
 
     def new_database(self) -> str:

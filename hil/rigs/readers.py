@@ -67,7 +67,7 @@ READERS: dict[str, type[SimulatedShoe | SimulatedScanner | SimulatedShuffler]] =
 
 
 def codes_of(settings: Settings) -> dict[str, Card]:
-    """None at all, for a reader that names its cards."""
+    """The card that each of a reader's codes stands for. A reader that names its cards has no codes."""
     if not isinstance(reader := settings.file.reader, Codes):
         return {}
     return code_file.read_codes(code_file.find(reader.codes, settings.folder))

@@ -73,10 +73,11 @@ QUICK = TableSpec({"timing": {"dwell_ms": 40, "hold_off_ms": 0, "brief_lift_ms":
 
 
 class Rig(ABC):
-    """Any method may raise BrokenRig.
+    """What every rig can do.
 
-    `shown` is the screens that the table has drawn, and `patience` how long it may take over one step. `at_once` is how
-    many of this rig may run side by side. `stand_ins` tells a report's reader what was not the table's own.
+    Any method may raise BrokenRig. `shown` is the screens that the table has drawn, and `patience` how long it may take
+    over one step. `at_once` is how many of this rig may run side by side. `stand_ins` tells a report's reader what was
+    not the table's own.
     """
 
     name: str
@@ -110,7 +111,7 @@ class Rig(ABC):
         self._set_up(spec)
 
     def close(self) -> None:
-        """Also after a failed `set_up`, or none."""
+        """Gives up all that the rig holds. It may follow a failed `set_up`, or none."""
         self._held.close()
 
     @property
@@ -118,12 +119,15 @@ class Rig(ABC):
         return self.screen.view
 
     def cover(self, inputs: Iterable[Input]) -> None:
-        """These sensors are covered or pressed, and no others. The levels outlast an unplug and a restart."""
+        """Covers or presses these sensors, and no others. The levels outlast an unplug and a restart."""
         self.covered = frozenset(inputs)
         self._send_levels()
 
     def set_working(self, part: Part, working: bool) -> None:
-        """`sensors` is the board that has the Ante, Blind and Play spots. A broken journal fails its next write."""
+        """Breaks or mends a part.
+
+        `sensors` is the board that has the Ante, Blind and Play spots. A broken journal fails its next write.
+        """
         if working == (part in self.broken):
             self.broken ^= {part}
             self._plug(part, working)
@@ -133,7 +137,7 @@ class Rig(ABC):
         raise BrokenRig(f"The {self.name} rig cannot {how}.")
 
     def wait_for_start(self) -> None:
-        """Until the table has found each device, or found it missing if it is meant to be."""
+        """Waits until the table has found each device, or found it missing if it is meant to be."""
         self.wait(self._has_found_devices)
 
     def jump_clock(self, seconds: int) -> None:
@@ -164,18 +168,18 @@ class Rig(ABC):
     @property
     @abstractmethod
     def seconds(self) -> float:
-        """On the table's steady clock."""
+        """The time on the table's steady clock."""
 
     @abstractmethod
     def pass_time(self, seconds: float) -> None: ...
 
     @abstractmethod
     def wait(self, until: Callable[[View], object]) -> None:
-        """Raises TimeoutError if the table never gets there."""
+        """Waits for a screen that satisfies `until`. Raises TimeoutError if the table never gets there."""
 
     @abstractmethod
     def command(self, command: Command, by: Person, approved_by: Person | None = None, step: int | None = None) -> None:
-        """Raises Refused."""
+        """Gives the table a command, as a screen would. Raises Refused."""
 
     @abstractmethod
     def draw(self, cards: Iterable[str | None]) -> None: ...
@@ -191,11 +195,11 @@ class Rig(ABC):
 
     @abstractmethod
     def settled_meters(self) -> dict[str, int]:
-        """Once the ledger has heard of everything."""
+        """The meters, once the ledger has heard of everything."""
 
     @abstractmethod
     def versions(self) -> dict[str, str]:
-        """Of the table and what it runs on, for the report."""
+        """The versions of the table and of what it runs on, for the report."""
 
     @abstractmethod
     def _set_up(self, spec: TableSpec) -> None: ...

@@ -14,7 +14,7 @@ from hil.rigs.rig import merged
 
 
 class ServerProcess(UthProcess):
-    """`sections` are added to its file."""
+    """A server in test mode. `sections` are added to its file."""
 
     def __init__(self, folder: Path, database: str | None = None, **sections: Mapping[str, Any]) -> None:
         folder.mkdir()

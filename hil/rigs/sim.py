@@ -50,7 +50,10 @@ class WiredRig(LiveRig):
             self._locks.set_working(self.data, part, plugged_in)
         else:
             device = getattr(self, part)
-            (device.plug_in if plugged_in else device.unplug)()
+            if plugged_in:
+                device.plug_in()
+            else:
+                device.unplug()
 
 
 class SimRig(WiredRig):

@@ -57,7 +57,7 @@ def simulated_table(
 
 
 def lay_out(spec: TableSpec, folder: Path) -> dict[str, Any]:
-    """Writes its rule file and any code file, and gives the content of its table file."""
+    """Writes a table's rule file and any code file, and gives the content of its table file."""
     (rule_file := folder / "rules.toml").write_text(tomli_w.dumps(spec.rules or {}), "utf-8")
     sections = spec.with_rules_in(rule_file)
     if spec.codes:

@@ -9,7 +9,7 @@ from drivers.sim.cable import Cable
 
 
 class Splice:
-    """`line` is an open file descriptor, which stays the caller's to close."""
+    """Joins a simulated reader to `line`, an open file descriptor, which stays the caller's to close."""
 
     def __init__(self, reader: Cable, line: int) -> None:
         self._near, self._far = os.open(reader.path, os.O_RDWR | os.O_NOCTTY), line

@@ -105,7 +105,8 @@ class VirtualRig(Rig):
             self.clock.seconds = max(deadline, self.seconds)
             self._advance()
         self.clock.seconds = end
-        self.leave_the_reader_silent() if seconds >= _SILENCE_SECONDS else None
+        if seconds >= _SILENCE_SECONDS:
+            self.leave_the_reader_silent()
         self._advance()
 
     def wait(self, until: Callable[[View], object]) -> None:
@@ -164,7 +165,10 @@ class VirtualRig(Rig):
         return self.view.meters
 
     def upset(self, how: Need) -> None:
-        self.restart() if how is Need.KILL else super().upset(how)
+        if how is Need.KILL:
+            self.restart()
+        else:
+            super().upset(how)
 
     def jump_clock(self, seconds: float) -> None:
         self.clock.boot += timedelta(seconds=seconds)

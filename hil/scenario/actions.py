@@ -114,7 +114,7 @@ def bounce(crew: Crew, seat: Seat, wager: AnyWager) -> None:
 
 @step("rest")
 def rest(crew: Crew, seat: Seat, wager: AnyWager) -> None:
-    """Long enough to count, whichever way it goes."""
+    """Moves a chip on or off a spot for long enough to count, and then back."""
     for _ in range(2):
         crew.move_chips(**{"lift" if (spot := Spot(seat, wager)) in crew.rig.covered else "place": [spot]})
 
@@ -168,7 +168,10 @@ def run_stub(crew: Crew, but: Cards) -> None:
 
 @contextmanager
 def _heard(crew: Crew) -> Iterator[None]:
-    """Raw bytes may rightly change nothing, so the table is given a moment in which to show otherwise."""
+    """Waits for the table to hear what is sent.
+
+    Raw bytes may rightly change nothing, so the table is given a moment in which to show otherwise.
+    """
     revision = crew.rig.screen.revision
     yield
     deadline = crew.rig.seconds + crew.rig.patience / 30
@@ -213,7 +216,7 @@ def next_(crew: Crew) -> None:
 
 @step("press")
 def press(crew: Crew, how: Annotated[Literal["once", "twice", "bouncing"], Word] = "once") -> None:
-    """The button itself. It is held until the table answers, so that no rig is too quick for it."""
+    """Works the Next button itself. It is held until the table answers, so that no rig is too quick for it."""
 
     def reaction() -> object:
         return crew.view.step, crew.rig.screen.refusal

@@ -68,10 +68,13 @@ def calls_of(result: SeatResult | None) -> str:
 
 
 def _amount(crew: Crew, written: str, pool: str) -> int:
-    """Where there is one meter, that is the pool of every award."""
+    """An amount as written or, if it has a sign, that far from the pool's opening meter.
+
+    Where there is one meter, that is the pool of every award.
+    """
     meters = crew.opening_meters
     opening = sum(meters.values()) if len(meters) == 1 else meters.get(pool, 0)
-    return int(written) + opening * (written[0] in "+-")
+    return opening + int(written) if written[0] in "+-" else int(written)
 
 
 @step("expect phase")
@@ -207,7 +210,7 @@ def _noted(crew: Crew, pool: str) -> int:
 
 @step("expect rise")
 def rise(crew: Crew, pool: Pool, by: Annotated[Decimal, Field(ge=0, le=MAX_AWARD)], cap: Units = MAX_AWARD) -> None:
-    """A meter holds a fraction that it does not show, so a rise of 2.5 shows as 2 or as 3."""
+    """Expects a meter to have risen. It holds a fraction that it does not show, so a rise of 2.5 shows as 2 or as 3."""
     least, most = (min(_noted(crew, pool) + rounded(by), cap) for rounded in (floor, ceil))
     crew.expect(OneOf({least, most}), lambda: crew.view.meters.get(pool))
 
@@ -235,6 +238,8 @@ def record(crew: Crew, what: Annotated[Literal["closed", "void", "amended"], Wor
         if crew.view.last_closed < crew.first_round:
             return "no round has closed"
         felt = crew.rig.closed_round(crew.view.last_closed)
-        return "void" if felt.void else "amended" if felt.version > 1 else "closed"
+        if felt.void:
+            return "void"
+        return "amended" if felt.version > 1 else "closed"
 
     crew.expect(what, seen)

@@ -37,7 +37,7 @@ class ScenarioStep:
 
 @dataclass(frozen=True)
 class Scenario:
-    """`why_not` is the reason that no rig can run it, if there is one."""
+    """One scenario. `why_not` is the reason that no rig can run it, if there is one."""
 
     name: str
     path: Path
@@ -57,7 +57,10 @@ class Scenario:
 
 
 def find(names: list[str]) -> Iterator[Scenario]:
-    """Each is a file, a folder of them, or the start of the names of shipped ones. With none, all that are shipped."""
+    """The scenarios that those names stand for, or with no names all that are shipped.
+
+    Each name is a file, a folder of them, or the start of the names of shipped ones.
+    """
     for name in names or [""]:
         if name and (path := Path(name)).is_dir():
             paths = sorted(path.glob("*.scenario"))
@@ -121,7 +124,10 @@ def _step(path: Path, number: int, line: str) -> ScenarioStep | None:
 
 
 def _based(rules: dict[str, object]) -> dict[str, object] | None:
-    """A few lines change the standard rules. A whole set, known by its name, stands alone."""
+    """A scenario's rules, as a rule file's content.
+
+    A few lines change the standard rules. A whole set, known by its name, stands alone.
+    """
     return ({} if "name" in rules else {"based_on": "standard"}) | rules if rules else None
 
 

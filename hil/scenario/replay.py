@@ -140,7 +140,10 @@ def _is_left_out(state: State, event: events.Event) -> bool:
 
 
 def _in_words(state: State, entry: Entry) -> list[str] | None:
-    """None for what cannot be repeated. A card at showdown may be of the next deal, so it is never written."""
+    """The steps that repeat an entry, or None if it cannot be repeated.
+
+    A card at showdown may be of the next deal, so it is never written.
+    """
     event, chips, is_showdown = entry.event, state.sensors.chips, state.round.phase is Phase.SHOWDOWN
     match event:
         case events.Sensed():

@@ -41,7 +41,7 @@ def account(result: ScenarioResult) -> Iterator[str]:
 
 
 def as_junit(run: Run) -> bytes:
-    """A failed table is a `failure`, and a broken rig an `error`."""
+    """A run as JUnit XML. A failed table is a `failure`, and a broken rig an `error`."""
     counts = {"failures": run.count("failed"), "errors": run.count("broken"), "skipped": run.count("skipped")}
     totals = {name: str(count) for name, count in (counts | {"tests": len(run.results)}).items()}
     suite = SubElement(root := Element("testsuites"), "testsuite", totals, name=f"uth hil, {run.rig} rig")

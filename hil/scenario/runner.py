@@ -35,7 +35,10 @@ class Comparison(NamedTuple):
 
 @dataclass
 class ScenarioResult:
-    """`failed` is the table's fault, and `broken` the rig's. The timeline has seconds, a step and the display."""
+    """How one scenario went.
+
+    `failed` is the table's fault, and `broken` the rig's. The timeline has seconds, a step and the display.
+    """
 
     scenario: Scenario
     verdict: Verdict = "passed"
@@ -51,7 +54,7 @@ class ScenarioResult:
 
 @dataclass
 class Run:
-    """`particulars` is what the reports say besides the versions, such as who ran it."""
+    """One run's results. `particulars` is what the reports say besides the versions, such as who ran it."""
 
     rig: str
     stand_ins: str
@@ -87,7 +90,10 @@ def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Calla
     possible = []
     for scenario in scenarios:
         reason = why_not(first, scenario)
-        record(ScenarioResult(scenario, "skipped", reason)) if reason else possible.append(scenario)
+        if reason:
+            record(ScenarioResult(scenario, "skipped", reason))
+        else:
+            possible.append(scenario)
     for group in _grouped(possible, _MOST_ON_ONE_TABLE if first.at_once > 1 else len(scenarios)):
         groups.put(group)
     rigs = [first, *(make_rig() for _ in range(1, min(first.at_once, groups.qsize())))]
@@ -133,7 +139,10 @@ def _run_group(
 
 
 def _leave(rig: Rig, last: ScenarioResult) -> None:
-    """A real bench must not be left unplugged, or with its disk full. Then all that was played on it is audited."""
+    """Mends whatever was broken, and audits all that was played.
+
+    A real bench must not be left unplugged, or with its disk full.
+    """
     try:
         for part in list(rig.broken):
             rig.set_working(part, True)

@@ -7,7 +7,7 @@ from hil.scenario.file import Scenario
 
 
 def named(scenarios: list[Scenario], starts: list[str]) -> list[Scenario]:
-    """Those whose names start so. With no starts, all."""
+    """The scenarios whose names start so, or all of them if no start is given."""
     for start in starts:
         if not any(each.name.startswith(start) for each in scenarios):
             raise Problem(f"No scenario of this table starts with {start!r:.60}. See `uth hil list --config FILE`.")
@@ -15,7 +15,7 @@ def named(scenarios: list[Scenario], starts: list[str]) -> list[Scenario]:
 
 
 def chosen(scenarios: list[Scenario], tags: list[str], without: list[str]) -> list[Scenario]:
-    """Those with any of `tags`, if some are given, and none of `without`."""
+    """The scenarios with any of `tags`, if some are given, and none of `without`."""
     known = {tag for each in scenarios for tag in each.tags}
     wanted, unwanted = ({tag.strip().lower() for tag in given} for given in (tags, without))
     if unknown := (wanted | unwanted) - known:
@@ -26,7 +26,7 @@ def chosen(scenarios: list[Scenario], tags: list[str], without: list[str]) -> li
 
 
 def repeated(scenarios: list[Scenario], times: int) -> list[Scenario]:
-    """All of them once, and then all of them again."""
+    """The whole list of scenarios, so many times over."""
     if times == 1:
         return scenarios
     return [replace(each, name=f"{each.name} #{turn}") for turn in range(1, times + 1) for each in scenarios]

@@ -68,7 +68,7 @@ def step(words: str, needs: Callable[..., Need] | None = None) -> Callable[[ActT
 
 
 def understand(words: Sequence[str]) -> Call:
-    """Raises ValueError."""
+    """The call that a line's words stand for. Raises ValueError."""
     openings = [" ".join(words[:count]).lower() for count in (2, 1)]
     if not (name := next((each for each in openings if each in VERBS), None)):
         close = get_close_matches(openings[0], VERBS, 1, 0.75) or get_close_matches(openings[1], VERBS, 1)

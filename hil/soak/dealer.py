@@ -68,7 +68,8 @@ class SoakDealer(Dealer):
 
     def _happens(self, fault: str, chance: float) -> bool:
         happens = self._random.random() < chance
-        self._faults[fault] += happens
+        if happens:
+            self._faults[fault] += 1
         return happens
 
     def _any_spot(self) -> Spot:
@@ -77,7 +78,8 @@ class SoakDealer(Dealer):
     def _upset(self) -> None:
         rig, random = self._rig, self._random
         fault = random.choice((*_PARTS, "crash", "crash", "commit lied", "clock jump", "hand passed", "contact bounce"))
-        self._faults[f"{fault} down" if fault in _PARTS else fault] += fault != "crash"
+        if fault != "crash":  # A crash is counted when it lands.
+            self._faults[f"{fault} down" if fault in _PARTS else fault] += 1
         if fault == "crash":
             rig.fuse = random.choice(CRASH_POINTS), random.randrange(3)
         elif fault == "commit lied":
@@ -104,7 +106,7 @@ class SoakDealer(Dealer):
         self.crew.approve(events.Void(reason="The felt and the reader disagree"))
 
     def _lay(self, street: str) -> bool:
-        """False if the table stopped meanwhile."""
+        """Lays the chips for a street. Returns False if the table stopped meanwhile."""
         chips = self.truth.chips(street) - self._stuck.keys() | {spot for spot, on in self._stuck.items() if on}
         self._rig.cover(chips)
         self._let_it_settle()
@@ -151,7 +153,7 @@ class SoakDealer(Dealer):
             self._rig.send_from_reader(piece)
 
     def _deal(self, view: View) -> None:
-        """It is the felt that says whether cards are owed."""
+        """Deals what is owed. It is the felt, and not the display, that says whether cards are owed."""
         self._decide(view)
 
     def _decide(self, view: View) -> None:
@@ -241,10 +243,13 @@ class SoakDealer(Dealer):
             self.crew.do(events.ConfirmCount(count=self.truth.out))
 
     def _discard(self) -> None:
-        self.crew.approve(events.DiscardExtra()) if self._drew_one_too_many else self._void()
+        if self._drew_one_too_many:
+            self.crew.approve(events.DiscardExtra())
+        else:
+            self._void()
 
     def _key_cards(self, view: View) -> None:
-        """Every card, if the display asks for that. Otherwise only those that are marked unread."""
+        """Keys every card, if the display asks for that, and otherwise those that are marked unread."""
 
         def keyed(owner: Owner, faces: list[str]) -> str:
             wanted = [face == "??" or (view.has_cards_to_confirm and face != "XX") for face in faces]

@@ -19,8 +19,10 @@ class Crash(BaseException):
 
 
 class FaultyRig(VirtualRig):
-    """`fuse` is a crash point, and how many times it is passed before the crash. `commit_lies` is a failure of the
-    disk after it has taken the write.
+    """A table that fails to order.
+
+    `fuse` is a crash point, and how many times it is passed before the crash. `commit_lies` is a failure of the disk
+    after it has taken the write.
     """
 
     def __init__(self) -> None:
@@ -44,7 +46,7 @@ class FaultyRig(VirtualRig):
             super()._plug(part, plugged_in)
 
     def _is_time_to_call(self) -> bool:
-        """Whenever the daemon's steady polling would find anything, and no more often."""
+        """Whether to call the ledger: whenever the daemon's steady polling would find anything, and no more often."""
         state, is_cut = self.table.state, "jackpot" in self.broken
         situation = (state.round.number, state.round.posted, is_cut)
         is_new, self._called_with = situation != self._called_with, situation

@@ -11,7 +11,7 @@ _A_CARD = re.compile(rb"<CARD: *([2-9TJQKA][SHDC]) *>")
 
 
 class Sent(NamedTuple):
-    """A record `is_altered` if it has become another valid card."""
+    """What the line made of a record. It `is_altered` if it has become another valid card."""
 
     pieces: list[bytes]
     is_altered: bool = False

@@ -63,7 +63,10 @@ def prepare_worker() -> None:
 
 
 def scratch_folder() -> TemporaryDirectory[str]:
-    """A crash here loses the process and not the page cache, so a real disk would add only time."""
+    """A folder in memory, if there is one.
+
+    A crash here loses the process and not the page cache, so a real disk would add only time.
+    """
     return TemporaryDirectory(prefix="uth-", dir=_IN_MEMORY if _IN_MEMORY.is_dir() else None)
 
 
@@ -97,7 +100,7 @@ class _Session:
         self._take_screens()
 
     def _take_screens(self) -> list[View]:
-        """Those since the last look, which the next look begins with."""
+        """The screens since the last look. The next look begins with the last of them."""
         shown = self._rig.shown
         return [shown.popleft().view for _ in range(len(shown) - 1)] + [shown[0].view]
 
@@ -151,7 +154,10 @@ class _Session:
                 raise Violation("A card is shown before the showdown.")
 
     def _see_the_lock(self, truth: Truth, view: View) -> None:
-        """A jackpot chip is handed back only if the display said that none could be taken."""
+        """Notes which bets were locked.
+
+        A jackpot chip is handed back only if the display said that none could be taken.
+        """
         self._is_locked = True
         for seat, box in truth.boxes.items():
             box.jackpot &= seat in view.lamps.jackpot or not self._was_cut_off
@@ -175,7 +181,7 @@ class _Session:
             self._compare_meters(view)
 
     def _count_the_jackpot(self, truth: Truth, record: Record) -> None:
-        """By the cards on the record, which is what was paid on even where the reader was fooled."""
+        """Counts a round's jackpot money by the recorded cards, which were paid on even if the reader was fooled."""
         staked = sum(box.jackpot for box in truth.boxes.values()) * self._rules["jackpot"]["stake"]
         live = [seat for seat in record.round.seats if judge.is_live(self._rules, truth.boxes[seat.seat])]
         rows = {seat.seat: judge.row_of(self._rules, _faces(seat.cards), _faces(record.round.board)) for seat in live}
@@ -191,9 +197,9 @@ class _Session:
             raise Violation(f"The jackpot hands over {dict(handed)}, and {dict(due)} was won.")
         self._staked, self._won = self._staked + staked, self._won + due.total()
         self._handed_over += handed.total()
-        self._tally.rounds.update(
-            f"paid {'a pool' if seat in pooled else 'a fixed award' if seat in winners else 'envy'}" for seat in handed
-        )
+        for seat in handed:
+            from_the_house = "a fixed award" if seat in winners else "envy"
+            self._tally.rounds["paid a pool" if seat in pooled else f"paid {from_the_house}"] += 1
 
     def _compare_meters(self, view: View) -> None:
         if view.meters != self._meters:
@@ -228,7 +234,10 @@ def _shows_a_face(view: View) -> bool:
 
 
 def _misreckoning(view: View, rules: dict[str, Any]) -> str | None:
-    """Where amounts were keyed, each is its stake at the odds that were called, rounded down."""
+    """What is wrong with the amounts that a screen shows, if any were keyed.
+
+    Each must be its stake at the odds that were called, rounded down.
+    """
     for seat in view.felt.seats:
         if seat.result:
             keyed = {"blind": seat.stakes.ante, **seat.stakes.amounts}

@@ -18,7 +18,7 @@ ALTERED = "a card's record altered into another valid card"
 
 @dataclass
 class Truth:
-    """`out` is how many cards have left the deck."""
+    """The real round. `out` is how many cards have left the deck."""
 
     rules: dict[str, Any]
     boxes: dict[int, TrueBox]
@@ -55,10 +55,12 @@ class Truth:
 
     def choice(self, seat: int, street: str) -> str:
         box = self.boxes[seat]
-        return "check" if STREETS.index(box.street) > STREETS.index(street) else "play" if box.plays else "fold"
+        if STREETS.index(box.street) > STREETS.index(street):
+            return "check"
+        return "play" if box.plays else "fold"
 
     def chips(self, street: str) -> set[Spot]:
-        """Jackpot chips are collected once the bets are locked."""
+        """The chips that lie on the felt at that street. Jackpot chips are collected once the bets are locked."""
         chips = set()
         for seat, box in self.boxes.items():
             choice = self.choice(seat, street)
@@ -78,7 +80,10 @@ class Truth:
         return {seat: judge.verdict(self.rules, box, self.hand(seat), *shared) for seat, box in self.boxes.items()}
 
     def disagreement(self, view: View) -> str | None:
-        """With a screen at showdown. A card that is unread or still to be checked claims nothing."""
+        """How a screen at showdown differs from the felt.
+
+        A card that is unread or still to be checked claims nothing.
+        """
         shown = view.felt.hands
         for owner in dict.fromkeys([*shown, *(owner for owner, *_ in self.places if owner != "burn")]):
             hand, real = shown.get(owner), self.hand(owner)

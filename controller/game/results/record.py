@@ -65,9 +65,14 @@ def net_of(award: AwardRecord, record: Record) -> int | None:
     return award.amount - stake if award.amount is not None and is_a_pool else award.amount
 
 
+def _status_of(round_: Round) -> Literal["settled", "by_eye", "void"]:
+    if round_.void_reason:
+        return "void"
+    return "by_eye" if doubtful_places(round_) else "settled"
+
+
 def record_of(round_: Round, closed_at: datetime) -> Record:
-    status: Literal["settled", "by_eye", "void"]
-    status = "void" if round_.void_reason else "by_eye" if doubtful_places(round_) else "settled"
+    status = _status_of(round_)
     return Record(
         round=dealt_round(round_),
         result=round_.result if status == "settled" else None,

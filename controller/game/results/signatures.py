@@ -63,7 +63,7 @@ def unverified_wins(round_: Round) -> dict[int, dict[str, int]]:
     return {
         seat: wins
         for seat, wins in large_wins(round_).items()
-        if len(signers_of(round_, seat)) < 1 + (sum(wins.values()) > second_above)
+        if len(signers_of(round_, seat)) < (2 if sum(wins.values()) > second_above else 1)
         and not _is_as_it_closed(round_, seat)
     }
 

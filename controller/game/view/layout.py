@@ -108,9 +108,14 @@ _spot_view = cache(SpotView)
 
 
 def _spot(state: State, spot: Spot, wagered: bool) -> SpotView:
-    keyed = state.round.chips.is_keyed(spot)
-    out, lost = spot in state.sensors.out_of_service, spot in state.sensors.lost
-    sensor = "keyed" if keyed else "out_of_service" if out else "lost" if lost else "working"
+    if state.round.chips.is_keyed(spot):
+        sensor = "keyed"
+    elif spot in state.sensors.out_of_service:
+        sensor = "out_of_service"
+    elif spot in state.sensors.lost:
+        sensor = "lost"
+    else:
+        sensor = "working"
     return _spot_view(felt.has_chip(state, spot), wagered, sensor)
 
 

@@ -48,7 +48,7 @@ def check_host(system: System) -> None:
 
 
 def run(*command: str | Path, cwd: Path | None = None, stdin: str = "", able_to_run: System | None = None) -> str:
-    """With `able_to_run`, that system's programs can be run too."""
+    """Runs a tool and gives its output. With `able_to_run`, that system's programs can be run too."""
     emulator = able_to_run and f"qemu-{able_to_run.processor}"
     is_native = not able_to_run or able_to_run.processor == platform.machine()
     is_emulated_here = not (is_native or Path(f"/proc/sys/fs/binfmt_misc/{emulator}").exists())
@@ -67,13 +67,16 @@ def run(*command: str | Path, cwd: Path | None = None, stdin: str = "", able_to_
 
 
 def run_in(root: Path, script: str, system: System) -> None:
-    """Offline. With no /proc or /sys, and a /run of its own, nothing in it reaches the host's systemd or udev."""
+    """Runs a script inside a guest's root, offline.
+
+    With no /proc or /sys, and a /run of its own, nothing in it reaches the host's systemd or udev.
+    """
     environment = "env", "--ignore-environment", "PATH=/usr/sbin:/usr/bin:/bin", f"QEMU_CPU={system.cpu}"
     run("unshare", "--net", "chroot", root, *environment, "SYSTEMD_OFFLINE=1", "sh", "-ec", script, able_to_run=system)
 
 
 def _give_it_every_user(pid: int) -> None:
-    """It has stopped itself, since only a process outside its namespace may do this."""
+    """Maps every user into a process's namespace. It has stopped itself, since only a process outside may do this."""
     if os.waitid(os.P_PID, pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT).si_code == os.CLD_STOPPED:  # type: ignore[union-attr]
         for ids in ("uid_map", "gid_map"):
             Path(f"/proc/{pid}/{ids}").write_text("0 0 65536")

@@ -57,7 +57,7 @@ def _digest(files: Iterable[Path], *words: str) -> str:
 
 
 def _cached(cache: Path, layer: str, key: str, build: Callable[[Path, Path], None]) -> Path:
-    """Only the newest build of each layer is kept."""
+    """A layer's folder, built if the cache lacks it. Only the newest build of each layer is kept."""
     if (folder := cache / f"{layer}-{key}").exists():
         return folder
     if os.geteuid():
@@ -73,7 +73,8 @@ def _cached(cache: Path, layer: str, key: str, build: Callable[[Path, Path], Non
 def _build_debian(system: System, layer: Path, scratch: Path) -> None:
     debian.bootstrap(system, layer / "root")
     (boot := layer / "boot").mkdir()
-    (linux.add_pi_kernel if system.is_a_pi else linux.add_kernel)(system, layer / "root", boot, scratch)
+    add_kernel = linux.add_pi_kernel if system.is_a_pi else linux.add_kernel
+    add_kernel(system, layer / "root", boot, scratch)
 
 
 def _build_table(system: System, base: Path, layer: Path, scratch: Path) -> None:

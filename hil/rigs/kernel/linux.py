@@ -57,7 +57,7 @@ def add_kernel(system: System, root: Path, boot: Path, scratch: Path) -> None:
 
 
 def add_pi_kernel(system: System, root: Path, boot: Path, scratch: Path) -> None:
-    """As `add_kernel`, with a device tree too. A Pi has pins of its own, so no module is built for it."""
+    """Does what `add_kernel` does, with a device tree too. A Pi has pins of its own, so no module is built for it."""
     mmdebstrap(system, fetched := scratch / "kernel", "extract", "linux-image-arm64", system.architecture)
     (vmlinuz,) = fetched.glob("boot/vmlinuz-*")
     release = vmlinuz.name.removeprefix("vmlinuz-")
@@ -96,7 +96,7 @@ def _build_modules(system: System, builder: Path, release: str) -> None:
 
 
 def _files_of(base: Path, release: str, *modules: str) -> list[Path]:
-    """With what they depend on, in the order of loading. Nothing is loaded."""
+    """The files of those modules and of what they depend on, in the order of loading. Nothing is loaded."""
     listing = run("modprobe", "--show-depends", "--dirname", base, "--set-version", release, "--all", *modules)
     return [Path(file) for file in dict.fromkeys(re.findall(r"^insmod (.+\.ko\S*)", listing, re.MULTILINE))]
 

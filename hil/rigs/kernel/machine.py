@@ -24,7 +24,7 @@ _KERNEL_OPTIONS = (
 
 
 class Channel:
-    """Lines of JSON, over a socket whose other end QEMU inherits."""
+    """A channel for lines of JSON, over a socket whose other end QEMU inherits."""
 
     def __init__(self, name: str, console: Path) -> None:
         self._name, self._console = name, console
@@ -40,7 +40,10 @@ class Channel:
         line = json.dumps(question).encode() + b"\n"
         with self._one_at_a_time:
             try:
-                socket.send_fds(self.near, [line], [passing.fileno()]) if passing else self.near.sendall(line)
+                if passing:
+                    socket.send_fds(self.near, [line], [passing.fileno()])
+                else:
+                    self.near.sendall(line)
             except OSError as error:
                 raise self._lost(error) from None
             while "event" in (answer := self.hear()):
@@ -50,7 +53,7 @@ class Channel:
         return answer["return"]
 
     def say(self, line: str) -> str:
-        """For a channel that speaks in words, and not in JSON."""
+        """Sends a line and gives the answer, on a channel that speaks in words and not in JSON."""
         with self._one_at_a_time:
             self.near.sendall(f"{line}\n".encode())
             return self._lines.readline().decode()
@@ -62,7 +65,7 @@ class Channel:
             raise self._lost(error) from None
 
     def wait_for_a_greeting(self) -> None:
-        """A UART may send a stray byte before it, as its driver starts."""
+        """Waits for the first line. A UART may send a stray byte before it, as its driver starts."""
         try:
             while not (line := self._lines.readline()).endswith(b"{}\n"):
                 if not line:
@@ -80,7 +83,10 @@ class Channel:
 
 
 class Machine:
-    """`folder` is as `lay_out_machine` leaves it. The table answers at `port`, on the host's loopback."""
+    """A running guest.
+
+    `folder` is as `lay_out_machine` leaves it. The table answers at `port`, on the host's loopback.
+    """
 
     _accelerator = "tcg"
     _kernel_options = "modules_load=virtio_net"
@@ -132,7 +138,7 @@ class Machine:
         self._agent.wait_for_a_greeting()
 
     def call(self, method: str, *arguments: object) -> Any:
-        """A method of the guest's Agent."""
+        """Calls a method of the guest's Agent."""
         return self._agent.ask((method, arguments))
 
     def shell(self, script: str) -> str:
@@ -145,7 +151,7 @@ class Machine:
         self.call("put", path, base64.b64encode(content).decode())
 
     def plug_in_adapter(self) -> int:
-        """Returns the far end of its line."""
+        """Plugs the USB serial adapter in, and returns the far end of its line."""
         (self._adapter, far), cable = socket.socketpair(), next(self._cables)
         with far:
             self._monitor.ask({"execute": "getfd", "arguments": {"fdname": cable}}, passing=far)
@@ -167,7 +173,7 @@ class Machine:
             self._order("device_del", id="keyboard")
 
     def press(self, *keys: str) -> None:
-        """One after another, by QEMU's names for them."""
+        """Presses keys one after another, by QEMU's names for them."""
         for key in keys:
             self._order("send-key", **{"keys": [{"type": "qcode", "data": key}], "hold-time": 5})
 

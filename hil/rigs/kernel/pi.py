@@ -29,7 +29,7 @@ systemctl daemon-reload
 
 
 class Pi(Machine):
-    """Its agent is on the second UART, and its network and its reader are on its one USB port."""
+    """An emulated Pi 3. Its agent is on the second UART, and its network and its reader are on its one USB port."""
 
     # Its four processors take turns on one of the host's.
     _accelerator = "tcg,thread=single"
@@ -61,7 +61,7 @@ class Pi(Machine):
 
 
 class PiRig(KernelRig):
-    """Two seats, with every spot and lamp on the header. `driver` is `gpiod` or `rpi-gpio`."""
+    """A table of two seats, with every spot and lamp on the header. `driver` is `gpiod` or `rpi-gpio`."""
 
     cannot = frozenset({Need.UNPLUG_SENSORS, Need.UNPLUG_LAMPS})
     _kind_of_machine = Pi

@@ -55,7 +55,7 @@ class KernelRig(LiveRig):
 
     @property
     def guest(self) -> Machine:
-        """Built and booted when it is first needed."""
+        """The guest, which is built and booted when it is first needed."""
         return self._machine or self._boot()
 
     def versions(self) -> dict[str, str]:
@@ -96,7 +96,10 @@ class KernelRig(LiveRig):
 
     def _plug(self, part: Part, plugged_in: bool) -> None:
         if part == "journal":
-            self.guest.call("make_room") if plugged_in else self.guest.call("fill_disk", JOURNAL.filename)
+            if plugged_in:
+                self.guest.call("make_room")
+            else:
+                self.guest.call("fill_disk", JOURNAL.filename)
         else:
             self._plug_device(part, plugged_in)
 
@@ -126,7 +129,7 @@ class KernelRig(LiveRig):
         self.guest.shell(f"date -s '{seconds:+} seconds'")
 
     def audit(self) -> str | None:
-        """On the host, where it is quick. The journal is copied last, so that nothing is ahead of it."""
+        """Audits a copy on the host, where it is quick. The journal is copied last, so that nothing is ahead of it."""
         with TemporaryDirectory() as copy:
             for store in (ARCHIVE, LEDGER, JOURNAL):
                 (Path(copy) / store.filename).write_bytes(base64.b64decode(self.guest.call("copy_of", store.filename)))
@@ -164,7 +167,10 @@ class KernelRig(LiveRig):
         return {**found, "QEMU": run(self.system.qemu, "--version").split()[3]}
 
     def _boot(self) -> Machine:
-        """Whatever was covered and plugged in before a power cut is so again before the table starts."""
+        """Boots the guest.
+
+        Whatever was covered and plugged in before a power cut is so again before the table starts.
+        """
         machine = self._machine = self._kind_of_machine(self.system, self._folder, self._port)
         machine.wait_for_agent()
         before, self._plugged_in = self._plugged_in, {"jackpot"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 @dataclass(frozen=True)
 class System:
-    """`name` is its rig's. `slowness` multiplies every patience."""
+    """One kind of guest. `name` is its rig's. `slowness` multiplies every patience."""
 
     name: str
     suite: str

@@ -28,7 +28,7 @@ def tag_of(message: Message) -> str:
 
 @dataclass
 class _PoolWin:
-    """`calm_since` is set if a restore took the claim away."""
+    """A box's win on a pool. `calm_since` is set if a restore took the claim away."""
 
     round: FeltRound
     change: JackpotChange
@@ -37,9 +37,10 @@ class _PoolWin:
 
 @dataclass
 class Cashbook:
-    """`booked` has the tags that the ledger has answered for, and has not lost since.
+    """The judge's own account of the pit.
 
-    `upsets` counts the times that a copy of anything was lost beyond what the ledger can wait for.
+    `booked` has the tags that the ledger has answered for, and has not lost since. `upsets` counts the times that a
+    copy of anything was lost beyond what the ledger can wait for.
     """
 
     worths: Worths
@@ -84,7 +85,7 @@ class Cashbook:
             self._wins[tag] = _PoolWin(round_, change)
 
     def note_unchecked_price(self, message: Message, receipt: Receipt) -> None:
-        """The judge cannot read the history of a ledger that has a damaged entry."""
+        """Notes a price without checking it, since the judge cannot read a ledger that has a damaged entry."""
         if (change := message.change).part and receipt.handed_over:
             self.rounds[change.round_id or ""].boxes[change.seat].quotes[receipt.handed_over] = change.award or ""
             self.excuses["prices that a damaged ledger kept the judge from checking"] += 1
@@ -152,7 +153,10 @@ class Cashbook:
             self._balance_round(each, standing, worths)
 
     def _balance_stakes(self, stakes: int, told: list[Told], surviving: set[str]) -> None:
-        """A box's stake is in if the last word of it says so, whichever copy of its table had that."""
+        """Checks the ledger's stakes.
+
+        A box's stake is in if the last word of it says so, whichever copy of its table had that.
+        """
         order = {each.tag: each.posting for each in told}
         last: dict[object, int] = {}
         for tag in sorted((tag for tag in self._stakes if tag in surviving), key=lambda tag: order.get(tag, 2**62)):
@@ -177,7 +181,7 @@ class Cashbook:
             self.excuses["boxes with a payment whose every record was destroyed"] += is_lost
 
     def _balance_round(self, filed: FiledRound, hits: dict[BoxName, Hit], worths: dict[BoxName, Worth]) -> None:
-        """Each box has had what its round, as it now stands, gives it."""
+        """Checks that each box has had what its round, as it now stands, gives it."""
         round_, record = self.rounds[filed.key], filed.versions[-1].record
         for seat in (each for each in record.round.seats if len(filed.versions) > 1):
             if not round_.boxes[seat.seat].is_forgone and (due := self._due(filed, seat.seat)):

@@ -13,7 +13,7 @@ HOLES = ("As Ks", "As Ks", "9s 8s", "2c 2s", "Qh Qd", "7c 4d")
 
 
 def any_correction(random: Random, round_: FeltRound, is_closed: bool) -> Change:
-    """One that may well be refused, as a card that is on the table twice would be."""
+    """A correction at random. It may well be refused, as a card that is on the table twice would be."""
     seat, is_there = random.choice(list(round_.boxes)), random.random() < 0.6
     choices: list[Change] = [events.KeyCards.model_validate({"seats": {seat: random.choice(HOLES)}})] * 4
     # Only the clock could place a round that had no wager at its lock, and the judge has none.

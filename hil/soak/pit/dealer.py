@@ -71,7 +71,7 @@ class PitDealer(Dealer):
         return self.felt if self.felt and self.felt.number == self.machine.view.felt.number else None
 
     def lose_the_round(self) -> None:
-        """The machine no longer has the round that is on the felt, so that is finished by eye."""
+        """Finishes the round on the felt by eye, since the machine no longer has it."""
         self.felt, self._read_through = None, 0
         self.doubt_every_round()
 
@@ -116,10 +116,13 @@ class PitDealer(Dealer):
         self._floor.tally.update(["dealt", f"dealt under {view.rules}"])
 
     def _answer(self, hold: Hold, view: View) -> None:
-        self._take_bets(view) if view.phase is Phase.BETTING else self._go_on(view)
+        if view.phase is Phase.BETTING:
+            self._take_bets(view)
+        else:
+            self._go_on(view)
 
     def _go_on(self, view: View) -> None:
-        """By the round that is on the felt, which the machine may have lost."""
+        """Makes the next move in the round that is on the felt, which the machine may have lost."""
         if view.felt.version > 1:
             self._amend(view, self._cash.rounds[self.machine.table.state.round.id or ""])
         elif not self.felt:
@@ -133,7 +136,7 @@ class PitDealer(Dealer):
     _deal = _decide = _pay = _go_on
 
     def _key(self, command: events.Command, is_approved: bool = False) -> list[Message] | None:
-        """Returns the messages that it made, or None if the journal cannot be read."""
+        """Keys a command. Returns the messages that it made, or None if the journal cannot be read."""
         view = self.machine.view
         # An amendment may take back a win that two signed for, so another supervisor opens it.
         either = self._random.choice([SUPERVISOR, SECOND_SUPERVISOR])
@@ -237,7 +240,7 @@ class PitDealer(Dealer):
             self._hand_over(view, round_)
 
     def note_the_guarantees(self) -> None:
-        """With the link down, a pool is worth its part of the meter that the display showed at the lock."""
+        """Notes what each pool is worth with the link down: its part of the meter that was shown at the lock."""
         if not (self.machine.is_on and (round_ := self.round_in_play)):
             return
         winners = round_.winners
@@ -271,7 +274,7 @@ class PitDealer(Dealer):
             raise Violation(f"The jackpot chips {sorted(moved)} are told to the ledger as {sorted(told)}.")
 
     def _amend(self, view: View, round_: FeltRound) -> None:
-        """The dealer moves no money for it."""
+        """Makes the next move in an amendment. The dealer moves no money for it."""
         if view.felt.correction and not view.felt.correction.caution:
             raise Violation("The display does not leave an amendment's money to the pit.")
         luck = 1 if self._floor.is_closing else self._random.random()
@@ -290,13 +293,14 @@ class PitDealer(Dealer):
             self._key_amounts(round_)  # A fold that is taken back leaves the Play to be keyed again.
         else:
             self._key(events.Next())
-            self._floor.tally["amendments at the table"] += view.prompt.next == "Close amendment"
+            if view.prompt.next == "Close amendment":
+                self._floor.tally["amendments at the table"] += 1
 
     def _void(self) -> None:
         self._key(events.Void(reason="Ruling"), is_approved=True)
 
     def _hand_over(self, view: View, round_: FeltRound) -> None:
-        """What is handed over is what the supervisor signed for."""
+        """Hands over the awards that the supervisor signed for."""
         winners = {seat.seat: seat for seat in view.felt.seats if seat.award}
         if any(seat.award_amount is None for seat in winners.values()):
             return
@@ -324,9 +328,12 @@ class PitDealer(Dealer):
                 slip[1].tags |= tag  # The cage has paid its slip.
             elif due := self._cash.still_due(box, amount, said, could_know and bool(tag)):
                 box.awards.append(payment := CashMovement(due, tag))
-                self._on_slips |= {number: (awards[number], payment)} if by_slip else {}
-                self._floor.tally.update([f"paid {award}", *["paid on a table's slip"] * by_slip])
-                self._floor.pools_paid += "pool" in round_.winners.get(number, {})
+                self._floor.tally[f"paid {award}"] += 1
+                if by_slip:
+                    self._on_slips[number] = awards[number], payment
+                    self._floor.tally["paid on a table's slip"] += 1
+                if "pool" in round_.winners.get(number, {}):
+                    self._floor.pools_paid += 1
 
 
 def _is_cut_off(view: View) -> bool:

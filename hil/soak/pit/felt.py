@@ -35,13 +35,16 @@ class FeltBox:
 
     @property
     def handed(self) -> int:
-        """All that it holds of the jackpot's money."""
+        """All that the box holds of the jackpot's money."""
         return sum(payment.amount for payment in self.awards)
 
 
 @dataclass(eq=False)
 class FeltRound:
-    """`rules` is as `judge.described`. A round is `in_doubt` once its table has been copied or has lost history."""
+    """One round as it really was.
+
+    `rules` is as `judge.described`. A round is `in_doubt` once its table has been copied or has lost history.
+    """
 
     number: int
     rules: dict[str, Any]

@@ -35,7 +35,7 @@ def rule_sets(folder: Path) -> list[str]:
 
 
 class House:
-    """It changes which pools there are once at most."""
+    """The house's management. It changes which pools there are once at most."""
 
     def __init__(self, server: ServerMachine, floor: Floor) -> None:
         self._server, self._floor, self._random = server, floor, floor.random

@@ -81,7 +81,10 @@ class ServerMachine:
 
 
 class Network:
-    """It loses, doubles and delays calls until it `is_calm`. `overhear` gets each batch that is answered."""
+    """A network that loses, doubles and delays calls until it `is_calm`.
+
+    `overhear` gets each batch that is answered.
+    """
 
     def __init__(
         self,
@@ -139,7 +142,7 @@ class NetworkCable:
 
 
 class _WithoutSignIns(Roster):
-    """The soak's dealers give their commands straight to the table, and so have no session."""
+    """Stands in for a table's sessions. The soak's dealers give their commands straight to the table, and have none."""
 
     def may_deal(self, person: Person) -> bool:
         return True
@@ -180,13 +183,16 @@ class TableMachine(VirtualRig):
     def switch_off(self, cleanly: bool = False) -> None:
         task, self._task = self._task, None
         if task:
-            self._stopping.set() if cleanly else task.cancel()
+            if cleanly:
+                self._stopping.set()
+            else:
+                task.cancel()
             with suppress(asyncio.CancelledError):
                 self._loop.run_until_complete(task)
         self._stores.close()
 
     def draw(self, cards: Iterable[str | None]) -> None:
-        """As one packet from a shuffler, which has no faults here."""
+        """Sends cards as one packet from a shuffler, which has no faults here."""
         session, number = self.table.state.last_packet or ("", 0)
         self.report(READER, Packet(session, number + 1, tuple(cards)))
 

@@ -72,7 +72,10 @@ def open_pit(seed: int, tally: Tally, rules: str | None = None) -> Iterator["Pit
 
 
 def _seed_the_ids(stack: ExitStack, random: Random) -> None:
-    """A flipped bit lands by its place in a file, so a replay needs the same bytes."""
+    """Makes random ids follow the seed.
+
+    A flipped bit lands by its place in a file, so a replay needs the same bytes.
+    """
     stack.enter_context(patch("uuid.uuid4", lambda: UUID(int=random.getrandbits(128))))
     stack.enter_context(patch("secrets.token_urlsafe", lambda size: random.randbytes(size).hex()))
 
@@ -109,9 +112,7 @@ class Pit:
         self.tables: list[tuple[PitDealer, Disk]] = []
         stack.callback(server.switch_off)
         server.switch_on()
-        with (
-            writing_ledger(Site(server.data), at=self.loop.clock.now()) as ledger,
-        ):
+        with writing_ledger(Site(server.data), at=self.loop.clock.now()) as ledger:
             keys = {table: issue_key(ledger, table) for table in _TABLES}
         for table, key in keys.items():
             self._add_machine(table, key).machine.switch_on()
@@ -135,7 +136,10 @@ class Pit:
 
     @property
     def _can_copy(self) -> bool:
-        """The copy is judged by what the ledger holds, which a flipped bit may hide."""
+        """Whether a table may be copied now.
+
+        The copy is judged by what the ledger holds, which a flipped bit may hide.
+        """
         return self._server.is_on and not self.server.is_suspect
 
     @property
@@ -156,7 +160,10 @@ class Pit:
         raise Violation("The tables have stopped dealing.")
 
     def close_the_books(self) -> None:
-        """Every machine that is left is mended and heard. Then the copies go, and the real tables are reconciled."""
+        """Ends the soak.
+
+        Every machine that is left is mended and heard. Then the copies go, and the real tables are reconciled.
+        """
         self.network.is_calm = self.floor.is_closing = True
         self._put_right(1)
         surviving = {tag for dealer, _ in self.tables for tag in dealer.tags()}
@@ -216,7 +223,7 @@ class Pit:
         self.loop.run_for(_SECONDS_A_MOVE)
 
     def _lose_the_hit(self, disk: Disk) -> None:
-        """The worst moment for a restore: the one table that knows of a hit has closed for the night."""
+        """Restores the server at the worst moment, when the one table that knows of a hit has closed for the night."""
         dealt = self._tally.rounds["dealt"]
         self._tally.faults["server restored just after a hit"] += 1
         self.account.append(f"  In round {dealt}, the server: restored, with {disk.machine.name} off")
@@ -237,7 +244,7 @@ class Pit:
                 self._check_price(message, receipts[message.id])
 
     def _check_price(self, message: Message, receipt: Receipt) -> None:
-        """It runs within a table's call, so what it finds is kept for the next move."""
+        """Checks a hit's price. This runs within a table's call, so what it finds is kept for the next move."""
         try:
             with reading_ledger(Site(self._server.data)) as ledger:
                 if self.server.is_suspect:

@@ -12,7 +12,10 @@ from controller.problem import Problem
 
 
 class _SimulatedPlace(SecondPlace):
-    """It copies files as rsync does, without a process, so that a seed replays. `fault` is why it takes none."""
+    """A place that copies files as rsync does, but with no process, so that a seed replays.
+
+    `fault` is why it takes none.
+    """
 
     fault = ""
 
@@ -31,7 +34,10 @@ class _SimulatedPlace(SecondPlace):
 
 
 class Stick:
-    """`entries_in` gives a ledger's entries, and `promised` has those that the product last said the stick holds."""
+    """The stick, and the server's use of it.
+
+    `entries_in` gives a ledger's entries, and `promised` has those that the product last said the stick holds.
+    """
 
     def __init__(
         self, folder: Path, data: Path, back_up: Callable[[Path], object], entries_in: Callable[[Path], set[str]]
@@ -45,11 +51,11 @@ class Stick:
 
     @property
     def newest(self) -> Path | None:
-        """The backup that it keeps up to date."""
+        """The backup on the stick that is kept up to date."""
         return next((self._folder / note.backup for note in notes_in(self._folder)), None)
 
     def start(self) -> bool:
-        """As the server starts. Returns False if it refuses to, being behind its copy."""
+        """Does what the server does as it starts. Returns False if it refuses to start, being behind its copy."""
         self._copy = RunningCopy(self._data, None, self._backups, self._place, lambda: self._back_up(self._backups))
         try:
             self._copy.compare()

@@ -131,7 +131,7 @@ class PitTechnician:
         disk.is_suspect = True
 
     def switch_on(self, disk: Disk) -> None:
-        """A program that refuses its files is mended at once."""
+        """Switches a machine on. A program that refuses its files is mended at once."""
         try:
             self._start(disk)
         except Problem:
@@ -141,7 +141,7 @@ class PitTechnician:
             self._start(disk)
 
     def check(self, disk: Disk) -> None:
-        """The daily check, and the remedies that it names. A machine that needed one is left off."""
+        """Runs the daily check, and the remedies that it names. A machine that needed one is left off."""
         disk.is_suspect, site = False, Site(disk.machine.data)
         if not any(damage_at(site)):
             self._faults["damage that did no harm"] += 1
@@ -156,14 +156,15 @@ class PitTechnician:
 
     def _note_loss(self, disk: Disk, upsets_then: int, is_told: bool) -> None:
         is_server = isinstance(disk.machine, ServerMachine)
-        self._cash.upsets += not (is_server and is_told)
+        if not (is_server and is_told):
+            self._cash.upsets += 1
         if is_server:
             self._cash.note_restore(tags_in_ledger(disk.machine.data), upsets_then)
         disk.on_lost_history()
 
 
 def _aims_in(store: Store, data: Path, content: bytearray) -> list[tuple[int, int]]:
-    """Each a place in the file, and the bit to flip there."""
+    """The places in a store's file that are worth damaging, each with the bit to flip there."""
     with suppress(Problem, KeyError), store.reading(data) as sql:
         query, pattern, bit = _AIMS[store]
         texts = [found[0] for (row,) in sql.execute(query) for found in pattern.finditer(str(row).encode())]

@@ -93,7 +93,10 @@ class _Round:
 
 @dataclass
 class Worths:
-    """The orders are those that the pit boss gave. One that a restore has lost does not count."""
+    """The judge's model of the pools.
+
+    The orders are those that the pit boss gave. One that a restore has lost does not count.
+    """
 
     opening: Pools
     orders: list[PoolOrder] = field(default_factory=list)

@@ -52,7 +52,7 @@ class Agent:
         return base64.b64encode(data.copy_of(store)).decode()
 
     def signal_daemon(self, name: str, seconds: float) -> bool:
-        """Whether it ended within that long."""
+        """Sends the daemon a signal, and says whether it ended within that long."""
         pid = int(subprocess.check_output(["systemctl", "show", "--value", "--property=MainPID", "uth-table"]))
         daemon = os.pidfd_open(pid)
         try:
@@ -63,7 +63,7 @@ class Agent:
 
 
 class AgentWithDevices(Agent):
-    """For a guest that has no pins of its own."""
+    """An agent that also makes the simulated devices, for a guest that has no pins of its own."""
 
     def __init__(self) -> None:
         super().__init__()

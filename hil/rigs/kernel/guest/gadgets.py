@@ -14,12 +14,12 @@ _PORTS = 7
 
 
 def _descriptor(length: int) -> bytes:
-    """One vendor-defined report of that many bytes, each way."""
+    """A report descriptor with one vendor-defined report of that many bytes, each way."""
     return bytes.fromhex(f"0600ff 0901 a101 1500 26ff00 7508 95{length:02x} 0901 8102 0901 9102 c0")
 
 
 class KernelGadget(ABC):
-    """Has one interface for each report length. Its firmware runs while it is plugged in."""
+    """A gadget with one interface for each report length. Its firmware runs while it is plugged in."""
 
     def __init__(self, port: int, ids: tuple[int, int], lengths: tuple[int, ...], has_out_endpoints: bool) -> None:
         self._folder, self._controller = _CONFIGFS / type(self).__name__, f"dummy_udc.{port}"

@@ -16,7 +16,7 @@ _COPY_SECONDS = 0.005
 
 
 def wire_up(header: Chip, inputs: list[tuple[int, int]], lamps: list[tuple[int, int]]) -> None:
-    """Each jumper is a pin of the table and a line of the rig."""
+    """Carries levels along the jumpers, each of which joins a pin of the table to a line of the rig."""
     rig = Chip(RIG_CHIP)
     for _, line in inputs:
         rig.drive(line, high=True)  # As the table's pull-up would, while the rig drives nothing.
