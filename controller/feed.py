@@ -19,7 +19,8 @@ async def wait_for(event: asyncio.Event, seconds: float) -> None:
 
 class Edition(Generic[ValueT]):
     def __init__(self, value: ValueT) -> None:
-        self.value, self.outdated = value, asyncio.Event()
+        self.value = value
+        self.outdated = asyncio.Event()
 
     @cached_property
     def json(self) -> bytes:
@@ -28,14 +29,16 @@ class Edition(Generic[ValueT]):
 
 class Feed(Generic[ValueT]):
     def __init__(self, first: ValueT) -> None:
-        self._edition, self.closed = Edition(first), False
+        self._edition = Edition(first)
+        self.closed = False
 
     @property
     def latest(self) -> ValueT:
         return self._edition.value
 
     def publish(self, value: ValueT) -> None:
-        old, self._edition = self._edition, Edition(value)
+        old = self._edition
+        self._edition = Edition(value)
         old.outdated.set()
 
     def close(self) -> None:
@@ -48,5 +51,6 @@ class Feed(Generic[ValueT]):
         while not self.closed:
             if self._edition is shown:
                 await wait_for(shown.outdated, heartbeat)
-            is_new, shown = self._edition is not shown, self._edition
+            is_new = self._edition is not shown
+            shown = self._edition
             yield shown if is_new else None

@@ -65,7 +65,8 @@ class SignStatus:
     @property
     def fault(self) -> str | None:
         if self._latest != self._told and self.clock() - self._told_at >= STEADY_SECONDS:
-            self._told, self._told_at = self._latest, self.clock()
+            self._told = self._latest
+            self._told_at = self.clock()
         return self._told
 
     def hear(self, name: str, report: Report) -> None:

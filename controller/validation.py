@@ -155,7 +155,8 @@ def _steps(detail: ErrorDetails, content: Any) -> Iterator[str | int]:
             has_passed_a_kind = True
             continue
         yield step
-        content, has_passed_a_kind = _inside(content, step), False
+        content = _inside(content, step)
+        has_passed_a_kind = False
 
 
 def _inside(content: object, step: str | int) -> object:

@@ -63,7 +63,8 @@ class AlphaSign:
                     line.write(_write_pages(STALE))
 
     def _show(self, line: Line, until: float) -> Reports:
-        shown, refresh_at = None, 0.0
+        shown = None
+        refresh_at = 0.0
         while time.monotonic() < until:
             if (pages := self.pages() or STALE) != shown or time.monotonic() >= refresh_at:
                 line.write(data := _write_pages(shown := pages))

@@ -35,12 +35,15 @@ class BeeTekDecoder:
     def fall_silent(self) -> Iterator[Garbled]:
         """Reports half a record that nothing has followed. It was a card, and no later record will come to show it."""
         if self.buffer:
-            self.buffer, self._overflowed = bytearray(), False
+            self.buffer = bytearray()
+            self._overflowed = False
             yield Garbled()
 
     def _finish(self) -> Iterator[CardSeen | Garbled]:
-        record, overflowed = _RECORD.search(bytes(self.buffer)), self._overflowed
-        self.buffer, self._overflowed = bytearray(), False
+        record = _RECORD.search(bytes(self.buffer))
+        overflowed = self._overflowed
+        self.buffer = bytearray()
+        self._overflowed = False
         if not record or record.start() or overflowed:
             yield Garbled()
         if record:

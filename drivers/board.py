@@ -98,7 +98,8 @@ class LampDriver:
 
     def watch(self) -> Reports:
         with self.board.connect() as set_high:
-            shown, refresh_at = None, 0.0
+            shown = None
+            refresh_at = 0.0
             try:
                 while True:
                     if (high := self.board.high_for(self.lit())) != shown or time.monotonic() >= refresh_at:

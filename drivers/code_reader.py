@@ -34,7 +34,8 @@ class CodeDecoder:
     """
 
     def __init__(self, repeat_seconds: float, no_read: str | None = None, ignore: Iterable[str] = ()) -> None:
-        self._lines, self._repeat_seconds = LineSplitter(LONGEST_CODE, _ENDS), repeat_seconds
+        self._lines = LineSplitter(LONGEST_CODE, _ENDS)
+        self._repeat_seconds = repeat_seconds
         self._no_read = no_read and no_read.upper()
         self._ignored = {text.upper() for text in ignore}
         self._in_range: dict[str, float] = {}
@@ -53,7 +54,8 @@ class CodeDecoder:
 
     def fall_silent(self) -> Iterator[Garbled]:
         """Reports half a code that nothing has followed, since it was a card."""
-        unfinished, self._lines = self.buffer.strip(_WRAPPING), LineSplitter(LONGEST_CODE, _ENDS)
+        unfinished = self.buffer.strip(_WRAPPING)
+        self._lines = LineSplitter(LONGEST_CODE, _ENDS)
         if unfinished:
             yield Garbled()
 

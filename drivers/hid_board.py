@@ -18,8 +18,10 @@ from drivers.usb_device import TIMEOUT_MS, Interface, UsbDevice
 Byte = Annotated[Whole, Field(ge=0, le=255)]
 
 _LONGEST_REPORT, _LONGEST_DESCRIPTOR = 64, 4095
-_GET_REPORT, _INPUT_REPORT = (0xA1, 0x01), 0x0100
-_GET_DESCRIPTOR, _REPORT_DESCRIPTOR = (0x81, 0x06), 0x2200
+_GET_REPORT = (0xA1, 0x01)
+_INPUT_REPORT = 0x0100
+_GET_DESCRIPTOR = (0x81, 0x06)
+_REPORT_DESCRIPTOR = 0x2200
 _MOST_SECONDS_BETWEEN_PACKETS = 0.5
 
 
@@ -39,7 +41,8 @@ class HidBoard(UsbDevice, Board):
         return f"byte {pin // 8}, bit {pin % 8}"
 
     def watch(self) -> Reports:
-        pins, last = frozenset(self.pins), None
+        pins = frozenset(self.pins)
+        last = None
         with self.claimed(self.interface) as (interface,):
             lengths = input_lengths(_ask(interface, _GET_DESCRIPTOR, _REPORT_DESCRIPTOR, _LONGEST_DESCRIPTOR))
             if self.report_id is None and sum(map(self._holds_every_pin, lengths.values())) > 1:

@@ -10,7 +10,9 @@ _INPUT, _REPORT_SIZE, _REPORT_ID, _REPORT_COUNT, _PUSH, _POP, _LONG_ITEM = 0x80,
 
 def input_lengths(descriptor: bytes) -> dict[int, int]:
     """The bytes in each input report, its id included, by that id."""
-    bits, settings, pushed = Counter[int](), Counter[int](), list[Counter[int]]()
+    bits = Counter[int]()
+    settings = Counter[int]()
+    pushed = list[Counter[int]]()
     for tag, value in _items(descriptor):
         if tag == _INPUT:
             bits[settings[_REPORT_ID]] += settings[_REPORT_SIZE] * settings[_REPORT_COUNT]
@@ -38,7 +40,8 @@ class ReportAssembler:
     """
 
     def __init__(self, lengths: Mapping[int, int], packet_size: int) -> None:
-        self._lengths, self._packet_size = lengths, packet_size
+        self._lengths = lengths
+        self._packet_size = packet_size
         self.buffer = b""
 
     def feed(self, packet: bytes) -> bytes:

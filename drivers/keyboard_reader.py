@@ -29,7 +29,8 @@ EV_SYN, EV_KEY, SYN_DROPPED, PRESSED = 0, 1, 3, 1
 WITHOUT_ITS_RULE = "Run the installer again, which gives it a udev rule, and plug it in again."
 
 _EVIOCGRAB = 0x40044590
-_INPUTS, _UDEV_DATA = Path("/sys/class/input"), Path("/run/udev/data")
+_INPUTS = Path("/sys/class/input")
+_UDEV_DATA = Path("/run/udev/data")
 # Some readers send no Enter. None pauses for this long within a code.
 _SECONDS_AFTER_A_CODE = 0.2
 _AIM_PREFIX = re.compile(rb"^\][A-Z][0-9A-Z]")
@@ -128,7 +129,9 @@ def _grab(path: Path, stack: ExitStack) -> int:
 
 def _lines_from(devices: list[int]) -> Iterator[bytes | Garbled | None]:
     """Each code that is typed, and None when there is none yet. Raises OSError at an unplug."""
-    unread, line, typed_at = dict.fromkeys(devices, b""), "", 0.0
+    unread = dict.fromkeys(devices, b"")
+    line = ""
+    typed_at = 0.0
     while True:
         ready = select.select(devices, [], [], IDLE_SECONDS)[0]
         for device in ready:
@@ -142,7 +145,8 @@ def _lines_from(devices: list[int]) -> Iterator[bytes | Garbled | None]:
                     line = ""
                     yield Garbled()
                 elif (kind, value) == (EV_KEY, PRESSED) and code in KEYS:
-                    line, typed_at = (line + KEYS[code])[-2 * LONGEST_CODE :], time.monotonic()
+                    line = (line + KEYS[code])[-2 * LONGEST_CODE :]
+                    typed_at = time.monotonic()
                 if line.endswith("\n"):
                     yield line.encode()
                     line = ""

@@ -28,7 +28,8 @@ class _Bus:
     """One serial port. It opens when first needed, and closes at an unplug or when its last board lets go."""
 
     def __init__(self) -> None:
-        self.turn, self.boards = threading.Lock(), 0
+        self.turn = threading.Lock()
+        self.boards = 0
         self._client: ModbusSerialClient | None = None
 
     def client(self, settings: SerialSettings) -> "ModbusSerialClient":
@@ -45,7 +46,8 @@ class _Bus:
         return self._client
 
     def close(self) -> None:
-        client, self._client = self._client, None
+        client = self._client
+        self._client = None
         if client:
             client.close()  # type: ignore[no-untyped-call]
 

@@ -39,7 +39,8 @@ class SerialSettings(Model):
 
 class Line:
     def __init__(self, port: serial.Serial) -> None:
-        self._port, self._empty_reads = port, 0
+        self._port = port
+        self._empty_reads = 0
 
     @property
     def is_silent(self) -> bool:

@@ -25,7 +25,8 @@ class Shuffler(SerialSettings):
     driver: Literal["shuffler"]
 
     def watch(self) -> Reports:
-        decoder, heard_at = FrameDecoder(), time.monotonic()
+        decoder = FrameDecoder()
+        heard_at = time.monotonic()
         with open_line(self) as line:
             while time.monotonic() - heard_at < SILENCE_SECONDS:
                 for frame in decoder.feed(line.read()):

@@ -94,7 +94,8 @@ class UsbDevice(Hardware):
 
     @contextmanager
     def claimed(self, *numbers: int) -> Iterator[list[Interface]]:
-        usb, device = _library(), None
+        usb = _library()
+        device = None
         try:
             device = self._find()
             for number in numbers:

@@ -253,7 +253,8 @@ def soak(
     chosen = pit_session if pit else session
     sizes = [min(session.ROUNDS_A_SEED, rounds - done) for done in range(0, rounds, session.ROUNDS_A_SEED)]
     os.environ["PYTHONHASHSEED"] = "0"  # Sets are stored in their order, and a replay needs the same bytes.
-    whole, workers = session.Tally(), ProcessPoolExecutor(jobs, get_context("spawn"), session.prepare_worker)
+    whole = session.Tally()
+    workers = ProcessPoolExecutor(jobs, get_context("spawn"), session.prepare_worker)
     try:
         tallies = workers.map(chosen.soak, range(seed, seed + len(sizes)), sizes)
         with progress("Rounds", rounds) as advance:

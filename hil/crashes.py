@@ -30,7 +30,8 @@ AIMS: dict[str, Callable[[View], object]] = {
     "on a street": lambda view: view.phase is Phase.FLOP,
 }
 # What a stake gives each of the standard rules' pools. The last is the one that is won.
-_CONTRIBUTIONS, _LAST_SEED = (50, 25, 15), 150_000
+_CONTRIBUTIONS = (50, 25, 15)
+_LAST_SEED = 150_000
 
 
 class _CrashDealer(Dealer):
@@ -77,7 +78,10 @@ def crash_repeatedly(rig: LiveRig, how: Need, count: int, seed: int) -> Iterator
 
 
 def _crash_one_round(crew: Crew, how: Need, aim: Callable[[View], object], random: Random) -> str:
-    rig, dealer, opening, number = crew.rig, _CrashDealer(crew), crew.view.meters, crew.view.felt.number
+    rig = crew.rig
+    dealer = _CrashDealer(crew)
+    opening = crew.view.meters
+    number = crew.view.felt.number
     crew.deck.random.seed(random.random())
     crew.stack(board="Qs 2h Js 7d Ts", seats={1: "As Ks", 2: "3c 8c"})
     crashed = threading.Event()

@@ -54,16 +54,19 @@ def check_table(data: Path, is_lone: bool = True) -> State | None:
 
 def _replay_checking_each_step(db: sqlite3.Connection) -> State | None:
     """Plays the events that this software stored. Another release's are passed over, up to the snapshot after them."""
-    state, is_ours = None, False
+    state = None
+    is_ours = False
     for row in rows(db, "WHERE kind IN ('event', 'state') ORDER BY seq"):
         if row.kind == "state":
             state = state if is_ours else row.read_state()
             continue
         entry = row.read(events.Entry)
         if isinstance(start := entry.event, events.Started):
-            state, is_ours = state or State.new(start.setup), start.software_fingerprint == software_fingerprint()
+            state = state or State.new(start.setup)
+            is_ours = start.software_fingerprint == software_fingerprint()
         if state and is_ours:
-            before, state = state, step(state, entry).state
+            before = state
+            state = step(state, entry).state
             check_step(before, entry, state)
     return state
 
@@ -81,7 +84,9 @@ def check_step(before: State, entry: events.Entry, after: State) -> None:
 
     No wager changes after its lock without a named supervisor, save by a reopening, which is on the record.
     """
-    was, now, approver = before.round, after.round, entry.stamp.approved_by
+    was = before.round
+    now = after.round
+    approver = entry.stamp.approved_by
     if approver:
         _require(
             approver.role is Role.SUPERVISOR and approver != entry.stamp.by,

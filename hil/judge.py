@@ -30,7 +30,9 @@ _RANKS = {letter: rank for rank, letter in enumerate("23456789TJQKA", start=2)}
 Score = tuple[int, ...]
 Row = dict[str, Any]
 Call = tuple[str, Fraction | None]
-_PAY, _TAKE, _PUSH = ("win", Fraction(1)), ("lose", None), ("push", None)
+_PAY = ("win", Fraction(1))
+_TAKE = ("lose", None)
+_PUSH = ("push", None)
 
 
 @dataclass
@@ -116,7 +118,8 @@ def verdict(
     calls = dict[str, Call](ante=_TAKE, blind=_TAKE) | dict.fromkeys(box.extra_wagers, _TAKE)
     if "??" in hole:  # Only a hand that went to the muck may stay unread.
         return calls, None
-    own, dealer = score(hole + board), score(dealer_hole + board)
+    own = score(hole + board)
+    dealer = score(dealer_hole + board)
     if box.plays:
         even = _even_money(own, dealer)
         blind = _by_table(rules["blind"], _name(own), _PUSH) if own > dealer else even
@@ -191,7 +194,8 @@ def _is_in_word(word: str, hole: list[str]) -> bool:
     ends = [(max(two), min(two)) for two in ranks]
     if word.endswith("+"):
         ends.append((14, 14) if word[0] == word[1] else (ends[0][0], ends[0][0] - 1))
-    (first, second), (top, last) = min(ends), max(ends)
+    (first, second) = min(ends)
+    (top, last) = max(ends)
     return second <= low <= last and (high == first if first == top else high - low == first - second)
 
 
@@ -208,7 +212,8 @@ def row_of(rules: dict[str, Any], hole: list[str], board: list[str]) -> Row | No
 
 def from_the_house(rules: dict[str, Any], seat: int, winners: dict[int, Row]) -> int:
     """A live wager's fixed award and envy. The chip was collected before the deal, so a fixed award brings it back."""
-    stake, envy = int(rules["jackpot"]["stake"]), sum(row["envy"] for other, row in winners.items() if other != seat)
+    stake = int(rules["jackpot"]["stake"])
+    envy = sum(row["envy"] for other, row in winners.items() if other != seat)
     if odds := winners.get(seat, {}).get("pays"):
         return int(envy + stake + nets(rules, {"jackpot": stake}, {"jackpot": ("win", _odds(odds))})["jackpot"])
     return int(envy)
@@ -233,10 +238,13 @@ def divided(meter: int, shares: dict[int, Fraction]) -> dict[int, int]:
 
 def nets(rules: dict[str, Any], stakes: dict[str, int], calls: dict[str, Call]) -> dict[str, int]:
     """The gain on each stake, after rounding and the cap. A pool has none."""
-    unit, room, gains = rules["rounding"]["unit"], rules["cap"], dict[str, int]()
+    unit = rules["rounding"]["unit"]
+    room = rules["cap"]
+    gains = dict[str, int]()
     rounded = {"down": floor, "up": ceil, "nearest": lambda units: floor(units + Fraction(1, 2))}
     for wager in [wager for wager in ("ante", "play", *rules["side"], "blind", "jackpot") if wager in stakes]:
-        (outcome, odds), stake = calls[wager], stakes[wager]
+        (outcome, odds) = calls[wager]
+        stake = stakes[wager]
         if odds:
             if wager == "jackpot" and rules["jackpot"]["odds_are"] == "for":
                 odds -= 1

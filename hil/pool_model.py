@@ -65,7 +65,8 @@ class PoolModel:
 
     def change_pools(self, pools: Mapping[str, Pool]) -> None:
         """Closes every pool into the first of these new ones, and seeds them."""
-        closed, first = self._pools, next(iter(pools))
+        closed = self._pools
+        first = next(iter(pools))
         self._pools = {name: _Pool(settings) for name, settings in pools.items()}
         self._successors = dict.fromkeys(closed, first)
         for pool in closed.values():

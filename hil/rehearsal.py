@@ -40,7 +40,8 @@ class _RehearsedTerminal(Terminal):
         return super().confirm(question)
 
     def _deal_a_round(self) -> None:
-        file, rules = self._rig.file, self._rig.settings.rules
+        file = self._rig.file
+        rules = self._rig.settings.rules
         places = judge.places(file.deal, list(range(1, file.table.seats + 1)), rules.extra_cards_for(rules.side))
         cards = Random().sample(DECK, len(places))
         if isinstance(file.reader, Codes):

@@ -36,7 +36,8 @@ def check(
         raise Problem(f"{file}: {reason}")
     rules, currency = (settings.rules, settings.file.currency) if settings else (load_rules(file), Currency())
     pools, given = (settings.pools, settings.file.pools) if settings else (with_examples(rules.jackpot, {}), {})
-    summary, warnings = f"the {rules.name} rules", rule_warnings(rules)
+    summary = f"the {rules.name} rules"
+    warnings = rule_warnings(rules)
     if isinstance(settings, Settings):
         if clash := serial_console_clash(settings.file):
             raise Problem(f"{file}: {clash}")
@@ -73,7 +74,8 @@ def _amounts(rules: Rules, currency: Currency, settings: Settings | ServerSettin
     cap = f"capped at {money(rules.cap)}" if rules.cap else "not capped"
     yield f"Wins are rounded to {money(rules.rounding.unit)}, and {cap}."
     if isinstance(settings, Settings):
-        least, second = settings.procedures.verify_awards_from, settings.procedures.second_signature_above
+        least = settings.procedures.verify_awards_from
+        second = settings.procedures.second_signature_above
         yield f"A supervisor checks a win of {money(least)} or more, and two check one above {money(second)}."
     if settings and _has_a_ledger(settings) and (tax := settings.ledger.tax):
         yield f"A slip is flagged for tax from {money(tax.amount)}, if that is {tax.multiple} times its stake."
@@ -97,7 +99,8 @@ def _certificate_warnings(settings: Settings | ServerSettings) -> Iterator[str]:
 
 
 def _table_warnings(settings: Settings) -> Iterator[str]:
-    file, rules = settings.file, settings.rules
+    file = settings.file
+    rules = settings.rules
     side_wagers = (*rules.side_names, Wager.JACKPOT) if rules.jackpot.offered else rules.side_names
     if missing := unwired(file.inputs, file.table.seats, *side_wagers):
         yield f"inputs: no pin for {', '.join(map(str, missing))}. The dealer must set those spots by key."

@@ -49,7 +49,8 @@ class Terminal:
 
 
 def walk_through(commissioning: Commissioning, parts: list[Part]) -> tuple[Outcome, list[Check]]:
-    checks, is_finished = list[Check](), False
+    checks = list[Check]()
+    is_finished = False
     try:
         for check in commissioning.checks(parts):
             checks.append(check)
@@ -72,7 +73,8 @@ def commission(
 
     Stop the table first. `uth hil commission` rehearses this on simulated devices.
     """
-    settings, parts = load_settings(config), [part for part in Part if part in (only or Part)]
+    settings = load_settings(config)
+    parts = [part for part in Part if part in (only or Part)]
     rules = _rules_in_force(settings)
     with sole_writer(settings.data), probing(settings.file, takes_packets=True) as probe:
         outcome, checks = walk_through(Commissioning(settings, rules, probe, Terminal(), patience), parts)
@@ -97,7 +99,8 @@ def _rules_in_force(settings: Settings) -> Rules:
 
     Refuses during a round.
     """
-    rules, state = settings.rules, None
+    rules = settings.rules
+    state = None
     if JOURNAL.exists_in(settings.data):
         with JOURNAL.reading(settings.data) as db:
             state = JournalReader(db).recover()

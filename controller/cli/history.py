@@ -51,7 +51,8 @@ def history(
             closed.verify(folder)
         else:
             check_store(site, ARCHIVE)
-    rounds, zone = ClosedRounds(site, table), calendar_at(site).zone
+    rounds = ClosedRounds(site, table)
+    zone = calendar_at(site).zone
     decimals = decimals_at(site)
     stored = rounds.versions_of(number) if number else rounds.since(_since(since, zone), follow)
     records = (each.model_copy(update={"decimals": decimals}) if each.decimals is None else each for each in stored)

@@ -95,7 +95,8 @@ def change_pools(
 def pay(hit: HitNumber, by: By, reason: Reason, data: AnyData = None, config: AnyConfig = None) -> None:
     """Record paying what a hit gained after its table paid it, or a hit whose table is gone."""
     with as_supervisor(Where(data, config), by, reason) as actions:
-        paid, money = actions.boxes.pay_rest(hit), actions.ledger.head.currency
+        paid = actions.boxes.pay_rest(hit)
+        money = actions.ledger.head.currency
     print(f"{money.format(paid)} is recorded as paid." if paid else SIGNED)
 
 
@@ -189,7 +190,8 @@ def invite(
     ] = None,
 ) -> None:
     """Print the command with which a table joins this server. It works once, and for a quarter of an hour."""
-    settings, name = load_server_settings(config), checked_label("table", table)
+    settings = load_server_settings(config)
+    name = checked_label("table", table)
     authority = (
         Certificate("--ca-file", ca_file or settings.folder / HOUSE_CA).as_pem()
         if settings.file.web.certificate
@@ -204,7 +206,8 @@ def invite(
 @app.command()
 def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Print a new key for a table, for its link.key_file. Its old one stops working."""
-    where, name = Where(data, config), checked_label("table", table)
+    where = Where(data, config)
+    name = checked_label("table", table)
     with writing_ledger(where.site) as ledger:
         issued = keys.issue_key(ledger, name)
         where.roster.note("key", f"Table {name} was given a key.")
@@ -214,7 +217,8 @@ def key(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
 @app.command()
 def revoke(table: TableId, data: AnyData = None, config: AnyConfig = None) -> None:
     """Stop a table's key working."""
-    where, name = Where(data, config), checked_label("table", table)
+    where = Where(data, config)
+    name = checked_label("table", table)
     with writing_ledger(where.site) as ledger:
         keys.revoke_key(ledger, name)
         where.roster.note("key", f"Table {name} had its key revoked.")

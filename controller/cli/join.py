@@ -34,7 +34,8 @@ def join(
     if settings.file.link:
         raise Problem(f"{config} has a [link] already. `uth doctor` says whether that works.")
     require_writable(settings.folder)
-    address, read = Questions().ask("ADDRESS", address, "", sound_address), JoinCode.read("".join(code))
+    address = Questions().ask("ADDRESS", address, "", sound_address)
+    read = JoinCode.read("".join(code))
     joining = Joining(settings, address, read, fetch_authority(address, read), key_for_joining(settings))
     with as_owner_of(settings.data), sole_writer(settings.data):
         if JOURNAL.exists_in(settings.data):

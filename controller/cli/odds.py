@@ -61,7 +61,8 @@ def odds(
     stakes |= amounts_by_name("--side", side, chosen.side_names, currency, least=1)
     with progress("Counting every deal", 1) as advance:
         game = main_game(chosen, stakes, advance)
-    jackpot, examples = jackpot_odds(chosen, pools, meters), without_settings(chosen.jackpot, given)
+    jackpot = jackpot_odds(chosen, pools, meters)
+    examples = without_settings(chosen.jackpot, given)
     sheet = OddsSheet(chosen, rules_fingerprint(chosen), release_version(), currency, pools, game, jackpot, examples)
     print(json.dumps(sheet.as_json()) if as_json else "\n".join(sheet.lines()))
 

@@ -11,7 +11,8 @@ from controller.house.currency import Currency
 from controller.house.written_money import minor_units
 from controller.problem import Problem
 
-TABLE_FILE, SERVER_FILE = Path("/etc/uth-table/table.toml"), Path("/etc/uth-table/jackpot.toml")
+TABLE_FILE = Path("/etc/uth-table/table.toml")
+SERVER_FILE = Path("/etc/uth-table/jackpot.toml")
 
 Config = Annotated[Path, typer.Option("--config", metavar="FILE", help="The settings file.")]
 Data = Annotated[Path, typer.Option("--data", metavar="DIR", help="The table's data folder.")]

@@ -36,7 +36,8 @@ def approve(
     change_jackpot: Annotated[bool, typer.Option("--change-jackpot", help="For every table on the link.")] = False,
 ) -> None:
     """Approve rules under their own name. Each table that follows that name then asks its dealer to check the felt."""
-    where, settings = Where(None, config), _with_a_ledger(config)
+    where = Where(None, config)
+    settings = _with_a_ledger(config)
     with reading_ledger(where.site) as ledger:
         rules = load_rules(file, money=house_rules.money_of(ledger))
         pit = Pit(where.site, settings.file.pit, is_lone=isinstance(settings, Settings))
@@ -54,7 +55,8 @@ def approve(
                 "Those rules have another jackpot than the link's. Every table would stop taking jackpot wagers until "
                 "it had the new one. Nothing was approved: add --change-jackpot to do that."
             )
-        done, left_behind = actions.approve_rules(rules, settings.rules), _left_behind(actions.ledger)
+        done = actions.approve_rules(rules, settings.rules)
+        left_behind = _left_behind(actions.ledger)
     print(*warnings, f"{done}." if done else SIGNED, *left_behind, sep="\n")
 
 

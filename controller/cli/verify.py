@@ -41,7 +41,8 @@ def verify(
     in itself but its lodged hashes cannot be read.
     """
     if config and not data and isinstance(settings := settings_in(config), Settings):
-        data, config = settings.data, None
+        data = settings.data
+        config = None
     sites = [*([Site(data)] if data else []), *([load_server_settings(config).site] if config else [])]
     if not sites:
         raise Problem("Give --data, --config or both.")
@@ -56,9 +57,11 @@ def _verify_journal(data: Path, config: Path | None) -> None:
     with JOURNAL.reading(data) as db:
         link = identity.link if (identity := JournalReader(db).identity()) else None
     try:
-        hashes, trouble = _lodged_hashes(data, link, config), None
+        hashes = _lodged_hashes(data, link, config)
+        trouble = None
     except (Problem, ValueError) as problem:
-        hashes, trouble = None, problem
+        hashes = None
+        trouble = problem
     print(*verifying.of_the_journal(data, hashes), sep="\n")
     if trouble:
         print(f"NOT CONFIRMED: the lodged hashes cannot be read, so a rewritten journal would not show. {trouble}")
@@ -70,9 +73,12 @@ def _lodged_hashes(data: Path, link: str | None, config: Path | None) -> RoundHa
         membership = Membership.model_validate_json(link)
         with closing(RemotePit(membership.link, Path(membership.folder))) as pit:
             return pit.seals(membership.table)
-    site, table, epoch = Site(data), None, None
+    site = Site(data)
+    table = None
+    epoch = None
     if config:
-        site, table = load_server_settings(config).site, table_of(data)
+        site = load_server_settings(config).site
+        table = table_of(data)
         with reading_ledger(site) as ledger:
             if not (member := ledger.member(table)):
                 raise Problem(f"That server knows no table {table}.")

@@ -17,7 +17,9 @@ def mark_after(entry: Entry, before: Mark, round_: Round) -> Mark:
 
 def streets_and_cards(entry: Entry, round_: Round) -> list[Moment]:
     """What an unmarked event tells of the play. A card of the stub is never named: it may be of the next deal."""
-    event, stamp, deal = entry.event, entry.stamp, round_.deal
+    event = entry.event
+    stamp = entry.stamp
+    deal = round_.deal
     if isinstance(event, events.Next):
         return [Moment(at=stamp.at, tick=stamp.tick, kind="street", text="NEXT", by=stamp.by)]
     dealt = [card for card in events.cards_read_in(event) if card and card in deal.in_order and card not in deal.stub]

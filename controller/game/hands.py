@@ -126,7 +126,8 @@ def _tabulate() -> tuple[list[int], list[int], list[int]]:
     straights = [0] * len(highest)
     for top in range(5, ACE + 1):
         run = [rank if rank > 1 else ACE for rank in range(top, top - 5, -1)]
-        needed, found = sum(_RANK_BITS[rank] for rank in run), int.from_bytes(run)
+        needed = sum(_RANK_BITS[rank] for rank in run)
+        found = int.from_bytes(run)
         straights = [found if ranks & needed == needed else lower for ranks, lower in enumerate(straights)]
     flushes = [_as_one_suit(five, run) for five, run in zip(highest, straights, strict=True)]
     return highest, straights, flushes
@@ -155,7 +156,10 @@ def _held(cards: Sequence[Card]) -> int:
 
 
 def _strength(held: int) -> int:
-    s, h, d, c = held & _ALL_RANKS, held >> 13 & _ALL_RANKS, held >> 26 & _ALL_RANKS, held >> 39
+    s = held & _ALL_RANKS
+    h = held >> 13 & _ALL_RANKS
+    d = held >> 26 & _ALL_RANKS
+    c = held >> 39
     # Seven cards that hold a flush or a straight have no room for a full house or four of a kind.
     if flush := _FLUSHES[s] or _FLUSHES[h] or _FLUSHES[d] or _FLUSHES[c]:
         return flush

@@ -35,7 +35,8 @@ from controller.validation import Model
 
 ALWAYS = tuple(Phase)
 OPEN = (Phase.BETTING, *IN_A_ROUND)
-BETTING, SHOWDOWN = (Phase.BETTING,), (Phase.SHOWDOWN,)
+BETTING = (Phase.BETTING,)
+SHOWDOWN = (Phase.SHOWDOWN,)
 Handler = Callable[[State, Any, e.Stamp], Phrase | None]
 Menu = Literal["table", "problem", "seat", "screen"]
 
@@ -98,7 +99,8 @@ def _reader_is_in_service(state: State) -> bool:
     return not state.reader_out_of_service and _not_amending(state)
 
 
-_D, _S = Who.DEALER, Who.SUPERVISOR
+_D = Who.DEALER
+_S = Who.SUPERVISOR
 _BETWEEN = shift.is_between_rounds
 _VOIDABLE = set(Hold) - {Hold.EARLY_CARD, Hold.UNDECIDED, Hold.CAP, Hold.JOURNAL}
 

@@ -30,7 +30,9 @@ class _Verdict:
     printed: str | None = None
 
 
-_LOSE, _PUSH, _POOL = _Verdict(Outcome.LOSE), _Verdict(Outcome.PUSH), _Verdict(Outcome.WIN)
+_LOSE = _Verdict(Outcome.LOSE)
+_PUSH = _Verdict(Outcome.PUSH)
+_POOL = _Verdict(Outcome.WIN)
 
 
 def _win(odds: Fraction) -> _Verdict:
@@ -43,8 +45,10 @@ _EVEN_MONEY = _win(Fraction(1))
 def settle(rules: Rules, dealt: DealtRound) -> Result:
     """Settles every box of a round. Raises IllegalRound for one that could not have been dealt."""
     check_round(rules, dealt)
-    board, dealer_hole = list(filter(None, dealt.board)), list(filter(None, dealt.dealer))
-    dealer, extra = evaluate([*dealer_hole, *board]), list(filter(None, dealt.extra or ()))
+    board = list(filter(None, dealt.board))
+    dealer_hole = list(filter(None, dealt.dealer))
+    dealer = evaluate([*dealer_hole, *board])
+    extra = list(filter(None, dealt.extra or ()))
     holdings = {
         seat.seat: Holding(hole, board, evaluate([*hole, *board]), dealer_hole, dealer, extra)
         for seat in dealt.seats
@@ -85,7 +89,8 @@ def _qualifies(dealer: Hand) -> bool:
 
 
 def _settle_seat(rules: Rules, seat: DealtSeat, holding: Holding | None, winners: Mapping[int, Row]) -> SeatResult:
-    hand, verdicts = holding and holding.hand, _verdicts(rules, seat, holding)
+    hand = holding and holding.hand
+    verdicts = _verdicts(rules, seat, holding)
     if row := winners.get(seat.seat):
         verdicts[Wager.JACKPOT] = _award_verdict(rules, row)
 
@@ -134,7 +139,8 @@ def _against_the_dealer(rules: Rules, hand: Hand, dealer: Hand) -> dict[str, _Ve
         blind = _win(rules.blind[hand.category])
     if not _qualifies(dealer):
         if rules.no_pair == "ante_only":
-            play, blind = _PUSH, _PUSH if blind is _LOSE else blind
+            play = _PUSH
+            blind = _PUSH if blind is _LOSE else blind
         else:
             ante = _PUSH
     return {Wager.ANTE: ante, Wager.BLIND: blind, Wager.PLAY: play}
@@ -185,7 +191,8 @@ def _capped(
 ) -> dict[str, int | None]:
     if rules.cap is None:
         return full
-    net, room = dict(full), rules.cap
+    net = dict(full)
+    room = rules.cap
     for wager in _under_the_cap(rules):
         if (win := full.get(wager)) and verdicts[wager].outcome is Outcome.WIN:
             net[wager] = None if unknowable else min(win, room)

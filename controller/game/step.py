@@ -44,7 +44,9 @@ class Step:
 
 def step(before: State, entry: Entry) -> Step:
     """Applies one event to a copy of the state. Raises Refused."""
-    event, stamp, move = entry.event, entry.stamp, MOVES[type(entry.event)]
+    event = entry.event
+    stamp = entry.stamp
+    move = MOVES[type(entry.event)]
     hold = hold_on(before.round)
     _check_dealer(before, move, stamp)
     if not move.is_legal(before, hold):
@@ -94,7 +96,8 @@ def step(before: State, entry: Entry) -> Step:
 
 def _tell_the_ledger(state: State, entry: Entry) -> list[JackpotChange]:
     """The messages that this event calls for. The round counts them as sent."""
-    round_, standing = state.round, standing_of(state.round)
+    round_ = state.round
+    standing = standing_of(state.round)
     messages = list(changes(round_, standing))
     round_.posted = standing
     if isinstance(entry.event, events.PrintSlips):

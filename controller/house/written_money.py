@@ -82,7 +82,8 @@ def places_of(content: Any, path: str, key: str = "") -> Iterator[tuple[Any, Any
 
 def in_minor_units(content: Any, paths: Iterable[str], currency: Currency, source: object) -> Any:
     """A file's content, with the money at those paths in minor units. Raises a Problem that lists every mistake."""
-    converted, mistakes = deepcopy(content), []
+    converted = deepcopy(content)
+    mistakes = []
     for holder, key, name in (place for path in paths for place in places_of(converted, path)):
         try:
             if isinstance(holder[key], str | float) and not is_struck(holder[key]):

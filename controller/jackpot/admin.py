@@ -29,12 +29,15 @@ class LedgerAdmin(SignedOrders):
 
     def set_pool(self, pool: str, changes: dict[str, Any]) -> str | None:
         """Changes a pool's seed, rates or cap. Returns None if that awaits a second supervisor."""
-        head, old = self._unsuspended.head, self._pool(pool)
+        head = self._unsuspended.head
+        old = self._pool(pool)
         pools = within_the_stake(head.pools | {pool: checked(Pool, old.model_dump() | changes, pool)})
-        new, standing = pools[pool], self.ledger.meters[pool]
+        new = pools[pool]
+        standing = self.ledger.meters[pool]
         if new.cap is not None and new.cap < standing:
             raise Problem(f"A cap cannot go below the meter, which is at {head.currency.format(standing)}.")
-        before, after = old.spelt(head.currency), new.spelt(head.currency)
+        before = old.spelt(head.currency)
+        after = new.spelt(head.currency)
         if before == after:
             raise Problem("That changes nothing.")
         said = [f"{name} from {before[name]} to {value}" for name, value in after.items() if value != before[name]]
@@ -63,7 +66,8 @@ class LedgerAdmin(SignedOrders):
 
         It is allowed in a suspension, since a restored ledger may need it to start.
         """
-        what, before = change.describe(self.ledger), self._holdings()
+        what = change.describe(self.ledger)
+        before = self._holdings()
         if (other := self._other_signer(what, "change_pools", change=change)) is None:
             return f"A change of pools was signed for: {what}", False
         change.apply(self.ledger)

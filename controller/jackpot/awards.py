@@ -79,7 +79,8 @@ def price(ledger: LedgerStore, hit: Hit, given: Price) -> None:
 def _set_amount(ledger: LedgerStore, hit: Hit, from_the_pool: int, amount: int) -> None:
     with house_bearing_the_excess(ledger, hit):
         ledger.move(HOUSE, CLAIMED, (amount - from_the_pool - hit.house_funded) * MICRO)
-        hit.amount, hit.house_funded = amount, amount - from_the_pool
+        hit.amount = amount
+        hit.house_funded = amount - from_the_pool
 
 
 def carry_forward(ledger: LedgerStore, hit: Hit) -> None:

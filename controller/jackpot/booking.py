@@ -42,7 +42,8 @@ class Booking:
 
     def post(self) -> Receipt:
         """Books the message as one posting, and returns its receipt."""
-        ledger, change = self.ledger, self._change
+        ledger = self.ledger
+        change = self._change
         handlers = {
             "wager": self._wager,
             "refund": self._refund,
@@ -55,9 +56,12 @@ class Booking:
             "rejection": self._rejection,
         }
         try:
-            hit, kind = handlers[change.kind](), REPEAT if self._is_repeat else change.kind
+            hit = handlers[change.kind]()
+            kind = REPEAT if self._is_repeat else change.kind
         except _Refusal as refusal:
-            hit, kind, self._remark = None, REFUSED, f"The ledger refused the {change.kind}: {refusal}"
+            hit = None
+            kind = REFUSED
+            self._remark = f"The ledger refused the {change.kind}: {refusal}"
         receipt = Receipt(
             id=self.message.id,
             position=self._position,
@@ -85,7 +89,8 @@ class Booking:
     @property
     def _part(self) -> PoolPart | None:
         """The part of a pool that the message claims, if this ledger has it, or may have had it before a restore."""
-        part, head = self._change.part, self.ledger.head
+        part = self._change.part
+        head = self.ledger.head
         may_have_had_it = (self.earlier and not self.earlier.refused) or self.ledger.history.lost_changes_of_pools
         return part if part and (may_have_had_it or head.pool_now(part.pool) in head.pools) else None
 
@@ -162,7 +167,8 @@ class Booking:
 
     def _refund(self) -> None:
         """Takes a wager out of the history. The house funds one that this ledger never had."""
-        ledger, wager = self.ledger, self._wager_posting
+        ledger = self.ledger
+        wager = self._wager_posting
         if self._is_an_amendment and (hit := self._standing_hit()):
             pool_hits.reject(ledger, hit)
         if not wager:
@@ -183,15 +189,18 @@ class Booking:
 
     def _claim(self) -> Hit:
         """Opens a hit in place of any other that the box has. The same claim again is the same hit."""
-        change, standing = self._change, self._standing_hit()
+        change = self._change
+        standing = self._standing_hit()
         if standing and _is_same_claim(standing, change):
             self._is_repeat = True
             if self._is_an_amendment:
-                standing.epoch, standing.awaits_its_table = self.message.epoch, True
+                standing.epoch = self.message.epoch
+                standing.awaits_its_table = True
                 self._remark = _DOUBT if standing.needs_confirming else None
             return standing
         self._refuse_if_closed()
-        award, worth = self._award(), change.handed_over or change.amount
+        award = self._award()
+        worth = change.handed_over or change.amount
         if standing:
             pool_hits.reject(self.ledger, standing)
         in_doubt = self._is_an_amendment and any(hit.needs_confirming for hit in self._hits())
@@ -218,7 +227,8 @@ class Booking:
 
         `amount` is all that a fixed award pays, or the meter that an amendment's round showed at its lock.
         """
-        change, subjects = self._change, subjects_of(self._round_key).values()
+        change = self._change
+        subjects = subjects_of(self._round_key).values()
         of_its_round = [hit for about in subjects for hit in self.ledger.hits_of(about, self.message.epoch)]
         hit = Hit(
             id=self._hit_number(),
@@ -299,10 +309,12 @@ class Booking:
 
         An amendment hands nothing over, and leaves its hit to the pit.
         """
-        change, hit = self._change, self._standing_hit()
+        change = self._change
+        hit = self._standing_hit()
         total = change.handed_over or change.amount or 0
         if self._has_closed:
-            self._is_repeat, self._remark = True, "That award was paid in history that this table has lost."
+            self._is_repeat = True
+            self._remark = "That award was paid in history that this table has lost."
             return hit
         if not (hit or total):
             return None
@@ -311,7 +323,8 @@ class Booking:
             self._remark = "An award was paid that the ledger did not hold. It is booked as paid."
             hit.remarks.append("It was booked from its payment.")
             for earlier in self._hits()[-1:]:
-                hit.cards, hit.dealer = earlier.cards, earlier.dealer
+                hit.cards = earlier.cards
+                hit.dealer = earlier.dealer
         elif hit.part and not hit.signers:
             hit.remarks.append("It was paid with no verification on this ledger's record.")
         awards.raise_to(self.ledger, hit, total)
@@ -339,7 +352,8 @@ class Booking:
             )
 
     def _check_signers(self) -> None:
-        signers, dealer = self._change.signers, self._change.dealer
+        signers = self._change.signers
+        dealer = self._change.dealer
         ids = [person.id for person in (*signers, dealer) if person]
         if not signers or len(set(ids)) < len(ids) or any(each.role is not Role.SUPERVISOR for each in signers):
             raise _Refusal("it must be signed by supervisors other than the dealer.")

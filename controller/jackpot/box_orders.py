@@ -43,7 +43,8 @@ class BoxOrders(SignedOrders):
             raise Problem(f"Hit {number} looks owed {self._money(hit.owed)}, so {self._money(paid)} cannot be right.")
         rest = self._money(hit.owed - paid)
         what = f"Hit {number} confirmed: {self._money(paid)} had been paid, and {rest} is still owed"
-        hit.needs_confirming, hit.on_slips = False, 0
+        hit.needs_confirming = False
+        hit.on_slips = 0
         found = Entry(id=entry, seat=hit.seat, amount=paid, award=paid, is_from_slips=True)
         self.enter(hit.round_key, found, "confirmation", what, hit)
         return what
@@ -103,7 +104,8 @@ class BoxOrders(SignedOrders):
         standing = [each for each in entries if each.stands]
         if not standing or standing[-1].number != number:
             raise Problem("Only a box's last entry can be reversed. Look again.")
-        mistake, hit = standing[-1].entry, next(reversed(box_accounts.hits_of(ledger, round_key, seat)), None)
+        mistake = standing[-1].entry
+        hit = next(reversed(box_accounts.hits_of(ledger, round_key, seat)), None)
         what = f"{where}, seat {seat}: entry {number}, of {self._money(abs(mistake.amount))}, reversed"
         # Otherwise one supervisor could have a large award paid again and again.
         again = {"round_key": round_key, "seat": seat, "number": number, "where": where}

@@ -10,7 +10,9 @@ def enter_epoch(ledger: LedgerStore, member: LinkedTable, epoch: str) -> None:
     """Gives a table's place to the calling machine, if its epoch is new to the ledger."""
     if epoch in member.applied:
         return
-    was_held, member.epoch, member.applied[epoch] = member.epoch, epoch, 0
+    was_held = member.epoch
+    member.epoch = epoch
+    member.applied[epoch] = 0
     member.reconciled = not was_held
     ledger.save_member(member)
     if was_held:
@@ -40,7 +42,8 @@ def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebook
     message = incoming.message
     is_fork = _is_fork(member, message)
     if not is_fork:
-        member.applied[message.epoch], member.newest[message.epoch] = message.id, message.digest
+        member.applied[message.epoch] = message.id
+        member.newest[message.epoch] = message.digest
         ledger.save_member(member)
     is_current = message.epoch == member.epoch
     # What comes late may have been booked once before, in history that was lost with the pit's own orders.
@@ -48,7 +51,8 @@ def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebook
     receipt = Booking(ledger, member.id, message, incoming.earlier, is_fork).post()
     ledger.is_rebooking = False
     if is_current and is_fork and member.reconciled:
-        member.reconciled, ledger.head.generation = False, ledger.head.generation + 1
+        member.reconciled = False
+        ledger.head.generation += 1
         ledger.save_member(member)
         ledger.alert(
             f"Table {member.id} has two histories: its card was copied or put back",
@@ -57,7 +61,8 @@ def book(ledger: LedgerStore, member: LinkedTable, incoming: Incoming, is_rebook
     if message.change.kind == "reconciliation" and not receipt.refused:
         member.reconciled |= is_current
         ledger.save_member(member)
-        gap, by = ledger.head.currency.format(message.change.amount or 0), message.change.signers[0]
+        gap = ledger.head.currency.format(message.change.amount or 0)
+        by = message.change.signers[0]
         ledger.post_order("gap", f"Table {member.id} reconciled by {by}: {gap} of stakes had been lost.")
     return receipt
 

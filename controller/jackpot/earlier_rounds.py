@@ -38,7 +38,8 @@ def take(ledger: LedgerStore, hit: Hit, part: PoolPart, meter_at_the_lock: int |
     others = [each for each in ledger.hits_about(subjects_of(hit.round_key).values()) if each.id != hit.id]
     on_the_pool = [each for each in others if each.part and each.part.pool == part.pool]
     if same := next((each for each in on_the_pool if (each.seat, each.part) == (hit.seat, part)), None):
-        price, hit.top_up = Price(same.from_the_pool, same.priced_on), _top_up_of(ledger, same)
+        price = Price(same.from_the_pool, same.priced_on)
+        hit.top_up = _top_up_of(ledger, same)
         hit.kept = same.amount - same.envy + hit.envy
     else:
         standing = next((each.priced_on for each in on_the_pool if each.priced_on), None)

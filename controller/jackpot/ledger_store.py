@@ -38,8 +38,11 @@ from controller.validation import ModelT
 RECORD, ALERT, STATE, DAY_ALONE = "record", "alert", "state", "day_alone"
 
 CHANGES = TypeAdapter(Changes)
-_HEAD, _HISTORY, _MEMBER = TypeAdapter(Head), TypeAdapter(History), TypeAdapter(LinkedTable)
-_INCOMING, _POOL_EVENT = TypeAdapter(Incoming), TypeAdapter(PlacedEvent)
+_HEAD = TypeAdapter(Head)
+_HISTORY = TypeAdapter(History)
+_MEMBER = TypeAdapter(LinkedTable)
+_INCOMING = TypeAdapter(Incoming)
+_POOL_EVENT = TypeAdapter(PlacedEvent)
 
 
 def subject_of(origin: str, change: JackpotChange) -> str:
@@ -97,11 +100,14 @@ class LedgerStore:
     is_rebooking = False
 
     def __init__(self, sql: Sql, given: tuple[Head, History] | None = None, at: datetime | None = None) -> None:
-        self.sql, self.at = sql, at or datetime.now(UTC)
+        self.sql = sql
+        self.at = at or datetime.now(UTC)
         self.head, self.history = given or self._stored_head()
         self._stored_version = None if given else self.head.version
         self._posted_settings = None if given else self._settings()
-        self._transfers, self._members, self._hits = list[Transfer](), dict[str, LinkedTable](), dict[int, Hit]()
+        self._transfers = list[Transfer]()
+        self._members = dict[str, LinkedTable]()
+        self._hits = dict[int, Hit]()
         self._unwritten: dict[str, LinkedTable] = {}
         self._pool_events: dict[int, PlacedEvent] = {}
         self._stakes: tuple[int, int | None] = (0, None)
@@ -285,7 +291,8 @@ class LedgerStore:
         return self._last_event_place
 
     def save_pool_event(self, placed: PlacedEvent) -> None:
-        self._pool_events[placed.id], self._last_event_place = placed, None
+        self._pool_events[placed.id] = placed
+        self._last_event_place = None
         order = {"place": placed.place, "is_a_change": int(not isinstance(placed.event, Awards))}
         save_row(self.sql, "pool_events", id=placed.id, **order, body=_POOL_EVENT.dump_json(placed).decode())
 
@@ -331,7 +338,8 @@ class LedgerStore:
         if not (rows or self.sql.execute("SELECT 1 FROM chain LIMIT 1").fetchone()):
             raise Problem("The ledger is empty. Start its table, or `uth jackpot serve`, once.")
         if len(rows) == 1 and checksum(*rows[0][:2]) == rows[0][2]:
-            head, history = _HEAD.validate_json(rows[0][0]), _HISTORY.validate_json(rows[0][1])
+            head = _HEAD.validate_json(rows[0][0])
+            history = _HISTORY.validate_json(rows[0][1])
             if rows[0][3:] == (head.version, history.hash):
                 return head, history
         raise Damaged(f"The ledger's balances are damaged. {REBUILD}")
@@ -352,15 +360,22 @@ class LedgerStore:
         message: str | None,
     ) -> None:
         self.head.version += 1
-        changes, settings = Changes(None, None, [*self._members.values()], [*self._hits.values()]), self._settings()
-        changes.pool_events, (changes.stakes, changes.stakes_at) = [*self._pool_events.values()], self._stakes
+        changes = Changes(None, None, [*self._members.values()], [*self._hits.values()])
+        settings = self._settings()
+        changes.pool_events = [*self._pool_events.values()]
+        (changes.stakes, changes.stakes_at) = self._stakes
         if settings != self._posted_settings:
-            changes.head, changes.history = self.head, self.history
+            changes.head = self.head
+            changes.history = self.history
         columns = (kind, epoch, message_id, about, body, receipt, CHANGES.dump_json(changes).decode(), message)
         posting = Posting(self.head.version, as_stored(self.at), *columns, self._transfers)
         self.history.hash = posting.store(self.sql, self.history.hash)
-        self._transfers, self._members, self._hits, self._posted_settings = [], {}, {}, settings
-        self._pool_events, self._stakes = {}, (0, None)
+        self._transfers = []
+        self._members = {}
+        self._hits = {}
+        self._posted_settings = settings
+        self._pool_events = {}
+        self._stakes = (0, None)
         if self.head.version % sums.POSTINGS_BETWEEN_SUMS == 0:
             sums.sum_up(self.sql)
 

@@ -54,7 +54,8 @@ def of_wagers(ledger: LedgerStore, round_key: str, message: Message, position: i
 
 def _of_a_lock_without_wagers(ledger: LedgerStore, epoch: str, locked_at: datetime) -> int | None:
     """Where a wager would have arrived: ahead of all that was made later, but behind its own table's earlier ones."""
-    opening, own = opening_of(ledger), last_position_of(ledger, epoch, locked_at)
+    opening = opening_of(ledger)
+    own = last_position_of(ledger, epoch, locked_at)
     if locked_at < opening.at or was_dealt_alone(ledger, epoch, locked_at):
         return None
     position = max(position_reached_by(ledger, locked_at), own, opening.place // _SECONDS)
@@ -115,7 +116,8 @@ def place_changes_of_pools(ledger: LedgerStore, resent: list[Incoming]) -> None:
 
     Each change that was made in the suspension takes the next such place, or else comes after the last receipt.
     """
-    history, receipts = ledger.history, [each.earlier for each in resent if each.earlier]
+    history = ledger.history
+    receipts = [each.earlier for each in resent if each.earlier]
     known = max([history.pools_changed_at or 0, *history.lost_changes_of_pools])
     lost = {each.pools_changed_at for each in receipts if each.pools_changed_at and each.pools_changed_at > known}
     history.lost_changes_of_pools += sorted(lost)

@@ -42,8 +42,10 @@ class PoolChange:
         change = NewPools(self._settings(head), self._successors(head))
         repricing.add_event(ledger, places.of_a_change_of_pools(ledger), change)
         places.move_awards_before_closings(ledger)
-        head.terms, head.opening = self.terms, self.pools
-        head.terms_in_the_file, head.generation = None, head.generation + 1
+        head.terms = self.terms
+        head.opening = self.pools
+        head.terms_in_the_file = None
+        head.generation += 1
 
     def _settings(self, head: Head) -> dict[str, Pool]:
         """The settings of the new pools.

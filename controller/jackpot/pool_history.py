@@ -121,7 +121,8 @@ def run(start: PoolState, facts: Iterable[Stakes | Event]) -> Outcome:
 
 class _RunningPools:
     def __init__(self, start: PoolState) -> None:
-        self._pools, self._closed = start.pools, start.closed
+        self._pools = start.pools
+        self._closed = start.closed
         self._balances = Counter(start.balances)
         self.outcome = Outcome()
 

@@ -26,7 +26,8 @@ def is_imported(ledger: LedgerStore, exported: PoolExport) -> bool:
 
 def movement_in(ledger: LedgerStore, exported: PoolExport) -> Movement:
     """The movement that adds those pools to this ledger's. Raises a Problem unless they fit."""
-    head, terms = ledger.head, ledger.head.terms
+    head = ledger.head
+    terms = ledger.head.terms
     if suspension := ledger.history.suspension:
         raise Problem(recovery.describe(suspension))
     if (exported.mode, exported.currency) != (terms.mode, terms.currency) or exported.ledger == head.ledger:
@@ -44,7 +45,8 @@ def movement_in(ledger: LedgerStore, exported: PoolExport) -> Movement:
 
 
 def effects_on_the_meters(ledger: LedgerStore, exported: PoolExport) -> list[str]:
-    head, money = ledger.head, ledger.head.currency.format
+    head = ledger.head
+    money = ledger.head.currency.format
     standing = PoolState(head.pools, accounts.held_by_pools(head.balances), head.closed)
     after = pool_history.run(standing, [movement_in(ledger, exported)]).states[-1].balances
     return [

@@ -53,7 +53,8 @@ def sound_postings(sql: Sql) -> Iterator[tuple[Posting, str]]:
         "SELECT max(id) FROM (SELECT max(id) AS id FROM postings UNION SELECT max(posting) FROM chain) AS ends"
     ).fetchone()
     (count,) = sql.execute("SELECT count(*) FROM postings").fetchone()
-    previous, number = None, 0
+    previous = None
+    number = 0
     for number, (posting, digest, happened) in enumerate(postings_between(sql, 1, count), start=1):
         if posting.id != number or not digest or digest != (previous := posting.hash_after(previous)):
             raise damaged_posting(number)
@@ -76,13 +77,22 @@ def derive(sql: Sql) -> Derived:
 
 def _derive(sql: Sql, is_stored: Callable[[Hit], bool]) -> Derived:
     """What the postings give. It keeps no hit that `is_stored`, since years of them would fill the memory."""
-    balances, members, hits = Counter[str](), dict[str, LinkedTable](), dict[int, Hit]()
-    head, history, position, tip = None, None, 0, (0, "")
-    pool_events, staked, weighted = dict[int, PlacedEvent](), 0, 0
+    balances = Counter[str]()
+    members = dict[str, LinkedTable]()
+    hits = dict[int, Hit]()
+    head = None
+    history = None
+    position = 0
+    tip = (0, "")
+    pool_events = dict[int, PlacedEvent]()
+    staked = 0
+    weighted = 0
     hit_numbers = NumberSet()
     for posting, digest in sound_postings(sql):
-        changes, tip = changes_in(posting), (posting.id, digest)
-        head, history = changes.head or head, changes.history or history
+        changes = changes_in(posting)
+        tip = (posting.id, digest)
+        head = changes.head or head
+        history = changes.history or history
         members |= {member.id: member for member in changes.members}
         for hit in changes.hits:
             hit_numbers.add(hit.id)
@@ -91,7 +101,8 @@ def _derive(sql: Sql, is_stored: Callable[[Hit], bool]) -> Derived:
             else:
                 hits[hit.id] = hit
         pool_events |= {placed.id: placed for placed in changes.pool_events}
-        staked, weighted = staked + changes.stakes, weighted + changes.stakes * (changes.stakes_at or 0)
+        staked += changes.stakes
+        weighted += changes.stakes * (changes.stakes_at or 0)
         booked_at = posting.epoch and posting.receipt and Receipt.model_validate_json(posting.receipt).position
         position = max(position, booked_at or 0, history.position if history else 0)
         _check_shares(posting)
@@ -146,7 +157,8 @@ def check_ledger(sql: Sql) -> LedgerStore:
 def _history_of_pools(ledger: LedgerStore) -> tuple[dict[int, PlacedEvent], tuple[int, int]]:
     opening = ledger.pool_event(OPENING)
     events = [opening, *ledger.pool_events_after(opening)] if opening else []
-    staked, weighted = 0, 0
+    staked = 0
+    weighted = 0
     for place, amount in rows_in_pages(ledger.sql, "stakes", "place, amount", key="place"):
         staked += amount
         weighted += amount * place

@@ -49,7 +49,8 @@ SUSPENDED = "The ledger was restored, and no table takes jackpot wagers until ea
 
 def point_of(ledger: LedgerStore) -> LedgerPoint:
     """How far the ledger has got, for a table to remember."""
-    head, history = ledger.head, ledger.history
+    head = ledger.head
+    history = ledger.history
     return LedgerPoint(
         epoch=history.epoch,
         posting=head.version,
@@ -82,10 +83,12 @@ def totals_of(ledger: LedgerStore) -> Totals:
 
 def shortfall(ledger: LedgerStore, set_aside: Totals | None) -> str:
     """Says in money what a ledger lacks of the one that it replaced, if anything."""
-    own, money = totals_of(ledger), ledger.head.currency.format
+    own = totals_of(ledger)
+    money = ledger.head.currency.format
     if not set_aside or (own.stakes >= set_aside.stakes and own.paid >= set_aside.paid):
         return ""
-    stakes, paid = max(0, set_aside.stakes - own.stakes), max(0, set_aside.paid - own.paid)
+    stakes = max(0, set_aside.stakes - own.stakes)
+    paid = max(0, set_aside.paid - own.paid)
     return (
         f"The ledger that was set aside had {money(stakes)} more of stakes and {money(paid)} more of payouts, "
         f"and stood at {spell_meters(ledger, set_aside.meters)}."
@@ -94,7 +97,8 @@ def shortfall(ledger: LedgerStore, set_aside: Totals | None) -> str:
 
 def suspend(ledger: LedgerStore, cause: str, set_aside: Totals | None = None) -> None:
     """Begins a new epoch, and stops the pools until every table has resent."""
-    history, members = ledger.history, ledger.members()
+    history = ledger.history
+    members = ledger.members()
     keyed = [member for member in members if member.key_hash]
     furthest = history.suspension.furthest if history.suspension else None
     set_aside = set_aside or (history.suspension.set_aside if history.suspension else None)
@@ -157,7 +161,8 @@ def reopen_if_ready(ledger: LedgerStore) -> None:
     """Books what was resent and reopens the pools, unless a table or a hit is still awaited."""
     if not (suspension := ledger.history.suspension) or (suspension.awaited and not suspension.lacks_a_hit):
         return
-    members, resent = {member.id: member for member in ledger.members()}, ledger.resent()
+    members = {member.id: member for member in ledger.members()}
+    resent = ledger.resent()
     if not suspension.has_a_write_off and _lacks_a_hit(ledger, suspension.furthest, resent):
         replaced = [table for table, member in members.items() if len(member.applied) > 1]
         suspension.awaited = suspension.awaited or replaced or list(members)
@@ -167,7 +172,8 @@ def reopen_if_ready(ledger: LedgerStore) -> None:
     for incoming in _in_their_old_order(resent):
         book(ledger, members[incoming.table], incoming, is_rebooking=True)
     ledger.sql.execute("DELETE FROM resent")
-    ledger.history.suspension, furthest = None, suspension.furthest
+    ledger.history.suspension = None
+    furthest = suspension.furthest
     # The numbers of a written-off table's hits are not given again, as far as any table saw them.
     ledger.history.position = max(ledger.history.position, furthest.position if furthest else 0)
     ledger.head.generation += 1
@@ -195,14 +201,16 @@ def _in_their_old_order(resent: list[Incoming]) -> Iterator[Incoming]:
 
     One that never had a receipt comes after those that did, and none comes before its own table's earlier ones.
     """
-    waiting, ready = defaultdict[str | None, list[int]](list), list[tuple[float, bool, float, int]]()
+    waiting = defaultdict[str | None, list[int]](list)
+    ready = list[tuple[float, bool, float, int]]()
     digests = [incoming.message.digest for incoming in resent]
     for index, incoming in enumerate(resent):
         waiting[incoming.after].append(index)
 
     def release(after: str | None) -> None:
         for index in waiting.pop(after, ()):
-            earlier, message = resent[index].earlier, resent[index].message
+            earlier = resent[index].earlier
+            message = resent[index].message
             heapq.heappush(
                 ready, ((earlier and earlier.position) or math.inf, not earlier, message.at.timestamp(), index)
             )

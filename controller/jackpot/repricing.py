@@ -113,7 +113,8 @@ def _running_again(ledger: LedgerStore, place: int) -> Iterator[_Stretch]:
 def _post_the_difference(ledger: LedgerStore, was: Outcome, now: Outcome) -> None:
     for accounts in dict.fromkeys([*was.moved, *now.moved]):
         ledger.move(*accounts, now.moved[accounts] - was.moved[accounts])
-    ledger.head.pools, ledger.head.closed = now.states[-1].pools, now.states[-1].closed
+    ledger.head.pools = now.states[-1].pools
+    ledger.head.closed = now.states[-1].closed
     for number, price in now.prices.items():
         if price != was.prices.get(number):
             awards.price(ledger, ledger.hit(number), price)

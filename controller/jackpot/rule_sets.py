@@ -34,7 +34,8 @@ def changes_the_jackpot(ledger: LedgerStore, rules: Rules) -> bool:
 
 def to_compare_with(ledger: LedgerStore, rules: Rules, of_the_file: Rules) -> Rules:
     """What those rules would replace: their last approval or else the server's file, with the link's jackpot."""
-    earlier, terms = approvals_of(ledger, rules.name), ledger.head.terms
+    earlier = approvals_of(ledger, rules.name)
+    terms = ledger.head.terms
     is_back_on_its_file = ledger.head.lone_rules and rules.name not in ledger.head.rule_sets
     last = earlier[-1].rules if earlier and not is_back_on_its_file else of_the_file
     if not (changes_the_jackpot(ledger, rules) and terms.stake):
@@ -47,7 +48,8 @@ def to_compare_with(ledger: LedgerStore, rules: Rules, of_the_file: Rules) -> Ru
 
 def check(ledger: LedgerStore, rules: Rules) -> None:
     """Raises a Problem if those rules cannot be approved."""
-    pools, current = ledger.head.pools, in_force(ledger, rules.name)
+    pools = ledger.head.pools
+    current = in_force(ledger, rules.name)
     if not changes_the_jackpot(ledger, rules):
         if current and current.rules == rules:
             raise Problem(f"{current.by} has approved those rules already.")
@@ -60,7 +62,8 @@ def check(ledger: LedgerStore, rules: Rules) -> None:
 
 def approve(ledger: LedgerStore, rules: Rules, by: Person) -> ApprovedRules:
     """Approves a rule set, whose jackpot becomes the ledger's. The caller enters what is returned."""
-    head, earlier = ledger.head, approvals_of(ledger, rules.name)
+    head = ledger.head
+    earlier = approvals_of(ledger, rules.name)
     if changes_the_jackpot(ledger, rules):
         head.terms_in_the_file = head.terms_in_the_file or head.terms
         head.terms = SharedRules.of(head.terms.mode, head.terms.currency, rules.jackpot)

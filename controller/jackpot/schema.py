@@ -232,11 +232,16 @@ def _add_hashes(sql: Sql) -> None:
 
 
 def _hash_all(sql: Sql, body: str) -> None:
-    head, balances, previous, newest, at = json.loads(body), Counter[str](), None, {}, ""
+    head = json.loads(body)
+    balances = Counter[str]()
+    previous = None
+    newest = {}
+    at = ""
     (last,) = sql.execute("SELECT coalesce(max(id), 0) FROM postings").fetchone()
     for posting, *_ in postings_between(sql, 1, last):
         digest = Message.model_validate_json(posting.body).digest if posting.epoch else None
-        previous, at = posting._replace(message=digest).add_to_chain(sql, previous), posting.at
+        previous = posting._replace(message=digest).add_to_chain(sql, previous)
+        at = posting.at
         newest[posting.epoch] = digest
         for source, target, micros in posting.transfers:
             balances.update({source: -micros, target: micros})

@@ -56,7 +56,9 @@ class SignedOrders:
         With none, it keeps this supervisor's signature for the next to find, and returns None. `order` and `arguments`
         are for `countersigning` to give it again.
         """
-        head, supervisor, waiting = self.ledger.head, self.signature.by, waiting_proposals(self.ledger)
+        head = self.ledger.head
+        supervisor = self.signature.by
+        waiting = waiting_proposals(self.ledger)
         head.proposals = [each for each in waiting if each.what != what]
         for first in (each.by for each in waiting if each.what == what):
             if first.id != supervisor.id and self.may_sign(first):

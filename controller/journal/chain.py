@@ -93,13 +93,15 @@ def first_row(db: sqlite3.Connection, clause: str, *parameters: object) -> Row |
 
 def chained_rows(db: sqlite3.Connection) -> Iterator[Row]:
     """Every entry in order. Raises Tampered at the first that is altered, missing or out of order."""
-    last, number = Row(0, "", 1, None, "", b"", b""), 1
+    last = Row(0, "", 1, None, "", b"", b"")
+    number = 1
     for row in rows(db, "ORDER BY seq"):
         if row.seq != last.seq + 1:
             raise Tampered(f"Entry {last.seq + 1} is missing, from round {number} or the one after.")
         if not row.follows(last.hash):
             raise Tampered(_diagnosis(db, row, last.hash))
-        last, number = row, row.round or number
+        last = row
+        number = row.round or number
         yield row
     if checkpointed_entry(db) > last.seq and not _checkpoint_fits_an_entry(db):
         raise Tampered(f"Entry {last.seq + 1} is missing: the journal ends in round {number}, and once went on.")

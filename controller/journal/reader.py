@@ -79,7 +79,8 @@ class JournalReader:
             return None
         _, seq, body, *digest = stored[0]
         with suppress(ValueError):
-            state, made_at = formats.read("state", body, STATE.validate_json), first_row(self.db, "WHERE seq = ?", seq)
+            state = formats.read("state", body, STATE.validate_json)
+            made_at = first_row(self.db, "WHERE seq = ?", seq)
             if made_at and digest == [checkpoint_hash(made_at.hash, body)]:
                 return seq, state
             cards_read = partial(self._cards_read, state.round.number, seq)
@@ -164,7 +165,8 @@ class JournalReader:
         amounts = {receipt.id: receipt.amount for receipt in self.receipts_of(number)}
         claims: dict[tuple[int, str], int | None] = {}
         for message in self.messages_of(number):
-            change, is_answered = message.change, message.id in amounts
+            change = message.change
+            is_answered = message.id in amounts
             is_new = change.kind == "claim" or (change.kind in PRICED and is_answered)
             if is_new and change.award and (until is None or message.id < until):
                 claims[change.seat, change.award] = amounts.get(message.id)

@@ -51,7 +51,8 @@ def verify(folder: Path, hashes: RoundHashes, software: str) -> Findings:
     for bookmark in hashes.seals:
         lodged.setdefault(bookmark.seq, []).append(bookmark)
     with JOURNAL.reading(folder) as db:
-        walk, replay = _Walk(db, hashes.epoch), _Replay(db, software)
+        walk = _Walk(db, hashes.epoch)
+        replay = _Replay(db, software)
         for row in chained_rows(db):
             walk.take(row)
             for bookmark in lodged.pop(row.seq, ()):
@@ -64,7 +65,8 @@ def verify(folder: Path, hashes: RoundHashes, software: str) -> Findings:
         raise Tampered(f"Round {kept.round} was rewritten: it is here, with another hash than the one that was lodged.")
     if replay.finding:
         raise replay.finding
-    walk.findings.replayed, walk.findings.new_rules = replay.rounds, replay.new_rules
+    walk.findings.replayed = replay.rounds
+    walk.findings.new_rules = replay.new_rules
     return walk.findings
 
 
@@ -72,7 +74,8 @@ class _Walk:
     """Checks each closed round by itself: its place in the order, its result, and the hash that was lodged for it."""
 
     def __init__(self, db: sqlite3.Connection, epoch_on_record: str | None) -> None:
-        self.findings, self.closes = Findings(), set[datetime]()
+        self.findings = Findings()
+        self.closes = set[datetime]()
         # Only the ledger can vouch for a restore or a new machine: whatever the journal says of it may be forged.
         identity = JournalReader(db).identity()
         self._vouched_for = epoch_on_record if identity and epoch_on_record == identity.epoch else None
@@ -87,13 +90,15 @@ class _Walk:
             self.findings.starts.append(row.read(Entry))
 
     def _take_round(self, row: Row, closed: ClosedRound) -> None:
-        record, versions = closed.record, self._versions
+        record = closed.record
+        versions = self._versions
         self.closes.add(record.closed_at)
         if record.number > len(versions) + 1:
             raise Tampered(f"Round {len(versions) + 1} is missing or out of order: {str(row).lower()} is in its place.")
         if (record.number, record.version) != (row.round, versions.get(row.round, 0) + 1):
             raise Tampered(f"{row} is out of order: it holds version {record.version} of round {record.number}.")
-        versions[row.round], self.findings.rounds = record.version, max(self.findings.rounds, row.round)
+        versions[row.round] = record.version
+        self.findings.rounds = max(self.findings.rounds, row.round)
         if not _agrees_with_its_round(closed):
             raise Tampered(f"{row} was altered: it disagrees with itself about the cards or the wagers.")
         if record.status == "settled":
@@ -104,7 +109,8 @@ class _Walk:
     def compare(self, bookmark: Bookmark, row: Row | None) -> None:
         """Holds a lodged hash to the entry of that number, or to None if the journal ends before it."""
         if row and row.hash.hex() == bookmark.seal:
-            self.findings.hashes_matched, self._last_matched = self.findings.hashes_matched + 1, row.seq
+            self.findings.hashes_matched += 1
+            self._last_matched = row.seq
         elif self._vouched_for not in (None, bookmark.epoch):
             self.findings.elsewhere.append(bookmark)
         elif row:
@@ -122,18 +128,22 @@ class _Replay:
     """
 
     def __init__(self, db: sqlite3.Connection, software: str) -> None:
-        self._software, self.rounds = software, 0
+        self._software = software
+        self.rounds = 0
         self.finding: Damaged | None = None
         self.new_rules: dict[datetime, Rules] = {}
         self._offered: ApprovedRules | None = None
         self._state: State | None = None
         self._snapshot: State | None = None
         self._closed: Round | None = None
-        self._is_first, self._read, self._read_before = True, set[Card | None](), set[Card | None]()
+        self._is_first = True
+        self._read = set[Card | None]()
+        self._read_before = set[Card | None]()
         try:
             self._checkpoint = JournalReader(db).checkpoint()
         except Damaged as damage:
-            self._checkpoint, self.finding = None, damage
+            self._checkpoint = None
+            self.finding = damage
 
     def take(self, row: Row) -> None:
         if self.finding:
@@ -160,8 +170,10 @@ class _Replay:
             self.new_rules[entry.stamp.at] = self._offered.rules
         elif isinstance(start := entry.event, Started):
             state = self._state or self._snapshot or (State.new(start.setup) if self._is_first else None)
-            self._state, self._is_first = state if start.software_fingerprint == self._software else None, False
-        outcome, self._snapshot = step(self._state, entry) if self._state else None, None
+            self._state = state if start.software_fingerprint == self._software else None
+            self._is_first = False
+        outcome = step(self._state, entry) if self._state else None
+        self._snapshot = None
         self._state, self._closed = (outcome.state, outcome.closed) if outcome else (None, None)
 
     def _take_round(self, row: Row, stored: Round) -> None:
@@ -183,7 +195,8 @@ class _Replay:
 
 def _agrees_with_its_round(closed: ClosedRound) -> bool:
     """Whether the record has the round's cards and wagers. It may leave open a Play that can have only one amount."""
-    recorded, dealt = closed.record.round, dealt_round(closed.round)
+    recorded = closed.record.round
+    dealt = dealt_round(closed.round)
     left_open = {seat.seat for seat in recorded.seats if seat.play is None}
     seats = [
         seat.model_copy(update={"play": closed.round.stakes.of(seat.seat).get(Wager.PLAY)})

@@ -48,7 +48,8 @@ class Journal:
     """
 
     def __init__(self, folder: Path, setup: Setup | None = None, currency: Currency | None = None) -> None:
-        self._folder, self._damage = folder, ""
+        self._folder = folder
+        self._damage = ""
         self._reader: JournalReader | None = None
         self.filings = self.messages = self._checkpointed = 0
         try:
@@ -60,7 +61,8 @@ class Journal:
                 self._checkpointed = checkpointed_entry(self._reader.db)
         except Damaged as damage:
             self.close()
-            self._reader, self._damage = None, str(damage)
+            self._reader = None
+            self._damage = str(damage)
 
     @property
     def read(self) -> JournalReader:
@@ -135,13 +137,15 @@ class Journal:
 
     def checkpoint(self, state: State) -> None:
         """Saves the state as of the last entry, so that a start need not replay anything before it."""
-        (seq, digest), body = self._tip(), STATE.dump_json(state).decode()
+        (seq, digest) = self._tip()
+        body = STATE.dump_json(state).decode()
         self.read.db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
         self._checkpointed = seq
 
     def _adopt(self, setup: Setup | None) -> None:
         """Checks that the journal fits this table, and enters its identity in the chain if that is not there yet."""
-        read, wanted = self.read, {"mode": setup.mode, "currency": setup.currency} if setup else {}
+        read = self.read
+        wanted = {"mode": setup.mode, "currency": setup.currency} if setup else {}
         if not (identity := read.identity()):
             if not setup or read.db.execute("SELECT 1 FROM entries").fetchall():
                 raise Tampered("The journal's identity is missing.")

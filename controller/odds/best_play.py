@@ -21,7 +21,10 @@ from controller.odds.payoffs import MULTIPLES, Table
 from controller.odds.showdowns import DEALER_HANDS, showdowns
 from controller.problem import Problem
 
-_BOARDS, _FLOPS, _TURNS_AND_RIVERS, _FLOPS_IN_A_BOARD = comb(50, 5), comb(50, 3), comb(47, 2), comb(5, 3)
+_BOARDS = comb(50, 5)
+_FLOPS = comb(50, 3)
+_TURNS_AND_RIVERS = comb(47, 2)
+_FLOPS_IN_A_BOARD = comb(5, 3)
 _BOARDS_AT_ONCE = 128
 _THREADS = 2  # numpy lets them run at once. More would take a Pi's every core from its table.
 _LARGEST_PAYOFF = 10**9  # Beyond it a sum could pass 64 bits.
@@ -58,20 +61,21 @@ def best_play(
     `advance` is given fractions of the work as they are done. `others` are tables that sway no decision, and are summed
     on the way.
     """
-    sizes, payoffs = len(payoffs) - 1, [*payoffs, *others]
+    sizes = len(payoffs) - 1
+    payoffs = [*payoffs, *others]
     unit = gcd(*np.array(payoffs, object).flat)
     if np.abs(np.array(payoffs, object)).max() > unit * _LARGEST_PAYOFF:
         raise Problem("Those stakes and odds are too large to work out. Give a smaller or rounder stake.")
-    table, strengths = (np.array(payoffs, object) // unit).astype(np.int64), Strengths()
+    table = (np.array(payoffs, object) // unit).astype(np.int64)
+    strengths = Strengths()
     advance(0.15)
     plain = _Layer(BY_RANK, table, strengths, None, lambda done: advance(0.05 * done))
     suited = _Layer(BY_SUIT, table, strengths, plain, lambda done: advance(0.8 * done))
-    total, unseen, decisions = (
-        Fraction(),
-        np.zeros(len(table) - 1, object),
-        dict.fromkeys(sorted({*preflop, *MULTIPLES, 0}, reverse=True), Fraction()),
-    )
-    scale, means = Fraction(unit, _BOARDS * DEALER_HANDS), {}
+    total = Fraction()
+    unseen = np.zeros(len(table) - 1, object)
+    decisions = dict.fromkeys(sorted({*preflop, *MULTIPLES, 0}, reverse=True), Fraction())
+    scale = Fraction(unit, _BOARDS * DEALER_HANDS)
+    means = {}
     flops = np.array(list(combinations(range(52), 3)))
     flop_keys = [_keys(flops, suit) for suit in (None, *range(4))]
     for hole, share in _starting_hands():
@@ -81,7 +85,8 @@ def best_play(
         played, regret, folds = (sum(each) for each in zip(*parts, strict=True))
         value, own = _decide(np.asarray(played), np.asarray(regret), np.asarray(folds), preflop)
         means[hole] = [each * scale for each in np.asarray(played)[sizes:]]
-        total, unseen = total + share * value, unseen + share * played
+        total = total + share * value
+        unseen = unseen + share * played
         decisions |= {multiple: decisions[multiple] + share * chance for multiple, chance in own.items()}
     gains = {multiple: each * scale for multiple, each in zip(MULTIPLES, unseen, strict=False)}
     return BestPlay(total * scale, decisions, gains, means)
@@ -124,10 +129,13 @@ class _Layer:
     def __init__(
         self, kinds: Kinds, table: Ints, strengths: Strengths, beneath: "_Layer | None", advance: Advance
     ) -> None:
-        self._kinds, self._boards, self._flops = kinds, kinds.sets(5), kinds.sets(3, still_to_come=2)
+        self._kinds = kinds
+        self._boards = kinds.sets(5)
+        self._flops = kinds.sets(3, still_to_come=2)
         self._hole_counts = np.eye(len(kinds.keys), dtype=np.int64)[np.array(kinds.pairs)].sum(axis=0)
         shape = len(self._boards.keys), len(kinds.pair_keys)
-        self._regret, self._folds = np.empty(shape, np.int64), np.empty(shape, np.int8)
+        self._regret = np.empty(shape, np.int64)
+        self._folds = np.empty(shape, np.int8)
         self._values = np.empty((len(table), *shape) if not beneath else 0, np.int64)
         self._played = np.zeros((len(table) - 1, shape[1]), object)
         self._by_flop = np.empty((2, len(self._flops.keys), shape[1]), np.int64)
@@ -150,10 +158,13 @@ class _Layer:
         if beneath:
             plain = beneath.values_for(boards.keys, self._kinds.pair_keys)
             plain_regret, plain_folds = _at_the_river(plain)
-            values, regret, folds = values - plain, regret - plain_regret, folds - plain_folds
+            values = values - plain
+            regret = regret - plain_regret
+            folds = folds - plain_folds
         else:
             self._values[:, which] = values
-        self._regret[which], self._folds[which] = regret, folds
+        self._regret[which] = regret
+        self._folds[which] = folds
         deals = faring.ways * self._kinds.ways(boards.counts)[:, None]
         return np.asarray(np.einsum("mbh,bh->mh", np.asarray(values)[1:], deals))
 
@@ -162,7 +173,8 @@ class _Layer:
         return self._values[:, rows].take(position_in(self._kinds.pair_keys, ranks_only(hole_keys)), axis=2)
 
     def _over_turns_and_rivers(self, flop: int) -> list[Ints]:
-        kinds, keys = self._kinds, self._flops.keys[flop] + self._kinds.pair_keys
+        kinds = self._kinds
+        keys = self._flops.keys[flop] + self._kinds.pair_keys
         rows = position_in(self._boards.keys, keys)
         (endings,) = np.nonzero(self._boards.keys[rows] == keys)
         left = np.maximum(kinds.copies - self._flops.counts[flop] - self._hole_counts, 0).astype(np.int8)
@@ -172,7 +184,8 @@ class _Layer:
         ]
 
     def look(self, hole_key: Ints, flop_keys: Ints) -> tuple[NDArray[Any], Ints, Ints]:
-        hole, rows = position_in(self._kinds.pair_keys, hole_key), position_in(self._flops.keys, flop_keys)
+        hole = position_in(self._kinds.pair_keys, hole_key)
+        rows = position_in(self._flops.keys, flop_keys)
         regret, folds = self._by_flop[:, :, hole].take(rows, axis=1) * (self._flops.keys[rows] == flop_keys)
         return self._played[:, hole], regret, folds
 

@@ -54,8 +54,10 @@ def main_game(rules: Rules, stakes: Mapping[str, int], advance: Callable[[float]
         from controller.odds.best_play import best_play
     except ImportError:
         raise Problem("NumPy is not installed. Add it beside uth: pip install numpy") from None
-    stakes, wagers = {name: least for name, (least, _) in rules.ranges.items()} | dict(stakes), rules.side_wagers
-    ante, swaying = stakes[Wager.ANTE], [name for name in wagers if sways_the_game(rules, name)]
+    stakes = {name: least for name, (least, _) in rules.ranges.items()} | dict(stakes)
+    wagers = rules.side_wagers
+    ante = stakes[Wager.ANTE]
+    swaying = [name for name in wagers if sways_the_game(rules, name)]
     tables = {
         name: showdown_table(rules, each, stakes[name]) for name, each in wagers.items() if each.needs_the_showdown
     }

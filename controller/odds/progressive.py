@@ -68,7 +68,8 @@ def jackpot_odds(rules: Rules, pools: Mapping[str, Pool], meters: Mapping[str, i
     """
     if not rules.jackpot.offered:
         return None
-    stake, chances = rules.jackpot.stake, dict.fromkeys(rules.jackpot.rows, Fraction())
+    stake = rules.jackpot.stake
+    chances = dict.fromkeys(rules.jackpot.rows, Fraction())
     meters = {name: meters.get(name, pool.seed) for name, pool in pools.items()}
     seat = DealtSeat(seat=1, cards=(None, None), ante=None, play=None, jackpot=stake)
     for holding, chance in deals():
@@ -80,7 +81,9 @@ def jackpot_odds(rules: Rules, pools: Mapping[str, Pool], meters: Mapping[str, i
         rows.append(RowOdds(row, chance, pays, chance * pays / stake))
     by_pool = {name: [each for each in rows if each.row.pool == name] for name in (None, *pools)}
     returns = {name: sum((each.returned for each in own), Fraction()) for name, own in by_pool.items()}
-    total, margin, figures = sum(returns.values(), Fraction()), 1 - returns[None], {}
+    total = sum(returns.values(), Fraction())
+    margin = 1 - returns[None]
+    figures = {}
     for name, pool in pools.items():
         drawn = sum((each.chance * (each.row.share or 0) for each in by_pool[name]), Fraction()) / MICRO / stake
         figures[name] = PoolOdds(meters[name], max(0, ceil((1 - total + returns[name]) / drawn)) if drawn else None)

@@ -36,7 +36,8 @@ class OddsSheet:
         return [*worries(edges, self.jackpot), *map(example_notice, self.example_pools if self.jackpot else ())]
 
     def as_json(self) -> dict[str, Any]:
-        game, jackpot = self.game, self.jackpot
+        game = self.game
+        jackpot = self.jackpot
         names = ("house_edge", "unseen_box_edge", "element_of_risk", "average_wager")
         figures: dict[str, Fraction | None] = {name: getattr(game, name) for name in names}
         figures[f"{TRIPS}_edge"] = game.side_edges[TRIPS]
@@ -71,7 +72,8 @@ class OddsSheet:
         )
 
     def _rules(self) -> Iterator[str]:
-        rules, money = self.rules, self.currency.format
+        rules = self.rules
+        money = self.currency.format
         no_pair = "only the Ante is in action" if rules.no_pair == "ante_only" else "the Ante pushes"
         yield _row("If the dealer has no pair", no_pair)
         yield _row("A fold is allowed", "on any street" if rules.fold == "any_street" else "on the river only")
@@ -110,7 +112,8 @@ class OddsSheet:
                 _row(row if wager.cards == "hole" else spoken(row), write_pay(odds)) for row, odds in wager.pays.items()
             )
             yield _row("After a fold", "stays live" if wager.survives_a_fold else "loses")
-            edge, lack = self.game.side_edges[name], "cannot be worked out" if wager.pays else "not offered"
+            edge = self.game.side_edges[name]
+            lack = "cannot be worked out" if wager.pays else "not offered"
             yield _row(f"House edge on {wager.name}", lack if edge is None else f"{percent(edge)} of its stake")
             if sways_the_game(rules, name):
                 yield from _wrapped("That is what adding it costs the box, with its effect on the cap and on folding.")
@@ -118,10 +121,12 @@ class OddsSheet:
                 yield from _wrapped("That is with no cap, for a box that never folds.")
 
     def _jackpot(self, jackpot: JackpotOdds) -> Iterator[str]:
-        money, rules = self.currency.format, self.rules.jackpot
+        money = self.currency.format
+        rules = self.rules.jackpot
         yield f"  {'Award':<25}{'One in':>12}{'Pays':>17}{'Return':>10}{'Envy':>14}"
         for each in jackpot.rows:
-            pays, envy = rules.printed_odds(each.row.pays) if each.row.pays else money(each.pays), each.row.envy
+            pays = rules.printed_odds(each.row.pays) if each.row.pays else money(each.pays)
+            envy = each.row.envy
             one_in = f"{float(1 / each.chance):,.1f}" if each.chance else "never"
             row = f"{one_in:>12}{pays:>17}{percent(each.returned, 2):>10}{money(envy) if envy else '':>14}"
             yield f"  {spoken(each.row.award):<25}{row}".rstrip()
@@ -131,7 +136,8 @@ class OddsSheet:
         if jackpot.envy_return:
             yield _row("Envy, from each other box", f"{percent(jackpot.envy_return, 2)} more, left out of the rest")
         for name, pool in self.pools.items():
-            cap, even = f", cap {money(pool.cap)}" if pool.cap else "", jackpot.pools[name].break_even
+            cap = f", cap {money(pool.cap)}" if pool.cap else ""
+            even = jackpot.pools[name].break_even
             yield _row(
                 f"{spoken(name)} pool", f"seed {money(pool.seed)}, takes {pool.model_dump()['contribution']}{cap}"
             )

@@ -24,12 +24,16 @@ class Showdowns:
 
 
 def showdowns(kinds: Kinds, boards: Sets, strengths: Strengths) -> Showdowns:
-    left, (first, second), size = kinds.copies - boards.counts, kinds.pairs, len(kinds.keys)
-    ways, ranked = kinds.ways_to_draw_two(left), strengths.of(boards.keys[:, None] + kinds.pair_keys)
+    left = kinds.copies - boards.counts
+    (first, second) = kinds.pairs
+    size = len(kinds.keys)
+    ways = kinds.ways_to_draw_two(left)
+    ranked = strengths.of(boards.keys[:, None] + kinds.pair_keys)
     pair_of = np.empty((size, size), np.int64)
     pair_of[first, second] = pair_of[second, first] = np.arange(len(first))
     # For one card of each kind: the hands that it makes with each other kind, and how many there are.
-    with_a_card, partners = ranked[:, pair_of], np.maximum(left[:, None, :] - np.eye(size, dtype=np.int64), 0)
+    with_a_card = ranked[:, pair_of]
+    partners = np.maximum(left[:, None, :] - np.eye(size, dtype=np.int64), 0)
 
     def unblocked(of_all: NDArray[Any], of_a_card: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(of_all - of_a_card[:, first, second] - of_a_card[:, second, first])
@@ -39,7 +43,8 @@ def showdowns(kinds: Kinds, boards: Sets, strengths: Strengths) -> Showdowns:
     has_no_pair = ranked < strengths.lowest_qualifier
     with_no_pair = (partners * has_no_pair[:, pair_of]).sum(axis=2)
     no_pair = (ways * has_no_pair).sum(axis=1)[:, None] - with_no_pair[:, first] - with_no_pair[:, second] + has_no_pair
-    beaten, ahead = np.minimum(below, no_pair), np.maximum(no_pair - up_to, 0)
+    beaten = np.minimum(below, no_pair)
+    ahead = np.maximum(no_pair - up_to, 0)
     counts = [beaten, below - beaten, up_to - below, ahead, DEALER_HANDS - up_to - ahead]
     return Showdowns(ways, strengths.categories[ranked], counts)
 
@@ -48,10 +53,13 @@ def _below_and_up_to(values: NDArray[np.int16], weights: Ints) -> tuple[NDArray[
     """For each value, the weight in its row of those that are less, and of those that are no more."""
     order = np.argsort(values, axis=-1, kind="stable")
     order += np.arange(0, values.size, values.shape[-1]).reshape(*values.shape[:-1], 1)
-    ordered, own = values.take(order), weights.astype(np.int16).take(order)
-    total, ends_a_run = np.cumsum(own, axis=-1, dtype=np.int16), np.ones(values.shape, bool)
+    ordered = values.take(order)
+    own = weights.astype(np.int16).take(order)
+    total = np.cumsum(own, axis=-1, dtype=np.int16)
+    ends_a_run = np.ones(values.shape, bool)
     ends_a_run[..., :-1] = ordered[..., :-1] != ordered[..., 1:]
-    below, up_to = np.empty(values.shape, np.int16), np.empty(values.shape, np.int16)
+    below = np.empty(values.shape, np.int16)
+    up_to = np.empty(values.shape, np.int16)
     below.put(order, np.maximum.accumulate((total - own) * np.roll(ends_a_run, 1, axis=-1), axis=-1))
     up_to.put(order, np.minimum.accumulate(np.where(ends_a_run, total, 2**15 - 1)[..., ::-1], axis=-1)[..., ::-1])
     return below, up_to

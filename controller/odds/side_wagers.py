@@ -15,7 +15,8 @@ from controller.game.rules.side_wagers import SideWager
 from controller.odds.deals import deals
 from controller.odds.payoffs import Showdown, Table
 
-_ANY_HAND, _A_WORSE_HAND = Hand((1,), Category.HIGH_CARD, ()), Hand((0,), Category.HIGH_CARD, ())
+_ANY_HAND = Hand((1,), Category.HIGH_CARD, ())
+_A_WORSE_HAND = Hand((0,), Category.HIGH_CARD, ())
 
 MeanOf = Callable[[tuple[Card, Card]], Fraction]
 

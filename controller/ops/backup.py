@@ -35,7 +35,8 @@ def back_up(data: Path | str, folder: Path, keep: int | None, add: Callable[[Pat
     `data` is a folder or a PostgreSQL address. `add` puts more in the backup. With no `keep`, none is deleted.
     """
     stores = stores_in(data) if isinstance(data, Path) else []
-    draft, backup = folder / f".unfinished-{stamp()}", folder / f"uth-{stamp()}"
+    draft = folder / f".unfinished-{stamp()}"
+    backup = folder / f"uth-{stamp()}"
     try:
         draft.mkdir(mode=0o700, parents=True)
         if isinstance(data, Path):

@@ -70,7 +70,8 @@ class ClosedRounds:
             yield from (record for record in records if record.version > printed.get(record.number, 0))
 
     def _of_the_archive(self, first: Since, follow: bool) -> Iterator[Record]:
-        last, since = 0, 0 if isinstance(first, int) else to_micros(first)
+        last = 0
+        since = 0 if isinstance(first, int) else to_micros(first)
         is_backlog = True
         while is_backlog or follow:
             with self.site.reading(ARCHIVE) as sql:

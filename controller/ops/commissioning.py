@@ -207,12 +207,11 @@ class Commissioning:
             yield f"Rules: {name}", None if agrees else f"The rule file says: {says}."
 
     def _limits(self) -> Iterator[tuple[str, str | None]]:
-        money, names = (
-            self.settings.file.currency.format,
-            {key: each.name for key, each in self.rules.side_wagers.items()},
-        )
+        money = self.settings.file.currency.format
+        names = {key: each.name for key, each in self.rules.side_wagers.items()}
         for wager, (least, most) in self.rules.ranges.items():
-            name, says = names.get(wager) or spoken(wager), f"{money(least)} to {money(most)}"
+            name = names.get(wager) or spoken(wager)
+            says = f"{money(least)} to {money(most)}"
             agrees = self.technician.confirm(f"Does the table's placard agree? {name}: {says}.")
             yield f"Limits: {name}", None if agrees else f"The table's limits are {says}."
 
@@ -242,7 +241,8 @@ class Commissioning:
         return pools, "Change it with `uth jackpot set`."
 
     def _printed_rules(self) -> dict[str, str]:
-        rules, money = self.settings.rules, self.settings.file.currency.format
+        rules = self.settings.rules
+        money = self.settings.file.currency.format
         jackpot = rules.jackpot
         rows = ", ".join(
             f"{row.hand_in_words} {jackpot.prize_of(row)}{f' with envy of {money(row.envy)}' if row.envy else ''}"

@@ -195,7 +195,8 @@ def _served_at(web: Web) -> str | None:
 
 
 def _clock(settings: Settings | ServerSettings) -> Iterator[Finding]:
-    now, earliest = datetime.now(UTC), EARLIEST_PLAUSIBLE
+    now = datetime.now(UTC)
+    earliest = EARLIEST_PLAUSIBLE
     if isinstance(settings, Settings) and JOURNAL.exists_in(settings.data):
         with JOURNAL.reading(settings.data) as db:
             earliest = earliest_time(JournalReader(db).recover(), JournalReader(db).last_event())
@@ -233,7 +234,8 @@ def _admission(pit: RemotePit, settings: Settings) -> Finding:
     """Checks that the server accepts this table, with an update that has no journal and no status, and so stores
     nothing.
     """
-    table, wanted = settings.file.table.id, settings.rule_set
+    table = settings.file.table.id
+    wanted = settings.rule_set
     update = PitUpdate(
         table=table,
         terms=settings.terms,

@@ -97,7 +97,8 @@ class Joining:
 
     def rewrite_the_files(self, config: Path, table: str) -> None:
         """Puts the link in the table's files. It keeps their comments, and whatever else is not the server's to set."""
-        folder, document = self.settings.folder, tomlkit.parse(read_text(config))
+        folder = self.settings.folder
+        document = tomlkit.parse(read_text(config))
         link = {"urls": [self.address], "key_file": KEY_FILE, "rules": self.settings.rules.name}
         if self.authority:
             save(folder / HOUSE_CA, self.authority)
@@ -153,12 +154,14 @@ def _pools_of(lone: LedgerStore) -> dict[str, object]:
 
 
 def _in_pages(items: Iterator[ModelT]) -> Iterator[list[ModelT]]:
-    page, size = list[ModelT](), 0
+    page = list[ModelT]()
+    size = 0
     for item in items:
         page.append(item)
         size += len(item.model_dump_json())
         if size > _MOST_BYTES:
             yield page
-            page, size = [], 0
+            page = []
+            size = 0
     if page:
         yield page

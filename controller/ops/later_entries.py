@@ -156,7 +156,9 @@ class LaterEntries:
     def add_from(self, data: Path) -> Reaches:
         """Adds whatever those stores have gained, but for any card that may be face down. Returns the new reach."""
         with self._own_turn():
-            packer, packed, through = zlib.compressobj(wbits=_GZIP), bytearray(), dict(self._reaches)
+            packer = zlib.compressobj(wbits=_GZIP)
+            packed = bytearray()
+            through = dict(self._reaches)
             for store in stores_named(self._reaches):
                 with store.reading(data) as db:
                     after = self._reaches[store.name]
@@ -192,7 +194,8 @@ class LaterEntries:
         return sorted((self.backup / FOLDER).glob("[0-9]*.gz"))
 
     def _steps(self) -> Iterator[_Step]:
-        reaches, self.is_cut_short = _reaches_of(self.backup), False
+        reaches = _reaches_of(self.backup)
+        self.is_cut_short = False
         for file in self._files:
             rest = content = file.read_bytes()
             while rest:
@@ -206,7 +209,8 @@ class LaterEntries:
                 if not (heading and unpacker.eof and heading.after == reaches):
                     self.is_cut_short = True
                     return
-                reaches, rest = heading.through, unpacker.unused_data
+                reaches = heading.through
+                rest = unpacker.unused_data
                 yield _Step(reaches, rows, file, len(content) - len(rest))
 
     @contextmanager
@@ -226,9 +230,11 @@ class LaterEntries:
 
     def _find_the_end(self) -> None:
         """Reads every step, and cuts off whatever follows the last whole one."""
-        self._reaches, ends = _reaches_of(self.backup), {}
+        self._reaches = _reaches_of(self.backup)
+        ends = {}
         for step in self._steps():
-            self._reaches, ends[step.file] = step.through, step.end
+            self._reaches = step.through
+            ends[step.file] = step.end
         for file in self._files:
             if file not in ends:
                 file.unlink()

@@ -8,7 +8,8 @@ from controller.table.settings import TableFile
 from controller.table.wiring import boards_by_section, wired_to
 from drivers.header import HEADER
 
-PRIMARY_PORT, CONSOLES = Path("/dev/serial0"), Path("/sys/class/tty/console/active")
+PRIMARY_PORT = Path("/dev/serial0")
+CONSOLES = Path("/sys/class/tty/console/active")
 _ITS_PINS = {14, 15}
 _REMEDY = "Turn the login shell off under Serial Port in `sudo raspi-config`, and restart."
 

@@ -27,7 +27,8 @@ def rebuild_damaged(site: Site) -> Iterator[str]:
     if not stores_at(site):
         raise Problem(f"{site.folder} holds no journal or ledger. Check the path.")
     with sole_writer(site.folder) if site.folder else nullcontext():
-        damaged, failures = dict(damage_at(site)), []
+        damaged = dict(damage_at(site))
+        failures = []
         for store, finding in damaged.items():
             try:
                 if isinstance(finding, Missing) or not isinstance(finding, Damaged):

@@ -58,9 +58,11 @@ def restore(
         present = [path for store in only or STORES for path in data.glob(f"{store.filename}*")]
         if present and not replace:
             raise Problem(f"{data} already holds a table. Add --replace to set that aside and restore over it.")
-        owner, former_owner = owner_of(backup), owner_of(data)
+        owner = owner_of(backup)
+        former_owner = owner_of(data)
         _refuse_a_mix_up(owner, former_owner, is_partial=bool(only))
-        draft, aside = data / f".restoring-{stamp()}", data / f"replaced-{stamp()}"
+        draft = data / f".restoring-{stamp()}"
+        aside = data / f"replaced-{stamp()}"
         draft.mkdir(mode=0o700)
         remarks = _lay_out(backup, stores, draft)
         with _later_backup(backup, stores, data) as later:
@@ -83,7 +85,9 @@ def restore(
 
 def _lay_out(backup: Path, stores: list[Store], draft: Path) -> list[str]:
     """Copies each store, with its later entries if those are sound. Returns what there is to say of them."""
-    later, remarks, caught_up = LaterEntries(backup), [], []
+    later = LaterEntries(backup)
+    remarks = []
+    caught_up = []
     for store in stores:
         copy_store(store, backup, draft)
         try:

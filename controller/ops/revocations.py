@@ -81,12 +81,14 @@ def apply(access: LaterAccess, draft: Path, at: datetime | None) -> list[str]:
 
 def _apply_to_the_staff(access: LaterAccess, draft: Path) -> Iterator[str]:
     with STAFF.reading(draft) as db:
-        people, feed_keys = {row[0]: row for row in db.execute(_PEOPLE)}, dict(db.execute(_FEED_KEYS))
+        people = {row[0]: row for row in db.execute(_PEOPLE)}
+        feed_keys = dict(db.execute(_FEED_KEYS))
     changes: list[tuple[str, str, list[Any]]] = []
     in_both = [row for row in access.people or () if row[0] in people]
     for staff_id, name, role, pin_hash, is_active, works_once in in_both:
         _, _, old_role, old_pin_hash, was_active, _ = people[staff_id]
-        who, update = f"{name} ({staff_id})", "UPDATE staff SET {} = ? WHERE id = ?"
+        who = f"{name} ({staff_id})"
+        update = "UPDATE staff SET {} = ? WHERE id = ?"
         if was_active and not is_active:
             changes.append((f"{who} stays disabled", update.format("active"), [0, staff_id]))
         if role not in (old_role, Role.SUPERVISOR):

@@ -42,7 +42,11 @@ class RunningCopy:
     def __init__(
         self, data: Path, table: str | None, backups: Path, place: SecondPlace, back_up: Callable[[], object]
     ) -> None:
-        self._data, self._table, self._backups, self._place, self._back_up = data, table, backups, place, back_up
+        self._data = data
+        self._table = table
+        self._backups = backups
+        self._place = place
+        self._back_up = back_up
         self._has_compared = False
         self._later: LaterEntries | None = None
         self._chosen_from: list[tuple[Path, bool]] = []
@@ -87,7 +91,9 @@ class RunningCopy:
         if not (later := self._newest_to_follow()):
             copy_state.note_sending(self._data)
             later = self._new_backup()
-        self._later, self._chosen_from, self._sent = later, self._standing(), None
+        self._later = later
+        self._chosen_from = self._standing()
+        self._sent = None
         return later
 
     def _standing(self) -> list[tuple[Path, bool]]:
@@ -118,7 +124,8 @@ class RunningCopy:
 @contextmanager
 def copying(config: Path, settings: Settings | ServerSettings) -> Iterator[Callable[[], None]]:
     """Gives a function that starts the copy, to be called once the stores are open. Raises BehindItsCopy."""
-    data, address = settings.site.folder, settings.file.backup.copy_to
+    data = settings.site.folder
+    address = settings.file.backup.copy_to
     if not (data and address):
         yield lambda: None
         return
@@ -143,7 +150,8 @@ def copying(config: Path, settings: Settings | ServerSettings) -> Iterator[Calla
 
 def _run(copy: RunningCopy, stopping: threading.Event) -> None:
     """Keeps sending. It goes once more after a stop, so that a clean one leaves nothing unsent."""
-    looked_at, is_last = time.monotonic(), False
+    looked_at = time.monotonic()
+    is_last = False
     while not is_last:
         is_last = stopping.is_set()
         if is_due := time.monotonic() - looked_at > IDLE_SECONDS:

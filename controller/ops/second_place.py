@@ -179,7 +179,8 @@ def _round_with_cards_out(folder: Path) -> int | None:
     with JOURNAL.reading(folder) as db:
         if not (state := (journal := JournalReader(db)).recover()):
             return None
-        round_, before = state.live_round, journal.versions(state.live_round.number - 1)
+        round_ = state.live_round
+        before = journal.versions(state.live_round.number - 1)
     if round_.deal.stub:
         return round_.number + 1
     follows_a_stub = before and before[0].round.deal.stub and round_.phase is not Phase.CLOSED

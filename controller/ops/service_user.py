@@ -15,7 +15,8 @@ def as_owner_of(data: Path) -> Iterator[None]:
     if os.geteuid() or not data.exists():
         yield
         return
-    owner, own_group = data.stat(), os.getegid()
+    owner = data.stat()
+    own_group = os.getegid()
     os.setegid(owner.st_gid)
     os.seteuid(owner.st_uid)
     try:

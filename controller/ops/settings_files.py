@@ -22,7 +22,8 @@ def copy_settings(config: Path, settings: Settings | ServerSettings, backup: Pat
 
     SETTINGS is laid out as the folder of `config` is. ELSEWHERE has any other file, under its full path.
     """
-    sums, home = [], _plain(settings.folder)
+    sums = []
+    home = _plain(settings.folder)
     for path in dict.fromkeys(map(_plain, (config, *_named_by(config, settings)))):
         is_at_home = path.is_relative_to(home)
         place = Path(SETTINGS, path.relative_to(home)) if is_at_home else Path(ELSEWHERE, *path.parts[1:])

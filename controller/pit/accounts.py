@@ -158,7 +158,9 @@ def _felt(rounds: list[Round], seat: int, entries: list[Entry]) -> _Felt:
     versions = {each.version: as_settled(each) for each in rounds}
     keyed = {wager: stake for entry in entries for wager, stake in entry.stakes.items()}
     keyed |= {wager: stake for wager, stake in _stakes_of(as_settled(rounds[-1]), seat).items() if stake}
-    since, moved, forgone = as_settled(rounds[0]), 0, 0
+    since = as_settled(rounds[0])
+    moved = 0
+    forgone = 0
 
     def change_to(version: Settled) -> SeatChange:
         return SeatChange.of(seat, changes_on_the_felt(rounds[-1].rules, since, version, seat, keyed))
@@ -168,11 +170,14 @@ def _felt(rounds: list[Round], seat: int, entries: list[Entry]) -> _Felt:
         moved += sum(entry.amount - entry.award for entry in own)
         if not (version := versions.get(number)):
             continue
-        difference, is_closed = change_to(version).move, any(entry.is_all for entry in own)
+        difference = change_to(version).move
+        is_closed = any(entry.is_all for entry in own)
         if difference is not None:
             forgone = difference - moved if is_closed else up_to(difference - moved, forgone)
         elif is_closed:
-            since, moved, forgone = version, 0, 0
+            since = version
+            moved = 0
+            forgone = 0
     change = change_to(as_settled(rounds[-1]))
     due = None if change.move is None else change.move - moved - up_to(change.move - moved, forgone)
     return _Felt(change, due, keyed, since)

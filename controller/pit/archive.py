@@ -23,7 +23,8 @@ BOOKMARK = "epoch, seq, at, round, seal, hash"
 # What makes two alerts the same one. One that the pit itself raised has only its sentence.
 ALERT_KEY = "coalesce(phrase, text)"
 
-_EPOCH, _MICROSECOND = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
 
 
 def to_micros(instant: datetime) -> int:

@@ -116,11 +116,14 @@ def _booked_keys(ledger: Sql) -> Iterator[str]:
 
 class _Matcher:
     def __init__(self, ledger: LedgerStore, archive: Sql) -> None:
-        self._ledger, self._archive, self.found = ledger, archive, Audit()
+        self._ledger = ledger
+        self._archive = archive
+        self.found = Audit()
         self.members = ledger.members()
 
     def match(self, key: str) -> None:
-        filed, subjects = self._filed(key), list(subjects_of(key).values())
+        filed = self._filed(key)
+        subjects = list(subjects_of(key).values())
         self.found.rounds += 1
         if not (mismatches := [*self._stakes(filed, subjects), *self._awards(filed, subjects)]):
             return

@@ -115,9 +115,11 @@ def _filed(sql: Sql, after: _Place, table: str | None) -> Iterator[_Found]:
         f"ORDER BY id LIMIT {PAGE}"
     )
     for row, so_far, own, origin, seq, at, number, body, *alert in sql.execute(query, [after.row, table]).fetchall():
-        name, when = checksum(origin, seq, at), from_micros(at)
+        name = checksum(origin, seq, at)
+        when = from_micros(at)
         if body:
-            kind, data = "round.closed", _as_shown(unpack(body))
+            kind = "round.closed"
+            data = _as_shown(unpack(body))
         else:
             kind, said = _of_an_alert(*alert)
             data = {"table": own, "round": number, **said}
@@ -131,8 +133,10 @@ def _as_shown(dossier: Dossier) -> dict[str, Any]:
 
     A void one may never have been turned over, so it has no cards at all.
     """
-    record, shown = dossier.record, as_settled(as_played(dossier))
-    dealt, result = shown.dealt.model_dump(mode="json"), shown.result and shown.result.model_dump(mode="json")
+    record = dossier.record
+    shown = as_settled(as_played(dossier))
+    dealt = shown.dealt.model_dump(mode="json")
+    result = shown.result and shown.result.model_dump(mode="json")
     if record.status == "void":
         dealt |= {"board": "?? ?? ?? ?? ??", "dealer": "?? ??"}
         dealt["seats"] = [each | {"cards": "?? ??"} for each in dealt["seats"]]
@@ -150,13 +154,12 @@ def _of_an_alert(kind: str, text: str, phrase: str | None, person: str) -> tuple
 
 
 def _posted(ledger: LedgerStore, after: _Place, table: str | None) -> Iterator[_Found]:
-    query, last = (
-        f"SELECT id FROM postings WHERE id > ? AND (kind = ? OR changes LIKE ?) ORDER BY id LIMIT {PAGE}",
-        after.row - 1,
-    )
+    query = f"SELECT id FROM postings WHERE id > ? AND (kind = ? OR changes LIKE ?) ORDER BY id LIMIT {PAGE}"
+    last = after.row - 1
     while numbers := ledger.sql.execute(query, [last, ALERT, '%"uid"%']).fetchall():
         for (last,) in numbers:
-            posting, mark = ledger.posting(last), (ledger.hash_of(last) or "")[:8]
+            posting = ledger.posting(last)
+            mark = (ledger.hash_of(last) or "")[:8]
             at = datetime.fromisoformat(posting.at)
             for count, (own, kind, data) in enumerate(_of_a_posting(posting), start=1):
                 if (last, count) > after[:2] and table in (None, own):

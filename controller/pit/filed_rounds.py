@@ -77,14 +77,15 @@ def as_played(dossier: Dossier) -> Round:
         reader_resends=False,
     )
     round_ = as_a_round(setup, record.round, record.number, parse_cards(record.burns))
-    round_.version, round_.id, round_.dealer, round_.locked_at = (
-        record.version,
-        record.id,
-        record.dealt_by,
-        record.locked_at,
-    )
-    round_.players, round_.result, round_.is_over = record.players, record.result, True
-    round_.deal.by_eye, round_.void_reason = record.status == "by_eye", "Void" if record.status == "void" else None
+    round_.version = record.version
+    round_.id = record.id
+    round_.dealer = record.dealt_by
+    round_.locked_at = record.locked_at
+    round_.players = record.players
+    round_.result = record.result
+    round_.is_over = True
+    round_.deal.by_eye = record.status == "by_eye"
+    round_.void_reason = "Void" if record.status == "void" else None
     round_.awards.claims = {} if round_.void_reason else awards_so_far(round_)
     round_.awards.signed_amounts = {each.seat: each.handed_over for each in record.awards if each.handed_over}
     round_.awards.signed_wins = {win.seat: (sum(win.gains.values()), win.signers) for win in record.large_wins}

@@ -50,7 +50,8 @@ def look(pit: Pit, at: datetime, host: Host) -> list[FleetRow]:
             tables = tables_at(pit, sql, None, at, host)
     rows = [_with_upkeep(pit, FleetRow(SERVER, "running", software_fingerprint()), host.server)] if host.server else []
     rows += [_of_a_table(pit, table) for table in tables]
-    software, rules = _usual(row.software for row in rows), _usual(row.rules_fingerprint for row in rows)
+    software = _usual(row.software for row in rows)
+    rules = _usual(row.rules_fingerprint for row in rows)
     for row in rows:
         if row.software not in (None, software):
             row.odd.append("version")
@@ -71,7 +72,9 @@ def _of_a_table(pit: Pit, table: TableNow) -> FleetRow:
         row.odd.append("clock")
     if not (status := table.status):
         return row
-    row.software, row.rules, row.rules_fingerprint = status.software_fingerprint, status.rules, status.rules_fingerprint
+    row.software = status.software_fingerprint
+    row.rules = status.rules
+    row.rules_fingerprint = status.rules_fingerprint
     row.faults = [name for name, works in status.devices.items() if not works]
     counts = status.upkeep and status.upkeep.devices
     if row.faults or (counts and counts.misreads > _MOST_MISREADS * counts.cards):
@@ -80,7 +83,9 @@ def _of_a_table(pit: Pit, table: TableNow) -> FleetRow:
 
 
 def _with_upkeep(pit: Pit, row: FleetRow, upkeep: Upkeep) -> FleetRow:
-    row.version, row.free_mb, row.devices = upkeep.version, upkeep.free_mb, upkeep.devices
+    row.version = upkeep.version
+    row.free_mb = upkeep.free_mb
+    row.devices = upkeep.devices
     row.backed_up_at, row.copied_at, row.checked_at, row.certificate_expires_at = (
         pit.local(at) if at else None
         for at in (upkeep.backed_up_at, upkeep.copied_at, upkeep.checked_at, upkeep.certificate_expires_at)

@@ -13,7 +13,8 @@ from controller.game.hands import Category, category_of, strength
 from controller.game.shapes import DealtRound
 from controller.game.terms import MAX_SEATS
 
-PLACES, WIDTH = MAX_SEATS + 1, 6
+PLACES = MAX_SEATS + 1
+WIDTH = 6
 EMPTY, UNKNOWN = "-", "?"
 DIGITS = {category: str(level) for level, category in enumerate(Category)}
 CATEGORIES = {digit: category for category, digit in DIGITS.items()}

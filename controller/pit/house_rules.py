@@ -77,7 +77,8 @@ def statuses(pit: Pit, ledger: LedgerStore, at: datetime, host: Host) -> dict[st
 
 def look(pit: Pit, of_the_file: Rules, at: datetime, host: Host) -> dict[str, object]:
     with reading_ledger(pit.site) as ledger:
-        tables, lines = statuses(pit, ledger, at, host), []
+        tables = statuses(pit, ledger, at, host)
+        lines = []
         for name in dict.fromkeys([*ledger.head.rule_sets, of_the_file.name]):
             approved = rule_sets.in_force(ledger, name)
             fingerprint = rules_fingerprint(rules := approved.rules if approved else of_the_file)
@@ -109,7 +110,8 @@ def review_draft(pit: Pit, draft: RulesDraft, of_the_file: Rules, at: datetime, 
 def review(ledger: LedgerStore, rules: Rules, of_the_file: Rules, tables: dict[str, Status]) -> Review:
     """What approving those rules would change. Raises a Problem if they cannot be approved."""
     rule_sets.check(ledger, rules)
-    currency, earlier = ledger.head.currency, rule_sets.to_compare_with(ledger, rules, of_the_file)
+    currency = ledger.head.currency
+    earlier = rule_sets.to_compare_with(ledger, rules, of_the_file)
     given = {name: pool for name, pool in ledger.head.pools.items() if name in rules.jackpot.pools}
     odds = quick_odds(rules, with_examples(rules.jackpot, given), given, currency)
     return Review(
@@ -146,7 +148,8 @@ def post_limits(
 ) -> str:
     """Posts limits to one table, or to all. A table that has those limits already is passed over."""
     with reading_ledger(pit.site) as ledger:
-        tables, money = statuses(pit, ledger, at, host), ledger.head.currency.format
+        tables = statuses(pit, ledger, at, host)
+        money = ledger.head.currency.format
     # A table that reports no limits would not understand the order.
     standing = {name: each.limits.ranges for name, each in tables.items() if each.limits and table in (None, name)}
     if not standing:

@@ -137,7 +137,8 @@ def _of_the_ledger(pit: Pit, sql: Sql, ledger: LedgerStore) -> Iterator[Item]:
                 subject, "awaited", table, None, pit.local(suspension.since), "The pools wait for this table", detail
             )
     for alert in latest_alerts(ledger):
-        subject, (text, _, detail) = f"ledger/{ledger.hash_of(alert.id)}", alert.body.partition("\n")
+        subject = f"ledger/{ledger.hash_of(alert.id)}"
+        (text, _, detail) = alert.body.partition("\n")
         if not acknowledgement_of(pit, sql, subject):
             yield Item(subject, "ledger", _LEDGER, None, pit.local(datetime.fromisoformat(alert.at)), text, detail)
 

@@ -22,7 +22,8 @@ from controller.pit.payouts import signed
 from controller.pit.pit import Pit
 from controller.validation import Model
 
-_FIRST, _LAST = datetime(1970, 1, 1, tzinfo=UTC), datetime(3000, 1, 1, tzinfo=UTC)
+_FIRST = datetime(1970, 1, 1, tzinfo=UTC)
+_LAST = datetime(3000, 1, 1, tzinfo=UTC)
 
 
 class PoolOrder(Model):
@@ -123,7 +124,8 @@ def change(pit: Pit, order: PoolOrder, supervisor: Person, reason: str) -> str |
 def try_out(pit: Pit, order: PoolOrder, supervisor: Person) -> Trial:
     """Gives the order in a transaction that is then undone, so that it shows what the order really does."""
     with suppress(_Undo), signed(pit, supervisor, "A trial") as admin:
-        before, what = Standing.of(admin.ledger), order.give(admin)
+        before = Standing.of(admin.ledger)
+        what = order.give(admin)
         admin.ledger.head.two_to_lower = False
         trial = Trial(what or order.give(admin) or "", not what, before, Standing.of(admin.ledger))
         raise _Undo

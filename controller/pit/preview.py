@@ -31,7 +31,8 @@ def preview(pit: Pit, round_id: int, amendment: Amendment, by: Person) -> Previe
         last = (filed := filed_round(archive, round_id)).versions[-1]
         if (last.record.number, last.record.closed_at) != (amendment.round, amendment.closed_at):
             raise Refused(Refusal.OTHER_VERSION())
-        closed, hits = as_played(last), ledger.hits_about(subjects_of(filed.key).values())
+        closed = as_played(last)
+        hits = ledger.hits_about(subjects_of(filed.key).values())
         closed.awards.signers = {hit.seat: tuple(hit.signers) for hit in hits if hit.signers and not hit.rejected}
         amended = amend(closed, amendment.reason, amendment.corrections, by, second=ANY_SUPERVISOR).round
         drawn = draw_correction(correction_of(as_settled(closed), amended), closed.setup.denomination, amended.version)

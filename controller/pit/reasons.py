@@ -76,7 +76,8 @@ def comparison(ours: Hand, theirs: Hand) -> str:
 
 
 def _of_the_main_game(rules: Rules, holding: Holding, wager: str, outcome: Outcome) -> str:
-    ours, theirs = holding.hand, holding.dealer or holding.hand
+    ours = holding.hand
+    theirs = holding.dealer or holding.hand
     if wager == Wager.BLIND and outcome is Outcome.WIN:
         return comparison(ours, theirs) + " " + _("The Blind pays for {hand}.").format(hand=_a(ours.category))
     if ours == theirs or outcome is not Outcome.PUSH:
@@ -97,7 +98,8 @@ def _judged(category: Category, cards: str) -> str:
 
 
 def _side_wager(wager: SideWager, holding: Holding, has_folded: bool) -> str:
-    row, name = wager.winning_row(holding, has_folded), wager.name
+    row = wager.winning_row(holding, has_folded)
+    name = wager.name
     if wager.only_if_won and not holding.beats_the_dealer:
         return _("{wager} pays only a box that beats the dealer.").format(wager=name)
     if row and not row[1]:

@@ -94,7 +94,8 @@ class Recalled:
 def recall(pit: Pit, round_id: int) -> Recalled:
     with pit.site.reading(ARCHIVE) as sql:
         dossiers = (filed := filed_round(sql, round_id)).versions
-        first, (accounts, slips) = dossiers[0], _from_the_ledger(pit, filed)
+        first = dossiers[0]
+        (accounts, slips) = _from_the_ledger(pit, filed)
         return Recalled(
             id=round_id,
             seats=first.seats,
@@ -140,7 +141,8 @@ def _box(dossier: Dossier, seat: DealtSeat) -> BoxSheet:
     lines = []
     for wager, stake in seat.stakes.items():
         if record.result and result:
-            call, why = result.wagers[wager], reason(dossier.rules, record.round, seat, result, wager)
+            call = result.wagers[wager]
+            why = reason(dossier.rules, record.round, seat, result, wager)
             lines.append(WagerLine(wager, stake, call.outcome, call.odds, (result.net | awarded)[wager], why))
         elif record.status == "void":
             lines.append(WagerLine(wager, stake, Outcome.PUSH, net=0, reason="The round is void, so it is returned."))

@@ -133,7 +133,8 @@ def _of_a_hand(query: Query) -> Iterator[tuple[str, list[object]]]:
     for column, bits in sets.items():
         if bits:
             yield f"({column} & ?) = ?", [bits, bits]
-    hands, cards = "hands", "cards"
+    hands = "hands"
+    cards = "cards"
     if query.seat is not None:
         hands = f"substr(hands, {query.seat + 1}, 1)"
         cards = f"(substr(cards, {query.seat * WIDTH + 1}, {WIDTH}) || substr(cards, {PLACES * WIDTH + 1}))"
@@ -167,7 +168,8 @@ def _found(pit: Pit, query: Query, row: tuple[Any, ...]) -> RoundFound:
 
 def dealers(pit: Pit) -> dict[str, str]:
     """By id, everyone who has dealt a round, under the name that they last dealt with."""
-    found, query = dict[str, str](), "SELECT min(dealer_id) FROM rounds WHERE dealer_id > ?"
+    found = dict[str, str]()
+    query = "SELECT min(dealer_id) FROM rounds WHERE dealer_id > ?"
     name = "SELECT dealer FROM rounds WHERE dealer_id = ? ORDER BY at DESC LIMIT 1"
     with pit.site.reading(ARCHIVE) as sql:
         dealer = ""

@@ -25,7 +25,8 @@ _OF_THE_LEDGER, _OF_THE_STAFF = "ledger/", "staff/"
 
 def of_the_ledger(pit: Pit, ledger: LedgerStore) -> Iterator[Item]:
     for proposal in waiting_proposals(ledger):
-        name, (what, changes) = _OF_THE_LEDGER + countersigning.name_of(proposal), _in_words(proposal, ledger)
+        name = _OF_THE_LEDGER + countersigning.name_of(proposal)
+        (what, changes) = _in_words(proposal, ledger)
         waiting = Waiting(name, proposal.by.id, can_be_signed=bool(proposal.order), changes=changes)
         yield _item(pit, "Jackpot ledger", what, proposal.by, proposal.at, proposal.reason, waiting)
 

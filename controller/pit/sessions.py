@@ -19,7 +19,8 @@ class Sessions:
     roster: Roster
 
     def start(self, person: Person, at: datetime) -> str:
-        token, (_, mark) = secrets.token_urlsafe(32), self.roster.standing(person.id) or (None, "")
+        token = secrets.token_urlsafe(32)
+        (_, mark) = self.roster.standing(person.id) or (None, "")
         with self.archive.writing() as sql:
             sql.execute("DELETE FROM console_sessions WHERE at < ?", [to_micros(at - LIFETIME)])
             row = {"token_hash": hash_secret(token), "staff_id": person.id, "mark": mark, "at": to_micros(at)}

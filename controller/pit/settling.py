@@ -25,7 +25,8 @@ def record_move(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) 
     with _settling(pit, round_id, by, reason) as (filed, orders):
         if orders.repeated(filed.key, asked.seat, asked.id, asked.amount):
             return True
-        account, money = _open_account(filed, orders, asked), orders.ledger.head.currency.format
+        account = _open_account(filed, orders, asked)
+        money = orders.ledger.head.currency.format
         entry = _divided(asked, account, orders)
         what = f"{money(abs(entry.amount))} was {'taken from' if entry.amount < 0 else 'paid to'} seat {entry.seat}"
         rest = ", and no more will move" if entry.is_all and entry.amount != account.to_move else ""
@@ -39,7 +40,8 @@ def key_stakes(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) -
     with _settling(pit, round_id, by, reason) as (filed, orders):
         if orders.repeated(filed.key, asked.seat, asked.id, 0):
             return
-        account, money = _open_account(filed, orders, asked), orders.ledger.head.currency.format
+        account = _open_account(filed, orders, asked)
+        money = orders.ledger.head.currency.format
         if not account.unkeyed or asked.stakes.keys() != set(account.unkeyed):
             raise Problem(f"The stakes to key are: {', '.join(map(spoken, account.unkeyed)) or 'none'}.")
         _check_the_play(filed, asked, account)
@@ -79,7 +81,8 @@ def _open_account(filed: FiledRound, orders: BoxOrders, asked: Entry) -> Account
 
 def _divided(asked: Entry, account: Account, orders: BoxOrders) -> Entry:
     """The entry, with its jackpot part. That part is settled first, so any rest is left on the other wagers."""
-    due, money = account.to_move, orders.ledger.head.currency.format
+    due = account.to_move
+    money = orders.ledger.head.currency.format
     if account.unkeyed:
         raise Problem("The difference is not known in money. Key the box's stakes first.")
     if due is None:
@@ -103,6 +106,7 @@ def _check_the_play(filed: FiledRound, asked: Entry, account: Account) -> None:
     """Refuses a Play that the box's last decision to play does not allow."""
     seats = [seat for dossier in filed.versions for seat in dossier.record.round.seats if seat.seat == asked.seat]
     played = [seat for seat in seats if not seat.folded]
-    ante, play = (account.stakes | asked.stakes).get(Wager.ANTE), asked.stakes.get(Wager.PLAY)
+    ante = (account.stakes | asked.stakes).get(Wager.ANTE)
+    play = asked.stakes.get(Wager.PLAY)
     if ante and play and (fault := play_fault(filed.versions[-1].rules, ante, play, played[-1].street)):
         raise Problem(f"{fault}.")

@@ -65,7 +65,8 @@ def _as_filed(pit: Pit, sql: Sql, keyed: list[str] | None, at: datetime) -> list
     for name, heard, skew, body in sql.execute("SELECT id, heard_at, skew, status FROM tables").fetchall():
         if keyed is None or name in tables:
             with undamaged():
-                status, heard_at = Status.model_validate_json(body), from_micros(heard)
+                status = Status.model_validate_json(body)
+                heard_at = from_micros(heard)
             is_silent = not pit.is_lone and at - heard_at > SILENT_AFTER
             ahead = timedelta(microseconds=skew)
             tables[name] = TableNow(

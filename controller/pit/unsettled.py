@@ -22,7 +22,8 @@ def amendments(pit: Pit, sql: Sql) -> Iterator[Item]:
     for table, round_id, at, body, digest, needs_a_second in sql.execute(query).fetchall():
         if isinstance((order := read_order(body, digest)).what, Amendment):
             text = f"An amendment waits for {'a second supervisor' if needs_a_second else 'its table'}"
-            detail, when = f"{order.supervisor} ordered it: {order.what.reason}", pit.local(from_micros(at))
+            detail = f"{order.supervisor} ordered it: {order.what.reason}"
+            when = pit.local(from_micros(at))
             yield Item(
                 f"amendment/{order.id}", "amendment", table, order.what.round, when, text, detail, round_id=round_id
             )
@@ -63,12 +64,15 @@ def hits_in(rounds: OpenAccounts) -> set[str]:
 
 def money(pit: Pit, ledger: LedgerStore, rounds: OpenAccounts) -> Iterator[Item]:
     for filed, accounts in rounds:
-        record, doubts = filed.versions[-1].record, dict.fromkeys(each.doubt for each in accounts if each.doubt)
+        record = filed.versions[-1].record
+        doubts = dict.fromkeys(each.doubt for each in accounts if each.doubt)
         detail = " ".join([*(_in_words(each, ledger) for each in accounts), *doubts])
-        subject, when = f"difference/{filed.id}/{record.version}", pit.local(record.closed_at)
+        subject = f"difference/{filed.id}/{record.version}"
+        when = pit.local(record.closed_at)
         text = "An amendment has left money to move"
         yield Item(subject, "difference", record.table, record.number, when, text, detail, round_id=filed.id)
-    shown_already, in_words = hits_in(rounds), ledger.head.currency.format
+    shown_already = hits_in(rounds)
+    in_words = ledger.head.currency.format
     for hit in (hit for hit in hits_to_recover(ledger) if hit.about not in shown_already):
         text = f"Recover {in_words(hit.to_recover)} from seat {hit.seat}"
         fate = "was rejected" if hit.rejected else f"is worth {in_words(hit.amount)}"

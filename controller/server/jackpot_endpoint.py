@@ -51,7 +51,8 @@ def _follow_a_new_rule_file(ledger: LedgerStore, lone_rules: str | None) -> None
     """Ends the approvals from before a lone table's rule file changed, since that file outranks them."""
     head = ledger.head
     if lone_rules != head.lone_rules and head.rule_sets:
-        head.rule_sets, head.terms_in_the_file = [], None
+        head.rule_sets = []
+        head.terms_in_the_file = None
         ledger.post_order("setting", "The rule file changed, and took the place of the approved rules.")
     if lone_rules != head.lone_rules:
         head.proposals = [each for each in head.proposals if each.order != "approve_rules"]
@@ -65,7 +66,10 @@ class JackpotEndpoint:
 
     def start(self, settings: LedgerSettings) -> None:
         """Seeds a new ledger, or checks that the settings still fit an old one."""
-        terms, currency, pools, two_to_lower = settings.terms, settings.currency, settings.pools, settings.two_to_lower
+        terms = settings.terms
+        currency = settings.currency
+        pools = settings.pools
+        two_to_lower = settings.two_to_lower
         opening = Head(uuid.uuid4().hex, terms, currency, settings.tax, pools, {}, two_to_lower=two_to_lower)
         with open_ledger(self.database, opening, self.clock.now()) as ledger:
             head = ledger.head
@@ -90,15 +94,19 @@ class JackpotEndpoint:
                 )
             _follow_a_new_rule_file(ledger, settings.lone_rules)
             if terms != head.terms_in_the_file and (difference := _difference(terms, head.terms, *_JACKPOT)):
-                head.terms, head.terms_in_the_file, head.generation = terms, None, head.generation + 1
+                head.terms = terms
+                head.terms_in_the_file = None
+                head.generation += 1
                 ledger.post_order("terms", f"The rule file changed. {difference}")
             if two_to_lower != head.two_to_lower:
-                head.two_to_lower, takes = two_to_lower, "two supervisors" if two_to_lower else "one supervisor"
+                head.two_to_lower = two_to_lower
+                takes = "two supervisors" if two_to_lower else "one supervisor"
                 ledger.post_order("setting", f"The settings file changed: lowering a pool now takes {takes}.")
             if terms == head.terms:
                 head.terms_in_the_file = None
             head.currency = currency.model_copy(update={"decimals": currency.digits})
-            head.tax, head.display = settings.tax, settings.display
+            head.tax = settings.tax
+            head.display = settings.display
             sums.sum_up(ledger.sql)
 
     def board(self) -> MeterBoard:
@@ -149,7 +157,8 @@ def until_started(start: Callable[[], None]) -> Callable[[], None]:
 
 def _exchange(ledger: LedgerStore, member: LinkedTable, batch: Batch, is_lone: bool) -> Reply:
     """Compares the two histories, and then takes the messages. `jackpot/recovery.py` has the reasoning."""
-    theirs, epoch = batch.history, ledger.history.epoch
+    theirs = batch.history
+    epoch = ledger.history.epoch
     lacks_earlier = theirs.after != member.newest.get(batch.epoch) and not delivery.holds(ledger, theirs.after)
     if theirs.seen:
         recovery.compare(ledger, member.id, theirs.seen)
@@ -198,7 +207,8 @@ def _paid_so_far(ledger: LedgerStore, round_: RoundName, epoch: str) -> dict[int
 
 def _unbroken_run(table: str, batch: Batch) -> Iterator[Incoming]:
     """A batch's messages, up to the first that does not follow the one before it."""
-    after, earlier = batch.history.after, {receipt.id: receipt for receipt in batch.history.receipts}
+    after = batch.history.after
+    earlier = {receipt.id: receipt for receipt in batch.history.receipts}
     for message in batch.messages:
         if message.previous not in (None, after):
             return
@@ -223,7 +233,8 @@ def _difference(ours: SharedRules, ledgers: SharedRules, *names: str) -> str | N
         return None
     if "own_rows" in names and ours.own_rows != ledgers.own_rows:
         return "Its progressive has other rows than the ledger's."
-    mine, theirs = ours.model_dump(mode="json"), ledgers.model_dump(mode="json")
+    mine = ours.model_dump(mode="json")
+    theirs = ledgers.model_dump(mode="json")
     for each in (mine, theirs):
         each["stake"] = Currency(code=each["currency"]).format(each["stake"] or 0)
     differing = [
@@ -270,7 +281,8 @@ class EmbeddedJackpot:
     """The jackpot controller of a lone table, in the table's own process."""
 
     def __init__(self, controller: JackpotEndpoint, start: Callable[[], None]) -> None:
-        self.controller, self._start = controller, until_started(start)
+        self.controller = controller
+        self._start = until_started(start)
 
     def close(self) -> None:
         self.controller.database.close()

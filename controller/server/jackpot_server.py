@@ -43,7 +43,8 @@ class JackpotServer:
     """
 
     def __init__(self, settings: ServerSettings, clock: Clock | None = None) -> None:
-        self.settings, self.roster = settings, Roster(settings.database(STAFF))
+        self.settings = settings
+        self.roster = Roster(settings.database(STAFF))
         self.controller = JackpotEndpoint(settings.database(LEDGER), clock or SystemClock())
         self.trouble: Problem | None = None
         self.sign = sign.SignStatus()
@@ -105,7 +106,8 @@ class JackpotServer:
                     self.stop()
 
     def _note_upkeep(self, upkeep: Upkeep) -> None:
-        folder, least = self.settings.site.folder, self.settings.file.disk.warn_below_mb
+        folder = self.settings.site.folder
+        least = self.settings.file.disk.warn_below_mb
         low = {"Disk": warning} if folder and (warning := disk_warning(folder, least)) else {}
         self.upkeep = upkeep.model_copy(update={"warnings": upkeep.warnings | low})
 
@@ -137,6 +139,7 @@ class JackpotServer:
         board, trouble = (None, found) if isinstance(found, Problem) else (found, None)
         if trouble and str(trouble) != str(self.trouble):
             log.error("ledger_unreachable", cause=str(trouble))
-        self.trouble, self._read_at = trouble, time.monotonic()
+        self.trouble = trouble
+        self._read_at = time.monotonic()
         if board != self.boards.latest:
             self.boards.publish(board)

@@ -46,7 +46,8 @@ class JoinEndpoint:
         return terms
 
     def _admit(self, ledger: LedgerStore, invitation: Invitation, joiner: Joiner, terms: JoinTerms) -> None:
-        table, roster = invitation.table, replace(self.roster, by=invitation.by, reason=invitation.reason)
+        table = invitation.table
+        roster = replace(self.roster, by=invitation.by, reason=invitation.reason)
         if joiner.pools and not pool_moves.is_imported(ledger, joiner.pools):
             signature = Signature(by=invitation.by, reason=invitation.reason)
             LedgerAdmin(ledger, signature, roster.may_sign).import_pools(joiner.pools)
@@ -76,7 +77,8 @@ class JoinEndpoint:
         listed = {member.person.id: member for member in self.roster.members()}
         for member in joiner.staff:
             check_listed(member)
-            person, known = member.person, listed.get(member.person.id)
+            person = member.person
+            known = listed.get(member.person.id)
             if not known:
                 standing = f"the role of {person.role}" if member.active else "a disabled id"
                 yield f"{person} joins the pit's staff, with {standing} and the same PIN."

@@ -126,7 +126,8 @@ def _keep_status(sql: Sql, update: PitUpdate, status: Status, now: datetime) -> 
 
 
 def _can_follow(sql: Sql, update: PitUpdate) -> bool:
-    query, follows = "SELECT 1 FROM filings WHERE origin = ? AND seq = ? AND at = ?", update.follows
+    query = "SELECT 1 FROM filings WHERE origin = ? AND seq = ? AND at = ?"
+    follows = update.follows
     return not follows or bool(sql.execute(query, [update.origin, follows.seq, to_micros(follows.at)]).fetchone())
 
 
@@ -181,7 +182,9 @@ def _raise(sql: Sql, update: PitUpdate, subject: str, number: int, at: datetime,
 
 
 def _file_alert(sql: Sql, update: PitUpdate, subject: str, filing: Filing) -> None:
-    mark, phrase, person = filing.bookmark, filing.phrase and filing.phrase.model_dump_json(), str(filing.person or "")
+    mark = filing.bookmark
+    phrase = filing.phrase and filing.phrase.model_dump_json()
+    person = str(filing.person or "")
     what = {"text": filing.alert, "phrase": phrase, "kind": filing.kind, "person": person}
     _raise(sql, update, subject, mark.round, mark.at, is_open=int(filing.kind == "alert"), **what)
     if filing.kind == "cleared" and phrase:
@@ -242,8 +245,10 @@ def file_round(sql: Sql, filing: int, table: str, origin: str, dossier: Dossier)
 
 
 def _in_force(dossier: Dossier) -> dict[str, object]:
-    record, dealt = dossier.record, dossier.record.round
-    hands, cards = index_hands(dealt), index_cards(dealt)
+    record = dossier.record
+    dealt = dossier.record.round
+    hands = index_hands(dealt)
+    cards = index_cards(dealt)
     hand_set, card_set = sets_of(hands, cards)
     return {
         "version": record.version,

@@ -117,7 +117,8 @@ def _rules_with_their_odds(
     pit: Pit, every: dict[str, Rules], advance: Callable[[float], None]
 ) -> Iterator[tuple[str, bytes]]:
     with reading_ledger(pit.site) as ledger:
-        of_the_ledger, currency = ledger.head.pools, ledger.head.currency
+        of_the_ledger = ledger.head.pools
+        currency = ledger.head.currency
     games: dict[str, MainGame] = {}
     for fingerprint, rules in every.items():
         # Sets that differ only in what the count does not read share one.
@@ -125,7 +126,8 @@ def _rules_with_their_odds(
         alike = f"{rules.model_dump_json(exclude={'name', 'limits', 'jackpot'})}{least}"
         game = games[alike] = games.get(alike) or main_game(rules, {}, lambda share: advance(share / len(every)))
         given = {name: pool for name, pool in of_the_ledger.items() if name in rules.jackpot.pools}
-        pools, examples = with_examples(rules.jackpot, given), without_settings(rules.jackpot, given)
+        pools = with_examples(rules.jackpot, given)
+        examples = without_settings(rules.jackpot, given)
         jackpot = jackpot_odds(rules, pools, {})
         sheet = OddsSheet(rules, fingerprint, release_version(), currency, pools, game, jackpot, examples)
         yield f"rules/{fingerprint:.12}.toml", tomli_w.dumps(as_written(rules)).encode()

@@ -85,7 +85,8 @@ class ServerSettings:
 
     @property
     def upkeep(self) -> UpkeepWatch:
-        file, is_live = self.file, self.file.server.mode == "live"
+        file = self.file
+        is_live = self.file.server.mode == "live"
         return UpkeepWatch(self.site.folder, file.disk, self.backups, file.backup, self.certificates, is_live)
 
     @property

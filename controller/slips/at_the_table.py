@@ -17,7 +17,9 @@ from controller.slips.paper import COPY, PAID, laid_out, round_and_seat, simulat
 
 def slips_of(state: State, journal: JournalReader, currency: Currency) -> list[str]:
     """The slips that are due, as of their last printing. Only the first for an amount is an original."""
-    round_, slips, identity = state.round, [], journal.identity()
+    round_ = state.round
+    slips = []
+    identity = journal.identity()
     tax = identity and identity.tax
     claims = {each.change.seat: each for each in journal.messages_of(round_.number) if each.change.kind == "claim"}
     for seat, amount in sorted(slips_due(state).items()):

@@ -23,7 +23,8 @@ def slip(ledger: LedgerStore, number: int, zone: tzinfo, printed_by: str | None 
     """
     if not (hit := ledger.hit(number)).has_slip:
         raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.")
-    on_slips, bar = awards.on_slips(ledger, hit), _bar_to_paying(hit)
+    on_slips = awards.on_slips(ledger, hit)
+    bar = _bar_to_paying(hit)
     payable = 0 if bar else max(0, hit.owed - on_slips)
     if payable and printed_by:
         awards.put_on_a_slip(ledger, hit, hit.amount)

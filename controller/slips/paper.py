@@ -12,7 +12,9 @@ from controller.jackpot.records import PRINTING, Printing
 from controller.language import N_, gettext
 
 WIDTH = 42
-PREVIEW, COPY, PAID = N_("PREVIEW: NOT FOR PAYMENT"), N_("COPY"), N_("PAID")
+PREVIEW = N_("PREVIEW: NOT FOR PAYMENT")
+COPY = N_("COPY")
+PAID = N_("PAID")
 _LABEL_WIDTH = 11
 # At this pitch, CUPS fits a line on a 72 mm roll.
 _CHARACTERS_AN_INCH = 15
@@ -47,7 +49,8 @@ def laid_out(headings: list[str], rows: Iterable[tuple[str, str]], is_taxable: b
     yield from (gettext(heading).center(WIDTH).rstrip() for heading in headings)
     yield "-" * WIDTH
     for label, text in rows:
-        first, others = gettext(label).ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH
+        first = gettext(label).ljust(_LABEL_WIDTH)
+        others = " " * _LABEL_WIDTH
         yield from textwrap.wrap(text, WIDTH, initial_indent=first, subsequent_indent=others)
     yield "-" * WIDTH
     if is_taxable:

@@ -176,7 +176,8 @@ class Roster:
             for staff_id in {*changed, *(wanted.keys() - listed.keys())}:
                 lockouts.forget(db, staff_id)
             for each in staff.members:
-                person, flags = each.person, (int(each.active), int(each.works_once))
+                person = each.person
+                flags = (int(each.active), int(each.works_once))
                 insert = f"INSERT OR IGNORE INTO staff ({_LISTED}) VALUES (?, ?, ?, ?, ?, ?)"
                 db.execute(insert, (person.id, person.name, person.role.value, each.pin_hash, *flags))
             db.execute("DELETE FROM cached_from_link")

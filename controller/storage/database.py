@@ -188,7 +188,8 @@ class Store:
             return db
 
     def _connect(self, path: Path, options: str) -> sqlite3.Connection:
-        uri, patience = f"{path.absolute().as_uri()}?{options}", self.busy_seconds if options == "mode=rw" else 5
+        uri = f"{path.absolute().as_uri()}?{options}"
+        patience = self.busy_seconds if options == "mode=rw" else 5
         db = sqlite3.connect(uri, timeout=patience, uri=True, isolation_level=None, check_same_thread=False)
         # Damaged text then fails its hash, and is never quoted in an error.
         db.text_factory = lambda text: text.decode(errors="replace")

@@ -56,7 +56,9 @@ class _Connection:
     """One connection, which opens when first needed, and again after any failure."""
 
     def __init__(self, url: str, store: Store, patience: float) -> None:
-        self._url, self._store, self._patience = url, store, patience
+        self._url = url
+        self._store = store
+        self._patience = patience
         self._db: Any = None
         self._lock = threading.Lock()
 
@@ -138,7 +140,8 @@ def _first_line(error: Exception) -> str:
 class PostgresDatabase:
     def __init__(self, store: Store, url: str, patience: float = PATIENT_SECONDS) -> None:
         self._store = store
-        self._writer, self._reader = _Connection(url, store, patience), _Connection(url, store, patience)
+        self._writer = _Connection(url, store, patience)
+        self._reader = _Connection(url, store, patience)
 
     def __str__(self) -> str:
         return "The PostgreSQL database"

@@ -30,7 +30,8 @@ class Database(Protocol):
 
 class SqliteDatabase:
     def __init__(self, store: Store, folder: Path) -> None:
-        self._store, self._folder = store, folder
+        self._store = store
+        self._folder = folder
         self._db: sqlite3.Connection | None = None
         self._in_this_process = threading.Lock()
 

@@ -35,7 +35,8 @@ class SensorCounter:
 
     def note(self, active: bool | None, at: float, round_number: int) -> None:
         if None not in (active, self.active) and active != self.active:
-            self.changes, self.last_change_in_round = self.changes + 1, round_number
+            self.changes += 1
+            self.last_change_in_round = round_number
             self._recent.append(at)
             self.has_chattered |= len(self._recent) == CHATTER_FLIPS and at - self._recent[0] < CHATTER_SECONDS
         self.active = active
@@ -56,7 +57,8 @@ class LinkCounter:
     misreads: int = 0
 
     def note_cards(self, faces: Sequence[str | None]) -> None:
-        self.cards, self.misreads = self.cards + len(faces), self.misreads + faces.count(None)
+        self.cards += len(faces)
+        self.misreads += faces.count(None)
 
 
 @dataclass(frozen=True)

@@ -57,13 +57,18 @@ class Daemon:
     def __init__(
         self, settings: Settings, journal: Journal, link: JackpotLink, pit: PitLink, roster: Roster, clock: Clock
     ) -> None:
-        self.settings, self.pit, self.roster = settings, pit, roster
-        self._link, self._clock = link, clock
+        self.settings = settings
+        self.pit = pit
+        self.roster = roster
+        self._link = link
+        self._clock = clock
         self.table = Table(settings, journal, self._clock, roster.may_deal)
         self.checkup = DailyCheckup(Site(settings.data))
         self.pit_uplink = PitUplink(settings, self.table, pit, self._clock)
-        self.screens, self.boards = Feed(self.table.screen), Feed[MeterBoard | None](None)
-        self._work, self._post = asyncio.Event(), asyncio.Event()
+        self.screens = Feed(self.table.screen)
+        self.boards = Feed[MeterBoard | None](None)
+        self._work = asyncio.Event()
+        self._post = asyncio.Event()
         self._room = threading.BoundedSemaphore(MOST_REPORTS_WAITING)
         self._staff_digest: str | None = None
         self._staff_damage: list[str] = []
@@ -122,7 +127,8 @@ class Daemon:
     async def scheduling(self) -> AsyncIterator[None]:
         """Runs all that needs no device or other process, so that it can run on virtual time too."""
         async with asyncio.TaskGroup() as tasks:
-            work, jackpot_client = tasks.create_task(self._run()), tasks.create_task(self._carry_messages())
+            work = tasks.create_task(self._run())
+            jackpot_client = tasks.create_task(self._carry_messages())
             pit_uplink = tasks.create_task(self.pit_uplink.run(lambda: self.screens.closed, self.wake))
             yield
             self.stop()
@@ -149,7 +155,8 @@ class Daemon:
             await wait_for(stopping, STAFF_SECONDS)
 
     async def _save_the_counts(self, stopping: asyncio.Event) -> None:
-        saved, is_last = self.table.devices.public_counts, False
+        saved = self.table.devices.public_counts
+        is_last = False
         while not is_last:
             await wait_for(stopping, COUNTS_SECONDS)
             is_last = stopping.is_set()
@@ -198,7 +205,8 @@ class Daemon:
 
     async def _carry_messages(self) -> None:
         """Keeps calling the ledger. It calls once more after a stop, so that a clean one leaves nothing unsent."""
-        jackpot_client, is_last = self.table.jackpot_client, False
+        jackpot_client = self.table.jackpot_client
+        is_last = False
         while not is_last:
             is_last = self.screens.closed
             self._post.clear()
@@ -251,7 +259,8 @@ class Daemon:
 
 @contextmanager
 def open_daemon(settings: Settings) -> Iterator[Daemon]:
-    data, clock = settings.data, SystemClock()
+    data = settings.data
+    clock = SystemClock()
     with sole_writer(data), ExitStack() as stores:
         journal = stores.enter_context(closing(Journal(data, settings.setup, settings.file.currency)))
         link = stores.enter_context(closing(open_link(settings, clock)))

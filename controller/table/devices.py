@@ -43,7 +43,8 @@ class _Link:
     """One device, as its driver last reported it."""
 
     def __init__(self, counter: LinkCounter) -> None:
-        self.name, self.counter = counter.device, counter
+        self.name = counter.device
+        self.counter = counter
         self.offline: Phrase | None = Faulted.CONNECTING()
         self.levels: reports.Levels | None = None
         self.rates: dict[type, Rate] = {kind: Rate(limit) for kind, (limit, _) in _LIMITS.items()}
@@ -63,7 +64,8 @@ class _Link:
             case reports.Offline():
                 if not self.offline:
                     self.counter.drops += 1
-                self.offline, self.levels = verbatim(report.message), None
+                self.offline = verbatim(report.message)
+                self.levels = None
             case reports.Levels():
                 self.levels = report
             case reports.Garbled() | reports.Retried():
@@ -76,7 +78,9 @@ class Devices:
     """All of a table's devices. To the game, a device that is ignored is one that is unplugged."""
 
     def __init__(self, file: TableFile, line: Line, round_number: Callable[[], int], saved: SavedCounts) -> None:
-        self._file, self._line, self._round_number = file, line, round_number
+        self._file = file
+        self._line = line
+        self._round_number = round_number
         counts = {name: each.model_dump() for name, each in saved.links.items()}
         names = (READER, *file.inputs, *file.outputs)
         self._links = {name: _Link(LinkCounter(name, **counts.get(name, {}))) for name in names}

@@ -21,7 +21,8 @@ class Displays:
         self._any_heard = self._kiosk_heard = self.clock.monotonic()
 
     def hear(self, is_kiosk: bool) -> None:
-        self._any_heard, self.is_expected = self.clock.monotonic(), True
+        self._any_heard = self.clock.monotonic()
+        self.is_expected = True
         if is_kiosk:
             self._kiosk_heard = self._any_heard
 

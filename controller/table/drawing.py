@@ -30,7 +30,8 @@ class Scene:
 
 class ScreenDrawer:
     def __init__(self, settings: Settings) -> None:
-        self._display, self._language = settings.file.display, settings.language
+        self._display = settings.file.display
+        self._language = settings.language
         self._money = settings.file.currency.for_pages
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="drawing")
         self._revision = 0

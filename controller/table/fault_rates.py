@@ -33,7 +33,8 @@ class Rate:
     """How fast one kind of report is coming. `quiet_at` is set while it is over its limit."""
 
     def __init__(self, limit: Limit) -> None:
-        self._limit, self._round_number = limit, 0
+        self._limit = limit
+        self._round_number = 0
         self._times = deque[float](maxlen=limit.most)
         self._counted_at = -math.inf
         self.quiet_at: float | None = None

@@ -13,7 +13,8 @@ from controller.table.daemon import Daemon
 
 def choose_pin(daemon: Daemon, staff_id: str, pin: str, new_pin: str) -> None:
     """Changes a person's own PIN. It blocks, so call it from a thread."""
-    settings, roster = daemon.settings, daemon.roster
+    settings = daemon.settings
+    roster = daemon.roster
     if not settings.file.link:
         roster.choose_pin(staff_id, pin, new_pin, KeyedAt.MACHINE)
         return

@@ -31,8 +31,12 @@ class EventRecorder:
     """
 
     def __init__(self, journal: Journal, settings: Settings, clock: Clock) -> None:
-        self.journal, self._setup, self._rule_set, self._clock = journal, settings.setup, settings.rule_set, clock
-        self._lone_rules, self._is_guarded = settings.lone_rules, settings.is_guarded
+        self.journal = journal
+        self._setup = settings.setup
+        self._rule_set = settings.rule_set
+        self._clock = clock
+        self._lone_rules = settings.lone_rules
+        self._is_guarded = settings.is_guarded
         self.failed = False
         self.damage: str | None = None
         self.state = State.new(self._setup)
@@ -49,14 +53,16 @@ class EventRecorder:
         """Takes up where the journal ends. After a failed commit only the journal knows what was kept."""
         try:
             with self.journal.reading() as journal:
-                state, last = journal.recover(), journal.last_event()
+                state = journal.recover()
+                last = journal.last_event()
         except StoreFailure as failure:
             self._fail(failure)
             return
         self.earliest_time = earliest_time(state, last)
         if state and last:
             stopped_for = max(0.0, (self._clock.now() - last.stamp.at).total_seconds())
-            self.state, self._tick_at_boot = state, last.stamp.tick + stopped_for - self._clock.monotonic()
+            self.state = state
+            self._tick_at_boot = last.stamp.tick + stopped_for - self._clock.monotonic()
 
         kept = self.state.kept_rules(self._rule_set, self._setup.rules, self._lone_rules)
         setup = self._setup.model_copy(update={"rules": kept}) if kept else self._setup
@@ -138,4 +144,5 @@ class EventRecorder:
     def _fail(self, failure: StoreFailure) -> None:
         if not self.failed:
             log.error("journal_failed", cause=str(failure))
-        self.failed, self.damage = True, str(failure) if isinstance(failure, Damaged) else None
+        self.failed = True
+        self.damage = str(failure) if isinstance(failure, Damaged) else None

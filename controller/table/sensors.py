@@ -40,9 +40,12 @@ class Sensors:
     def __init__(
         self, file: TableFile, line: Line, round_number: Callable[[], int], saved: Mapping[str, SensorCounts]
     ) -> None:
-        self._file, self._line, self._round_number = file, line, round_number
+        self._file = file
+        self._line = line
+        self._round_number = round_number
         self._sensors = list(self._wired(saved))
-        self._door_was_open, self._door_opened_at = False, -math.inf
+        self._door_was_open = False
+        self._door_opened_at = -math.inf
 
     @property
     def reports(self) -> list[SensorReport]:
@@ -103,8 +106,11 @@ class Sensors:
                 yield _Sensor(wired, str(wired), name, pin, dwell_ms / 1000, counter, Rate(CHANGES))
 
     def _count(self, sensor: _Sensor, active: bool | None, at: float) -> None:
-        counter, rate = sensor.counter, sensor.rate
-        changes, had_chattered, was_ignored = counter.changes, counter.has_chattered, rate.is_over
+        counter = sensor.counter
+        rate = sensor.rate
+        changes = counter.changes
+        had_chattered = counter.has_chattered
+        was_ignored = rate.is_over
         counter.note(active, at, self._round_number())
         if counter.changes != changes:
             rate.count(at, self._round_number())

@@ -186,7 +186,8 @@ class Settings:
 
         The default thresholds are dollars, so in another currency they go by the least Ante.
         """
-        procedures, least_ante = self.file.procedures, self.rules.limits.ante_min
+        procedures = self.file.procedures
+        least_ante = self.rules.limits.ante_min
         if self.file.currency.code == DOLLARS:
             return procedures
         unset = _THRESHOLDS_IN_ANTES.keys() - procedures.model_fields_set
@@ -225,7 +226,8 @@ def _read(path: Path) -> dict[str, Any]:
 
 def settings_from(content: object, path: Path | None = None) -> Settings:
     """Checks a table file's content. Rules, codes and data are found relative to the table file, if there is one."""
-    file, folder = checked(TableFile, settings_in_minor_units(content, path), path), path.parent if path else Path()
+    file = checked(TableFile, settings_in_minor_units(content, path), path)
+    folder = path.parent if path else Path()
     if isinstance(file.reader, Codes):
         codes = code_file.read_codes(code_file.find(file.reader.codes, folder))
         file = file.model_copy(update={"reader": file.reader.knowing(codes)})

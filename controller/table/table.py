@@ -41,7 +41,10 @@ class Table:
     screen: Screen
 
     def __init__(self, settings: Settings, journal: Journal, clock: Clock, may_deal: Callable[[Person], bool]) -> None:
-        self._file, self._clock, self._may_deal, self._language = settings.file, clock, may_deal, settings.language
+        self._file = settings.file
+        self._clock = clock
+        self._may_deal = may_deal
+        self._language = settings.language
         self._line = Line()
         self._drawer = ScreenDrawer(settings)
         self._recorder = EventRecorder(journal, settings, clock)
@@ -50,7 +53,8 @@ class Table:
         self._refusal: ButtonRefusal | None = None
         self._after_garble: State | None = None
         self.jackpot_client = JackpotClient(self._recorder)
-        self.journal, self.orders = journal, Orders(self._recorder)
+        self.journal = journal
+        self.orders = Orders(self._recorder)
         self._recorder.start(self.jackpot_client.begin())
         self.devices = Devices(self._file, self._line, lambda: self.state.live_round.number, load_counts(settings.data))
         self.devices.tell_everything(clock.monotonic())
@@ -151,7 +155,8 @@ class Table:
 
     @property
     def _has_no_card_in_play(self) -> bool:
-        state, round_ = self.state, self.state.live_round
+        state = self.state
+        round_ = self.state.live_round
         has_heard_every_card = self._line.deadline is None and not (
             self._recorder.failed or state.reader_out_of_service
         )
@@ -218,7 +223,8 @@ class Table:
             self._recorder.write(moved)
 
     def _obey(self, request: Request, now: float) -> None:
-        command, state = request.command, self.state
+        command = request.command
+        state = self.state
         if request.step not in (None, state.step) or request.round not in (None, state.round.number):
             raise Stale(Refusal.STALE())
         if isinstance(command, events.Next) and now - self._last_next < self._file.timing.hold_off_ms / 1000:

@@ -40,7 +40,8 @@ class Timeline(Generic[ItemT]):
         if change and change.certain_at > at and change in self._line:
             self._line.remove(change)
             self._levels[input_] = change.was
-        was, self._levels[input_] = self._levels.get(input_), active
+        was = self._levels.get(input_)
+        self._levels[input_] = active
         if active is not None and active != was:
             self._latest[input_] = Change(input_, was, active, at, at + dwell)
             self._line.append(self._latest[input_])

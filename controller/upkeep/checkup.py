@@ -24,7 +24,9 @@ from controller.storage.database import Damaged
 from controller.storage.site import Site
 from controller.upkeep.stores import damage_at, stores_at
 
-FIRST_SECONDS, DAILY_SECONDS, RETRY_SECONDS = 60, 24 * 3600, 600
+FIRST_SECONDS = 60
+DAILY_SECONDS = 24 * 3600
+RETRY_SECONDS = 600
 _WORK_SECONDS, _REST_SECONDS = 0.02, 0.06
 _MOST_LISTED = 20
 
@@ -39,7 +41,8 @@ def audit_at(site: Site) -> Audit:
 
 
 def check_up(site: Site) -> Checkup:
-    damage, found = dict(damage_at(site)), None
+    damage = dict(damage_at(site))
+    found = None
     if {LEDGER, ARCHIVE} <= set(stores_at(site)) - damage.keys():
         found = audit_at(site)
     return Checkup(
@@ -91,7 +94,8 @@ class DailyCheckup:
             await asyncio.sleep(DAILY_SECONDS if found.is_clean else RETRY_SECONDS)
 
     async def _in_another_process(self) -> Checkup:
-        pipe, where = asyncio.subprocess.PIPE, "folder" if self._site.folder else "database"
+        pipe = asyncio.subprocess.PIPE
+        where = "folder" if self._site.folder else "database"
         with suppress(OSError, ValueError):
             worker = await asyncio.create_subprocess_exec(
                 sys.executable, "-Pm", __name__, where, stdin=pipe, stdout=pipe

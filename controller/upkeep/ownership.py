@@ -46,7 +46,8 @@ def owner_of(folder: Path) -> Owner | None:
     with suppress(Problem):
         if JOURNAL.is_or_was_in(folder):
             with JOURNAL.reading(folder) as db:
-                table, identity = JournalReader(db).table(), JournalReader(db).identity()
+                table = JournalReader(db).table()
+                identity = JournalReader(db).identity()
             return Owner(table, identity.origin) if table and identity else None
         with reading_ledger(Site(folder)) as ledger:
             members = ledger.members()

@@ -66,7 +66,8 @@ class UpkeepWatch:
     def _backup_warning(self, made: datetime | None, copied: datetime | None, now: datetime) -> str | None:
         if not (self.backup.warn_after_hours and (self.is_live or self.backup.model_fields_set)):
             return None
-        since, remedy = now - timedelta(hours=self.backup.warn_after_hours), "Run `uth backup`, and read what it says."
+        since = now - timedelta(hours=self.backup.warn_after_hours)
+        remedy = "Run `uth backup`, and read what it says."
         if not made:
             return f"No backup has been made. {remedy}"
         if made < since:

@@ -141,7 +141,9 @@ class Api:
             return as_json(await asyncio.to_thread(recall, self._daemon.settings.data, int(number)))
 
     async def _print_slips(self) -> Printed:
-        table, file, revision = self._daemon.table, self._daemon.settings.file, self._daemon.screen.revision
+        table = self._daemon.table
+        file = self._daemon.settings.file
+        revision = self._daemon.screen.revision
         with table.journal.reading() as journal, speaking(self._daemon.settings.language):
             slips = slips_of(table.state, journal, file.currency)
         printer = file.slips.printer
@@ -149,7 +151,8 @@ class Api:
         return Printed(revision=revision, slips=slips, is_on_paper=is_on_paper)
 
     async def _signed_in(self, request: Request) -> Person:
-        daemon, token = self._daemon, bearer(request)
+        daemon = self._daemon
+        token = bearer(request)
         try:
             person = await asyncio.to_thread(daemon.roster.holder_of, token)
         except BadCredentials as error:

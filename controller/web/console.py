@@ -32,7 +32,9 @@ class Console:
     """The routes that watch the tables and settle their rounds."""
 
     def __init__(self, pit: Pit, access: ConsoleAccess, host: Callable[[], Host]) -> None:
-        self._pit, self._access, self._host = pit, access, host
+        self._pit = pit
+        self._access = access
+        self._host = host
         self.router = router = APIRouter(prefix="/pit", dependencies=[Depends(require_privacy)])
         router.get("")(self.page)
         router.post("/api/session")(self.sign_in)
@@ -57,7 +59,8 @@ class Console:
         return as_json(Session(token=token, person=person))
 
     async def choose_pin(self, request: Request) -> Response:
-        asked, roster = await body_of(request, NewPin), self._access.roster
+        asked = await body_of(request, NewPin)
+        roster = self._access.roster
         await self._access.pins.in_line(partial(roster.choose_pin, asked.id, asked.pin, asked.new_pin, KeyedAt.CONSOLE))
         return as_json({})
 
@@ -109,7 +112,8 @@ class Console:
         return as_json(await asyncio.to_thread(actions.outcome, query_of(request, asks.OrderId).id))
 
     async def acknowledge(self, request: Request) -> Response:
-        actions, asked = await self._access.actions(request), await body_of(request, asks.Acknowledging)
+        actions = await self._access.actions(request)
+        asked = await body_of(request, asks.Acknowledging)
         standing = await self._access.workers.run(now.look, self._pit, datetime.now(UTC), self._host())
         if not (item := next((item for item in standing.items if item.subject == asked.subject), None)):
             raise Problem("That has ended, happened again, or been acknowledged. Look again.")
@@ -120,7 +124,8 @@ class Console:
         return await self._ordered(actions.verify, asked.table, asked.verification)
 
     async def preview(self, request: Request) -> Response:
-        actions, asked = await self._access.actions(request), await body_of(request, asks.Previewing)
+        actions = await self._access.actions(request)
+        asked = await body_of(request, asks.Previewing)
         return as_json(await asyncio.to_thread(preview, self._pit, asked.id, asked.amendment, actions.supervisor))
 
     async def amend(self, request: Request) -> Response:
@@ -133,7 +138,8 @@ class Console:
         return await self._ordered(actions.countersign, asked.id, self._access.roster.may_sign)
 
     async def withdraw(self, request: Request) -> Response:
-        actions, asked = await self._access.actions(request), await body_of(request, asks.OrderId)
+        actions = await self._access.actions(request)
+        asked = await body_of(request, asks.OrderId)
         return await self._ordered(actions.withdraw, asked.id)
 
     async def pay(self, request: Request) -> Response:
@@ -173,7 +179,8 @@ class Console:
         return await self._entered(payouts.write_off, asked.table, actions.supervisor, asked.reason)
 
     async def print_slip(self, request: Request) -> Response:
-        actions, asked = await self._access.actions(request), await body_of(request, asks.Printing)
+        actions = await self._access.actions(request)
+        asked = await body_of(request, asks.Printing)
         if asked.seat:
             return await self._entered(payouts.print_win_slip, asked.id, asked.seat, actions.supervisor)
         return await self._entered(payouts.print_slip, asked.id, actions.supervisor)

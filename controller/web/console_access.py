@@ -30,8 +30,11 @@ class ConsoleAccess:
     """What all the console's routes share. `on_an_order` tells a lone table to collect it now."""
 
     def __init__(self, archive: Database, roster: Roster, on_an_order: Callable[[], None] = lambda: None) -> None:
-        self._archive, self.roster, self.on_an_order = archive, roster, on_an_order
-        self.sessions, self.workers = Sessions(archive, roster), WorkerPool()
+        self._archive = archive
+        self.roster = roster
+        self.on_an_order = on_an_order
+        self.sessions = Sessions(archive, roster)
+        self.workers = WorkerPool()
         self.pins = PinChecks(roster, KeyedAt.CONSOLE, KeyedAt.CONSOLE_SESSION)
 
     async def signed_in(self, request: Request, *roles: Role) -> Person:
@@ -46,6 +49,7 @@ class ConsoleAccess:
         return ConsoleActions(self._archive, await self.signed_in(request, Role.SUPERVISOR))
 
     async def with_a_pin(self, request: Request, model: type[SignedT]) -> tuple[ConsoleActions, SignedT]:
-        actions, asked = await self.actions(request), await body_of(request, model)
+        actions = await self.actions(request)
+        asked = await body_of(request, model)
         await self.pins.for_an_approval(actions.supervisor.id, asked.pin)
         return actions, asked

@@ -33,7 +33,10 @@ class HouseRoutes:
     """Those routes. `of_the_file` is the rules that the settings file names."""
 
     def __init__(self, pit: Pit, access: ConsoleAccess, of_the_file: Rules, host: Callable[[], Host]) -> None:
-        self._pit, self._access, self._of_the_file, self._host = pit, access, of_the_file, host
+        self._pit = pit
+        self._access = access
+        self._of_the_file = of_the_file
+        self._host = host
         self._jobs = LongJobs()
         self.router = router = APIRouter(prefix="/pit/api", dependencies=[Depends(require_privacy)])
         for reader in (self.staff, self.pools, self.rules, self.records):
@@ -57,10 +60,8 @@ class HouseRoutes:
         return as_json(await self._access.workers.run(pools.look, self._pit))
 
     async def try_pool(self, request: Request) -> Response:
-        supervisor, order = (
-            await self._access.signed_in(request, Role.SUPERVISOR),
-            await body_of(request, pools.PoolOrder),
-        )
+        supervisor = await self._access.signed_in(request, Role.SUPERVISOR)
+        order = await body_of(request, pools.PoolOrder)
         trial = await asyncio.to_thread(pools.try_out, self._pit, order, supervisor)
         return as_json(await self._access.workers.run(pools.compare, trial))
 
@@ -111,7 +112,8 @@ class HouseRoutes:
 
     async def records(self, request: Request) -> Response:
         """Gives a regulator's download. Ask again while it answers 202, with the share that is `done`."""
-        person, asked = await self._access.signed_in(request, *READERS), query_of(request, asks.Days)
+        person = await self._access.signed_in(request, *READERS)
+        asked = query_of(request, asks.Days)
         self._pit.calendar.span(asked.day, None, asked.until)
         name = ("records", person.id, asked)
         wanted = RecordsRequest(asked.day, asked.until, self._of_the_file, self._host().checkup)

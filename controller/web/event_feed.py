@@ -32,7 +32,8 @@ class _Reading(Model):
 
 
 def event_feed(pit: Pit, roster: Roster, is_stopping: Callable[[], bool]) -> APIRouter:
-    router, workers = APIRouter(prefix="/feed/v1", dependencies=[Depends(require_privacy)]), WorkerPool()
+    router = APIRouter(prefix="/feed/v1", dependencies=[Depends(require_privacy)])
+    workers = WorkerPool()
 
     async def page(request: Request, cursor: str | None = None) -> tuple[list[Event], str]:
         if not await asyncio.to_thread(feed_keys.is_valid, roster, bearer(request)):

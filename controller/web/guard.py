@@ -32,7 +32,8 @@ async def require_privacy(request: Request) -> None:
 class Guard:
     def __init__(self, app: ASGIApp, names: Collection[str], most_bytes: int) -> None:
         self._most_bytes = most_bytes
-        self._app, self._names = app, {name.lower() for name in (*LOOPBACK_NAMES, *names)}
+        self._app = app
+        self._names = {name.lower() for name in (*LOOPBACK_NAMES, *names)}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:

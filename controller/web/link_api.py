@@ -153,9 +153,11 @@ def _bearer(key: HTTPAuthorizationCredentials | None) -> str:
 
 @asynccontextmanager
 async def serving_link(settings: ServerSettings) -> AsyncIterator[tuple[JackpotServer, list[str]]]:
-    site, file = settings.site, settings.file
+    site = settings.site
+    file = settings.file
     with sole_writer(site.folder) if site.folder else nullcontext(), closing(settings.database(ARCHIVE)) as archive:
-        service, pit = JackpotServer(settings), Pit(site, file.pit, is_lone=False, currency=file.currency)
+        service = JackpotServer(settings)
+        pit = Pit(site, file.pit, is_lone=False, currency=file.currency)
         keep_calendar(archive, file.pit)
         access = ConsoleAccess(archive, service.roster)
 

@@ -79,7 +79,8 @@ class Health:
 
 def table_monitoring(daemon: Daemon) -> APIRouter:
     async def health() -> Health:
-        concerns, trouble = daemon.pit_uplink.status().concerns, daemon.pit_uplink.trouble
+        concerns = daemon.pit_uplink.status().concerns
+        trouble = daemon.pit_uplink.trouble
         failures = [f"{each.text}. {each.detail}" for each in concerns if each.name == Hold.JOURNAL]
         problems = [f"{each.name}: {each.detail}" for each in concerns if each.kind == "fault"]
         problems += daemon.checkup.differences
@@ -99,7 +100,8 @@ def table_monitoring(daemon: Daemon) -> APIRouter:
 
 
 def server_monitoring(service: JackpotServer, pit: Pit) -> APIRouter:
-    folder, checkup = pit.site.folder, service.checkup
+    folder = pit.site.folder
+    checkup = service.checkup
     staff = StaffCheck(folder) if folder else None
 
     async def health() -> Health:
@@ -164,7 +166,8 @@ def _of_upkeep(named: dict[str, str], upkeep: Upkeep) -> Iterator[Sample]:
 
 
 def _of_devices(table: str, counts: SavedCounts) -> Iterator[Sample]:
-    named, reader = {"table": table}, counts.links[READER]
+    named = {"table": table}
+    reader = counts.links[READER]
     yield from (("uth_sensor_changes", named | {"sensor": name}, each.changes) for name, each in counts.sensors.items())
     yield from (("uth_device_drops", named | {"device": name}, each.drops) for name, each in counts.links.items())
     yield "uth_reader_damaged", named, reader.damaged

@@ -15,8 +15,11 @@ class PinChecks:
     """
 
     def __init__(self, roster: Roster, sign_in_at: KeyedAt, approval_at: KeyedAt) -> None:
-        self._sign_in_at, self._approval_at = sign_in_at, approval_at
-        self._roster, self._sign_ins, self._approvals = roster, asyncio.Lock(), asyncio.Lock()
+        self._sign_in_at = sign_in_at
+        self._approval_at = approval_at
+        self._roster = roster
+        self._sign_ins = asyncio.Lock()
+        self._approvals = asyncio.Lock()
 
     async def for_a_sign_in(self, staff_id: str, pin: str) -> Person:
         async with self._sign_ins:

@@ -29,7 +29,8 @@ class SimulatedSign(Cable):
         """Starts again with an empty memory, having heard nothing that came before."""
         while self.receive(0):
             pass
-        self._heard, self._files = b"", {}
+        self._heard = b""
+        self._files = {}
 
     def _obey(self, command: str) -> None:
         if command.startswith("E$"):

@@ -18,7 +18,8 @@ class SimulatedChip:
         self.label = label
         self.claimed: dict[int, LineSettings] = {}
         self.driven_high: frozenset[int] = frozenset()
-        self._folder, self._number = folder, 3
+        self._folder = folder
+        self._number = 3
         self._high: Collection[int] = ()
         self.plug_in()
 
@@ -47,7 +48,8 @@ class SimulatedChip:
 
     @contextmanager
     def request_lines(self, config: Mapping[tuple[int, ...], LineSettings], _: str) -> Iterator[SimpleNamespace]:
-        wanted, node = {pin: settings for pins, settings in config.items() for pin in pins}, self._node
+        wanted = {pin: settings for pins, settings in config.items() for pin in pins}
+        node = self._node
         if wanted.keys() & self.claimed.keys():
             raise OSError(errno.EBUSY, "Device or resource busy")
 

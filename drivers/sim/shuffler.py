@@ -25,14 +25,16 @@ class SimulatedShuffler(Cable):
         self.noise: Callable[[bytes], bytes] = lambda data: data
         self.heard: list[Frame] = []
         self.status = "READY"
-        self._lock, self._switched_off = threading.RLock(), threading.Event()
+        self._lock = threading.RLock()
+        self._switched_off = threading.Event()
         self.reboot()
         self._firmware = threading.Thread(target=self._run, daemon=True)
         self._firmware.start()
 
     def reboot(self) -> None:
         with self._lock:
-            self._session, self._number = secrets.token_hex(4).upper(), 0
+            self._session = secrets.token_hex(4).upper()
+            self._number = 0
             self.unacknowledged: deque[Frame] = deque()
             self._send_at = 0.0
             self.report("HELLO", "1")
@@ -53,7 +55,8 @@ class SimulatedShuffler(Cable):
         super().close()
 
     def _run(self) -> None:
-        decoder, beat_at = FrameDecoder(), 0.0
+        decoder = FrameDecoder()
+        beat_at = 0.0
         while not self._switched_off.is_set():
             answers = list(filter(None, decoder.feed(self.noise(self.receive(0.01)))))
             now = time.monotonic()

@@ -42,7 +42,9 @@ class SimulatedBoard:
             for end in filter(None, (self._listener, self._host)):
                 with suppress(OSError):
                     end.shutdown(socket.SHUT_RDWR)
-            self._listener, self._host, self.driven_high = None, None, frozenset()
+            self._listener = None
+            self._host = None
+            self.driven_high = frozenset()
 
     def _serve(self, listener: socket.socket) -> None:
         with listener, suppress(OSError):

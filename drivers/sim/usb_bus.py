@@ -32,13 +32,17 @@ class Gadget:
     sends_empty_packets = True
 
     def __init__(self, port: int = 1, serial: str = "0001") -> None:
-        self.port, self.serial = port, serial
-        self.permitted, self.configured, self.resets = True, True, 0
+        self.port = port
+        self.serial = serial
+        self.permitted = True
+        self.configured = True
+        self.resets = 0
         self.plugging = 0
         self.plug_in()
 
     def plug_in(self) -> None:
-        self.plugged_in, self.plugging = True, self.plugging + 1
+        self.plugged_in = True
+        self.plugging += 1
         self.kernel_drivers = set(range(len(self.packet_sizes)))
         self.reports: list[queue.SimpleQueue[bytes]] = [queue.SimpleQueue() for _ in self.packet_sizes]
 
@@ -61,7 +65,8 @@ class Gadget:
 
 
 class SimulatedIoWarrior(Gadget):
-    ids, packet_sizes = (0x07C0, 0x1503), (7, 64)
+    ids = (0x07C0, 0x1503)
+    packet_sizes = (7, 64)
     _outside = bytes(7)
     hung = False
 
@@ -87,9 +92,11 @@ class SimulatedIoWarrior(Gadget):
 class SimulatedEncoder(Gadget):
     """An arcade encoder. `refusal` is the errno of a request that it does not answer."""
 
-    ids, packet_sizes = (0x0079, 0x0006), (8,)
+    ids = (0x0079, 0x0006)
+    packet_sizes = (8,)
     report_length = 8
-    answers_get_report, refusal = True, errno.EPIPE
+    answers_get_report = True
+    refusal = errno.EPIPE
     _high: Collection[int] = ()
 
     @property
@@ -110,7 +117,8 @@ class SimulatedEncoder(Gadget):
 
 
 class SimulatedPacDrive(Gadget):
-    ids, packet_sizes = (0xD209, 0x1500), (8,)
+    ids = (0xD209, 0x1500)
+    packet_sizes = (8,)
 
     def plug_in(self) -> None:
         super().plug_in()
@@ -201,7 +209,8 @@ class _Backend(IBackend):  # type: ignore[misc]
         return len(data)
 
     def ctrl_transfer(self, handle: _Handle, kind: int, request: int, value: int, index: int, *rest: Any) -> int:
-        gadget, data = _live(handle), rest[0]
+        gadget = _live(handle)
+        data = rest[0]
         if (kind, request) != (0x80, 6):
             return _into(data, gadget.control((kind, request, value, index), bytes(data)))
         text = (gadget.serial if value & 0xFF else "\u0409").encode("utf-16-le")

@@ -55,7 +55,8 @@ def making(hand: str) -> Iterator[Deal]:
     """Deals with the hand's five cards in each of the 21 ways that they can lie, against one dealer after another."""
     seven, better = (cards.split() for cards in _EXAMPLES[hand])
     for places in combinations(range(7), 5):
-        five, others = iter(seven[:5]), iter(seven[5:])
+        five = iter(seven[:5])
+        others = iter(seven[5:])
         laid = [next(five if place in places else others) for place in range(7)]
         for dealer in [*pairs_from(deck_without(*seven))[:_DEALERS_TRIED], better]:
             yield Deal(laid[:2], laid[2:], dealer)

@@ -30,11 +30,13 @@ class _Faults:
     """
 
     def __init__(self, table: HouseTable) -> None:
-        self._table, self._has_jackpot = table, table.rules["jackpot"]["offered"]
+        self._table = table
+        self._has_jackpot = table.rules["jackpot"]["offered"]
         self._round = Round(table, {1: Box(_FLUSH.hole, jackpot=self._has_jackpot)}, _FLUSH.board, _FLUSH.dealer)
         cards = self._round.first_cards
         self._out = cards.index(_FLUSH.hole[1])
-        self._before, self._after = cards[: self._out], cards[self._out :]
+        self._before = cards[: self._out]
+        self._after = cards[self._out :]
         self._begun = [*self._round.bets(), *Round.deal(self._before)]
         self._recount = ["expect hold H2", f"key confirm_count count={self._out}"]
         # A shuffler sends again whatever was not stored, so a gap in its line needs no count.
@@ -42,7 +44,8 @@ class _Faults:
         self._confirming = [] if isinstance(table.file.reader, Shuffler) else ["expect hold H9", "confirm cards"]
 
     def of_any_reader(self) -> Iterator[Case]:
-        reader, spare = self._table.file.reader, self._round.spare_cards[-1]
+        reader = self._table.file.reader
+        spare = self._round.spare_cards[-1]
         yield self._keyed("reader-misread", "A misread card keeps its place, and is keyed at showdown", "deal ??")
         out_of_range = [f"wait {reader.seconds_to_forget}"] if isinstance(reader, Codes) else []
         twice = [*out_of_range, f"deal {self._before[0]}", "expect hold H3", "expect hidden"]
@@ -67,7 +70,8 @@ class _Faults:
         yield self._keyed("reader-cut-short", "Half a record holds the deal until the cards are counted", *cut_short)
 
     def of_the_boards(self) -> Iterator[Case]:
-        table, timing = self._table, self._table.file.timing
+        table = self._table
+        timing = self._table.file.timing
         lost = ["unplug sensors", "expect decision 1 check", "replug sensors"]
         yield self._survived("sensors-unplugged", "A lost board is not taken for a fold", *lost)
         stuck = ["place 1 play", "stick 1 play", "clear", "bet 1", "key set_service seat=1 wager=play in_service=false"]

@@ -57,13 +57,15 @@ def _lamps(table: HouseTable) -> Iterator[Case]:
 
 
 def _dealing_order(table: HouseTable, name: str, title: str, seats: list[int]) -> Case:
-    holes, side = pairs_from(deck_without(*_WIN.board, *_WIN.dealer)), tuple(table.rules["side"])
+    holes = pairs_from(deck_without(*_WIN.board, *_WIN.dealer))
+    side = tuple(table.rules["side"])
     boxes = {seat: Box(hole, side) for seat, hole in zip(seats, holes, strict=False)}
     return Case.playing(f"order-{name}", title, Round(table, boxes, _WIN.board, _WIN.dealer))
 
 
 def _decisions(table: HouseTable) -> Iterator[Case]:
-    rules, full_house = table.rules, next(making("full_house"))
+    rules = table.rules
+    full_house = next(making("full_house"))
     plays = {"flop": "on the flop", "river": "on the river"}
     for street, when in (plays | ({"before_deal": "unseen"} if rules["boxes_per_player"] > 1 else {})).items():
         box = Box(_WIN.hole, street=street)

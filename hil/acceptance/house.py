@@ -52,7 +52,8 @@ class HouseTable:
 
     @cached_property
     def spec(self) -> TableSpec:
-        file, codes = self.file, codes_of(self.settings)
+        file = self.file
+        codes = codes_of(self.settings)
         reader = file.reader.model_dump(mode="json", exclude_none=True, exclude={"port", "baud", "framing"})
         sections = {
             "table": {"seats": file.table.seats},

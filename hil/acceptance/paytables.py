@@ -48,7 +48,8 @@ def _side_wager(table: HouseTable, seats: Iterator[int], name: str, wager: dict[
 
 
 def _awards(table: HouseTable, seats: Iterator[int]) -> Iterator[Case]:
-    jackpot, names = table.settings.rules.jackpot, [row["name"] for row in table.rules["jackpot"]["rows"]]
+    jackpot = table.settings.rules.jackpot
+    names = [row["name"] for row in table.rules["jackpot"]["rows"]]
     for number, (row, printed) in enumerate(zip(table.rules["jackpot"]["rows"], jackpot.rows, strict=True), start=1):
         name = _slug(row["name"]) + (f"-row-{number}" if names.count(row["name"]) > 1 else "")
         envy = f", with envy of {table.file.currency.format(row['envy'])}" if row["envy"] else ""

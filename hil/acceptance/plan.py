@@ -22,6 +22,8 @@ def scenarios_for(table: HouseTable) -> list[Scenario]:
 
 
 def _scenario(table: HouseTable, case: Case) -> Scenario:
-    path, tags = Path(case.name), frozenset({case.name.partition("-")[0], *case.tags})
-    steps, why_not = steps_of(path, case.steps), None if case.steps else _NO_DEAL
+    path = Path(case.name)
+    tags = frozenset({case.name.partition("-")[0], *case.tags})
+    steps = steps_of(path, case.steps)
+    why_not = None if case.steps else _NO_DEAL
     return GeneratedScenario(case.name, path, table.spec, steps, case.title, tags, why_not, case.round)

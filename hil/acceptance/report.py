@@ -114,7 +114,8 @@ class AcceptanceReport:
         return people | dict(self._the_table()) | self.fingerprints | self.run.versions
 
     def _the_table(self) -> Iterator[tuple[str, str]]:
-        file, rules = self.table.file, self.table.settings.rules
+        file = self.table.file
+        rules = self.table.settings.rules
         yield "Table", f"{file.table.id}, with {file.table.seats} seats, from {self.table.path.name}"
         yield "Rules", rules.name
         yield "Dealing order", _in_words(file.deal)
@@ -147,7 +148,8 @@ def _lines_of(result: ScenarioResult, currency: Currency) -> Iterator[Line]:
 
     def line(step: ScenarioStep, expected: str, seen: str, is_wrong: bool = False) -> Line:
         if step.text.startswith(tuple(f"expect {what} " for what in _OF_MONEY)):
-            expected, seen = _as_money(expected, currency), _as_money(seen, currency)
+            expected = _as_money(expected, currency)
+            seen = _as_money(seen, currency)
         return Line(_check_in(step, result, currency), expected, seen, is_wrong)
 
     for step, expected, seen in result.comparisons:

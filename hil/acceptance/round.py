@@ -106,7 +106,8 @@ class Round:
     def _cards_for(self, street: str) -> list[str]:
         hands: dict[Owner, list[str]] = {"board": self.board, "dealer": self.dealer, "extra": self.extra}
         hands.update({seat: box.hole for seat, box in self.boxes.items()}.items())
-        burns, places = iter(self.spare_cards), judge.places(self.table.file.deal, sorted(self.boxes), len(self.extra))
+        burns = iter(self.spare_cards)
+        places = judge.places(self.table.file.deal, sorted(self.boxes), len(self.extra))
         dealt = [(next(burns) if owner == "burn" else hands[owner][at], due) for owner, at, due in places]
         return [card for card, due in dealt if due == street]
 
@@ -118,7 +119,9 @@ class Round:
             yield "note meters"
 
     def _settlement(self, seat: int) -> Iterator[str]:
-        box, (calls, _), stakes = self.boxes[seat], self._verdicts[seat], self._stakes(seat)
+        box = self.boxes[seat]
+        (calls, _) = self._verdicts[seat]
+        stakes = self._stakes(seat)
         if box.plays:
             yield f"expect cards {seat} {' '.join(box.hole)}"
         keyed = (f"{wager}={stake}" for wager, stake in stakes.items() if wager not in ("blind", "jackpot"))
@@ -132,7 +135,9 @@ class Round:
         return f"{wager} {_SAID[outcome]}" + (f" {odds.numerator}{between}{odds.denominator}" if odds else "")
 
     def _award(self, seat: int) -> Iterator[str]:
-        rules, box, row = self.table.rules, self.boxes[seat], self._winners.get(seat)
+        rules = self.table.rules
+        box = self.boxes[seat]
+        row = self._winners.get(seat)
         amount = judge.from_the_house(rules, seat, self._winners) if judge.is_live(rules, box.for_the_judge) else 0
         if row:
             yield f"expect award {seat} {row['name']}"
@@ -144,7 +149,8 @@ class Round:
             yield f"expect handover {seat} {amount}"
 
     def _stakes(self, seat: int) -> dict[str, int]:
-        box, rules = self.boxes[seat], self.table.settings.rules
+        box = self.boxes[seat]
+        rules = self.table.settings.rules
         least_or_most = max if box.at_the_limit else min
         stakes = {str(wager): least_or_most(rules.ranges[wager]) for wager in ("ante", *box.side)}
         times = {"before_deal": 4, "preflop": box.times or max(rules.preflop), "flop": 2, "river": 1}[box.street]

@@ -19,13 +19,16 @@ from controller.protocol.jackpot import Message
 from controller.server.jackpot_endpoint import JackpotEndpoint
 from controller.server.settings import server_settings_from
 
-_DAYS, _ROUNDS_A_DAY, _STAKE = 365, 6 * 24 * 40, 500
+_DAYS = 365
+_ROUNDS_A_DAY = 6 * 24 * 40
+_STAKE = 500
 
 
 def _book(ledger: LedgerStore, kind: Kind, number: int, version: int = 1) -> None:
     facts = {"award": "minor", "part": PoolPart(pool="minor")} if kind == "claim" else {"amount": _STAKE}
     about = {"kind": kind, "round": number, "round_id": f"round-{number}", "version": version, "seat": 1}
-    change, serial = JackpotChange.model_validate(about | facts), ledger.head.version + 1
+    change = JackpotChange.model_validate(about | facts)
+    serial = ledger.head.version + 1
     message = Message(origin="A", epoch="A", id=serial, follows=serial - 1, at=datetime.now(UTC), change=change)
     Booking(ledger, "A", message).post()
 

@@ -16,7 +16,8 @@ from hil.benchmarks.stream import Stream
 def _serve(folder: Path, listener: socket.socket) -> None:
     db = sqlite3.connect(folder / "bare.db", isolation_level=None)
     db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; CREATE TABLE cards (body BLOB)")
-    port, (display, _) = os.open(folder / "bare-shoe", os.O_RDONLY | os.O_NOCTTY), listener.accept()
+    port = os.open(folder / "bare-shoe", os.O_RDONLY | os.O_NOCTTY)
+    (display, _) = listener.accept()
     display.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     while record := os.read(port, 256):
         db.execute("INSERT INTO cards VALUES (?)", (record,))

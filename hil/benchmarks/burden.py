@@ -36,7 +36,8 @@ def _ask_for_reports(address: str, begun: Event) -> None:
 
 @contextmanager
 def burdened(rig: SimRig) -> Iterator[None]:
-    spawning, address = multiprocessing.get_context("spawn"), rig.address
+    spawning = multiprocessing.get_context("spawn")
+    address = rig.address
     jobs = {job: spawning.Event() for job in (_watch, _ask_for_reports)}
     others = [spawning.Process(target=job, args=(address, begun), daemon=True) for job, begun in jobs.items()]
     with closing(Stream(address, receive_buffer=1024)):

@@ -23,7 +23,9 @@ from controller.storage.site import Site
 from hil.benchmarks.dealt import dealt_rounds
 
 TABLES = [f"T{number}" for number in range(6)]
-_DEALT, _DEALERS, _DAY = 200, 24, timedelta(days=1)
+_DEALT = 200
+_DEALERS = 24
+_DAY = timedelta(days=1)
 
 
 @dataclass
@@ -82,7 +84,9 @@ class BusyPit:
 
 
 def _book(ledger: LedgerStore, table: str, count: int, dossier: Dossier, changes: list[JackpotChange]) -> Filing:
-    number, at, dealer = count // len(TABLES) + 1, ledger.at, str(count % _DEALERS)
+    number = count // len(TABLES) + 1
+    at = ledger.at
+    dealer = str(count % _DEALERS)
     round_id = f"{table}-{number}"
     for change in changes:
         again = change.model_copy(update={"round": number, "round_id": round_id})

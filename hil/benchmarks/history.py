@@ -48,7 +48,8 @@ def grow(data: Path, dealt: int, rounds: int) -> None:
         journal = JournalReader(db)
         if not ((state := journal.recover()) and (identity := journal.identity())):
             return
-        last_row, closed_at = journal.first_close(dealt), journal.versions(dealt)[0].record.closed_at
+        last_row = journal.first_close(dealt)
+        closed_at = journal.versions(dealt)[0].record.closed_at
         offsets = range(state.round.number - 1, rounds, dealt)
         with transaction(ledger):
             _copy_wagers(ledger, dealt, offsets)
@@ -59,7 +60,8 @@ def grow(data: Path, dealt: int, rounds: int) -> None:
                 _copy_filed(archive, dealt, offset, rounds)
             if offsets:
                 state.round.number = offsets[-1] + dealt + 1
-                (seq, digest), body = _chain_a_copy(db, last_row, offsets[-1]), STATE.dump_json(state).decode()
+                (seq, digest) = _chain_a_copy(db, last_row, offsets[-1])
+                body = STATE.dump_json(state).decode()
                 db.execute("REPLACE INTO checkpoint VALUES (1, ?, ?, ?)", (seq, body, checkpoint_hash(digest, body)))
                 known = identity.model_dump(include={"origin", "epoch"})
                 where = {"id": 2 * state.round.number + 10**6, "seq": seq, "at": to_micros(closed_at)}
@@ -79,7 +81,8 @@ def _copy_rounds(db: sqlite3.Connection, last_row: int, offset: int) -> None:
 def _chain_a_copy(db: sqlite3.Connection, last_row: int, offset: int) -> tuple[int, bytes]:
     seq, digest = db.execute("SELECT seq, hash FROM entries ORDER BY seq DESC LIMIT 1").fetchone()
     for row in list(rows(db, "WHERE seq <= ? AND kind IN ('event', 'round') ORDER BY seq", last_row)):
-        seq, digest = seq + 1, chain(digest, row.kind, row.round + offset, None, row.body)
+        seq += 1
+        digest = chain(digest, row.kind, row.round + offset, None, row.body)
         db.execute(
             "INSERT INTO entries VALUES (?, ?, ?, NULL, ?, ?)",
             (seq, row.kind, row.round + offset, pack(row.body), digest),
@@ -88,7 +91,8 @@ def _chain_a_copy(db: sqlite3.Connection, last_row: int, offset: int) -> tuple[i
 
 
 def _copy_wagers(sql: sqlite3.Connection, dealt: int, offsets: range) -> None:
-    ledger, now = LedgerStore(sql), datetime.now(UTC)
+    ledger = LedgerStore(sql)
+    now = datetime.now(UTC)
     earliest = "SELECT id FROM postings WHERE kind = 'wager' ORDER BY id LIMIT ?"
     first, last = sql.execute(f"SELECT min(id), max(id) FROM ({earliest})", [dealt * _WAGERS_A_ROUND]).fetchone()
     for offset in offsets:

@@ -68,6 +68,7 @@ def _processor_seconds(pid: int) -> float:
 
 
 def usage_over(pid: int, seconds: float) -> Usage:
-    worked, written = _processor_seconds(pid), _counter(pid, "io", "write_bytes")
+    worked = _processor_seconds(pid)
+    written = _counter(pid, "io", "write_bytes")
     time.sleep(seconds)
     return Usage((_processor_seconds(pid) - worked) / seconds, _counter(pid, "io", "write_bytes") - written)

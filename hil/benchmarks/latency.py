@@ -41,7 +41,9 @@ class _TimedDealer(Dealer):
 
     def __init__(self, rig: TimedRig, bare: Callable[[], float]) -> None:
         super().__init__(Crew(rig))
-        self._rig, self._bare, self.samples = rig, bare, Samples()
+        self._rig = rig
+        self._bare = bare
+        self.samples = Samples()
 
     def _take_bets(self, view: View) -> None:
         self._move_each("place", Wager.ANTE, Wager.BLIND, *side_wagers(view), Wager.JACKPOT)

@@ -89,7 +89,8 @@ class LoadTable:
 
     async def tell_the_pit(self, times: list[float], dossiers: list[Dossier]) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
-        who, last = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}, None
+        who = {"table": self.name, "epoch": self.name, "origin": self.name, "terms": self.terms}
+        last = None
 
         async def tell(at: float, *filings: Filing) -> None:
             await asyncio.sleep(at - time.monotonic())
@@ -101,7 +102,8 @@ class LoadTable:
 
         await self.is_admitted.wait()
         for due, next_due, dossier in zip(times, [*times[1:], 0], dossiers, strict=True):
-            record, told_at = dossier.record, due + FILED_AFTER_SECONDS
+            record = dossier.record
+            told_at = due + FILED_AFTER_SECONDS
             bookmark = Bookmark(epoch=self.name, seq=record.number, at=record.closed_at, round=record.number)
             await tell(told_at, Filing(bookmark=bookmark, dossier=dossier))
             self.measured.filings.append(time.monotonic() - told_at)
@@ -120,8 +122,10 @@ class LoadTable:
         return json.loads(await reader.readexactly(int(length)))
 
     def _batch(self, number: int) -> Batch:
-        first, self.newest = self.newest + 1, self.newest + WAGERS_A_ROUND
-        history, messages = TableHistory(after=self.last_digest, is_complete=True, seen=self.seen), []
+        first = self.newest + 1
+        self.newest += WAGERS_A_ROUND
+        history = TableHistory(after=self.last_digest, is_complete=True, seen=self.seen)
+        messages = []
         for id_ in range(first, self.newest + 1):
             box = {"round": number, "round_id": f"{self.name}-{number}", "version": 1, "seat": id_ - first + 1}
             change = JackpotChange.model_validate({"kind": "wager", "amount": self.terms.stake, **box})
@@ -141,7 +145,8 @@ class LoadTable:
         """Follows the meters. A meter's lag is the age of the oldest acknowledged round that it was not yet showing."""
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, ssl=self.tls)
         writer.write(f"GET {STREAM} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n".encode())
-        posted, shown = self.measured.posted, 0
+        posted = self.measured.posted
+        shown = 0
         with closing(writer):
             while True:
                 await reader.readuntil(b'data: {"version":')
@@ -154,7 +159,8 @@ class LoadTable:
 
 async def _load(tables: list[LoadTable], dossiers: list[Dossier], every: float) -> None:
     followers = [asyncio.create_task(table.follow_board()) for table in tables]
-    start, random = time.monotonic() + CONNECTING_SECONDS, Random(1)
+    start = time.monotonic() + CONNECTING_SECONDS
+    random = Random(1)
     async with asyncio.TaskGroup() as tasks:
         for table in tables:
             first = start + random.uniform(0, every)
@@ -191,7 +197,8 @@ def benchmark(tables: int = 500, every: float = 7, seconds: float = 63, postgres
         web = {"certificate": str(certificate)}
         folders = [Path(scratch) / name for name in ("ab" if postgres else "a")]
         servers = [stack.enter_context(closing(ServerProcess(folder, database, web=web))) for folder in folders]
-        names, settings = [f"T{number}" for number in range(tables)], servers[0].settings
+        names = [f"T{number}" for number in range(tables)]
+        settings = servers[0].settings
         pit = [
             LoadTable(name, key, server.port, tls, settings.terms, measured)
             for name, key, server in zip(names, servers[0].keys_for(*names), cycle(servers), strict=False)

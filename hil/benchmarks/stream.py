@@ -8,7 +8,8 @@ from urllib.parse import urlsplit
 class Stream:
     def __init__(self, address: str, receive_buffer: int | None = None) -> None:
         where = urlsplit(address)
-        self.socket, self._unread = socket.socket(), b""
+        self.socket = socket.socket()
+        self._unread = b""
         if receive_buffer:
             self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, receive_buffer)
         self.socket.settimeout(60)
@@ -21,7 +22,8 @@ class Stream:
         while b"\n\n" not in self._unread:
             if not (more := self.socket.recv(1 << 16)):
                 raise ConnectionError("The stream ended.")
-            self._unread, self.heard_at = self._unread + more, time.perf_counter()
+            self._unread += more
+            self.heard_at = time.perf_counter()
         frame, _, self._unread = self._unread.partition(b"\n\n")
         return frame.partition(b"data: ")[2]
 

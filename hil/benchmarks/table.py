@@ -69,7 +69,8 @@ def _stages(rig: TimedRig, effort: Effort, deal: Callable[[], Samples]) -> Itera
     yield [Figure("Start to ready", new, "s", 1.5)]
     rig.wait_for_start()
     empty = history.journal_bytes(rig.data)
-    samples, size = deal(), (history.journal_bytes(rig.data) - empty) / effort.rounds
+    samples = deal()
+    size = (history.journal_bytes(rig.data) - empty) / effort.rounds
     yield [*_latency(samples), Figure("Journal for a six-seat round", size / 1000, "KB", 16)]
     yield [Figure("Idle: resident memory", resident_bytes(rig.process.pid) / 1e6, "MB", 70), *_idle(effort)]
     aged = {}

@@ -20,7 +20,8 @@ from hil.staff import DEALER, SECOND_SUPERVISOR, SUPERVISOR
 class Mismatch(Exception):
     def __init__(self, expected: object, seen: object) -> None:
         super().__init__(f"Expected {expected}, and saw {seen}.")
-        self.expected, self.seen = str(expected), str(seen)
+        self.expected = str(expected)
+        self.seen = str(seen)
 
 
 class OneOf(frozenset[int]):
@@ -48,9 +49,11 @@ class Crew:
     """
 
     def __init__(self, rig: Rig, seed: int | None = None) -> None:
-        self.rig, self.deck = rig, SimulatedDeck(rig.file.deal, Random(seed))
+        self.rig = rig
+        self.deck = SimulatedDeck(rig.file.deal, Random(seed))
         self.stuck: set[Spot] = set()
-        self.first_round, self.opening_meters = 1, dict[str, int]()
+        self.first_round = 1
+        self.opening_meters = dict[str, int]()
         self.compared: tuple[object, object] | None = None
         self._last_next = rig.seconds
 

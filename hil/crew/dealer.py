@@ -18,7 +18,8 @@ class Dealer:
     """
 
     def __init__(self, crew: Crew, plays_on: Collection[Phase] = STREETS) -> None:
-        self.crew, self._plays_on = crew, plays_on
+        self.crew = crew
+        self._plays_on = plays_on
 
     def play_round(self) -> None:
         number = self.crew.view.felt.number

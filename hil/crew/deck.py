@@ -52,7 +52,8 @@ class SimulatedDeck:
     def draw(self, view: View, count: int = 1) -> list[Card]:
         if not self.is_in_play(view):
             self._shuffle(view)
-        cards, self.left = self.left[:count], self.left[count:]
+        cards = self.left[:count]
+        self.left = self.left[count:]
         self.drawn += cards
         return cards
 
@@ -65,14 +66,17 @@ class SimulatedDeck:
 
     def gather(self) -> None:
         """Takes back a deal that never counted, and with it any stack."""
-        self.drawn, self.stack = [], self.stack or self._dealt_stack
+        self.drawn = []
+        self.stack = self.stack or self._dealt_stack
 
     def _plan_for(self, view: View) -> list[Place]:
         seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]
         return self.order.plan(seats, len(view.felt.extra.cards) if view.felt.extra else 0)
 
     def _shuffle(self, view: View) -> None:
-        self.plan, self.drawn, self.round = self._plan_for(view), [], view.felt.number
+        self.plan = self._plan_for(view)
+        self.drawn = []
+        self.round = view.felt.number
         absent = {owner for owner, cards in self.stack.items() if any(cards)} - {place.owner for place in self.plan}
         self._dealt_stack, self.stack = ({}, self.stack) if absent and self.waits_for_its_seats else (self.stack, {})
         stacked = [[*self._dealt_stack.get(place.owner, ()), *[None] * 5][place.position] for place in self.plan]

@@ -21,7 +21,8 @@ class Robot(Dealer):
 
     def __init__(self, crew: Crew, seed: int | None, pause: Callable[[float], None] = lambda _: None) -> None:
         super().__init__(crew)
-        self._random, self._pause = Random(seed), pause
+        self._random = Random(seed)
+        self._pause = pause
 
     def _answer(self, hold: Hold, view: View) -> None:
         if hold in (Hold.AWARD, Hold.CAP):
@@ -30,7 +31,8 @@ class Robot(Dealer):
             super()._answer(hold, view)
 
     def _take_bets(self, view: View) -> None:
-        crew, chance = self.crew, self._random.random
+        crew = self.crew
+        chance = self._random.random
         if view.new_rules:
             crew.do(events.ConfirmFelt(approved_at=view.new_rules.approved_at))
             return
@@ -50,7 +52,8 @@ class Robot(Dealer):
         crew.next()
 
     def _seat_players(self, view: View) -> list[list[int]]:
-        seats, each = [seat.seat for seat in view.felt.seats], min(3, view.boxes_per_player)
+        seats = [seat.seat for seat in view.felt.seats]
+        each = min(3, view.boxes_per_player)
         players = [seats[first : first + each] for first in range(0, len(seats), each)]
         for tied in players:
             if self.crew.seat(tied[0]).player != (tuple(tied) if len(tied) > 1 else ()):
@@ -63,7 +66,8 @@ class Robot(Dealer):
         self.crew.deal()
 
     def _decide(self, view: View) -> None:
-        crew, street = self.crew, Street(view.phase.value)
+        crew = self.crew
+        street = Street(view.phase.value)
         board = crew.deck.hand("board")[: {Street.PREFLOP: 0, Street.FLOP: 3}.get(street, 5)]
         deciding = [seat.seat for seat in view.felt.seats if seat.provisional]
         playing = [seat for seat in deciding if self._plays(crew.deck.hand(seat), board)]
@@ -80,7 +84,8 @@ class Robot(Dealer):
 
     def _plays(self, hole: list[Card], board: list[Card]) -> bool:
         """Whether a casual player would play. There is the odd hunch, so that every kind of result comes up."""
-        hunch, ranks = self._random.random(), [card.rank for card in hole]
+        hunch = self._random.random()
+        ranks = [card.rank for card in hole]
         if len(hole) < 2 or len(board) < 3:
             return len(set(ranks)) == 1 or ACE in ranks or sum(ranks) >= 21
         has_a_pair = ranks[0] == ranks[1] or any(card.rank in ranks for card in board)
@@ -103,7 +108,8 @@ class Robot(Dealer):
         crew.next()
 
     def _key_amounts(self, seat: SeatView, view: View) -> None:
-        limits, choose = view.limits, self._random.choice
+        limits = view.limits
+        choose = self._random.choice
         ante = seat.stakes.ante or min(limits.ante_max, limits.ante_min * choose((1, 1, 2, 3, 5)))
         play = seat.stakes.play or ante * choose(seat.multiples)
         side = {

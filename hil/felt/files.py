@@ -65,7 +65,8 @@ class DemoFiles:
 
     def of_a_linked_table(self, number: int, address: str) -> dict[str, Any]:
         """A linked table's sections. One that is new to the pit is set up as its first table is."""
-        data, server = self.data_of(number), read_toml(self.server_file)
+        data = self.data_of(number)
+        server = read_toml(self.server_file)
         first = {name: keys for name, keys in _kept(self.data_of(1) / TABLE_FILE).items() if name != "web"}
         like_the_pit = merged({"table": {"rules": server["server"]["rules"]}}, first)
         sections = self._of_a_table(data, like_the_pit, None)

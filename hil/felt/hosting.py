@@ -104,7 +104,8 @@ def _refuse_a_real_one(data: Path, marked_store: str, config: Path) -> None:
 
 
 def _table(stack: AsyncExitStack, plan: Plan, number: int, sections: Sections) -> DemoTable:
-    rig, seed = stack.enter_context(closing(InProcessRig())), None if plan.seed is None else plan.seed + number
+    rig = stack.enter_context(closing(InProcessRig()))
+    seed = None if plan.seed is None else plan.seed + number
     rig.set_up(TableSpec(merged(sections, {"timing": plan.timing})))
     write(rig.data / TABLE_FILE, {**rig.content, "timing": sections.get("timing", {})})
     return DemoTable(rig, Crew(rig, seed), seed)
@@ -115,10 +116,13 @@ async def host_visitors(plan: Plan) -> None:
     from hil.felt.routes import add_felt
     from hil.felt.visitor import Gesture, Visitor
 
-    stop, addresses, visitors = stop_signal(), [], []
+    stop = stop_signal()
+    addresses = []
+    visitors = []
     async with _pit(plan) as (tables, server), AsyncExitStack() as stack:
         for table in tables:
-            daemon, visitor = table.rig.daemon, Visitor(table.rig, table.crew, table.seed)
+            daemon = table.rig.daemon
+            visitor = Visitor(table.rig, table.crew, table.seed)
             fronts = table_fronts(daemon)
             add_felt(fronts[0].app, visitor, daemon.roster)
             addresses.append((await stack.enter_async_context(serving(daemon, fronts)))[0])
@@ -160,7 +164,8 @@ async def deal_rounds(plan: Plan, rounds: int) -> dict[Path, int]:
         crew = table.crew
         _open(table)
         _abandon_earlier_round(crew)
-        first, robot = crew.view.felt.number, Robot(crew, table.seed)
+        first = crew.view.felt.number
+        robot = Robot(crew, table.seed)
         while crew.view.felt.number < first + rounds and not interrupted.is_set():
             robot.move()
         return first

@@ -23,7 +23,8 @@ class SavedFelt(Model):
 
     @classmethod
     def of(cls, crew: Crew) -> "SavedFelt":
-        deck, chips = crew.deck, sorted(spot for spot in crew.rig.covered if spot != NEXT)
+        deck = crew.deck
+        chips = sorted(spot for spot in crew.rig.covered if spot != NEXT)
         dealt = {"round": deck.round, "plan": deck.plan, "drawn": deck.drawn, "left": deck.left}
         return cls.model_validate(
             {"chips": chips, **dealt, "stack": [*deck.stack.items()], "unshuffled": deck.unshuffled}
@@ -44,7 +45,12 @@ class SavedFelt(Model):
 
     def put_back(self, crew: Crew) -> None:
         """Puts the chips and the deck back. Call it before the table starts, so that it never sees the boxes empty."""
-        deck, seats = crew.deck, crew.view.felt.seats
-        deck.round, deck.plan, deck.drawn, deck.left = self.round, list(self.plan), list(self.drawn), list(self.left)
-        deck.stack, deck.unshuffled = dict(self.stack), self.unshuffled
+        deck = crew.deck
+        seats = crew.view.felt.seats
+        deck.round = self.round
+        deck.plan = list(self.plan)
+        deck.drawn = list(self.drawn)
+        deck.left = list(self.left)
+        deck.stack = dict(self.stack)
+        deck.unshuffled = self.unshuffled
         crew.rig.cover(spot for spot in self.chips if spot.seat <= len(seats) and spot.wager in seats[0].spots)

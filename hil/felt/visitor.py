@@ -82,10 +82,13 @@ class Visitor:
     """
 
     def __init__(self, rig: InProcessRig, crew: Crew, seed: int | None) -> None:
-        self._crew, self._rig, self._hold = crew, rig, crew.hold
+        self._crew = crew
+        self._rig = rig
+        self._hold = crew.hold
         crew.deck.waits_for_its_seats = True
         SavedFelt.read(rig.data).put_back(crew)
-        rig.before_a_change, rig.on_a_view = self._save, self._keep_up_with
+        rig.before_a_change = self._save
+        rig.on_a_view = self._keep_up_with
         self._robot = Robot(crew, seed, self._pause)
         self._halt = threading.Event()
         self._halt.set()
@@ -100,7 +103,8 @@ class Visitor:
 
         A card that came during betting is dropped or dealt on, as the dealer says at the display.
         """
-        was, self._hold = self._hold, view.prompt.hold
+        was = self._hold
+        self._hold = view.prompt.hold
         if was == Hold.EARLY_CARD and view.phase is not Phase.BETTING:
             self._crew.deck.follow_the_lock(view)
         elif was == Hold.EARLY_CARD and not self._hold:
@@ -117,7 +121,8 @@ class Visitor:
         return self._crew.view.dealer or self._rig.dealer_on_call
 
     def scene(self) -> Scene:
-        view, deck = self._crew.view, self._crew.deck
+        view = self._crew.view
+        deck = self._crew.deck
         owners: list[Owner] = ["board", "dealer", "extra", *(seat.seat for seat in view.felt.seats)]
         return Scene(
             chips=sorted(spot for spot in self._rig.covered if spot != NEXT),

@@ -84,7 +84,8 @@ def _a_paying_hand(random: Random) -> list[Card]:
 
 
 def _is_decided_by_a_kicker(box: Box) -> bool:
-    ours, theirs = box.holding.hand, box.holding.dealer or box.holding.hand
+    ours = box.holding.hand
+    theirs = box.holding.dealer or box.holding.hand
     made = {Category.PAIR: 2, Category.TWO_PAIR: 4, Category.THREE_OF_A_KIND: 3}.get(ours.category)
     return bool(made) and ours != theirs and ours.strength[: 1 + (made or 0)] == theirs.strength[: 1 + (made or 0)]
 
@@ -158,7 +159,8 @@ def _try(rules: Rules, kind: Kind, random: Random) -> DealtRound | None:
     own = random.sample([*wanted, *(deck.pop() for _ in range(count - len(wanted)))], count)
     others = [deck.pop() for _ in range(5 if lie_in_the_extra else extra_cards)]
     board, extra = (others, own[2:]) if lie_in_the_extra else (own[2:], others)
-    chosen, seats = random.randrange(BOXES), []
+    chosen = random.randrange(BOXES)
+    seats = []
     for position in range(BOXES):
         is_chosen = position == chosen
         cards = tuple(own[:2]) if is_chosen else (deck.pop(), deck.pop())

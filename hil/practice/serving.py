@@ -33,7 +33,8 @@ from hil.practice import kinds, order
 from hil.practice.showdown import Showdown
 
 _STATIC = Path(__file__).parent / "static"
-_MOST_BYTES, _MOST_SEED = 64 * 1024, 999_999_999
+_MOST_BYTES = 64 * 1024
+_MOST_SEED = 999_999_999
 _Seed = Annotated[Whole, Field(ge=0, le=_MOST_SEED)]
 
 
@@ -71,7 +72,8 @@ class Practice:
 
     def next_after(self, progress: Progress) -> tuple[str, Showdown]:
         """The name of the next showdown's kind, and the showdown."""
-        seed, number = progress.seed, len(progress.so_far)
+        seed = progress.seed
+        number = len(progress.so_far)
         if progress.is_a_test:
             kind = order.in_a_test(self.kinds, seed, number)
         else:
@@ -81,7 +83,8 @@ class Practice:
 
 
 def practice_app(rules: Rules, currency: Currency, display: DisplaySection, seed: int | None, web: Web) -> FastAPI:
-    practice, language = Practice.under(rules, currency), display.with_money_of(currency)
+    practice = Practice.under(rules, currency)
+    language = display.with_money_of(currency)
     app = pages_app(display, currency, web, _MOST_BYTES)
     app.mount("/practice/static", StaticFiles(directory=_STATIC))
 

@@ -67,7 +67,8 @@ class Showdown:
     def felt(self, shows: Literal["stakes", "results"]) -> Felt:
         round_ = as_a_round(self.setup, self.dealt, 1)
         if shows == "results":
-            round_.result, round_.awards.claims = self._result, awards_so_far(round_)
+            round_.result = self._result
+            round_.awards.claims = awards_so_far(round_)
         return recalled_view(round_, {})
 
     def mark(self, answers: list[Answer]) -> list[Marked]:
@@ -102,7 +103,8 @@ class Showdown:
 
     def _of_the_hand(self, seat: DealtSeat) -> _Known:
         holding = holding_of(self.dealt, seat)
-        ours, theirs = holding.hand, holding.dealer or holding.hand
+        ours = holding.hand
+        theirs = holding.dealer or holding.hand
         choices = [Choice("win", _("WINS")), Choice("lose", _("LOSES")), Choice("tie", _("TIES"))]
         if ours > theirs:
             answer = "win"
@@ -113,7 +115,8 @@ class Showdown:
         return _Known(Call(_about(seat, _("its hand")), seat.seat, choices), answer, comparison(ours, theirs))
 
     def _of_a_wager(self, seat: DealtSeat, result: SeatResult, wager: str) -> _Known:
-        rules, (outcome, odds) = self.setup.rules, (result.wagers[wager].outcome, result.wagers[wager].odds)
+        rules = self.setup.rules
+        (outcome, odds) = (result.wagers[wager].outcome, result.wagers[wager].odds)
         name = rules.side_wagers[wager].name if wager in rules.side_names else spoken(wager)
         choices = [Choice(Outcome.LOSE, _("TAKE")), Choice(Outcome.PUSH, _("PUSH"))]
         call = Call(_about(seat, f"{name}, {self._money(seat.stakes[wager] or 0)}"), seat.seat, choices, True)

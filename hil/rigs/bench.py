@@ -72,8 +72,10 @@ class BenchRig(LiveRig):
 
     def __init__(self, plan: BenchPlan, ask: Callable[[str], None] | None = None) -> None:
         super().__init__()
-        self._plan, self._ask = plan, ask or (_ask_the_technician if sys.stdin.isatty() else None)
-        self.address, self.patience = plan.file.table.address, plan.file.table.patience_seconds
+        self._plan = plan
+        self._ask = ask or (_ask_the_technician if sys.stdin.isatty() else None)
+        self.address = plan.file.table.address
+        self.patience = plan.file.table.patience_seconds
         self.file = plan.settings.file
         self.cannot = frozenset(need for need, name in _COMMAND_FOR.items() if not self._can(name))
 
@@ -85,8 +87,11 @@ class BenchRig(LiveRig):
         return bool(getattr(self._plan.file.commands, name) or (self._ask and by_hand))
 
     def why_not(self, spec: TableSpec) -> str | None:
-        sections, file, own = spec.sections, self.file, self._plan.settings.rules
-        rules, pools = spec.loaded_rules, TypeAdapter(Pools).validate_python(sections.get("pools", {}))
+        sections = spec.sections
+        file = self.file
+        own = self._plan.settings.rules
+        rules = spec.loaded_rules
+        pools = TypeAdapter(Pools).validate_python(sections.get("pools", {}))
         wanted = {
             "rules": _unnamed(rules),
             "reader": sections.get("reader", {}).get("driver", "beetek"),
@@ -101,7 +106,8 @@ class BenchRig(LiveRig):
 
     def why_not_stand_in_for(self, table: Settings) -> str | None:
         """Why the bench's table is not a test copy of that one, wired in the same way, if it is not."""
-        own, theirs = self.file, table.file
+        own = self.file
+        theirs = table.file
         if own.link or own.sign or (theirs.table.mode == "live" and own.table.data == theirs.table.data):
             return "Its table has a link, a sign or the live data folder. Give it the file from `uth hil copy`."
         alike = {

@@ -113,7 +113,8 @@ def _own_chip(file: RigFile) -> GpiodLamps:
 
 
 def wiring_sheet(plan: BenchPlan) -> Iterator[str]:
-    table, own = plan.settings.file, _own_chip(plan.file)
+    table = plan.settings.file
+    own = _own_chip(plan.file)
     yield f"Wiring of the rig for table {table.table.id}. Power both off. Take the table's own sensors and lamps off."
     yield "Put 1 kΩ in each jumper, so that two outputs that meet by mistake do no harm. Use 3.3 V pins only."
     yield ""

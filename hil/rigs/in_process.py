@@ -57,7 +57,8 @@ class InProcessRig(WiredRig):
 
     def _set_up(self, spec: TableSpec) -> None:
         super()._set_up(spec)
-        self.daemon, self._loop = self._held.enter_context(open_daemon(self.settings)), asyncio.get_running_loop()
+        self.daemon = self._held.enter_context(open_daemon(self.settings))
+        self._loop = asyncio.get_running_loop()
         self._gone.clear()
         self._show(self.daemon.screen)
         self._held.callback(asyncio.create_task(self._watch()).cancel)

@@ -35,18 +35,21 @@ class LiveRig(Rig):
         super().__init__()
         self._tokens: dict[str, str] = {}
         self._screen: Screen | None = None
-        self._redrawn, self._gone = threading.Condition(), threading.Event()
+        self._redrawn = threading.Condition()
+        self._gone = threading.Event()
         self._gone.set()
 
     def connect(self) -> None:
         """Follows a daemon that is starting, once any earlier one has ended. Nothing is done to one that is live."""
         self._wait_until_gone()
         self.refuse_a_live_table(self.boot_patience)
-        self._screen, self._gone = None, threading.Event()
+        self._screen = None
+        self._gone = threading.Event()
         threading.Thread(target=self._follow, args=[self._gone], daemon=True).start()
 
     def refuse_a_live_table(self, patience: float) -> None:
-        deadline, first = time.monotonic() + patience, None
+        deadline = time.monotonic() + patience
+        first = None
         while not first:
             with suppress(httpx.HTTPError):
                 first = self.http.get(f"{self.address}/api/screen", timeout=2).raise_for_status().json()
@@ -125,7 +128,8 @@ class LiveRig(Rig):
 
     def _reach(self, address: str) -> None:
         self._gone.set()
-        self.address, self._tokens = address, {}
+        self.address = address
+        self._tokens = {}
         client = httpx.Client(base_url=address, trust_env=False, timeout=max(self.patience, 30))
         self.http = self._held.enter_context(client)
 
@@ -135,7 +139,8 @@ class LiveRig(Rig):
         """
         deadline = time.monotonic() + patience
         while True:
-            is_gone, screen = self._gone.is_set(), self._screen
+            is_gone = self._gone.is_set()
+            screen = self._screen
             if screen and until(screen):
                 return screen
             if is_gone or time.monotonic() > deadline:

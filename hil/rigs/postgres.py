@@ -21,7 +21,8 @@ class Postgres:
     def __init__(self) -> None:
         if not (programs := find_postgres()):
             raise Problem("PostgreSQL is not installed: sudo apt-get install postgresql")
-        self._programs, self._folder = programs, Path(tempfile.mkdtemp(prefix="uth-pg-"))
+        self._programs = programs
+        self._folder = Path(tempfile.mkdtemp(prefix="uth-pg-"))
         self._user = "postgres" if os.geteuid() == 0 else None  # It refuses to run as root.
         if self._user:
             shutil.chown(self._folder, self._user)

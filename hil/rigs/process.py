@@ -41,7 +41,8 @@ class UthProcess:
     """
 
     def __init__(self, folder: Path, *arguments: str, launcher: Sequence[str] = ()) -> None:
-        self._arguments, self._launcher = arguments, launcher
+        self._arguments = arguments
+        self._launcher = launcher
         self._notices = folder / "notify"
         self._reserved = socket.socket()
         self._reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -64,7 +65,8 @@ class UthProcess:
         self.systemd = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self.systemd.bind(str(self._notices))
         self.systemd.settimeout(_LOOK_SECONDS)
-        environment, self.lines = os.environ | {"NOTIFY_SOCKET": str(self._notices)}, []
+        environment = os.environ | {"NOTIFY_SOCKET": str(self._notices)}
+        self.lines = []
         self._child = child = start_uth(self._arguments, environment, self._launcher)
         self._logger = threading.Thread(target=self.lines.extend, args=[child.stderr], daemon=True)
         self._logger.start()

@@ -107,7 +107,8 @@ class Rig(ABC):
         Its data is new, unless the spec names a folder or the rig has no hold on that.
         """
         self._held.close()
-        self.covered, self.broken = frozenset(), set()
+        self.covered = frozenset()
+        self.broken = set()
         self._set_up(spec)
 
     def close(self) -> None:

@@ -32,9 +32,11 @@ class WiredRig(LiveRig):
         self.folder = self._scratch_folder()
         self.content = lay_out(spec, self.folder)
         self.settings = settings_from(self.content)
-        self.file, self.data = self.settings.file, self.settings.data
+        self.file = self.settings.file
+        self.data = self.settings.data
         self.reader = self._held.enter_context(closing(reader_for(self.settings, self.folder / "shoe")))
-        self.sensors, self.lamps = SimulatedBoard(self.folder / "sensors"), SimulatedBoard(self.folder / "lamps")
+        self.sensors = SimulatedBoard(self.folder / "sensors")
+        self.lamps = SimulatedBoard(self.folder / "lamps")
         self._held.callback(self.sensors.unplug)
         self._held.callback(self.lamps.unplug)
         self._locks = self._held.enter_context(closing(StoreLocks()))

@@ -34,7 +34,8 @@ def simulated_table(
 ) -> dict[str, Any]:
     """The content of a table file, with a pin for each spot. `changes` are merged in, section by section."""
     rules = rules or load_rules(changes.get("table", {}).get("rules", "standard"))
-    seats, pins = range(1, changes.get("table", {}).get("seats", 6) + 1), count()
+    seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
+    pins = count()
     board = {
         "driver": "simulated",
         "path": str(wires / "sensors"),

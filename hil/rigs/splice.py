@@ -12,7 +12,8 @@ class Splice:
     """Joins a simulated reader to `line`, an open file descriptor, which stays the caller's to close."""
 
     def __init__(self, reader: Cable, line: int) -> None:
-        self._near, self._far = os.open(reader.path, os.O_RDWR | os.O_NOCTTY), line
+        self._near = os.open(reader.path, os.O_RDWR | os.O_NOCTTY)
+        self._far = line
         self._cut = threading.Event()
         self._pump = threading.Thread(target=self._carry, daemon=True)
         self._pump.start()

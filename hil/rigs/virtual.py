@@ -49,8 +49,11 @@ class VirtualRig(Rig):
         open_pit_link: Callable[[Settings, Journal], PitLink] = opening.open_pit_link,
     ) -> None:
         super().__init__()
-        self.clock, self._open_link, self._open_pit_link = VirtualClock(), open_link, open_pit_link
-        self._stores, self._last_drawn = ExitStack(), object()
+        self.clock = VirtualClock()
+        self._open_link = open_link
+        self._open_pit_link = open_pit_link
+        self._stores = ExitStack()
+        self._last_drawn = object()
 
     def why_not(self, spec: TableSpec) -> str | None:
         return "This rig has no shuffler." if spec.sections.get("reader", {}).get("driver") == "shuffler" else None
@@ -60,14 +63,16 @@ class VirtualRig(Rig):
         self.restart()
 
     def _lay_out(self, spec: TableSpec) -> None:
-        self._content, self._changes = lay_out(spec, self._scratch_folder()), dict[str, Mapping[str, Any]]()
+        self._content = lay_out(spec, self._scratch_folder())
+        self._changes = dict[str, Mapping[str, Any]]()
         self._read_settings()
         self._held.enter_context(self._stores)
         self._locks = self._held.enter_context(closing(StoreLocks()))
 
     def _read_settings(self) -> None:
         self.settings = settings_from(merged(self._content, self._changes))
-        self.file, self.data = self.settings.file, self.settings.data
+        self.file = self.settings.file
+        self.data = self.settings.data
         reader = self.file.reader
         self._book = CodeBook(reader, codes_of(self.settings)) if isinstance(reader, Codes) else None
 
@@ -201,7 +206,8 @@ class VirtualRig(Rig):
 
     def _advance(self) -> None:
         self._redraw()
-        client, is_due = self.table.jackpot_client, self._is_time_to_call()
+        client = self.table.jackpot_client
+        is_due = self._is_time_to_call()
         while is_due and (batch := client.batch()):
             try:
                 client.answered(batch, self.jackpot.exchange(batch))

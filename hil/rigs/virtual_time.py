@@ -41,7 +41,8 @@ class VirtualLoop(asyncio.SelectorEventLoop):
     """
 
     def __init__(self, lag: Callable[[], float]) -> None:
-        self.clock, self._lag = VirtualClock(), lag
+        self.clock = VirtualClock()
+        self._lag = lag
         super().__init__(_NeverWaits(self.clock))
 
     def time(self) -> float:

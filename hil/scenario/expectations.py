@@ -63,7 +63,8 @@ def _pairs(calls: Mapping[str, str]) -> str:
 
 
 def calls_of(result: SeatResult | None) -> str:
-    said, wagers = {"win": "pay", "lose": "take", "push": "push"}, result.wagers if result else {}
+    said = {"win": "pay", "lose": "take", "push": "push"}
+    wagers = result.wagers if result else {}
     return _pairs({wager: f"{said[each.outcome]} {each.odds or ''}".strip() for wager, each in wagers.items()})
 
 

@@ -78,7 +78,8 @@ def find(names: list[str]) -> Iterator[Scenario]:
 def load(path: Path) -> Scenario:
     lines = [line.strip() for line in read_text(path).translate(_STRAIGHT_QUOTES).split("\n")]
     settings: dict[str, list[str]] = {"table": [""] * len(lines), "rules": [""] * len(lines)}
-    steps, tags = [], {path.stem.partition("-")[0].lower()}
+    steps = []
+    tags = {path.stem.partition("-")[0].lower()}
     for number, line in enumerate(lines, start=1):
         first, *rest = line.split(maxsplit=1) or [""]
         if first.lower() in settings:

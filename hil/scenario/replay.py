@@ -40,15 +40,15 @@ _NOT_REPEATED = ("recall", "close_table", "leave_table", "enter_service", "recon
 
 
 def scenario_of(site: Site, table: str | None, number: int) -> Iterator[str]:
-    record, exact = ClosedRounds(site, table).versions_of(number)[-1], None
+    record = ClosedRounds(site, table).versions_of(number)[-1]
+    exact = None
     if data := journal_at(site):
         with JOURNAL.reading(data) as db:
             journal = JournalReader(db)
-            round_, since = journal.versions(number)[-1].round, journal.first_close(number - 1)
-            earlier, entries = (
-                journal.last_event(before=since),
-                journal.events_between(since, journal.first_close(number)),
-            )
+            round_ = journal.versions(number)[-1].round
+            since = journal.first_close(number - 1)
+            earlier = journal.last_event(before=since)
+            entries = journal.events_between(since, journal.first_close(number))
         exact = _event_for_event(
             round_, earlier, [each for own, each in entries if own == number or not _is_keyed(each)]
         )
@@ -126,7 +126,8 @@ def _event_for_event(round_: Round, earlier: Entry | None, entries: list[Entry])
         lines += said
         if outcome.closed:
             return lines if dealt_round(outcome.closed) == dealt_round(round_) and round_.version == 1 else None
-        was, hold = hold_on(state.round), hold_on(outcome.state.round)
+        was = hold_on(state.round)
+        hold = hold_on(outcome.state.round)
         if hold != was and "H11" not in (was, hold):
             lines.append(f"expect hold {hold or 'none'}")
         state = outcome.state
@@ -144,7 +145,9 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
 
     A card at showdown may be of the next deal, so it is never written.
     """
-    event, chips, is_showdown = entry.event, state.sensors.chips, state.round.phase is Phase.SHOWDOWN
+    event = entry.event
+    chips = state.sensors.chips
+    is_showdown = state.round.phase is Phase.SHOWDOWN
     match event:
         case events.Sensed():
             return [*_chips("lift", list(chips & set(event.empty))), *_chips("place", list(set(event.covered) - chips))]
@@ -165,7 +168,8 @@ def _in_words(state: State, entry: Entry) -> list[str] | None:
 
 
 def _as_it_stands(round_: Round, record: Record) -> Iterator[str]:
-    boxes, out = round_.boxes.values(), round_.deal.cards
+    boxes = round_.boxes.values()
+    out = round_.deal.cards
     cards = [(place, out[place]) for place in round_.planned if place in out]
     for box in boxes:
         early = {Wager.PLAY} if box.street is Street.BEFORE_DEAL else set()

@@ -74,7 +74,9 @@ def why_not(rig: Rig, scenario: Scenario) -> str | None:
 
 
 def run(make_rig: Callable[[], Rig], scenarios: list[Scenario], on_result: Callable[[ScenarioResult], None]) -> Run:
-    first, groups, stop = make_rig(), SimpleQueue[list[Scenario]](), threading.Event()
+    first = make_rig()
+    groups = SimpleQueue[list[Scenario]]()
+    stop = threading.Event()
     whole = Run(first.name, first.stand_ins)
 
     def record(result: ScenarioResult) -> None:
@@ -122,7 +124,8 @@ def _run_group(
     for scenario in group:
         if stop.is_set():
             break
-        result, began = ScenarioResult(scenario), time.monotonic()
+        result = ScenarioResult(scenario)
+        began = time.monotonic()
         try:
             if not limits:
                 rig.set_up(scenario.spec)
@@ -157,12 +160,15 @@ def _leave(rig: Rig, last: ScenarioResult) -> None:
 
 def _perform(crew: Crew, limits: Limits, result: ScenarioResult) -> None:
     if result.scenario.seats > crew.rig.file.table.seats:
-        result.verdict, result.reason = "skipped", f"It needs a table of {result.scenario.seats} seats."
+        result.verdict = "skipped"
+        result.reason = f"It needs a table of {result.scenario.seats} seats."
         return
     tidy(crew, limits)
     began = crew.rig.seconds
     for step in result.scenario.steps:
-        result.step, at, crew.compared = step, crew.rig.seconds - began, None
+        result.step = step
+        at = crew.rig.seconds - began
+        crew.compared = None
         try:
             step.call.act(crew, *step.call.arguments)
         finally:
@@ -180,18 +186,25 @@ def _glance(crew: Crew) -> str:
 
 
 def _explain(result: ScenarioResult, error: Exception, rig: Rig) -> None:
-    result.verdict, result.reason = "failed", "The table did not do as the scenario says."
+    result.verdict = "failed"
+    result.reason = "The table did not do as the scenario says."
     if isinstance(error, Mismatch):
-        result.expected, result.seen = error.expected, error.seen
+        result.expected = error.expected
+        result.seen = error.seen
     elif isinstance(error, Refused):
-        result.expected, result.seen = "the table to accept it", f"refused: {error}"
+        result.expected = "the table to accept it"
+        result.seen = f"refused: {error}"
     elif isinstance(error, Problem):
-        result.verdict, result.reason = "broken", str(error)
+        result.verdict = "broken"
+        result.reason = str(error)
     elif isinstance(error, httpx.HTTPStatusError):
-        result.verdict, result.reason = "broken", "The rig cannot sign in. Add the staff that `uth hil wiring` lists."
+        result.verdict = "broken"
+        result.reason = "The rig cannot sign in. Add the staff that `uth hil wiring` lists."
     elif isinstance(error, TimeoutError | httpx.HTTPError):
-        result.expected, result.seen = "the table to follow", str(error) or "no answer"
+        result.expected = "the table to follow"
+        result.seen = str(error) or "no answer"
     else:
-        result.verdict, result.reason = "broken", repr(error)
+        result.verdict = "broken"
+        result.reason = repr(error)
     with suppress(BrokenRig):
         result.log = rig.log()

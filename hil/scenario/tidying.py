@@ -18,7 +18,8 @@ def tidy(crew: Crew, limits: Limits) -> None:
     for part in list(rig.broken):
         rig.set_working(part, True)
     if isinstance(reader := getattr(rig, "reader", None), SimulatedShuffler):
-        reader.noise, reader.status = lambda data: data, "READY"
+        reader.noise = lambda data: data
+        reader.status = "READY"
     rig.wait(lambda view: view.prompt.hold != Hold.JOURNAL)
     rig.wait_for_start()
     rig.send_from_reader(b"\r\n")  # Ends any half record. Between rounds, that is no gap.
@@ -36,7 +37,8 @@ def tidy(crew: Crew, limits: Limits) -> None:
     crew.do(events.CloseTable())
     crew.do(events.TakeTable(), by=DEALER)
     crew.do(events.OpenTable())
-    crew.opening_meters, crew.first_round = rig.settled_meters(), crew.view.felt.number
+    crew.opening_meters = rig.settled_meters()
+    crew.first_round = crew.view.felt.number
     rig.shown.clear()
     if isinstance(settings := rig.file.reader, Codes):
         rig.pass_time(settings.seconds_to_forget)  # Or a card that ended the last scenario could not begin this one.

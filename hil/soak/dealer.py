@@ -42,13 +42,17 @@ class SoakDealer(Dealer):
 
     def __init__(self, rig: FaultyRig, random: Random, faults: Counter[str]) -> None:
         super().__init__(Crew(rig))
-        self._rig, self._random, self._faults = rig, random, faults
+        self._rig = rig
+        self._random = random
+        self._faults = faults
         self._dwell = rig.settings.file.timing.dwell_ms / 1000
         self._stuck: dict[Spot, bool] = {}
         self._drew_one_too_many = False
 
     def begin(self, truth: Truth) -> None:
-        self.truth, self._stuck, self._drew_one_too_many = truth, {}, False
+        self.truth = truth
+        self._stuck = {}
+        self._drew_one_too_many = False
         if self._happens("sensor stuck", 0.02):
             self._stuck = {self._any_spot(): self._random.random() < 0.5}
 
@@ -76,7 +80,8 @@ class SoakDealer(Dealer):
         return Spot(self._random.randint(1, 6), self._random.choice(self._rig.settings.rules.wagers))
 
     def _upset(self) -> None:
-        rig, random = self._rig, self._random
+        rig = self._rig
+        random = self._random
         fault = random.choice((*_PARTS, "crash", "crash", "commit lied", "clock jump", "hand passed", "contact bounce"))
         if fault != "crash":  # A crash is counted when it lands.
             self._faults[f"{fault} down" if fault in _PARTS else fault] += 1
@@ -123,7 +128,8 @@ class SoakDealer(Dealer):
         self._rig.set_working("reader", True)
         if not self._lay("before_deal"):
             return None
-        chips, view = self.truth.chips("before_deal"), self._rig.view
+        chips = self.truth.chips("before_deal")
+        view = self._rig.view
         is_cut_off = is_told(view, Faulted.OF_THE_JACKPOT)
         for seat in view.felt.seats:
             for wager, shown in seat.spots.items():
@@ -138,7 +144,8 @@ class SoakDealer(Dealer):
         return None
 
     def _draw(self, count: int) -> None:
-        truth, pieces = self.truth, [b""]
+        truth = self.truth
+        pieces = [b""]
         for card in truth.deck[truth.out : truth.out + count]:
             noise = self._random.choice(list(NOISES)) if self._random.random() < _A_CARD_IS_DAMAGED else None
             if noise:
@@ -157,7 +164,8 @@ class SoakDealer(Dealer):
         self._decide(view)
 
     def _decide(self, view: View) -> None:
-        truth, street = self.truth, "preflop" if view.phase is Phase.DEALING else view.phase.value
+        truth = self.truth
+        street = "preflop" if view.phase is Phase.DEALING else view.phase.value
         if view.cards_out > truth.out:
             self._void()
         elif (owed := truth.due_by(street) - truth.out) > 0:
@@ -174,7 +182,8 @@ class SoakDealer(Dealer):
             self._close(street)
 
     def _late_chip(self) -> None:
-        rig, view = self._rig, self._rig.view
+        rig = self._rig
+        view = self._rig.view
         for seat in view.felt.seats:
             shown = seat.spots[(spot := Spot(seat.seat, side_wagers(view)[-1])).wager]
             can_come = seat.choice == "play" and shown.sensor == "working" and not (shown.wagered or shown.chip)
@@ -207,7 +216,8 @@ class SoakDealer(Dealer):
             self._next()
 
     def _key_amounts(self, seat: SeatView) -> None:
-        random, keyed = self._random, seat.stakes.amounts
+        random = self._random
+        keyed = seat.stakes.amounts
         ante = random.randint(1, 20_000)
         side = {wager: random.randint(1, 5000) for wager in side_wagers(self._rig.view)}
         main: dict[str, int] = {Wager.ANTE: ante, Wager.PLAY: ante * random.choice(seat.multiples)}

@@ -47,9 +47,11 @@ class FaultyRig(VirtualRig):
 
     def _is_time_to_call(self) -> bool:
         """Whether to call the ledger: whenever the daemon's steady polling would find anything, and no more often."""
-        state, is_cut = self.table.state, "jackpot" in self.broken
+        state = self.table.state
+        is_cut = "jackpot" in self.broken
         situation = (state.round.number, state.round.posted, is_cut)
-        is_new, self._called_with = situation != self._called_with, situation
+        is_new = situation != self._called_with
+        self._called_with = situation
         return is_new or is_cut != state.is_down("jackpot")
 
 
@@ -74,7 +76,8 @@ class _Journal(Journal):
 
 class _Link:
     def __init__(self, rig: FaultyRig, settings: Settings) -> None:
-        self._rig, self._real = rig, open_link(settings)
+        self._rig = rig
+        self._real = open_link(settings)
 
     def exchange(self, batch: Batch) -> Reply:
         if "jackpot" in self._rig.broken:

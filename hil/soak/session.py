@@ -71,7 +71,8 @@ def scratch_folder() -> TemporaryDirectory[str]:
 
 
 def soak(seed: int, rounds: int) -> Tally:
-    random, tally = Random(seed), Tally()
+    random = Random(seed)
+    tally = Tally()
     rules = random.choice(("standard", "standard", "three-pool", "multi-box", "one-meter", "side-bets", "six-card"))
     with scratch_folder() as data, closing(FaultyRig()) as rig:
         rig.set_up(TableSpec({"table": {"rules": rules, "data": data}, "deal": random.choice(_ORDERS)}))
@@ -89,7 +90,9 @@ def soak(seed: int, rounds: int) -> Tally:
 
 class _Session:
     def __init__(self, rig: FaultyRig, random: Random, tally: Tally) -> None:
-        self._rig, self._random, self._tally = rig, random, tally
+        self._rig = rig
+        self._random = random
+        self._tally = tally
         self._dealer = SoakDealer(rig, random, tally.faults)
         self._rules = judge.described(rig.settings.rules)
         self._meters = {name: pool.seed for name, pool in rig.settings.pools.items()}
@@ -113,7 +116,9 @@ class _Session:
         return "\n".join(shown[-25:])
 
     def play_round(self) -> None:
-        rig, self.number, self._screens = self._rig, self.number + 1, []
+        rig = self._rig
+        self.number += 1
+        self._screens = []
         self._dealer.begin(truth := Truth.shuffle(self._rules, rig.settings.file.deal, self._random))
         self._is_locked = self._was_cut_off = self._was_fooled = False
         for _ in range(_MOST_MOVES):
@@ -132,7 +137,8 @@ class _Session:
                 raise Violation(f"The dealer was refused: {refusal}") from None
         except Crash as crash:
             self._tally.faults[f"crash {crash}"] += 1
-            shown, rig.commit_lies = rig.view, False
+            shown = rig.view
+            rig.commit_lies = False
             rig.broken.discard("journal")
             rig.restart()
             if progress_of(rig.view) < progress_of(shown):
@@ -186,16 +192,19 @@ class _Session:
         live = [seat for seat in record.round.seats if judge.is_live(self._rules, truth.boxes[seat.seat])]
         rows = {seat.seat: judge.row_of(self._rules, _faces(seat.cards), _faces(record.round.board)) for seat in live}
         winners = {seat: row for seat, row in rows.items() if row}
-        due, pooled = Counter({seat: judge.from_the_house(self._rules, seat, winners) for seat in rows}), set[int]()
+        due = Counter({seat: judge.from_the_house(self._rules, seat, winners) for seat in rows})
+        pooled = set[int]()
         for name, pool in self._rig.settings.pools.items():
             meter = self._meters[name] + staked * pool.contribution // MICRO
             due.update(taken := judge.from_a_pool(name, meter, winners))
-            self._meters[name], pooled = max(pool.seed, meter - sum(taken.values())), pooled | taken.keys()
+            self._meters[name] = max(pool.seed, meter - sum(taken.values()))
+            pooled |= taken.keys()
         handed = Counter({award.seat: award.handed_over or 0 for award in record.awards})
         may_be_short = pooled if self._was_cut_off else set()
         if handed - due or (due - handed).keys() - may_be_short:
             raise Violation(f"The jackpot hands over {dict(handed)}, and {dict(due)} was won.")
-        self._staked, self._won = self._staked + staked, self._won + due.total()
+        self._staked += staked
+        self._won += due.total()
         self._handed_over += handed.total()
         for seat in handed:
             from_the_house = "a fixed award" if seat in winners else "envy"
@@ -207,7 +216,8 @@ class _Session:
 
     def close_the_books(self, replay: bool) -> None:
         rig = self._rig
-        rig.fuse, rig.commit_lies = None, False
+        rig.fuse = None
+        rig.commit_lies = False
         rig.broken.clear()
         rig.restart()
         if rig.view.meters:
@@ -215,7 +225,8 @@ class _Session:
         check_ledger(ledger := Site(rig.data).database(LEDGER), self._staked)
         with ledger.reading() as sql:
             hits = LedgerStore(sql).hits()
-        paid, owed = sum(hit.paid for hit in hits), sum(hit.owed for hit in hits)
+        paid = sum(hit.paid for hit in hits)
+        owed = sum(hit.owed for hit in hits)
         if (paid, paid + owed) != (self._handed_over, self._won):
             raise Violation(f"The ledger paid {paid} and owes {owed}. {self._handed_over} of {self._won} was paid.")
         with JOURNAL.reading(rig.data) as db:

@@ -40,7 +40,8 @@ class Truth:
         return truth
 
     def _stack_a_royal(self, random: Random) -> None:
-        seat, suit = random.choice(list(self.boxes)), random.choice("shdc")
+        seat = random.choice(list(self.boxes))
+        suit = random.choice("shdc")
         own = [drawn for drawn, place in enumerate(self.places) if place[0] in (seat, "board")]
         for drawn, rank in zip(random.sample(own, 5), "AKQJT", strict=True):
             was = self.deck.index(rank + suit)
@@ -86,7 +87,8 @@ class Truth:
         """
         shown = view.felt.hands
         for owner in dict.fromkeys([*shown, *(owner for owner, *_ in self.places if owner != "burn")]):
-            hand, real = shown.get(owner), self.hand(owner)
+            hand = shown.get(owner)
+            real = self.hand(owner)
             if bool(hand) != bool(real):
                 return f"{owner} is shown with{'' if hand else 'out'} a hand"
             is_flagged = view.has_cards_to_confirm and view.prompt.hold

@@ -39,7 +39,8 @@ def init(**given: Any) -> None:
     in_the_way = _in_the_way(config, data, flags)
     print("Attached:", *(list(attached()) or ["nothing"]), sep="\n  ", flush=True)
     questions = Questions(takes_defaults=flags.yes)
-    house, staff = ask_about_the_house(questions, flags), ask_for_the_staff(questions, flags)
+    house = ask_about_the_house(questions, flags)
+    staff = ask_for_the_staff(questions, flags)
     if flags.server:
         sections = server.server_sections(questions, flags, house, data)
         _set_aside(in_the_way)

@@ -39,7 +39,8 @@ class House:
 
 
 def ask_about_the_house(questions: Questions, flags: Flags) -> House:
-    ask, mode = questions.ask, _mode(flags)
+    ask = questions.ask
+    mode = _mode(flags)
     code = ask("--currency", flags.currency, "Currency", partial(value_of, Currency, "code"), DOLLARS)
     locale = ask("--locale", flags.locale, "How amounts are printed", partial(value_of, Currency, "locale"), "en_US")
     language = ask(
@@ -87,7 +88,9 @@ def _second_place(answer: str) -> str | None:
 
 
 def _ask_for_the_pools(questions: Questions, flags: Flags, rules: Rules, currency: Currency) -> dict[str, Any]:
-    usual, written, pools = with_examples(rules.jackpot, {}), {}, {}
+    usual = with_examples(rules.jackpot, {})
+    written = {}
+    pools = {}
     given = {key: by_name(f"--{key}", getattr(flags, key), usual) for key in ("seed", "contribution", "reserve")}
     for name, pool in usual.items():
         has_a_usual_seed = currency.code == DOLLARS and name not in without_settings(rules.jackpot, {})
@@ -99,7 +102,8 @@ def _ask_for_the_pools(questions: Questions, flags: Flags, rules: Rules, currenc
             ("contribution", "its meter's share of each stake"),
             ("reserve", "the share for its reserve"),
         ):
-            read, rate = partial(_rate, pool, key), pool.model_dump()[key]
+            read = partial(_rate, pool, key)
+            rate = pool.model_dump()[key]
             rates[key] = questions.ask(f"--{key}", given[key].get(name), f"{spoken(name)}: {what}", read, rate)
         pools[name] = checked(Pool, {"seed": seed, **rates})
         written[name] = {"seed": as_written(seed, currency), **rates}

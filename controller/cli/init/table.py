@@ -42,9 +42,12 @@ class TableQuestions:
 
         Everything is asked before the felt is walked, so that no wrong answer wastes that.
         """
-        ask, flags, house = self.questions.ask, self.flags, self.house
+        ask = self.questions.ask
+        flags = self.flags
+        house = self.house
         table = ask("--table", flags.table, "The table's id", partial(checked_label, "name"), "UTH-1")
-        seats, deal = ask("--seats", flags.seats, "Seats", _seats, "6"), self._deal()
+        seats = ask("--seats", flags.seats, "Seats", _seats, "6")
+        deal = self._deal()
         reader = self._choose("--reader", flags.reader, "The card reader", devices.readers(), _reader)
         codes = self._codes(reader)
         sensors = self._boards("--sensors", flags.sensors, "Sensors", devices.sensor_boards, devices.read_sensors)
@@ -131,7 +134,9 @@ class TableQuestions:
         return _OWN_CODES
 
     def _wires(self, seats: int, sensors: dict[str, Device], lamps: dict[str, Device]) -> Wires:
-        questions, flags, rules = self.questions, self.flags, self.house.rules
+        questions = self.questions
+        flags = self.flags
+        rules = self.house.rules
         wagers = [wager for wager in rules.wagers if wager != Wager.JACKPOT or rules.jackpot.offered]
         inputs: list[Wired] = [Spot(seat, wager) for seat in range(1, seats + 1) for wager in wagers]
         if questions.confirm("--button", flags.button, "Is there a button for NEXT?", default=True):
@@ -165,7 +170,8 @@ class TableQuestions:
             return None
 
     def _learn_the_lamps(self, outputs: list[Lamp], lamps: dict[str, Device]) -> Wires:
-        left, wires = {str(lamp.seat or "alert"): lamp for lamp in outputs}, Wires()
+        left = {str(lamp.seat or "alert"): lamp for lamp in outputs}
+        wires = Wires()
         for name, board in lamps.items():
             with closing(learning.each_lamp_lit(name, board)) as lit:
                 while left and (wire := next(lit, None)):

@@ -20,12 +20,15 @@ from controller.game.wording import Noted, Phrase, Refusal, Remarked
 def recall(state: State, event: events.Recall, stamp: Stamp) -> Phrase:
     if event.stored.void_reason:
         raise Refused(Refusal.VOID_ROUND(round=event.stored.number))
-    state.set_aside, state.round = state.round, (round_ := event.stored.copy())
+    state.set_aside = state.round
+    state.round = (round_ := event.stored.copy())
     round_.version += 1
     round_.is_over = False
     round_.setup = round_.setup.model_copy(update={"decimals": state.setup.decimals})
     round_.amendment = AmendmentState(before=as_settled(round_), signed_twice=_signed_twice(round_.awards))
-    round_.awards.already_had, round_.awards.printed_slips, round_.stakes.dropped = {}, [], {}
+    round_.awards.already_had = {}
+    round_.awards.printed_slips = []
+    round_.stakes.dropped = {}
     return Noted.AMENDED(reason=event.reason)
 
 
@@ -39,7 +42,8 @@ def cancel(state: State, _: events.CancelAmendment, stamp: Stamp) -> Phrase:
     round_ = state.round
     if not is_uncorrected(round_):
         require_supervisor(stamp)
-    state.round, state.set_aside = state.live_round, None
+    state.round = state.live_round
+    state.set_aside = None
     opening = next(note for note in reversed(round_.notes) if note.phrase and note.phrase.says(Noted.AMENDED))
     return Noted.AMENDMENT_GIVEN_UP(
         person=str(opening.approved_by), note=Noted.AMENDMENT_CANCELLED(round=round_.number)

@@ -12,7 +12,9 @@ from controller.game.wording import Alerted, Noted, Phrase, Refusal, verbatim
 
 def reassess(state: State) -> None:
     """Works the claims out again. One stands as it was made until its award changes, and then loses its price."""
-    round_, awards, made = state.round, state.round.awards, state.round.posted.claims
+    round_ = state.round
+    awards = state.round.awards
+    made = state.round.posted.claims
     earlier = awards.claims
     awards.claims = {
         seat: made[seat] if seat in made and made[seat].is_for_the_same_as(claim) else claim
@@ -33,10 +35,12 @@ def guarantee_if_cut_off(state: State) -> None:
 
 
 def priced(state: State, event: events.Priced, stamp: Stamp) -> Phrase | None:
-    round_, seat = state.round, event.seat
+    round_ = state.round
+    seat = event.seat
     claim = round_.awards.claims.get(seat)
     if event.round == round_.number and not round_.is_amended and claim and claim.award == event.award:
-        shown, known = round_.awards.worth(seat), round_.awards.prices.get(seat, 0)
+        shown = round_.awards.worth(seat)
+        known = round_.awards.prices.get(seat, 0)
         if claim.amount is None:
             round_.awards.prices[seat] = event.amount
         if seat in round_.awards.signers and is_signed(round_, seat):
@@ -70,7 +74,9 @@ def ledger_remark(state: State, event: events.LedgerRemark | events.Priced, _: S
 
 def verify(state: State, _: events.VerifyAward, stamp: Stamp) -> Phrase:
     """Adds a supervisor's signature to every award and large win that lacks it."""
-    round_, awards, waiting = state.round, state.round.awards, unverified(state.round)
+    round_ = state.round
+    awards = state.round.awards
+    waiting = unverified(state.round)
     # An amendment's award is priced only once it has closed, so its signature is for the cards alone.
     if not round_.is_amended and any(awards.worth(seat) is None for seat in waiting):
         raise Refused(Refusal.NOT_PRICED())

@@ -39,7 +39,9 @@ def lock(state: State, stamp: Stamp) -> None:
     round_.deal.plan = round_.planned
     if state.run and not round_.locked_at:
         round_.id = f"{state.run}-{round_.number}"
-    round_.phase, round_.dealer, round_.locked_at = Phase.DEALING, state.dealer, stamp.at
+    round_.phase = Phase.DEALING
+    round_.dealer = state.dealer
+    round_.locked_at = stamp.at
     round_.awards.note_meters(stamp.meters)
     round_.deal.by_eye = state.reader_out_of_service
     round_.chips.known_to_differ = {
@@ -50,15 +52,23 @@ def lock(state: State, stamp: Stamp) -> None:
 
 def unlock(state: State) -> Phrase:
     """Reopens betting. The jackpot wagers that have latched stay."""
-    round_, deal, decisions = state.round, state.round.deal, state.round.decisions
-    round_.phase, round_.boxes = Phase.BETTING, {}
-    deal.plan, deal.cards, deal.last_count = [], {}, None
-    decisions.keyed, decisions.other_play_streets, decisions.stepped_back_from = {}, {}, None
+    round_ = state.round
+    deal = state.round.deal
+    decisions = state.round.decisions
+    round_.phase = Phase.BETTING
+    round_.boxes = {}
+    deal.plan = []
+    deal.cards = {}
+    deal.last_count = None
+    decisions.keyed = {}
+    decisions.other_play_streets = {}
+    decisions.stepped_back_from = None
     return Noted.BETTING_REOPENED()
 
 
 def tie_boxes(state: State, event: events.TieBoxes, _: Stamp) -> None:
-    seats, most = tuple(sorted(set(event.seats))), state.round.rules.boxes_per_player
+    seats = tuple(sorted(set(event.seats)))
+    most = state.round.rules.boxes_per_player
     if len(seats) > most:
         raise Refused(Refusal.TOO_MANY_BOXES(most=most))
     if seats[-1] > state.setup.seats:

@@ -56,7 +56,8 @@ def _note_a_fault(round_: Round) -> None:
 
 def place_waiting_cards(state: State) -> None:
     """Moves reads on to the felt, oldest first, until one is held."""
-    round_, deal = state.round, state.round.deal
+    round_ = state.round
+    deal = state.round.deal
     if deal.by_eye and round_.phase in FACE_DOWN:
         deal.cards |= dict.fromkeys(deal.undealt)
     round_.decisions.unclear_at_a_draw = []
@@ -104,7 +105,8 @@ def lock_at_first_card(state: State, _: events.LockAtFirstCard, stamp: Stamp) ->
 
 
 def drop_cards(state: State, _: events.DropCards, __: Stamp) -> Phrase:
-    state.round.deal.waiting, state.round.chips.at_first_card = [], None
+    state.round.deal.waiting = []
+    state.round.chips.at_first_card = None
     return Noted.CARDS_DROPPED()
 
 
@@ -165,7 +167,8 @@ def retire_reader(state: State, _: events.RetireReader, __: Stamp) -> Phrase:
         raise Refused(Refusal.CARD_ON_HOLD())
     state.reader_out_of_service = True
     if round_.phase in FACE_DOWN:
-        round_.deal.by_eye, round_.deal.waiting = True, []
+        round_.deal.by_eye = True
+        round_.deal.waiting = []
     return Noted.READER_RETIRED()
 
 

@@ -27,7 +27,8 @@ def stub_is_due(state: State) -> bool:
 
 
 def change_is_due(state: State, tick: float) -> bool:
-    hours, since = state.round.setup.procedures.change_deck_hours, state.deck.in_use_since
+    hours = state.round.setup.procedures.change_deck_hours
+    since = state.deck.in_use_since
     return since is not None and 0 < hours * 3600 <= tick - since
 
 
@@ -50,7 +51,8 @@ def _follow_in_a_new_deck(one: Card, other: Card) -> bool:
 
 
 def count_stub(state: State, _: events.CountStub, __: Stamp) -> None:
-    state.round.deal.stub, state.deck.rounds_since_count = [], 0
+    state.round.deal.stub = []
+    state.deck.rounds_since_count = 0
 
 
 def check_stub(state: State, _: events.CheckStub, stamp: Stamp) -> Phrase | None:
@@ -77,7 +79,8 @@ def _shortfall(round_: Round) -> int:
 
 
 def _stub_fault(round_: Round) -> Phrase | None:
-    missing, short = _missing(round_), _shortfall(round_)
+    missing = _missing(round_)
+    short = _shortfall(round_)
     if any(card in round_.deal.in_order for card in filter(None, round_.deal.stub)):
         return Noted.STUB_HAS_A_DEALT_CARD()
     if short == len(missing) > 0:

@@ -31,7 +31,8 @@ def has_chip(state: State, spot: Spot) -> bool:
 
     A key outranks a sensor, a lost sensor keeps its last word, and one out of service has none.
     """
-    sensors, round_ = state.sensors, state.round
+    sensors = state.sensors
+    round_ = state.round
     is_sensed = spot in sensors.chips and spot not in sensors.out_of_service
     return (is_sensed or spot in round_.chips.keyed_on) and spot not in round_.chips.keyed_off
 
@@ -50,7 +51,9 @@ def offered(state: State) -> set[Spot]:
 
 def bets(state: State) -> dict[int, set[str]]:
     """What would be locked now, seat by seat."""
-    round_, takes_jackpot, wagers = state.round, state.takes_jackpot_wagers, state.round.rules.wagers
+    round_ = state.round
+    takes_jackpot = state.takes_jackpot_wagers
+    wagers = state.round.rules.wagers
     placed: dict[int, set[str]] = {seat: {Wager.JACKPOT} for seat in round_.jackpot_seats}
     for seat, wager in offered(state):
         if wager in wagers and (takes_jackpot or wager != Wager.JACKPOT):
@@ -92,7 +95,8 @@ def _player_faults(state: State, placed: dict[int, set[str]]) -> Iterator[tuple[
 
 
 def _lifted(state: State, seat: int) -> bool:
-    main, out = spots_of(state, seat)[:2], state.sensors.out_of_service
+    main = spots_of(state, seat)[:2]
+    out = state.sensors.out_of_service
     return not any(has_chip(state, spot) or (spot in out and spot in unwatched(state)) for spot in main)
 
 
@@ -108,7 +112,8 @@ def choice_now(state: State, seat: int) -> Choice:
     """A box's decision: the one it made, or the one it would make if the street closed now."""
     if not (box := state.round.boxes[seat]).undecided or state.round.is_over:
         return box.choice
-    sensed, keyed = sensed_choice(state, seat), state.round.decisions.keyed.get(seat)
+    sensed = sensed_choice(state, seat)
+    keyed = state.round.decisions.keyed.get(seat)
     # A player who acts after the dealer keyed their box has the last word, for as long as their chips say so.
     return keyed.choice if keyed and sensed in (keyed.overruled, Choice.CHECK) else sensed
 

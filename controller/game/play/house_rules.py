@@ -14,14 +14,16 @@ def take_up(state: State, setup: Setup) -> None:
         state.posted_limits = None
     if not setup.rules.has_unseen_boxes:
         state.players = []
-    state.setup, state.offered_rules = setup, None
+    state.setup = setup
+    state.offered_rules = None
 
 
 def rules_offered(state: State, event: events.RulesOffered, _: Stamp) -> None:
     """Holds the server's rules for the dealer to confirm. Those that are in force already need no look at the felt."""
     state.offered_rules = approved = event.approved
     if approved and approved.rules == state.setup.rules:
-        state.rules_approved_at, state.offered_rules = approved.at, None
+        state.rules_approved_at = approved.at
+        state.offered_rules = None
 
 
 def can_confirm(state: State) -> bool:

@@ -24,7 +24,9 @@ def _is_a_play(round_: Round, seat: int, amounts: Amounts) -> bool:
 
 
 def key_stakes(state: State, event: events.KeyStakes, stamp: Stamp) -> Phrase | None:
-    round_, amounts, seat = state.round, event.amounts, event.seat
+    round_ = state.round
+    amounts = event.amounts
+    seat = event.seat
     for wager in amounts:
         if wager not in felt.wagers_now(state, seat):
             raise Refused(Refusal.NO_SUCH_WAGER(seat=seat, wager=wager))

@@ -49,8 +49,10 @@ def close_table(state: State, _: events.CloseTable, __: Stamp) -> None:
     round_ = state.round
     state.players = []
     state.last_void = state.last_amendment = None
-    round_.phase, round_.stakes = Phase.CLOSED, KeyedStakes()
-    round_.chips.keyed_on, round_.chips.keyed_off = set(), set()
+    round_.phase = Phase.CLOSED
+    round_.stakes = KeyedStakes()
+    round_.chips.keyed_on = set()
+    round_.chips.keyed_off = set()
 
 
 def set_limits(state: State, event: events.SetLimits, _: Stamp) -> Phrase:
@@ -75,7 +77,8 @@ def clear_alerts(state: State, _: events.ClearAlerts, stamp: Stamp) -> Phrase:
     """Clears the dealer's own alerts. Once those are gone it clears the pit's, which takes a supervisor."""
     for_the_pit = [alert for alert in state.alerts if alert.kind == "pit"]
     if for_the_pit != state.alerts:
-        cleared, state.alerts = [alert.text for alert in state.alerts if alert.kind != "pit"], for_the_pit
+        cleared = [alert.text for alert in state.alerts if alert.kind != "pit"]
+        state.alerts = for_the_pit
         return Noted.ALERT_CLEARED(sentences=cleared)
     require_supervisor(stamp)
     state.alerts = []
@@ -99,15 +102,18 @@ def _is_answered(alert: Alert, answer: events.AnswerAlert, round_number: int) ->
 def enter_service(state: State, _: events.EnterService, stamp: Stamp) -> Phrase:
     """Takes the table out of play. Nothing that is then sensed or read touches a round or an account."""
     close_table(state, events.CloseTable(), stamp)
-    state.round.phase, state.service = Phase.SERVICE, ServiceMode()
+    state.round.phase = Phase.SERVICE
+    state.service = ServiceMode()
     return Noted.SERVICE_MODE()
 
 
 def light_lamps(state: State, event: events.LightLamps, _: Stamp) -> None:
-    state.service.jackpot_lamps, state.service.alert_lamp = sorted(set(event.jackpot)), event.alert
+    state.service.jackpot_lamps = sorted(set(event.jackpot))
+    state.service.alert_lamp = event.alert
 
 
 def leave_service(state: State, _: events.LeaveService, __: Stamp) -> None:
     # Whoever tested the reader has seen the order of that deck.
     state.deck.condemned |= bool(state.service.cards)
-    state.round.phase, state.service = Phase.CLOSED, ServiceMode()
+    state.round.phase = Phase.CLOSED
+    state.service = ServiceMode()

@@ -71,7 +71,8 @@ def _keyed_cards(round_: Round, event: events.KeyCards) -> dict[Place, Card]:
 
 def close_round(state: State, _: Stamp) -> None:
     if stub_is_whole(state.round):
-        state.round.deal.stub, state.deck.rounds_since_count = [], 0
+        state.round.deal.stub = []
+        state.deck.rounds_since_count = 0
     state.round.is_over = True
 
 
@@ -80,10 +81,12 @@ def void(state: State, event: events.Void, _: Stamp) -> Phrase:
     bad_deck = any(incident.kind == "bad_deck" for incident in round_.incidents)
     if not state.set_aside and (bad_deck or hold_on(round_) is Hold.DUPLICATE):
         state.deck.condemned = True
-    round_.void_reason, round_.is_over = event.reason, True
+    round_.void_reason = event.reason
+    round_.is_over = True
     if not round_.is_amended:
         state.last_void = _what_goes_back(round_)
-    round_.result, round_.awards.claims = None, {}
+    round_.result = None
+    round_.awards.claims = {}
     return Noted.VOID(reason=event.reason)
 
 
@@ -98,11 +101,14 @@ def _what_goes_back(round_: Round) -> Phrase:
 def start_next_round(state: State) -> None:
     state.alerts = [alert for alert in state.alerts if not any(map(alert.text.says, _ABOUT_PAYING))]
     if state.set_aside:
-        state.round, state.set_aside = state.set_aside, None
+        state.round = state.set_aside
+        state.set_aside = None
         return
-    closed, state.round = state.round, Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
+    closed = state.round
+    state.round = Round(state.round.number + 1, state.setup_in_force, Phase.BETTING)
     if closed.deal.stub and not closed.void_reason:
         # Nobody said that these were the stub, so the next deal may have begun with them.
-        state.round.deal.waiting, state.round.chips.at_first_card = [*closed.deal.stub], closed.chips.at_first_card
+        state.round.deal.waiting = [*closed.deal.stub]
+        state.round.chips.at_first_card = closed.chips.at_first_card
     state.sensors.chips -= state.sensors.lost
     state.alerts = [alert for alert in state.alerts if alert.kind != "chip"]

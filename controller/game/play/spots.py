@@ -16,9 +16,11 @@ from controller.game.wording import Alerted, Noted, Phrase, Refusal
 
 
 def sensed(state: State, event: events.Sensed, _: Stamp) -> Phrase | None:
-    round_, sensors = state.round, state.sensors
+    round_ = state.round
+    sensors = state.sensors
     chips = sensors.chips.union(event.covered).difference(event.empty)
-    added, lifted = chips - sensors.chips, sensors.chips - chips
+    added = chips - sensors.chips
+    lifted = sensors.chips - chips
     round_.chips.known_to_differ -= added | lifted
     sensors.chips = chips
     sensors.lost -= {*event.covered, *event.empty}
@@ -37,7 +39,8 @@ def _follow_play_chips(state: State, added: set[Spot], empty: tuple[Spot, ...]) 
 
 def _mend_bets_at_the_first_card(state: State, added: set[Spot], lifted: set[Spot]) -> Phrase | None:
     """Lets a bet that could not be locked gain its other half, or lose a stray chip. Neither brings a new box."""
-    round_, main = state.round, (Wager.ANTE, Wager.BLIND)
+    round_ = state.round
+    main = (Wager.ANTE, Wager.BLIND)
     if round_.phase is not Phase.BETTING or (stood := round_.chips.at_first_card) is None:
         return None
     faulty = felt.betting_faults(state)
@@ -76,10 +79,12 @@ def follow_moved_chips(state: State) -> Iterator[Phrase]:
 
 def _fate_of(state: State, spot: Spot, was_added: bool) -> Noted | None:
     """What became of a moved chip, by its sensor alone. None while that may still change."""
-    round_, sensors = state.round, state.sensors
+    round_ = state.round
+    sensors = state.sensors
     if spot in sensors.lost | sensors.out_of_service:
         return Noted.CHIP_UNSEEN if round_.is_over else None
-    is_on, is_showdown = spot in sensors.chips, round_.phase is Phase.SHOWDOWN
+    is_on = spot in sensors.chips
+    is_showdown = round_.phase is Phase.SHOWDOWN
     if not was_added:
         if is_on:
             return Noted.CHIP_PUT_BACK
@@ -98,7 +103,8 @@ def _check_spot(state: State, seat: int, wager: str | None) -> None:
 
 def set_spot(state: State, event: events.SetSpot, stamp: Stamp) -> Phrase:
     _check_spot(state, event.seat, event.wager)
-    round_, spot = state.round, Spot(event.seat, event.wager)
+    round_ = state.round
+    spot = Spot(event.seat, event.wager)
     latched = event.seat in round_.jackpot_seats
     may_be_added = round_.is_amended or state.takes_jackpot_wagers
     if spot.wager == Wager.JACKPOT and event.chip and not (latched or may_be_added):

@@ -19,7 +19,9 @@ def started(state: State, event: events.Started, _: Stamp) -> Phrase | None:
     house_rules.take_up(state, event.setup)
     for round_ in filter(None, (state.round, state.set_aside)):
         round_.setup = round_.setup.model_copy(update={"decimals": event.setup.decimals})
-    state.rules_approved_at, state.software, state.faults = event.rules_approved_at, event.software_fingerprint, {}
+    state.rules_approved_at = event.rules_approved_at
+    state.software = event.software_fingerprint
+    state.faults = {}
     state.lone_rules = event.lone_rules
     devices.reader_was_not_heard(state)
     return _note_the_run(state, event)
@@ -40,10 +42,12 @@ def _alert_to_changes(state: State, event: events.Started) -> None:
 def _note_the_run(state: State, event: events.Started) -> Phrase | None:
     round_ = state.round
     is_in_play = round_.phase in IN_A_ROUND or round_.jackpot_seats
-    state.run, state.inherited_round = event.run, (round_.number, round_.version) if is_in_play else None
+    state.run = event.run
+    state.inherited_round = (round_.number, round_.version) if is_in_play else None
     if event.restores == state.restores:
         return None
-    state.restores, state.must_reconcile = event.restores, True
+    state.restores = event.restores
+    state.must_reconcile = True
     return _abandon_the_inherited_round(state)
 
 
@@ -62,11 +66,14 @@ def _abandon_the_inherited_round(state: State) -> Phrase | None:
 
     That round has long since ended, and may have been paid, so it is not played again.
     """
-    round_, inherited, state.inherited_round = state.round, state.inherited_round, None
+    round_ = state.round
+    inherited = state.inherited_round
+    state.inherited_round = None
     if (round_.number, round_.version) != inherited:
         return None
     if state.set_aside:
-        state.round, state.set_aside = state.set_aside, None
+        state.round = state.set_aside
+        state.set_aside = None
         text = Alerted.AMENDMENT_DROPPED(round=round_.number)
         state.raise_alert(Alert(kind="pit", text=text))
         return text
@@ -74,7 +81,8 @@ def _abandon_the_inherited_round(state: State) -> Phrase | None:
         state.round = Round(round_.number, state.setup_in_force, Phase.BETTING)
         return None
     round_.void_reason = Noted.OPEN_IN_A_BACKUP().in_english
-    round_.result, round_.awards.claims = None, {}
+    round_.result = None
+    round_.awards.claims = {}
     round_.is_over = round_.is_from_a_backup = True
     return Noted.OPEN_IN_A_BACKUP()
 

@@ -55,7 +55,8 @@ def close(state: State) -> None:
         if (choice := felt.choice_now(state, seat)) is not Choice.CHECK:
             round_.boxes[seat] = round_.boxes[seat].deciding(choice, round_.street)
     keyed = {Spot(seat, Wager.PLAY) for seat in round_.decisions.keyed}
-    round_.decisions.keyed, round_.decisions.asking_to_fold = {}, False
+    round_.decisions.keyed = {}
+    round_.decisions.asking_to_fold = False
     round_.deal.last_count = None
     round_.chips.known_to_differ |= felt.disturbed(state) & keyed
     round_.phase = _AFTER[round_.phase]
@@ -67,7 +68,8 @@ def close(state: State) -> None:
 
 def _note_an_unseen_street(state: State, seat: int) -> None:
     """Notes that a Play chip may already lie on a spot that nobody can see. The dealer's word settles it."""
-    round_, spot = state.round, Spot(seat, Wager.PLAY)
+    round_ = state.round
+    spot = Spot(seat, Wager.PLAY)
     if seat in round_.decisions.keyed:
         round_.decisions.other_play_streets.pop(seat, None)
     elif spot in state.sensors.lost & felt.unwatched(state):
@@ -148,7 +150,8 @@ def reopen(state: State, _: events.Reopen, stamp: Stamp) -> Phrase:
     if count := _count_to_undo(round_):
         deal = round_.deal
         deal.cards = {place: deal.cards[place] for place in deal.plan[: count.placed]}
-        deal.waiting, round_.phase = list(count.waiting), count.phase
+        deal.waiting = list(count.waiting)
+        round_.phase = count.phase
         return Noted.COUNT_UNDONE()
     if round_.decisions.stepped_back_from or (round_.deal.cards and round_.phase not in _BEFORE):
         require_supervisor(stamp)
@@ -156,7 +159,8 @@ def reopen(state: State, _: events.Reopen, stamp: Stamp) -> Phrase:
         return betting.unlock(state)
     round_.decisions.stepped_back_from = round_.decisions.stepped_back_from or round_.phase
     round_.phase = _BEFORE[round_.phase]
-    round_.decisions.keyed, round_.decisions.asking_to_fold = {}, False
+    round_.decisions.keyed = {}
+    round_.decisions.asking_to_fold = False
     stood = [box for box in round_.boxes.values() if box.undecided or box.street is round_.street]
     for box in stood:
         if not box.undecided and box.seat not in round_.decisions.corrected_seats:

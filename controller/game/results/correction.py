@@ -78,7 +78,8 @@ class WagerChange(MachineModel):
     def advice(self, currency: Denomination, words: Words) -> Phrase:
         if self.move is not None:
             return words.of(self.move, currency)
-        was, now = self.was or _NO_WAGER, self.now or _NO_WAGER
+        was = self.was or _NO_WAGER
+        now = self.now or _NO_WAGER
         is_one_stake = not (self.was and self.now) or was.stake == now.stake
         if was.in_stakes is None or now.in_stakes is None or not is_one_stake:
             return Moved.UNKNOWN()
@@ -138,7 +139,8 @@ class Correction(MachineModel):
 
 
 def as_settled(round_: Round) -> Settled:
-    dealt, turned = dealt_round(round_), turned_at_showdown(round_)
+    dealt = dealt_round(round_)
+    turned = turned_at_showdown(round_)
     seats = [seat if seat.seat in turned else seat.model_copy(update={"cards": (None, None)}) for seat in dealt.seats]
     return Settled(
         dealt=dealt.model_copy(update={"seats": seats, "extra": dealt.extra if "extra" in turned else None}),
@@ -167,7 +169,8 @@ def is_uncorrected(round_: Round) -> bool:
 
 
 def correction_of(before: Settled, round_: Round) -> Correction:
-    after, seats = as_settled(round_), []
+    after = as_settled(round_)
+    seats = []
     for seat in round_.boxes:
         changes = changes_on_the_felt(round_.rules, before, after, seat, {})
         if before.awards.get(seat) != after.awards.get(seat):
@@ -215,7 +218,8 @@ def _with_stakes(rules: Rules, seat: DealtSeat, keyed: Mapping[str, int]) -> Dea
     """A seat, with those amounts for the stakes that it lacks. A Play that does not go with its Ante stays unknown."""
     filled = {str(wager): keyed.get(wager) for wager, stake in seat.stakes.items() if stake is None}
     filled.pop(Wager.BLIND, None)
-    ante, play = filled.get(Wager.ANTE, seat.ante), filled.get(Wager.PLAY)
+    ante = filled.get(Wager.ANTE, seat.ante)
+    play = filled.get(Wager.PLAY)
     if play and (not ante or play_fault(rules, ante, play, None)):
         del filled[Wager.PLAY]
     return DealtSeat.model_validate(seat.model_dump() | filled | {"street": None})
@@ -237,7 +241,8 @@ def _result_at(rules: Rules, settled: Settled, seat: DealtSeat) -> SeatResult | 
 def _calls(rules: Rules, settled: Settled, seat: DealtSeat) -> dict[str, Call]:
     if settled.is_void:
         return {}
-    calls, result = {}, _result_at(rules, settled, seat)
+    calls = {}
+    result = _result_at(rules, settled, seat)
     for wager, stake in seat.stakes.items():
         if wager == Wager.JACKPOT:
             calls[wager] = Call(outcome=Outcome.LOSE, stake=stake, net=stake and -stake)
@@ -259,7 +264,8 @@ def _wager_changes(
 ) -> Iterator[WagerChange]:
     """The wagers whose calls differ, and those that the table cannot call if the cards have changed."""
     for wager in wagers:
-        was, now = old.get(wager, _NO_WAGER), new.get(wager, _NO_WAGER)
+        was = old.get(wager, _NO_WAGER)
+        now = new.get(wager, _NO_WAGER)
         if was != now or (cards_differ and not now.outcome):
             move = None if was.net is None or now.net is None else now.net - was.net
             name = "award" if (is_the_award := wager == _AWARD) else wager

@@ -92,7 +92,8 @@ def changes(round_: Round, after: JackpotStanding) -> Iterator[JackpotChange]:
 
     They come in the order that it needs: a claim is undone before its wager, and made after it.
     """
-    before, stake = round_.posted, round_.rules.jackpot.stake
+    before = round_.posted
+    stake = round_.rules.jackpot.stake
     altered = {seat for seat in before.claims | after.claims if before.claims.get(seat) != after.claims.get(seat)}
     change = partial(change_of, round_)
     for seat in reversed([seat for seat in _in_turn(before.claims) if seat in altered]):
@@ -127,7 +128,8 @@ def standing_after(told: Iterable[JackpotChange], claims: Mapping[int, Claim]) -
 
     A message gives only the sum of a box's envy, so whose hands that is for is taken from `claims`.
     """
-    wagers, standing = set[int](), dict[int, Claim]()
+    wagers = set[int]()
+    standing = dict[int, Claim]()
     since_the_claim = defaultdict[int, set[Kind]](set)
     for change in told:
         match change.kind:

@@ -21,7 +21,8 @@ def dealt_round(round_: Round) -> DealtRound:
 
 
 def _dealt_seat(round_: Round, seat: int) -> DealtSeat:
-    placed, street = round_.wagers_of(seat), round_.street_of(seat)
+    placed = round_.wagers_of(seat)
+    street = round_.street_of(seat)
     keyed = round_.known_stakes(seat, is_playing=Wager.PLAY in placed)
     stakes = {
         str(wager): keyed.get(wager) if wager in placed else 0
@@ -88,16 +89,19 @@ def seat_results(round_: Round) -> list[SeatResult]:
 
 def awards_so_far(round_: Round) -> dict[int, Claim]:
     """The claim of every box whose cards are known, once the board is."""
-    dealt, rules = dealt_round(round_), round_.rules
+    dealt = dealt_round(round_)
+    rules = round_.rules
     # Settling by eye must not lose a claim. It then stands on the cards as read, for a supervisor to check.
     in_doubt = set() if round_.deal.by_eye else {place.owner for place in unconfirmed_places(round_)}
     if len(board := list(filter(None, dealt.board))) < 5 or "board" in in_doubt:
         return {}
     known = [seat for seat in dealt.seats if seat.seat not in in_doubt]
     winners = {seat.seat: row for seat in known if (row := jackpot_row(rules, seat, board))}
-    parts, claims = pool_parts(winners), {}
+    parts = pool_parts(winners)
+    claims = {}
     for seat in dealt.seats:
-        row, envy = winners.get(seat.seat), envied(rules, seat, winners)
+        row = winners.get(seat.seat)
+        envy = envied(rules, seat, winners)
         if row and row.pool:
             claims[seat.seat] = Claim(award=row.award, amount=None, handed_over=None, part=parts[seat.seat], envy=envy)
         elif row or envy:

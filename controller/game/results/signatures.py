@@ -70,7 +70,8 @@ def unverified_wins(round_: Round) -> dict[int, dict[str, int]]:
 
 def is_signed(round_: Round, seat: int) -> bool:
     """Whether a seat's award has every signature that it needs. Envy is signed for with the hand that it is for."""
-    procedures, claim = round_.setup.procedures, round_.awards.claims[seat]
+    procedures = round_.setup.procedures
+    claim = round_.awards.claims[seat]
     gains = [None if claim.amount is None else claim.amount + sum(claim.envy.values())]
     gains += [round_.awards.claims[other].amount for other in claim.envy]
     is_large = any(gain is None or gain >= procedures.verify_awards_from for gain in gains)

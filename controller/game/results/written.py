@@ -13,10 +13,12 @@ from controller.game.terms import Choice, Street, Wager
 
 def as_a_round(setup: Setup, dealt: DealtRound, number: int, burns: Iterable[Card | None] = ()) -> Round:
     """That round at its showdown, with its cards, decisions and stakes, and no result yet."""
-    round_, burnt = Round(number, setup, Phase.SHOWDOWN), iter(burns)
+    round_ = Round(number, setup, Phase.SHOWDOWN)
+    burnt = iter(burns)
     for seat in dealt.seats:
         _seat(round_, seat)
-    round_.deal.plan, hands = setup.deal.plan(list(round_.boxes), len(dealt.extra or ())), dealt.hands
+    round_.deal.plan = setup.deal.plan(list(round_.boxes), len(dealt.extra or ()))
+    hands = dealt.hands
     for owner, position in round_.deal.plan:
         round_.deal.place(next(burnt, None) if owner == "burn" else hands[owner][position])
     return round_
@@ -32,6 +34,7 @@ def _seat(round_: Round, seat: DealtSeat) -> None:
     keyed = {
         wager: stake for wager, stake in seat.stakes.items() if stake and wager not in (Wager.BLIND, Wager.JACKPOT)
     }
-    round_.boxes[seat.seat], round_.stakes.amounts[seat.seat] = box, keyed
+    round_.boxes[seat.seat] = box
+    round_.stakes.amounts[seat.seat] = keyed
     if Wager.JACKPOT in seat.stakes:
         round_.jackpot_seats.add(seat.seat)

@@ -88,7 +88,8 @@ class Round(Draft):
     @property
     def owed(self) -> list[Place]:
         """The cards that must be out before this street can close."""
-        order, due = self.setup.deal, (Street.PREFLOP, self.street)
+        order = self.setup.deal
+        due = (Street.PREFLOP, self.street)
         return list(takewhile(lambda place: order.due_by(place) in due, self.deal.undealt))
 
     @property
@@ -128,7 +129,8 @@ class Round(Draft):
 
     def street_of(self, seat: int) -> Street | None:
         """The street on which a box decided. Where the table could not see, a keyed Play may tell."""
-        box, streets = self.boxes[seat], self.play_streets(seat)
+        box = self.boxes[seat]
+        streets = self.play_streets(seat)
         if box.choice is not Choice.PLAY or len(streets) == 1:
             return box.street
         keyed = self.stakes.of(seat)

@@ -10,7 +10,8 @@ from controller.game.cards import RANKS, SUITS, Card, parse_card
 Holes = frozenset[frozenset[Card]]
 
 _KIND = f"([{RANKS}])([{RANKS}])([SO]?)"
-_EXACT, _SPAN = re.compile(f"([{RANKS}][SHDC])" * 2), re.compile(rf"{_KIND}(?:(\+)|[-–]{_KIND})?")
+_EXACT = re.compile(f"([{RANKS}][SHDC])" * 2)
+_SPAN = re.compile(rf"{_KIND}(?:(\+)|[-–]{_KIND})?")
 
 
 @lru_cache(maxsize=256)

@@ -130,7 +130,8 @@ class JackpotRules(Model):
             return validate(given)
         is_for = str(given.get("odds_are")).strip().lower() == "for"
         written = _without_the_word_for(given) if is_for else dict(given)
-        awards, rows = written.pop("awards", {}), written.pop("rows", None)
+        awards = written.pop("awards", {})
+        rows = written.pop("rows", None)
         has_only_rows = awards == {} and rows is not None
         return validate(written | {"rows": rows if has_only_rows else _rows_with(awards, rows)})
 

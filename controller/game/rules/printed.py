@@ -36,10 +36,12 @@ class RuleChange:
 
 
 def changes_between(old: Rules, new: Rules, money: SpellMoney) -> list[RuleChange]:
-    was, now = dict(figures(old, money)), dict(figures(new, money))
+    was = dict(figures(old, money))
+    now = dict(figures(new, money))
     changes = [RuleChange(what, was.get(what, _NOT_PRINTED), now.get(what, _NOT_PRINTED)) for what in now | was]
     changes.append(RuleChange(_("Order of the jackpot's rows"), _order_of_rows(old, new), _order_of_rows(new, old)))
-    before, after = list(small_print(old, money)), list(small_print(new, money))
+    before = list(small_print(old, money))
+    after = list(small_print(new, money))
     dropped = " ".join(sentence for sentence in before if sentence not in after)
     added = " ".join(sentence for sentence in after if sentence not in before)
     changes.append(RuleChange(_("Rules of play"), dropped or _NOT_PRINTED, added or _NOT_PRINTED))
@@ -81,7 +83,8 @@ def figures(rules: Rules, money: SpellMoney) -> Iterator[tuple[str, str]]:
 
 
 def small_print(rules: Rules, money: SpellMoney) -> Iterator[str]:
-    sizes, jackpot = f"×{_(' or ')}".join(map(str, rules.preflop)), rules.jackpot
+    sizes = f"×{_(' or ')}".join(map(str, rules.preflop))
+    jackpot = rules.jackpot
     yield _("Play {sizes}× before the flop, 2× on the flop, or 1× on the river.").format(sizes=sizes)
     yield _(_NO_PAIR[rules.no_pair])
     if rules.fold == "river_only":

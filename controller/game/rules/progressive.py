@@ -97,7 +97,8 @@ class PoolPart(MachineModel):
 
     def _prices(self, meter: int) -> list[int]:
         """Prices each share, rounded down on what is left. Winners of the whole pool split the rest."""
-        prices, wholes = list[int](), self.shares.count(MICRO)
+        prices = list[int]()
+        wholes = self.shares.count(MICRO)
         for share in self.shares[: len(self.shares) - wholes]:
             prices.append((meter - sum(prices)) * share // MICRO)
         return prices + [(meter - sum(prices)) // max(1, wholes)] * wholes

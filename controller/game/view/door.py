@@ -125,7 +125,8 @@ def preview(secret: State, entry: Entry) -> CorrectionView | None:
 
 def _face_down(round_: Round) -> tuple[Round, set[Place]]:
     """A copy of the round with no card but those that are showing, and the places of those."""
-    showing, deal = _showing(round_), round_.deal
+    showing = _showing(round_)
+    deal = round_.deal
     masked = replace(
         deal,
         cards={place: card if place in showing else None for place, card in deal.cards.items()},

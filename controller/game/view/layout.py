@@ -30,7 +30,8 @@ def draw_felt(state: State, showing: set[Place]) -> Felt:
     faults = felt.betting_faults(state) if round_.phase is Phase.BETTING else {}
     bets = felt.bets(state) if round_.phase in BETWEEN_ROUNDS else None
     extra_cards = round_.rules.extra_cards_for(chain(*bets.values())) if bets else len(round_.deal.places_of("extra"))
-    hands, correction = _hands(round_, showing, extra_cards), amendment_of(round_)
+    hands = _hands(round_, showing, extra_cards)
+    correction = amendment_of(round_)
     return Felt(
         number=round_.number,
         version=round_.version,
@@ -76,7 +77,8 @@ def _seat(
     result = next((each for each in seat_results(round_) if each.seat == seat), None)
     choice = felt.choice_now(state, seat) if box else None
     street = box.street if box and box.street else round_.street
-    claim, wins = round_.awards.claims.get(seat), large_wins(round_).get(seat, {}) if result else {}
+    claim = round_.awards.claims.get(seat)
+    wins = large_wins(round_).get(seat, {}) if result else {}
     players = round_.players if round_.boxes else state.players
     remarks = [*_remarks_on_playing(state, seat, wagers, choice, result), *_remarks_on_winning(state, seat, result)]
     return SeatView(
@@ -123,7 +125,8 @@ def _remarks_on_playing(
     state: State, seat: int, wagers: set[str], choice: Choice | None, result: SeatResult | None
 ) -> Iterator[Phrase]:
     round_ = state.round
-    box, stakes = round_.boxes.get(seat), round_.stakes.of(seat)
+    box = round_.boxes.get(seat)
+    stakes = round_.stakes.of(seat)
     folding = choice is Choice.FOLD and round_.phase in FACE_DOWN
     if folding and wagers & {*round_.rules.side_names, Wager.JACKPOT}:
         yield Remarked.TUCK()

@@ -58,7 +58,8 @@ def _reminders(state: State, tick: float) -> Iterator[tuple[Phrase, type[Model] 
 
 
 def _at_showdown(state: State, tick: float) -> Iterator[tuple[Phrase, type[Model]]]:
-    round_, stub = state.round, state.round.deal.stub_size
+    round_ = state.round
+    stub = state.round.deal.stub_size
     if awards.slips_due(state):
         yield Remarked.SLIP_DUE(), events.PrintSlips
     if round_.deal.stub:

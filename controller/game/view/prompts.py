@@ -20,7 +20,8 @@ from controller.validation import Model
 
 
 def action(kind: type[Model]) -> Action:
-    move, command = MOVES[kind], events.Amend if kind is events.Recall else kind
+    move = MOVES[kind]
+    command = events.Amend if kind is events.Recall else kind
     return Action(
         type=command.__pydantic_fields__["type"].default,
         label=_(move.label),
@@ -71,7 +72,8 @@ def _collect(state: State) -> str:
 
 
 def _betting(state: State) -> Prompt:
-    bets, reason = felt.bets(state), str(betting.why_not_lock(state) or "")
+    bets = felt.bets(state)
+    reason = str(betting.why_not_lock(state) or "")
     if state.deck.condemned:
         return Prompt(text=_("Change the deck"), detail=reason, ways_out=(action(events.ChangeDeck),))
     if betting.awaits_reader(state):
@@ -205,7 +207,8 @@ def _subject(state: State, hold: Hold) -> str:
 
 
 def _wins_to_check(round_: Round) -> str:
-    awards, wins = unverified(round_), unverified_wins(round_)
+    awards = unverified(round_)
+    wins = unverified_wins(round_)
     hands = {seat: [claim.award] for seat, claim in awards.items() if claim.award != ENVY}
     hands = {seat: [*hands.get(seat, ()), *wins.get(seat, ())] for seat in hands | wins}
     hands = hands or {seat: [ENVY] for seat in awards}

@@ -53,7 +53,8 @@ def in_the_houses_language(said: "str | Phrase") -> str:
     """A sentence from outside the game. One that has no translation is not shown in English: the console has it."""
     if isinstance(said, Phrase):
         return str(said)
-    translated, elsewhere = gettext(said), gettext(_SEE_THE_CONSOLE)
+    translated = gettext(said)
+    elsewhere = gettext(_SEE_THE_CONSOLE)
     return elsewhere if said and translated == said and elsewhere != _SEE_THE_CONSOLE else translated
 
 
@@ -95,7 +96,8 @@ class _Spoken:
         self._params = params
 
     def __getitem__(self, written: str) -> str:
-        name, params = written.lower(), self._params
+        name = written.lower()
+        params = self._params
         if name == "amount":
             return money_in_words(params[name], Denomination(params["currency"], params.get("decimals")))
         text = _SPEAKERS.get(name, str)(params[name])

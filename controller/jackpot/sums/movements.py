@@ -31,7 +31,8 @@ class Movements:
     """The movements as of one transaction."""
 
     def __init__(self, sql: Sql) -> None:
-        self._sql, self._unsummed = sql, _movements(sql, _summed(MINUTE, NOT_YET_SUMMED))
+        self._sql = sql
+        self._unsummed = _movements(sql, _summed(MINUTE, NOT_YET_SUMMED))
 
     def between(self, start: str, end: str) -> list[Movement]:
         summed = _movements(self._sql, "SELECT * FROM movements WHERE minute >= ? AND minute < ?", start, end)

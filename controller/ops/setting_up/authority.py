@@ -25,7 +25,8 @@ class Pair(NamedTuple):
 
 def new_authority_and_certificate(names: list[str]) -> tuple[Pair, Pair]:
     """Makes a CA, and a server's certificate from it. `names` are the server's host names and addresses."""
-    ca_key, server_key = ec.generate_private_key(ec.SECP256R1()), ec.generate_private_key(ec.SECP256R1())
+    ca_key = ec.generate_private_key(ec.SECP256R1())
+    server_key = ec.generate_private_key(ec.SECP256R1())
     authority = _begin("House CA", ca_key, ca_key, _CA_DAYS, "key_cert_sign", "crl_sign")
     server = (
         _begin("Jackpot server", server_key, ca_key, _SERVER_DAYS, "digital_signature")

@@ -65,15 +65,19 @@ class SensorFinder:
 
     def __init__(self, devices: Mapping[str, Device], boards: Boards) -> None:
         boards.wait_for(list(devices), lambda name: name in boards.high)
-        self._boards, self._empty = boards, dict(boards.high)
+        self._boards = boards
+        self._empty = dict(boards.high)
         self._free = {(name, pin) for name, each in devices.items() for pin in each.pins}
 
     def next_change(self, patience: float) -> Wire | None:
         """The next pin to leave its level. A pin that has been found is ignored from then on, so its chip may stay."""
-        deadline, last, since = time.monotonic() + patience, self._changed(), time.monotonic()
+        deadline = time.monotonic() + patience
+        last = self._changed()
+        since = time.monotonic()
         while (now := time.monotonic()) < deadline:
             if (changed := self._changed()) != last:
-                last, since = changed, now
+                last = changed
+                since = now
             if len(changed) == 1 and now - since >= DWELL_SECONDS:
                 name, pin = changed[0]
                 self._free.remove((name, pin))
@@ -103,7 +107,8 @@ def finding_sensors(devices: Mapping[str, Device]) -> Iterator[SensorFinder]:
 
 def each_lamp_lit(name: str, board: Device) -> Generator[Wire, None, None]:
     """Lights each of a board's outputs in turn, and keeps it lit until the next is asked for."""
-    boards, lit = Boards(), list[int]()
+    boards = Boards()
+    lit = list[int]()
     with device.watching({name: LampDriver(board.lamps(board.pins), lambda: lit)}, boards.hear):
         boards.wait_for([name], lambda _: boards.faults.get(name, "") is None)
         for pin in board.pins:

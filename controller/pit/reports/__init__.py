@@ -51,10 +51,12 @@ def report(
     pit: Pit, day: date, shift: str | None, until: date | None = None, advance: Callable[[float], None] = lambda _: None
 ) -> Report:
     """Makes the report of a period. `advance` is told each share of the work as it is done."""
-    period, as_of = pit.calendar.span(day, shift, until), datetime.now(UTC)
+    period = pit.calendar.span(day, shift, until)
+    as_of = datetime.now(UTC)
     span = [to_micros(period.start), to_micros(period.end)]
     with reading_ledger(pit.site) as ledger, pit.site.reading(ARCHIVE) as sql:
-        read, orders = meters.read(pit, ledger, period), orders_between(ledger, period.start, period.end)
+        read = meters.read(pit, ledger, period)
+        orders = orders_between(ledger, period.start, period.end)
         is_a_whole_day = read.sheets and not period.shift and period.last_day == day
         taken = takings.takings(ledger, period)
         of_money = [*takings.sheets(ledger, period, taken), *closing.sheets(pit, ledger, period, taken)]

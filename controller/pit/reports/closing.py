@@ -51,7 +51,8 @@ class DayStanding:
 
 
 def standing(pit: Pit, ledger: LedgerStore, day: date, taken: Takings) -> DayStanding:
-    figures, signed = _figures(ledger, day, taken), _sign_off_of(ledger, day)
+    figures = _figures(ledger, day, taken)
+    signed = _sign_off_of(ledger, day)
     counted = {table: chips for table, (chips, _) in _counts(ledger, day).items()}
     # A table may have collected chips that never reached the ledger.
     in_use = {member.id for member in ledger.members() if member.key_hash or pit.is_lone}
@@ -93,9 +94,12 @@ def sign_off(pit: Pit, day: date, fingerprint: str, by: Person, remark: str) -> 
 
 def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> list[Sheet]:
     """The sheets of counts and of adjustments, which go by the whole day. `taken` is for the whole period."""
-    counts, adjustments, signatures = list[list[Cell]](), list[list[Cell]](), list[str]()
+    counts = list[list[Cell]]()
+    adjustments = list[list[Cell]]()
+    signatures = list[str]()
     for day in [] if period.shift else period.days:
-        counted, signed = _counts(ledger, day), _sign_off_of(ledger, day)
+        counted = _counts(ledger, day)
+        signed = _sign_off_of(ledger, day)
         if not (counted or signed):
             continue
         that_day = pit.calendar.period(day)

@@ -27,7 +27,8 @@ def by_dealer(sql: Sql, span: list[int], played: Played) -> Sheet:
         counts.setdefault(dealer, Counter())[kind] = count
     rows: list[list[Cell]] = []
     for dealer, own in sorted(counts.items()):
-        rounds, seconds = played.dealers[dealer]["rounds"], played.dealers[dealer]["seconds"]
+        rounds = played.dealers[dealer]["rounds"]
+        seconds = played.dealers[dealer]["seconds"]
         rates = [ratio(100 * own.total(), rounds), ratio(3600 * rounds, seconds)]
         rows.append([dealer, rounds, *(own[kind] for kind in _HEADINGS), *rates])
     counted: dict[str, Kind] = dict.fromkeys(("Rounds", *_HEADINGS.values()), "count")

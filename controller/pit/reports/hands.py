@@ -49,7 +49,8 @@ class _Tally:
         """How unlikely this tally is: a fair deck is this far out, on this side, with a chance of at most e to the
         minus this.
         """
-        seen, chance = min(1, self.shares[category] / self.rounds), float(CHANCES[category])
+        seen = min(1, self.shares[category] / self.rounds)
+        chance = float(CHANCES[category])
         return self.rounds * sum(q * math.log(q / p) for q, p in ((seen, chance), (1 - seen, 1 - chance)) if q)
 
 
@@ -77,7 +78,8 @@ class HandCounts:
 def frequencies(counts: HandCounts) -> Sheet:
     tallies = counts.tallies
     departures = list(_departures({key: tally for key, tally in tallies.items() if tally.rounds}))
-    dealer, players = tallies[None, _DEALER], tallies[None, _PLAYERS]
+    dealer = tallies[None, _DEALER]
+    players = tallies[None, _PLAYERS]
     flagged = {hand: "Look into it" for hand, _ in departures}
     rows: list[list[Cell]] = [
         [spoken(hand), *dealer.beside_expected(hand), *players.beside_expected(hand), flagged.get(hand, "")]

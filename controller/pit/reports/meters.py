@@ -21,7 +21,8 @@ from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName
 
 _CAUSES = ("Contributions", "Hits", "Seeds", "Adjustments", "Over the cap")
 _RESERVE_CAUSES = ("Contributions", "Seeds", "Adjustments")
-_MOST_STEPS, _MINUTE = 200, timedelta(minutes=1)
+_MOST_STEPS = 200
+_MINUTE = timedelta(minutes=1)
 _CAUSE_OF = {accounts.STAKES: "Contributions", accounts.CLAIMED: "Hits", accounts.ADVANCES: "Seeds"}
 
 
@@ -43,9 +44,11 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
 
     The opening is added up from the ledger's first day, and the closing is worked back from today's balance.
     """
-    pools, movements = (*ledger.head.pools, *ledger.head.closed), Movements(ledger.sql)
+    pools = (*ledger.head.pools, *ledger.head.closed)
+    movements = Movements(ledger.sql)
     names = [account(pool) for pool in pools for account in (accounts.meter, accounts.reserve)]
-    (by_the_start, by_the_end), ever = map(movements.before, period.minutes), movements.ever()
+    (by_the_start, by_the_end) = map(movements.before, period.minutes)
+    ever = movements.ever()
     openings = {name: net(by_the_start, name) for name in names}
     since = {name: net(ever - by_the_end, name) for name in names}
     gains = {name: Counter[str]() for name in names}
@@ -80,13 +83,15 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     def columns(first: str, causes: tuple[str, ...]) -> dict[str, Kind]:
         return {first: "text", **dict.fromkeys(("Opening", *causes, "Rounding", "Closing"), "money")}
 
-    rare, verdict = ("Over the cap", "Rounding"), "" if warnings else "Every meter balances."
+    rare = ("Over the cap", "Rounding")
+    verdict = "" if warnings else "Every meter balances."
     of_meters = [row(pool, accounts.meter(pool), _CAUSES) for pool in shown]
     of_reserves = [
         [*row(pool, accounts.reserve(pool), _RESERVE_CAUSES), gains[accounts.meter(pool)][accounts.ADVANCES] // MICRO]
         for pool in shown
     ]
-    hits, advanced = pool_hits_between(ledger, period.start, period.end), columns("Reserve", _RESERVE_CAUSES)
+    hits = pool_hits_between(ledger, period.start, period.end)
+    advanced = columns("Reserve", _RESERVE_CAUSES)
     advanced["Seeds the house advanced"] = "money"
     sheets = [
         Sheet(
@@ -128,7 +133,8 @@ def _peaks(ledger: LedgerStore, hits: list[Hit]) -> dict[str, dict[str, int]]:
     peaks = defaultdict[str, dict[str, int]](dict)
     for hit in hits:
         if hit.part and hit.from_the_pool:
-            own, pool = peaks[ledger.posting(hit.posting).at[:16]], ledger.head.pool_now(hit.part.pool)
+            own = peaks[ledger.posting(hit.posting).at[:16]]
+            pool = ledger.head.pool_now(hit.part.pool)
             own[pool] = max(own.get(pool, 0), (hit.priced_on or hit.from_the_pool) * MICRO)
     return peaks
 
@@ -136,7 +142,8 @@ def _peaks(ledger: LedgerStore, hits: list[Hit]) -> dict[str, dict[str, int]]:
 def _chart_by_the_minute(
     pit: Pit, period: Period, movements: Movements, pools: list[str], peaks: dict[str, dict[str, int]]
 ) -> Iterator[Point]:
-    standing, pool_of = _meters_at(period.start, movements, pools), {accounts.meter(pool): pool for pool in pools}
+    standing = _meters_at(period.start, movements, pools)
+    pool_of = {accounts.meter(pool): pool for pool in pools}
     yield _point(pit, period.start, standing)
     for minute, its_moves in groupby(movements.between(*period.minutes), lambda each: each.minute):
         at = datetime.fromisoformat(minute).replace(tzinfo=UTC)
@@ -153,7 +160,8 @@ def _chart_in_steps(
     pit: Pit, period: Period, movements: Movements, pools: list[str], peaks: dict[str, dict[str, int]]
 ) -> Iterator[Point]:
     """The chart of more than a day. It has a point every so many hours, and two at each hit."""
-    hour, end = timedelta(hours=1), min(period.end, max(period.start, pit.clock.now() + _MINUTE))
+    hour = timedelta(hours=1)
+    end = min(period.end, max(period.start, pit.clock.now() + _MINUTE))
     step = hour * (1 + (period.end - period.start) // hour // _MOST_STEPS)
     steps = [period.start + step * count for count in range(1 + (end - period.start) // step)]
     hits = [datetime.fromisoformat(minute).replace(tzinfo=UTC) for minute in peaks]

@@ -38,7 +38,8 @@ def ledger_entries(pit: Pit, orders: list[tuple[datetime, str, str]]) -> Sheet:
 def staff_log(pit: Pit, archive: Sql, period: Period) -> Sheet:
     query = "SELECT at, table_id, text FROM table_logs WHERE at >= ? AND at < ?"
     at_tables = archive.execute(query, [to_micros(period.start), to_micros(period.end)]).fetchall()
-    found, fault = [(from_micros(at), f"At table {table}: {text}", "") for at, table, text in at_tables], None
+    found = [(from_micros(at), f"At table {table}: {text}", "") for at, table, text in at_tables]
+    fault = None
     try:
         if pit.site.may_have(STAFF):
             with pit.site.reading(STAFF) as sql:

@@ -22,7 +22,8 @@ def by_table(played: Played) -> Sheet:
     tables = {table: played.tables[table] for table in sorted(played.tables, key=by_name)}
     if len(tables) > 1:
         tables[ALL_TABLES] = sum(tables.values(), Counter())
-    rows, columns = [_row(table, figures) for table, figures in tables.items()], dict(_COLUMNS)
+    rows = [_row(table, figures) for table, figures in tables.items()]
+    columns = dict(_COLUMNS)
     for name, boxes in sorted(played.side_wagers.items()):
         columns[f"With {spoken(name)}"] = "percent"
         with_a_total = {**boxes, ALL_TABLES: boxes.total()}
@@ -32,7 +33,9 @@ def by_table(played: Played) -> Sheet:
 
 
 def _row(table: str, figures: Counter[str]) -> list[Cell]:
-    rounds, hours, boxes = figures["rounds"], figures["seconds"] / 3600, figures["boxes"]
+    rounds = figures["rounds"]
+    hours = figures["seconds"] / 3600
+    boxes = figures["boxes"]
     return [
         table,
         rounds,

@@ -59,7 +59,8 @@ def weeks_of(period: Period) -> Iterator[list[int]]:
 
 def played_in(sql: Sql, period: Period, advance: Callable[[float], None]) -> Played:
     """Adds up a period's rounds. `advance` is told each share of the work as it is done."""
-    played, weeks = Played(), list(weeks_of(period))
+    played = Played()
+    weeks = list(weeks_of(period))
     for week in weeks:
         played.add(sql, week)
         advance(1 / len(weeks))

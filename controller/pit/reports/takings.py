@@ -37,7 +37,8 @@ def takings(ledger: LedgerStore, period: Period) -> Takings:
 
 
 def sheets(ledger: LedgerStore, period: Period, taken: Takings) -> list[Sheet]:
-    tables, margin = _with_a_total(taken), _expected_hold(ledger)
+    tables = _with_a_total(taken)
+    margin = _expected_hold(ledger)
     by_row = defaultdict[tuple[str, str], Counter[str]](Counter)
     for table, award, figures in _awards(ledger, period):
         for where in (table, ALL_TABLES) if ALL_TABLES in tables else (table,):

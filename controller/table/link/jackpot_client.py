@@ -72,7 +72,8 @@ class JackpotClient:
             self.is_current = self.is_suspended = self.has_more = False
             self._store(_fault(verbatim(str(answer))))
             return
-        self.is_suspended, self.is_current = answer.history.is_suspended, not answer.history.is_suspended
+        self.is_suspended = answer.history.is_suspended
+        self.is_current = not answer.history.is_suspended
         if self.is_current:
             self.board = answer.board
         with self._showing_damage(), self._recorder.journal.reading() as journal:
@@ -107,9 +108,12 @@ class JackpotClient:
                 self._store(_fault(Faulted.DAMAGE(cause=str(damage))))
 
     def _batch(self, journal: JournalReader, staff_digest: str | None) -> Batch:
-        identity, delivery, setup = self._recorder.journal.identity, journal.delivery(), self._recorder.state.setup
+        identity = self._recorder.journal.identity
+        delivery = journal.delivery()
+        setup = self._recorder.state.setup
         start = max(identity.ledger_since, self._cursor.start(delivery.through))
-        messages, before = journal.messages_after(start), journal.last_message(identity.ledger_since, start)
+        messages = journal.messages_after(start)
+        before = journal.last_message(identity.ledger_since, start)
         while len(messages) > 1 and (part := messages[-1].change.part) and _awaits_the_next_winner(messages[-1], part):
             messages.pop()
         if any(later.previous not in (None, one.digest) for one, later in pairwise(filter(None, [before, *messages]))):
@@ -141,14 +145,17 @@ class JackpotClient:
 
     def _unknown_payments(self, batch: Batch, theirs: LedgerHistory) -> list[events.PaidBefore]:
         """What the ledger knows that a box in play has been paid, where that is more than this table knew."""
-        asked, known = batch.history.paying, self._recorder.state.round.awards.already_had
+        asked = batch.history.paying
+        known = self._recorder.state.round.awards.already_had
         is_current = asked and asked == self._paying(asked.origin)
         paid = theirs.paid if is_current else {}
         return [events.PaidBefore(seat=seat, amount=paid[seat]) for seat in paid if paid[seat] > known.get(seat, 0)]
 
     def _take(self, journal: JournalReader, batch: Batch, reply: Reply) -> None:
-        recorder, stored = self._recorder, journal.delivery()
-        theirs, point = reply.history, reply.history.point
+        recorder = self._recorder
+        stored = journal.delivery()
+        theirs = reply.history
+        point = reply.history.point
         # A receipt is kept only if it leaves no message behind it without one.
         is_in_order = not theirs.lacks_earlier and self._cursor.start(stored.through) <= stored.through
         sent = {message.id: message for message in batch.messages if is_in_order}
@@ -233,7 +240,8 @@ def _awaits_the_next_winner(message: Message, part: PoolPart) -> bool:
 
 
 def _last_receipts(journal: JournalReader, messages: list[Message]) -> dict[int, Receipt]:
-    ids, rounds = {message.id for message in messages}, sorted({message.change.round for message in messages})
+    ids = {message.id for message in messages}
+    rounds = sorted({message.change.round for message in messages})
     return {receipt.id: receipt for number in rounds for receipt in journal.receipts_of(number) if receipt.id in ids}
 
 

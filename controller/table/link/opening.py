@@ -22,7 +22,8 @@ from controller.table.settings import Settings
 
 def open_link(settings: Settings, clock: Clock | None = None) -> JackpotLink:
     """A table's way to its ledger: its own, or the server's."""
-    file, data = settings.file, settings.data
+    file = settings.file
+    data = settings.data
     if file.link is None:
         controller = JackpotEndpoint(Site(data).database(LEDGER), clock or SystemClock())
         return EmbeddedJackpot(controller, partial(controller.start, settings.ledger))

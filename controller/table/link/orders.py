@@ -38,7 +38,8 @@ class Orders:
 
         One that cannot begin now is forgotten until it is sent again, since the pit may withdraw it meanwhile.
         """
-        just_heard, self._waiting = self._waiting, []
+        just_heard = self._waiting
+        self._waiting = []
         for order in just_heard:
             if not self._recorder.failed and _can_begin(order, self._recorder.state):
                 self._obey(order, meters)
@@ -61,7 +62,8 @@ class Orders:
 
     def _moves_of(self, order: Order) -> list[tuple[events.Event, Person]]:
         """The events that carry an order out, each with its approver. Raises Refused."""
-        state, what = self._recorder.state, order.what
+        state = self._recorder.state
+        what = order.what
         if isinstance(what, Amendment):
             closed = self._recorder.closed_round(what.round)
             if closed.record.closed_at != what.closed_at:

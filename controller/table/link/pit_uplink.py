@@ -34,9 +34,12 @@ class PitUplink:
     """Decides when to call the pit, and what to say of the table. `trouble` is why the last call failed."""
 
     def __init__(self, settings: Settings, table: Table, link: PitLink, clock: Clock) -> None:
-        self._table, self._link, self._clock = table, link, clock
+        self._table = table
+        self._link = link
+        self._clock = clock
         self._uploader = RoundUploader(settings.data, settings.file.table.id, settings.terms, bool(settings.file.link))
-        self._rule_set, self._is_lone = settings.rule_set, settings.file.link is None
+        self._rule_set = settings.rule_set
+        self._is_lone = settings.file.link is None
         self._fingerprinted = settings.rules, rules_fingerprint(settings.rules)
         self._money = settings.file.currency.format
         self._unwired: ApprovedRules | None = None
@@ -92,8 +95,11 @@ class PitUplink:
         return quiet_for >= (1 if is_watched else HEARTBEAT_SECONDS) or self._told != self.status()
 
     async def _call(self, is_running: bool) -> bool:
-        status, orders = self.status(is_running), self._table.orders
-        self._told, self._filed, self._called_at = status, self._table.journal.filings, self._clock.monotonic()
+        status = self.status(is_running)
+        orders = self._table.orders
+        self._told = status
+        self._filed = self._table.journal.filings
+        self._called_at = self._clock.monotonic()
         try:
             answer = await asyncio.to_thread(self._send, status, dict(orders.outcomes), self._wants)
         except Problem as problem:
@@ -157,7 +163,8 @@ class PitUplink:
 
     def _concerns(self) -> Iterator[tuple[tuple[str, int], dict[str, object]]]:
         """What stands at the table now, each under a key by which its start is remembered."""
-        view, state = self._table.screen.view, self._table.state
+        view = self._table.screen.view
+        state = self._table.state
         if hold := view.prompt.hold:
             said = {"text": view.prompt.text, "detail": view.prompt.detail}
             signatures = {seat.seat: seat.signatures for seat in view.felt.seats if seat.award}

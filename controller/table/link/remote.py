@@ -32,7 +32,8 @@ class Instances:
     """A server's instances. Each is tried in turn, and the one that last answered comes first."""
 
     def __init__(self, settings: LinkSettings, folder: Path) -> None:
-        self._key_file, self._ca_file = folder / settings.key_file, settings.ca_file and folder / settings.ca_file
+        self._key_file = folder / settings.key_file
+        self._ca_file = settings.ca_file and folder / settings.ca_file
         self.urls = list(settings.urls)
         self._credentials = self._read_credentials()
         self.http = client_with(*self._credentials)
@@ -81,7 +82,9 @@ class Instances:
         """
         with suppress(Problem):
             if (credentials := self._read_credentials()) != self._credentials:
-                outdated, self.http, self._credentials = self.http, client_with(*credentials), credentials
+                outdated = self.http
+                self.http = client_with(*credentials)
+                self._credentials = credentials
                 outdated.close()
 
 
@@ -89,7 +92,8 @@ def ask(http: httpx.Client, url: str, body: MachineModel, answer: type[ModelT]) 
     """Makes one call to one instance. Raises Unreachable, which is TurnedAway if no other would answer differently."""
     try:
         with http.stream("POST", url, content=body.model_dump_json(), headers=_HEADERS) as response:
-            status, content = response.status_code, b"".join(_bounded(response))
+            status = response.status_code
+            content = b"".join(_bounded(response))
     except (httpx.HTTPError, OSError) as error:
         raise Unreachable(causes.of_a_failure(error) or causes.NO_ANSWER) from None
     with suppress(ValueError):
@@ -163,7 +167,9 @@ class RemoteJackpot(Instances):
 
     def _without_calling(self, batch: Batch) -> Reply | None:
         """The last reply with the newest board, if nothing has happened that a call would show."""
-        last, (board, heard_at), now = self._last, self._heard, time.monotonic()
+        last = self._last
+        (board, heard_at) = self._heard
+        now = time.monotonic()
         if not (last and board) or now - heard_at > TIMEOUT_SECONDS:
             return None
         outline, reply, called_at = last
@@ -187,7 +193,8 @@ class RemoteJackpot(Instances):
                     elif line == "event: alive":
                         self._heard = self._heard[0], time.monotonic()
             # The server may come back with an older ledger, which only a call can show.
-            self._last, self._heard = None, (None, -math.inf)
+            self._last = None
+            self._heard = (None, -math.inf)
             self._closed.wait(0.5)
 
 

@@ -22,11 +22,14 @@ class ResendCursor:
 
         It steps back, twice as far each time, until the ledger can follow.
         """
-        start, is_partial = self.start(through), not batch.history.is_complete
+        start = self.start(through)
+        is_partial = not batch.history.is_complete
         if theirs.lacks_earlier:
-            self._after, self._stride = journal.message_before(start, self._stride), 2 * self._stride
+            self._after = journal.message_before(start, self._stride)
+            self._stride = 2 * self._stride
             return True
-        self._stride, reached = MOST_MESSAGES, max([start, *(message.id for message in batch.messages)])
+        self._stride = MOST_MESSAGES
+        reached = max([start, *(message.id for message in batch.messages)])
         if theirs.is_suspended or reached < through:
             self._after = reached if theirs.is_suspended or is_partial else None
             return is_partial

@@ -34,7 +34,8 @@ def round_timeline(round_: Round, earlier: Entry | None, entries: Sequence[tuple
     may have been amended meanwhile.
     """
     chips = set(earlier.mark.chips_left) if earlier and earlier.mark else set()
-    builder, moments = _TimelineBuilder(round_, Mark(Phase.BETTING, None, 0, 0), chips), []
+    builder = _TimelineBuilder(round_, Mark(Phase.BETTING, None, 0, 0), chips)
+    moments = []
     if earlier and (left := _in_order(round_, chips)):
         text = f"Left from the last round. {_by_seat(left, 'on')}"
         moments.append(Moment(at=earlier.stamp.at, tick=earlier.stamp.tick, kind="chip", text=text, placed=left))
@@ -69,8 +70,10 @@ class _TimelineBuilder:
         """Follows the sensors alone."""
         if not isinstance(event := entry.event, events.Sensed):
             return []
-        before, self.chips = self.chips, self.chips.union(event.covered).difference(event.empty)
-        placed, lifted = _in_order(self.round, self.chips - before), _in_order(self.round, before - self.chips)
+        before = self.chips
+        self.chips = self.chips.union(event.covered).difference(event.empty)
+        placed = _in_order(self.round, self.chips - before)
+        lifted = _in_order(self.round, before - self.chips)
         text = " ".join(filter(None, (_by_seat(placed, "placed"), _by_seat(lifted, "lifted"))))
         return [_moment(entry, "chip", text, placed=placed, lifted=lifted, signed=False)] if text else []
 
@@ -90,7 +93,8 @@ class _TimelineBuilder:
         return moments
 
     def _notes(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        event, notes = entry.event, self.round.notes[before.notes : self.mark.notes]
+        event = entry.event
+        notes = self.round.notes[before.notes : self.mark.notes]
         sentences = [*(note.text.rstrip(".") for note in notes), self._detail(event, bool(notes))]
         if text := ". ".join(filter(None, sentences)):
             yield _moment(entry, "note", text, exception=self._exception(entry), cards=self._keyed(event))
@@ -132,7 +136,9 @@ class _TimelineBuilder:
         return [(owner, at, card) for owner, cards in event.hands.items() for at, card in enumerate(cards) if card]
 
     def _streets(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        was, now, phases = before.phase, self.mark.phase, list(Phase)
+        was = before.phase
+        now = self.mark.phase
+        phases = list(Phase)
         for phase in phases[phases.index(was) : phases.index(now)]:
             if phase is Phase.BETTING:
                 yield _moment(entry, "street", "No more bets")
@@ -149,7 +155,8 @@ class _TimelineBuilder:
         return "; ".join(said) + (". Showdown" if street is Street.RIVER else "")
 
     def _cards(self, entry: Entry, before: Mark) -> Iterator[Moment]:
-        read, places = self._read_in(entry.event), self.round.deal.plan[before.cards_out : self.mark.cards_out]
+        read = self._read_in(entry.event)
+        places = self.round.deal.plan[before.cards_out : self.mark.cards_out]
         faces = read or self._held_back(places)
         for place, card in zip(places, faces, strict=False):
             face = (place.owner, place.position, card or UNREAD)

@@ -93,7 +93,8 @@ class RoundUploader:
 
     def _with_filings(self, db: sqlite3.Connection, update: PitUpdate) -> PitUpdate:
         journal = JournalReader(db)
-        identity, after = journal.identity(), self._follows.seq if self._follows else 0
+        identity = journal.identity()
+        after = self._follows.seq if self._follows else 0
         if not identity:
             raise Damaged(f"The journal's identity is missing. {JOURNAL.restore_advice}")
         filings = _enough(_filings(db, identity.epoch, after)) if self._is_sure else []
@@ -112,9 +113,11 @@ class RoundUploader:
 
         If that is not there, the next call asks for an earlier one.
         """
-        last, sealed = answer.last, answer.last_sealed
+        last = answer.last
+        sealed = answer.last_sealed
         self._is_sure = last is None or last == self._follows or _holds(db, last)
-        self._follows, self._up_to = last if self._is_sure else None, last.seq if last else 0
+        self._follows = last if self._is_sure else None
+        self._up_to = last.seq if last else 0
         lacking = None
         if not self._is_sure:
             lacking = last
@@ -158,7 +161,8 @@ def _has_hash(db: sqlite3.Connection, bookmark: Bookmark) -> bool:
 
 def _enough(filings: Iterator[Filing]) -> list[Filing]:
     """As many filings as one call can carry."""
-    taken, size = list[Filing](), 0
+    taken = list[Filing]()
+    size = 0
     for filing in islice(filings, MOST_FILINGS):
         if (size := size + len(filing.model_dump_json().encode())) > _MOST_BYTES and taken:
             break
@@ -168,7 +172,9 @@ def _enough(filings: Iterator[Filing]) -> list[Filing]:
 
 def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True) -> Iterator[Filing]:
     for row in rows(db, _TO_FILE, after):
-        at, seal, number = _LONG_AGO, None, row.round if isinstance(row.round, int) else 0
+        at = _LONG_AGO
+        seal = None
+        number = row.round if isinstance(row.round, int) else 0
         content: dict[str, Any]
         try:
             if row.kind == "alert":
@@ -177,7 +183,8 @@ def _filings(db: sqlite3.Connection, epoch: str, after: int, whole: bool = True)
             else:
                 at = (closed := row.read(ClosedRound)).record.closed_at
                 dossier, is_secret = _dossier(JournalReader(db), row.seq, closed) if whole else (None, True)
-                content, seal = {"dossier": dossier}, None if is_secret else row.hash.hex()
+                content = {"dossier": dossier}
+                seal = None if is_secret else row.hash.hex()
         except (Damaged, ValueError, LookupError):
             content = {"alert": str(Refusal.UNREADABLE_ROUND(round=number))}
         mark = Bookmark(epoch=epoch, seq=row.seq, at=at, round=min(abs(number), 2**52), seal=seal)
@@ -192,12 +199,15 @@ def _dossier(journal: JournalReader, seq: int, closed: ClosedRound) -> tuple[Dos
     round_ = closed.round
     if round_.version == 1:
         since = journal.first_close(round_.number - 1)
-        earlier, entries = journal.last_event(before=since), journal.events_between(since, seq)
+        earlier = journal.last_event(before=since)
+        entries = journal.events_between(since, seq)
         moments = round_timeline(round_, earlier, entries)
     else:
-        earlier, entries = None, journal.events_between(journal.last_close(before=seq), seq)
+        earlier = None
+        entries = journal.events_between(journal.last_close(before=seq), seq)
         moments = amendment_timeline(round_, [entry for _, entry in entries])
-    kept, closing = _most_useful(moments), entries[-1][1]
+    kept = _most_useful(moments)
+    closing = entries[-1][1]
     awards = [_as_paid(each, round_.awards.worth(each.seat)) for each in with_prices(closed.record, journal).awards]
     dossier = Dossier(
         record=closed.record.model_copy(update={"awards": awards, "notes": round_.notes[-_MOST_NOTES:]}),

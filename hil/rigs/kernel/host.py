@@ -53,7 +53,8 @@ def run(*command: str | Path, cwd: Path | None = None, stdin: str = "", able_to_
     is_native = not able_to_run or able_to_run.processor == platform.machine()
     is_emulated_here = not (is_native or Path(f"/proc/sys/fs/binfmt_misc/{emulator}").exists())
     namespace = ["unshare", "--user", "--mount", "sh", "-c", _EMULATING, f"/usr/lib/binfmt.d/{emulator}.conf"]
-    pipe, environment = subprocess.PIPE, {**os.environ, "PATH": search_path()}
+    pipe = subprocess.PIPE
+    environment = {**os.environ, "PATH": search_path()}
     environment |= {"QEMU_CPU": able_to_run.cpu} if able_to_run else {}
     whole = [*namespace, *command] if is_emulated_here else [*command]
     with subprocess.Popen(whole, cwd=cwd, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True) as child:

@@ -35,8 +35,10 @@ exec /busybox switch_root /root /sbin/init
 
 def add_kernel(system: System, root: Path, boot: Path, scratch: Path) -> None:
     """Puts the modules in `root`, and `vmlinuz` and `initrd` in `boot`."""
-    guests, hosts = system.architecture, run("dpkg", "--print-architecture").strip()
-    builder, kernel = scratch / "builder", f"linux-image-{guests},linux-headers-{guests}"
+    guests = system.architecture
+    hosts = run("dpkg", "--print-architecture").strip()
+    builder = scratch / "builder"
+    kernel = f"linux-image-{guests},linux-headers-{guests}"
     if guests == hosts:
         mmdebstrap(system, builder, "extract", f"{kernel},{_BUILD_TOOLS}", hosts)
     else:

@@ -27,10 +27,12 @@ class Channel:
     """A channel for lines of JSON, over a socket whose other end QEMU inherits."""
 
     def __init__(self, name: str, console: Path) -> None:
-        self._name, self._console = name, console
+        self._name = name
+        self._console = console
         self.near, self.far = socket.socketpair()
         self.near.settimeout(PATIENCE_SECONDS)
-        self._lines, self._one_at_a_time = self.near.makefile("rb"), threading.Lock()
+        self._lines = self.near.makefile("rb")
+        self._one_at_a_time = threading.Lock()
 
     @property
     def chardev(self) -> str:
@@ -93,7 +95,8 @@ class Machine:
 
     def __init__(self, system: System, folder: Path, port: int) -> None:
         console = folder / "console.log"
-        self._monitor, self._agent = Channel("monitor", console), Channel("agent", console)
+        self._monitor = Channel("monitor", console)
+        self._agent = Channel("agent", console)
         self._adapter: socket.socket | None = None
         self._cables = (f"cable{number}" for number in count())
         kernel_options = f"console={system.console} {_KERNEL_OPTIONS} {self._kernel_options}"
@@ -152,7 +155,8 @@ class Machine:
 
     def plug_in_adapter(self) -> int:
         """Plugs the USB serial adapter in, and returns the far end of its line."""
-        (self._adapter, far), cable = socket.socketpair(), next(self._cables)
+        (self._adapter, far) = socket.socketpair()
+        cable = next(self._cables)
         with far:
             self._monitor.ask({"execute": "getfd", "arguments": {"fdname": cable}}, passing=far)
         line = {"addr": {"type": "fd", "data": {"str": cable}}, "server": False}

@@ -47,8 +47,10 @@ class KernelRig(LiveRig):
 
     def __init__(self, system: System = DEBIAN_12) -> None:
         super().__init__()
-        self.system, self.name = system, system.name
-        self.patience, self.boot_patience = 90 * system.slowness, 600 * system.slowness
+        self.system = system
+        self.name = system.name
+        self.patience = 90 * system.slowness
+        self.boot_patience = 600 * system.slowness
         self._machine: Machine | None = None
         self._splice: Splice | None = None
         self._plugged_in: set[Device] = set()
@@ -86,7 +88,8 @@ class KernelRig(LiveRig):
         return table_file(spec, self.system)
 
     def _send_levels(self) -> None:
-        inputs, boards = self.covered, self.file.inputs
+        inputs = self.covered
+        boards = self.file.inputs
         header = [(pin, wired not in inputs) for wired, pin in inputs_of(boards[HEADER])]
         self.guest.call("set_levels", header, [pin for wired, pin in inputs_of(boards[SENSORS]) if wired in inputs])
 
@@ -173,7 +176,8 @@ class KernelRig(LiveRig):
         """
         machine = self._machine = self._kind_of_machine(self.system, self._folder, self._port)
         machine.wait_for_agent()
-        before, self._plugged_in = self._plugged_in, {"jackpot"}
+        before = self._plugged_in
+        self._plugged_in = {"jackpot"}
         if before:
             self._send_levels()
             for device in ("reader", "sensors", "lamps", "jackpot"):

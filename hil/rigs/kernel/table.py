@@ -19,7 +19,8 @@ _JACKPOT_PINS = (5, 6, 12, 13, 16, 19, 26)
 def table_file(spec: TableSpec, system: System) -> dict[str, Any]:
     changes = spec.with_rules_in(RULE_FILE)
     seats = range(1, changes.get("table", {}).get("seats", 6) + 1)
-    rules, pins = spec.loaded_rules, count()
+    rules = spec.loaded_rules
+    pins = count()
     spots = {str(seat): {str(spot): next(pins) for spot in rules.wagers if spot != Wager.JACKPOT} for seat in seats}
     jackpots = {str(seat): {"jackpot": _JACKPOT_PINS[seat - 1]} for seat in seats}
     sections: Sections = {

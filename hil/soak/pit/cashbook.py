@@ -67,14 +67,17 @@ class Cashbook:
 
     def check_price(self, ledger: LedgerStore, message: Message, receipt: Receipt) -> None:
         """Holds the ledger's price for a hit on a pool to what the history gave when it booked that message."""
-        change, tag = message.change, tag_of(message)
+        change = message.change
+        tag = tag_of(message)
         if change.kind not in PRICED or not receipt.handed_over:
             return
-        round_, told = self.rounds[change.round_id or ""], self.worths.messages_in(ledger)
+        round_ = self.rounds[change.round_id or ""]
+        told = self.worths.messages_in(ledger)
         posting = next(each.posting for each in told if each.tag == tag)
         if not (worth := self.worths.run(ledger, told, posting)[1].get((round_.id, change.seat))):
             return
-        box, right = round_.boxes[change.seat], worth.amount + (receipt.handed_over - (receipt.amount or 0))
+        box = round_.boxes[change.seat]
+        right = worth.amount + (receipt.handed_over - (receipt.amount or 0))
         if not right <= receipt.handed_over <= max([right, *box.quotes]):
             raise Violation(f"{change.award} is priced at {receipt.handed_over}, and its pool gives {right}.")
         box.quotes[receipt.handed_over] = change.award or ""
@@ -104,7 +107,8 @@ class Cashbook:
 
     def check_award(self, round_: FeltRound, seat: int, award: str, amount: int) -> None:
         """Holds what a dealer is told to pay to the paytable, or to a price that the box was rightly given."""
-        box, winners = round_.boxes[seat], round_.winners
+        box = round_.boxes[seat]
+        winners = round_.winners
         if award != round_.award_at(seat):
             raise Violation(f"{' '.join(box.hole + round_.board)} is called {award}.")
         if "pool" in winners.get(seat, {}):
@@ -127,18 +131,21 @@ class Cashbook:
     def check_account(self, filed: FiledRound, account: Account) -> None:
         """Holds what the console says is still to move, the award aside, to the round's true stakes."""
         if account.to_move is not None and not self.rounds[filed.key].boxes[account.seat].is_forgone:
-            shown, due = account.to_move - account.award, self._due(filed, account.seat)
+            shown = account.to_move - account.award
+            due = self._due(filed, account.seat)
             if shown != due:
                 raise Violation(f"Seat {account.seat} of {filed.key} is said to have {shown} to move, and has {due}.")
 
     def _due(self, filed: FiledRound, seat: int) -> int:
-        round_, (first, last) = self.rounds[filed.key], (filed.versions[end].record for end in (0, -1))
+        round_ = self.rounds[filed.key]
+        (first, last) = (filed.versions[end].record for end in (0, -1))
         moved = sum(each.amount for each in round_.boxes[seat].differences if each.is_in(self.booked))
         return round_.net_in(last, seat) - round_.net_in(first, seat) - moved
 
     def balance(self, ledger: LedgerStore, filed: Iterable[FiledRound], surviving: set[str]) -> None:
         """Holds a pit at rest to the chips, the history of its pools, and what each box has had."""
-        told, hits = self.worths.messages_in(ledger), ledger.hits()
+        told = self.worths.messages_in(ledger)
+        hits = ledger.hits()
         self._balance_stakes(-ledger.balance(STAKES) // MICRO, told, surviving | self.booked)
         self._balance_payments(hits, surviving | self.booked)
         pools, worths = self.worths.run(ledger, told, ledger.head.version)
@@ -182,7 +189,8 @@ class Cashbook:
 
     def _balance_round(self, filed: FiledRound, hits: dict[BoxName, Hit], worths: dict[BoxName, Worth]) -> None:
         """Checks that each box has had what its round, as it now stands, gives it."""
-        round_, record = self.rounds[filed.key], filed.versions[-1].record
+        round_ = self.rounds[filed.key]
+        record = filed.versions[-1].record
         for seat in (each for each in record.round.seats if len(filed.versions) > 1):
             if not round_.boxes[seat.seat].is_forgone and (due := self._due(filed, seat.seat)):
                 raise Violation(f"Seat {seat.seat} of {filed.key} still has {due} to move, and nothing says so.")

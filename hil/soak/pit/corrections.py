@@ -14,13 +14,15 @@ HOLES = ("As Ks", "As Ks", "9s 8s", "2c 2s", "Qh Qd", "7c 4d")
 
 def any_correction(random: Random, round_: FeltRound, is_closed: bool) -> Change:
     """A correction at random. It may well be refused, as a card that is on the table twice would be."""
-    seat, is_there = random.choice(list(round_.boxes)), random.random() < 0.6
+    seat = random.choice(list(round_.boxes))
+    is_there = random.random() < 0.6
     choices: list[Change] = [events.KeyCards.model_validate({"seats": {seat: random.choice(HOLES)}})] * 4
     # Only the clock could place a round that had no wager at its lock, and the judge has none.
     if round_.has_locked_a_chip:
         choices += [events.SetSpot(seat=seat, wager=Wager.JACKPOT, chip=is_there)] * 3
     if is_closed:
-        play, fold = (Choice.PLAY, Street.PREFLOP), (Choice.FOLD, Street.RIVER)
+        play = (Choice.PLAY, Street.PREFLOP)
+        fold = (Choice.FOLD, Street.RIVER)
         choice, street = play if is_there else fold
         choices += [
             events.KeyCards.model_validate({"board": random.choice(BOARDS)}),

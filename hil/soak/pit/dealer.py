@@ -49,7 +49,10 @@ class Floor:
 class PitDealer(Dealer):
     def __init__(self, machine: TableMachine, floor: Floor) -> None:
         super().__init__(Crew(machine))
-        self.machine, self._floor, self._cash, self._random = machine, floor, floor.cashbook, floor.random
+        self.machine = machine
+        self._floor = floor
+        self._cash = floor.cashbook
+        self._random = floor.random
         self.felt: FeltRound | None = None
         self.dealt: list[FeltRound] = []
         self._read_through = 0
@@ -72,7 +75,8 @@ class PitDealer(Dealer):
 
     def lose_the_round(self) -> None:
         """Finishes the round on the felt by eye, since the machine no longer has it."""
-        self.felt, self._read_through = None, 0
+        self.felt = None
+        self._read_through = 0
         self.doubt_every_round()
 
     def doubt_every_round(self) -> None:
@@ -93,21 +97,26 @@ class PitDealer(Dealer):
             super().move()
         except Refused as refusal:
             # Only the link or the disk, changing under the dealer's hands, can make a key wrong.
-            now, is_damage = self.machine.view, refusal.why.says(Refusal.UNREADABLE_ROUND)
+            now = self.machine.view
+            is_damage = refusal.why.says(Refusal.UNREADABLE_ROUND)
             if not (_is_cut_off(now) or now.prompt.hold or is_damage or now.step != view.step):
                 raise Violation(f"The dealer was refused: {refusal}") from None
 
     def start_round(self, seats: list[int], wanted: Mapping[object, list[str]], misses: int | None = None) -> None:
         """Locks a jackpot wager at each seat but one that it `misses`. `wanted` has cards for the "board" or a seat."""
-        machine, view = self.machine, self.machine.view
+        machine = self.machine
+        view = self.machine.view
         round_ = self._shuffle(view.felt.number, seats, wanted)
         spots = [Spot(seat, wager) for seat in seats for wager in (Wager.ANTE, Wager.BLIND)]
         spots += [Spot(seat, Wager.JACKPOT) for seat in seats if view.has_jackpot and seat != misses]
         spots += [Spot(seat, name) for seat in seats for name in round_.rules["side"] if self._random.random() < 0.3]
         machine.cover(spots)
-        self._signed, self._on_slips, self._meters_at_lock = {}, {}, machine.view.meters
+        self._signed = {}
+        self._on_slips = {}
+        self._meters_at_lock = machine.view.meters
         machine.command(events.Next(), DEALER, None, machine.view.step)
-        round_.id, self.felt = machine.table.state.round.id or "", round_
+        round_.id = machine.table.state.round.id or ""
+        self.felt = round_
         self._cash.rounds[round_.id] = round_
         self.dealt.append(round_)
         for seat in machine.view.lamps.jackpot:
@@ -159,7 +168,8 @@ class PitDealer(Dealer):
         return True
 
     def _take_bets(self, view: View) -> None:
-        random, remedies = self._random, {notice.action.type for notice in view.notices if notice.action}
+        random = self._random
+        remedies = {notice.action.type for notice in view.notices if notice.action}
         if "reconcile" in remedies and (self._floor.is_closing or random.random() < 0.1):
             self._key(events.Reconcile(lost_stakes=random.randrange(3) * 500), is_approved=True)
             self._floor.tally["reconciliations"] += 1
@@ -182,12 +192,14 @@ class PitDealer(Dealer):
 
     def _stack_for(self, seats: list[int]) -> dict[object, list[str]]:
         random = self._random
-        board, holes = random.choice(BOARDS), dict.fromkeys(random.choices(HOLES, k=random.randint(1, SEATS)))
+        board = random.choice(BOARDS)
+        holes = dict.fromkeys(random.choices(HOLES, k=random.randint(1, SEATS)))
         hands = zip(random.sample(seats, len(seats)), map(str.split, holes), strict=False)
         return {"board": board.split(), **dict(hands)}
 
     def _shuffle(self, number: int, seats: list[int], wanted: Mapping[object, list[str]]) -> FeltRound:
-        random, rules = self._random, judge.described(self.machine.table.state.round.rules)
+        random = self._random
+        rules = judge.described(self.machine.table.state.round.rules)
         kept_back = " ".join(HOLES + BOARDS).split() if wanted else []
         rest = [str(card) for card in random.sample(DECK, len(DECK)) if card not in kept_back]
         places = judge.places(self.machine.settings.file.deal, seats)
@@ -195,7 +207,8 @@ class PitDealer(Dealer):
         boxes = {}
         for seat in seats:
             hole = [card for card, place in zip(cards, places, strict=True) if place[0] == seat]
-            ante, side = random.choice([500, 1000, 2500]), {name: random.choice([100, 500]) for name in rules["side"]}
+            ante = random.choice([500, 1000, 2500])
+            side = {name: random.choice([100, 500]) for name in rules["side"]}
             boxes[seat] = FeltBox(hole, {"ante": ante, "play": 4 * ante, **side})
         return FeltRound(number, rules, cards, boxes)
 
@@ -218,7 +231,8 @@ class PitDealer(Dealer):
             self._key(events.KeyStakes.model_validate({"seat": seat, **placed}), is_approved=True)
 
     def _show_down(self, view: View, round_: FeltRound) -> None:
-        random, shown = self._random, {seat.seat: seat.hand.cards for seat in view.felt.seats if seat.hand}
+        random = self._random
+        shown = {seat.seat: seat.hand.cards for seat in view.felt.seats if seat.hand}
         if (shown, view.felt.board.cards) != ({seat: box.hole for seat, box in round_.boxes.items()}, round_.board):
             raise Violation(f"The display shows cards other than those dealt, {' '.join(round_.cards)}.")
         awards = {seat.seat: seat.award for seat in view.felt.seats if seat.award}
@@ -317,11 +331,9 @@ class PitDealer(Dealer):
         messages = self._key(events.PrintSlips() if by_slip else events.Next()) or []
         tags = {each.change.seat: tag_of(each) for each in messages if each.change.kind in ("slip", "payment")}
         for number in (each for each in winners if each in tags or not by_slip):
-            box, (award, amount), tag = (
-                round_.boxes[number],
-                awards[number],
-                {tags[number]} if number in tags else set(),
-            )
+            box = round_.boxes[number]
+            (award, amount) = awards[number]
+            tag = {tags[number]} if number in tags else set()
             self._cash.check_award(round_, number, str(award), amount)
             said = winners[number].paid_before or 0
             if (slip := self._on_slips.get(number)) and slip[0] == awards[number] and said < amount:

@@ -38,7 +38,9 @@ class House:
     """The house's management. It changes which pools there are once at most."""
 
     def __init__(self, server: ServerMachine, floor: Floor) -> None:
-        self._server, self._floor, self._random = server, floor, floor.random
+        self._server = server
+        self._floor = floor
+        self._random = floor.random
         self._worths = floor.cashbook.worths
 
     def change_a_pool(self) -> None:
@@ -47,7 +49,8 @@ class House:
             with reading_ledger(self._server.settings.site) as ledger:
                 name, meter = random.choice(list(ledger.meters.items()))
                 seed = ledger.head.pools[name].seed
-            cap, rate = max(meter, seed) + random.choice([70, 5000]), f"{random.randint(1, 19)}.0033%"
+            cap = max(meter, seed) + random.choice([70, 5000])
+            rate = f"{random.randint(1, 19)}.0033%"
             changes: dict[str, Any] = random.choice([{}, {}, {"cap": cap}, {"contribution": rate}])
             amount = random.randint(-meter // 2, 3 * seed)
             for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
@@ -62,7 +65,8 @@ class House:
 
     def change_the_rules(self, rules: str) -> None:
         """Gives the server's file other rules. It takes them when it is next switched on."""
-        pools, now = load_rules(rules).jackpot.pools, self._server.settings.pools.keys()
+        pools = load_rules(rules).jackpot.pools
+        now = self._server.settings.pools.keys()
         if set(pools) == now or now == self._worths.opening.keys():
             self._server.switch_off()
             self._server.use_rules(rules)

@@ -41,7 +41,9 @@ _AT_ONCE = 1e-5
 
 class ServerMachine:
     def __init__(self, data: Path, rules: str, clock: Clock) -> None:
-        self.name, self.data, self._clock = "the server", data, clock
+        self.name = "the server"
+        self.data = data
+        self._clock = clock
         self.use_rules(rules)
         if not STAFF.exists_in(data):
             data.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -51,7 +53,8 @@ class ServerMachine:
         self.pit = Pit(self.settings.site, self.settings.file.pit, is_lone=False, clock=clock)
 
     def use_rules(self, rules: str) -> None:
-        self.rules, server = rules, {"mode": "test", "rules": rules, "data": str(self.data)}
+        self.rules = rules
+        server = {"mode": "test", "rules": rules, "data": str(self.data)}
         self.settings = server_settings_from({"server": server, "pools": example_pools(load_rules(rules))})
 
     @property
@@ -93,7 +96,10 @@ class Network:
         faults: Counter[str],
         overhear: Callable[[Batch, Reply], None],
     ) -> None:
-        self.server, self.overhear, self._random, self._faults = server, overhear, random, faults
+        self.server = server
+        self.overhear = overhear
+        self._random = random
+        self._faults = faults
         self.is_calm = False
         self._late: list[Callable[[], object]] = []
 
@@ -122,7 +128,9 @@ class NetworkCable:
     """One machine's way to the server, for both of its channels."""
 
     def __init__(self, network: Network, key: str) -> None:
-        self._network, self.key, self.is_cut = network, key, False
+        self._network = network
+        self.key = key
+        self.is_cut = False
 
     def exchange(self, batch: Batch) -> Reply:
         reply = self._carry(lambda: self._network.server.exchange(batch, self.key))
@@ -153,7 +161,10 @@ class TableMachine(VirtualRig):
 
     def __init__(self, name: str, loop: VirtualLoop, cable: NetworkCable, spec: TableSpec) -> None:
         super().__init__(lambda _: cable, lambda *_: cable)
-        self.name, self.cable, self._loop, self.clock = name, cable, loop, loop.clock
+        self.name = name
+        self.cable = cable
+        self._loop = loop
+        self.clock = loop.clock
         self._task: asyncio.Task[None] | None = None
         self._spec = spec
         self._lay_out(spec)
@@ -181,7 +192,8 @@ class TableMachine(VirtualRig):
         self.restart()
 
     def switch_off(self, cleanly: bool = False) -> None:
-        task, self._task = self._task, None
+        task = self._task
+        self._task = None
         if task:
             if cleanly:
                 self._stopping.set()
@@ -204,7 +216,9 @@ class TableMachine(VirtualRig):
     def _start(self) -> None:
         self._stores.enter_context(closing((roster := _WithoutSignIns.at(self.data)).database))
         self._daemon = Daemon(self.settings, self.journal, self.jackpot, self.pit, roster, self.clock)
-        self.table, self.pit_uplink, self._stopping = self._daemon.table, self._daemon.pit_uplink, asyncio.Event()
+        self.table = self._daemon.table
+        self.pit_uplink = self._daemon.pit_uplink
+        self._stopping = asyncio.Event()
         self._task = self._loop.create_task(self._live())
 
     async def _live(self) -> None:

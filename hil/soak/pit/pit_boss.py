@@ -33,7 +33,10 @@ REASON = "By the manual"
 
 class PitBoss:
     def __init__(self, server: ServerMachine, floor: Floor) -> None:
-        self._server, self._floor, self._cash, self._random = server, floor, floor.cashbook, floor.random
+        self._server = server
+        self._floor = floor
+        self._cash = floor.cashbook
+        self._random = floor.random
 
     @property
     def has_nothing_to_do(self) -> bool:
@@ -49,7 +52,8 @@ class PitBoss:
             return
         with suppress(StoreFailure):
             with self._server.pit.site.reading(ARCHIVE) as sql, reading_ledger(self._server.pit.site) as ledger:
-                suspension, rounds = ledger.history.suspension, unsettled.open_accounts(sql, ledger)
+                suspension = ledger.history.suspension
+                rounds = unsettled.open_accounts(sql, ledger)
                 owed = [hit for hit in open_hits(ledger) if is_for_the_pit_to_pay(ledger, hit)]
                 hits = [hit for hit in [*owed, *hits_to_recover(ledger)] if hit.about not in unsettled.hits_in(rounds)]
             hits = [hit for hit in hits if self._cash.rounds[hit.round_key] not in in_play]
@@ -66,7 +70,8 @@ class PitBoss:
 
     def amend(self, round_: FeltRound) -> None:
         """Orders a few corrections from the console, if that round has been filed and they are not refused."""
-        pit, random = self._server.pit, self._random
+        pit = self._server.pit
+        random = self._random
         changes: list[Change] = [any_correction(random, round_, is_closed=True) for _ in range(random.randint(1, 2))]
         with suppress(Problem, Refused):
             with pit.site.reading(ARCHIVE) as sql:
@@ -103,17 +108,21 @@ class PitBoss:
             has_lost_its_table = is_stranded(admin.ledger, hit) and hit.awaits_its_table
             if hit.to_recover:
                 admin.boxes.recover(hit.id, hit.to_recover, is_all=False)
-                done, moved = "hits recovered", -hit.to_recover
+                done = "hits recovered"
+                moved = -hit.to_recover
             elif has_lost_its_table and not unbooked and round_.award_at(hit.seat) != hit.award:
                 admin.boxes.reject(hit.id)
-                done, moved = "hits rejected by the pit", 0
+                done = "hits rejected by the pit"
+                moved = 0
                 rejection = Rejection(admin.ledger.head.version, admin.ledger.history.hash or "", (round_.id, hit.seat))
                 self._cash.worths.rejections.append(rejection)
             elif hit.needs_confirming or (unbooked and hit.awaits_its_table):
                 admin.boxes.confirm(hit.id, unbooked)
-                done, moved = "hits confirmed from the slips", 0
+                done = "hits confirmed from the slips"
+                moved = 0
             else:
-                done, moved = "hits paid by the pit", admin.boxes.pay_rest(hit.id, hit.owed)
+                done = "hits paid by the pit"
+                moved = admin.boxes.pay_rest(hit.id, hit.owed)
         if done == "hits paid by the pit" and not moved:
             moved = payouts.pay_rest(self._server.pit, hit.id, SECOND_SUPERVISOR, REASON, hit.owed)
         self._floor.tally[done] += 1
@@ -132,7 +141,8 @@ class PitBoss:
 
     def _settle(self, filed: FiledRound, account: Account) -> None:
         """Records a box's money. Now and then it is only a part, is sent twice, or is a mistake that is reversed."""
-        pit, box = self._server.pit, self._cash.rounds[filed.key].boxes[account.seat]
+        pit = self._server.pit
+        box = self._cash.rounds[filed.key].boxes[account.seat]
         entry = Entry(seat=account.seat, version=filed.versions[-1].record.version, id=self._random.randbytes(8).hex())
         self._cash.check_account(filed, account)
         if account.to_move is None:
@@ -143,12 +153,14 @@ class PitBoss:
         luck = 1 if self._floor.is_closing else self._random.random()
         is_all = luck < 0.03 and not account.award
         amount = account.to_move // 2 if luck < 0.2 and abs(account.to_move) > 1 else account.to_move
-        entry, hit = entry.model_copy(update={"amount": amount, "is_all": is_all}), self._hit(account.hit)
+        entry = entry.model_copy(update={"amount": amount, "is_all": is_all})
+        hit = self._hit(account.hit)
         # The second is a repeat, unless the award takes two signatures.
         for supervisor in (SUPERVISOR, SECOND_SUPERVISOR):
             settling.record_move(pit, filed.id, entry, supervisor, REASON)
         with reading_ledger(pit.site) as ledger:
-            number, award = ledger.head.version, ledger.hit(hit.id).paid - hit.paid if hit else 0
+            number = ledger.head.version
+            award = ledger.hit(hit.id).paid - hit.paid if hit else 0
         if hit and hit.part and award > 0:
             box.quotes[hit.paid + award] = hit.award
         if 0.1 < luck < 0.15:

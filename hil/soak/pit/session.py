@@ -91,7 +91,10 @@ class Pit:
     """
 
     def __init__(self, folder: Path, random: Random, rules: str | None, tally: Tally, stack: ExitStack) -> None:
-        self._folder, self._random, self._tally, self._stack = folder, random, tally, stack
+        self._folder = folder
+        self._random = random
+        self._tally = tally
+        self._stack = stack
         self.loop = stack.enter_context(closing(VirtualLoop(lambda: random.uniform(0.001, 0.006))))
         self.account: list[str] = []
         self._overheard: Violation | None = None
@@ -105,10 +108,8 @@ class Pit:
         self._house = House(server, self.floor)
         self.server = Disk(server, lambda: None, self._house.change_the_pools_if_due)
         self.network = Network(server, random, tally.faults, self._overhear)
-        self._boss, self.technician = (
-            PitBoss(server, self.floor),
-            PitTechnician(folder / "shelf", self.loop.clock, self._cash, random, tally.faults),
-        )
+        self._boss = PitBoss(server, self.floor)
+        self.technician = PitTechnician(folder / "shelf", self.loop.clock, self._cash, random, tally.faults)
         self.tables: list[tuple[PitDealer, Disk]] = []
         stack.callback(server.switch_off)
         server.switch_on()
@@ -201,7 +202,8 @@ class Pit:
         raise Violation(f"With every fault mended, the pit never comes to rest. {stuck}")
 
     def _run_the_house(self) -> None:
-        random, (dealer, _) = self._random, self._random.choice(self.tables)
+        random = self._random
+        (dealer, _) = self._random.choice(self.tables)
         if self._server.is_on and dealer.dealt and random.random() < _THE_BOSS_AMENDS:
             self._boss.amend(dealer.any_round())
         if self._server.is_on and random.random() < _A_POOL_IS_CHANGED:
@@ -212,7 +214,8 @@ class Pit:
     def _move(self) -> None:
         if self._overheard:
             raise self._overheard
-        (dealer, disk), pools_paid = self._random.choice(self.tables), self.floor.pools_paid
+        (dealer, disk) = self._random.choice(self.tables)
+        pools_paid = self.floor.pools_paid
         if dealer.machine.is_on:
             dealer.move()
         if self.floor.pools_paid > pools_paid and not self.floor.is_closing and self._random.random() < _A_HIT_IS_LOST:
@@ -274,7 +277,8 @@ class Pit:
         return disk
 
     def _upset(self) -> None:
-        random, technician = self._random, self.technician
+        random = self._random
+        technician = self.technician
         disk = self.server if random.random() < 0.4 else random.choice(self.tables)[1]
         machine = disk.machine
         faults: dict[str, tuple[int, Callable[[], object]]] = {
@@ -303,9 +307,11 @@ class Pit:
     def clone(self, disk: Disk, machine: TableMachine) -> None:
         image = self.technician.take_image(disk) if self._random.random() < 0.7 else disk.images[-1]
         twin = self._add_machine(machine.name, machine.cable.key)
-        (original, _), (copy, _) = next(each for each in self.tables if each[1] is disk), self.tables[-1]
+        (original, _) = next(each for each in self.tables if each[1] is disk)
+        (copy, _) = self.tables[-1]
         copy.dealt = [*original.dealt]
-        twin.backups, twin.images = [*disk.backups], [image]
+        twin.backups = [*disk.backups]
+        twin.images = [image]
         self.technician.copy_back(twin, image)
 
     def _scrap(self, disk: Disk) -> None:

@@ -42,8 +42,12 @@ class Stick:
     def __init__(
         self, folder: Path, data: Path, back_up: Callable[[Path], object], entries_in: Callable[[Path], set[str]]
     ) -> None:
-        self._data, self._back_up, self._entries_in = data, back_up, entries_in
-        self._backups, self._folder, self._stale = folder / "backups", folder / "stick", folder / "stale stick"
+        self._data = data
+        self._back_up = back_up
+        self._entries_in = entries_in
+        self._backups = folder / "backups"
+        self._folder = folder / "stick"
+        self._stale = folder / "stale stick"
         self._folder.mkdir(parents=True)
         self._place = _SimulatedPlace(str(self._folder))
         self._copy: RunningCopy | None = None

@@ -56,8 +56,12 @@ class Disk:
 
 class PitTechnician:
     def __init__(self, shelf: Path, clock: Clock, cashbook: Cashbook, random: Random, faults: Counter[str]) -> None:
-        self._shelf, self._cash, self._random, self._faults = shelf, cashbook, random, faults
-        self._clock, self._copies = clock, 0
+        self._shelf = shelf
+        self._cash = cashbook
+        self._random = random
+        self._faults = faults
+        self._clock = clock
+        self._copies = 0
 
     def back_up(self, disk: Disk) -> None:
         with suppress(Problem):
@@ -116,7 +120,8 @@ class PitTechnician:
 
     def flip_a_bit(self, disk: Disk) -> None:
         disk.machine.switch_off(cleanly=True)
-        data, random = disk.machine.data, self._random
+        data = disk.machine.data
+        random = self._random
         stores = [LEDGER, LEDGER, ARCHIVE] if isinstance(disk.machine, ServerMachine) else [JOURNAL]
         store = random.choice([each for each in stores if each.exists_in(data)])  # A rebuild removes the archive.
         content = bytearray((path := data / store.filename).read_bytes())
@@ -125,7 +130,8 @@ class PitTechnician:
         else:
             # Half of a young file is empty pages, so a byte that is in use is preferred.
             tries = [random.randrange(len(content)) for _ in range(3)]
-            at, bit = next((at for at in tries if content[at]), tries[0]), 1 << random.randrange(8)
+            at = next((at for at in tries if content[at]), tries[0])
+            bit = 1 << random.randrange(8)
         content[at] ^= bit
         path.write_bytes(content)
         disk.is_suspect = True
@@ -142,7 +148,8 @@ class PitTechnician:
 
     def check(self, disk: Disk) -> None:
         """Runs the daily check, and the remedies that it names. A machine that needed one is left off."""
-        disk.is_suspect, site = False, Site(disk.machine.data)
+        disk.is_suspect = False
+        site = Site(disk.machine.data)
         if not any(damage_at(site)):
             self._faults["damage that did no harm"] += 1
             return

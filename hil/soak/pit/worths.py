@@ -73,8 +73,10 @@ class _Round:
     """By pool, the posting of the round's first claim on it."""
 
     def take(self, told: Told) -> None:
-        change, place = told.change, told.position * _PLACES_A_POSITION
-        standing, is_amended = self.claims.get(change.seat), change.version != 1
+        change = told.change
+        place = told.position * _PLACES_A_POSITION
+        standing = self.claims.get(change.seat)
+        is_amended = change.version != 1
         if change.kind == "wager":
             self.wagers_at = self.wagers_at or place
             self.stakes[change.seat] = change.amount or 0
@@ -108,7 +110,8 @@ class Worths:
         told = []
         for posting, digest, kind, body, receipt in ledger.sql.execute(f"{query} ORDER BY id").fetchall():
             if digest not in self._parsed:
-                message, position = Message.model_validate_json(body), Receipt.model_validate_json(receipt).position
+                message = Message.model_validate_json(body)
+                position = Receipt.model_validate_json(receipt).position
                 is_booked = kind == message.change.kind
                 self._parsed[digest] = Told(posting, position or 0, message.digest[:16], message.change, is_booked)
             told.append(self._parsed[digest])
@@ -119,7 +122,8 @@ class Worths:
         orders = [each for each in self.orders if each.posting <= through and ledger.hash_of(each.posting) == each.tag]
         rejections = [each for each in self.rejections if ledger.hash_of(each.posting) == each.tag]
         placed = [(event.place, each) for each in orders if (event := ledger.pool_event(each.event))]
-        pools, worths = PoolModel(self.opening), dict[BoxName, Worth]()
+        pools = PoolModel(self.opening)
+        worths = dict[BoxName, Worth]()
         steps: list[tuple[int, int, int, Callable[[PoolModel], None]]] = [
             (place, _CHANGES, each.event, each.apply) for place, each in placed
         ]

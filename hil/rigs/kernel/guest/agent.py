@@ -69,7 +69,8 @@ class AgentWithDevices(Agent):
         super().__init__()
         subprocess.run(["sh", "-ec", _MODULES], check=True)
         self._header = Chip("pinctrl-bcm2711")
-        self._sensors, self._lamps = IoWarriorGadget(port=0), PacDriveGadget(port=1)
+        self._sensors = IoWarriorGadget(port=0)
+        self._lamps = PacDriveGadget(port=1)
         self._encoder = EncoderGadget(port=2)
 
     def set_levels(self, header: list[tuple[int, bool]], grounded_on_usb: list[int]) -> None:

@@ -22,7 +22,8 @@ class KernelGadget(ABC):
     """A gadget with one interface for each report length. Its firmware runs while it is plugged in."""
 
     def __init__(self, port: int, ids: tuple[int, int], lengths: tuple[int, ...], has_out_endpoints: bool) -> None:
-        self._folder, self._controller = _CONFIGFS / type(self).__name__, f"dummy_udc.{port}"
+        self._folder = _CONFIGFS / type(self).__name__
+        self._controller = f"dummy_udc.{port}"
         (configuration := self._folder / "configs/c.1").mkdir(parents=True)
         (self._folder / "idVendor").write_text(str(ids[0]))
         (self._folder / "idProduct").write_text(str(ids[1]))
@@ -84,7 +85,8 @@ class IoWarriorGadget(KernelGadget):
         return list(compress(interfaces, (self._levels != self._reported, self._is_asked)))
 
     def _step(self, interfaces: list[int], received: dict[int, bytes]) -> None:
-        (changes, special), levels = interfaces, self._levels
+        (changes, special) = interfaces
+        levels = self._levels
         self._is_asked |= received.get(special, b"").startswith(b"\xff")
         _, free, _ = select.select([], self._waiting_to_send(interfaces), [], 0)
         if changes in free:
@@ -113,7 +115,8 @@ class PacDriveGadget(KernelGadget):
 class EncoderGadget(KernelGadget):
     """A gamepad encoder that repeats its report ten times a second, as most do."""
 
-    IDS, LENGTH = (0x0079, 0x0006), 8
+    IDS = (0x0079, 0x0006)
+    LENGTH = 8
 
     def __init__(self, port: int) -> None:
         super().__init__(port, self.IDS, (self.LENGTH,), has_out_endpoints=False)

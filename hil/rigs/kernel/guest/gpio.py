@@ -9,12 +9,14 @@ LINES = 28
 
 class Chip:
     def __init__(self, label: str) -> None:
-        chip, bank = _CONFIGFS / label, _CONFIGFS / label / "bank"
+        chip = _CONFIGFS / label
+        bank = _CONFIGFS / label / "bank"
         bank.mkdir(parents=True)
         (bank / "label").write_text(label)
         (bank / "num_lines").write_text(str(LINES))
         (chip / "live").write_text("1")
-        device, name = (chip / "dev_name").read_text().strip(), (bank / "chip_name").read_text().strip()
+        device = (chip / "dev_name").read_text().strip()
+        name = (bank / "chip_name").read_text().strip()
         lines = [f"/sys/devices/platform/{device}/{name}/sim_gpio{line}" for line in range(LINES)]
         self._pulls = [os.open(f"{line}/pull", os.O_WRONLY) for line in lines]
         self._values = [os.open(f"{line}/value", os.O_RDONLY) for line in lines]
