@@ -161,11 +161,20 @@ def _suspend(draft: Path, data: Path, at: datetime | None) -> str:
     return set_back
 
 
+def _newest_of_each_owner(folder: Path) -> list[str]:
+    """A sentence for each machine that has backups in a folder, which names its newest whole one."""
+    newest: dict[str, Path] = {}
+    for backup in backups_in(folder):
+        if (backup / CONTENTS).exists():
+            newest.setdefault(f" of {owner}" if (owner := owner_of(backup)) else "", backup)
+    return [f"The newest{whose} is {backup}." for whose, backup in newest.items()]
+
+
 def _checked_stores(backup: Path, only: Collection[Store]) -> list[Store]:
     if (dump := backup / postgres_dump.DUMP).exists():
         raise Problem(f"That backup is of PostgreSQL. Restore {dump} with pg_restore, as the manual says.")
-    if newest := next(iter(backups_in(backup)), None):
-        raise Problem(f"{backup} is a folder of backups. Name one of them: the newest is {newest}.")
+    if newest := _newest_of_each_owner(backup):
+        raise Problem(f"{backup} is a folder of backups. Name one of them. {' '.join(newest)}")
     stores = stores_in(backup)
     with JOURNAL.explained(backup):
         listed = (backup / CONTENTS).read_text().split() if (backup / CONTENTS).exists() else []

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -36,7 +36,8 @@ log = structlog.get_logger()
 class RunningCopy:
     """Sends each new entry to the second place.
 
-    It follows the newest backup that the stores go on from, and calls `back_up` if there is none.
+    It follows the newest backup that has been sent and that the stores go on from, and calls `back_up` if there is
+    none. Any newer backup is given each entry too, though it is not sent, so the newest always has the most.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class RunningCopy:
         self._back_up = back_up
         self._has_compared = False
         self._later: LaterEntries | None = None
+        self._newer: list[LaterEntries] = []
         self._chosen_from: list[tuple[Path, bool]] = []
         self._sent: Reaches | None = None
         self._backup_failed_at: float | None = None
@@ -69,14 +71,19 @@ class RunningCopy:
         except (Problem, OSError) as problem:
             if copy_state.note_failure(self._data, str(problem)):
                 log.error("copy_failed", cause=str(problem))
-            self._sent, self._has_compared = None, False  # What comes back may be another stick.
+            # What comes back may be another stick.
+            self._sent = None
+            self._has_compared = False
             return False
         return True
 
     def _step(self, even_if_idle: bool) -> None:
         self.compare()
         later = self._follow()
-        if (reaches := later.add_from(self._data)) == self._sent and not even_if_idle:
+        reaches = later.add_from(self._data)
+        for newer in self._newer:
+            newer.add_from(self._data)
+        if reaches == self._sent and not even_if_idle:
             return
         if not (later.backup / COPIED).exists() and (number := open_round_in(later.backup, self._data)):
             raise Problem(f"The first backup waits for round {number} to close.")
@@ -86,13 +93,15 @@ class RunningCopy:
         self._sent = reaches
 
     def _follow(self) -> LaterEntries:
-        if self._later and self._standing() == self._chosen_from and self._later.can_follow(self._data):
+        standing = self._standing()
+        if self._later and standing == self._chosen_from and self._later.can_follow(self._data):
             return self._later
         if not (later := self._newest_to_follow()):
             copy_state.note_sending(self._data)
             later = self._new_backup()
         self._later = later
-        self._chosen_from = self._standing()
+        self._newer = list(self._to_follow(each for each in backups_in(self._backups) if each.name > later.backup.name))
+        self._chosen_from = standing
         self._sent = None
         return later
 
@@ -102,13 +111,15 @@ class RunningCopy:
         return sorted(found, key=lambda each: not each[1])
 
     def _newest_to_follow(self) -> LaterEntries | None:
+        return next(self._to_follow(backup for backup, _ in self._standing()), None)
+
+    def _to_follow(self, backups: Iterable[Path]) -> Iterator[LaterEntries]:
+        """Those of the backups that this machine's stores go on from."""
         owner = owner_of(self._data)
-        for backup, _ in self._standing():
+        for later in map(LaterEntries, backups):
             with suppress(Problem):
-                later = LaterEntries(backup)
                 if is_the_same(later.owner, owner) and later.can_follow(self._data):
-                    return later
-        return None
+                    yield later
 
     def _new_backup(self) -> LaterEntries:
         failed_at = self._backup_failed_at

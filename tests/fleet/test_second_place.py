@@ -116,6 +116,16 @@ def test_a_jackpot_its_round_a_new_seed_and_a_change_of_staff_outlive_the_card(t
     assert check_up(Console(again).hear().site).is_clean
 
 
+def test_a_later_backup_that_was_never_sent_is_kept_up_to_date_too(table, copied, spare):
+    unsent = copied.back_up()
+    deal(table, NOTHING, QUADS)
+    assert copied.step()
+    assert copied.newest.name < unsent.name
+    for source in (unsent, copied.newest):
+        again = spare(source)
+        assert (again.history, again.view.meters) == (table.history, table.view.meters)
+
+
 def cards_on(stick):
     lines = [line for file in stick.glob("*/since/*") for line in gzip.decompress(file.read_bytes()).splitlines()]
     rows = [from_json(line) for line in lines if line.startswith(b'["journal"')]
