@@ -23,11 +23,15 @@ class Validity(NamedTuple):
 
 @dataclass(frozen=True)
 class Certificate:
-    """The file that a `setting` names. One that is served has a `private_key`, which may be in the same file."""
+    """The file that a `setting` names.
+
+    One that is served has a `private_key`, which may be in the same file, and the `names` by which it is reached.
+    """
 
     setting: str
     path: Path
     private_key: Path | None = None
+    names: tuple[str, ...] = ()
 
     def validity(self) -> Validity:
         """The time in which all that the file holds is valid. Raises a Problem if it cannot be used."""
@@ -45,6 +49,8 @@ class Certificate:
             return str(problem)
         if now < starts_at:
             return f"{self._name} is not valid until {starts_at:%Y-%m-%d %H:%M} UTC. Check this machine's clock."
+        if lacking := self._names_not_covered():
+            return f"{self._name} is not valid for {lacking[0]}, which is in other_names. Issue it for every name."
         return expiry_warning(self._name, expires_at, now)
 
     def strictness_warning(self) -> str | None:
@@ -79,6 +85,15 @@ class Certificate:
     def _name(self) -> str:
         return f"{self.setting} ({self.path.name})"
 
+    def _names_not_covered(self) -> list[str]:
+        from cryptography import x509
+
+        extensions = [extension.value for extension in self._chain()[0].extensions]
+        listed = [name for each in extensions if isinstance(each, x509.SubjectAlternativeName) for name in each]
+        covered = {str(name.value).lower() for name in listed}
+        # A star stands for the first label of a name.
+        return [name for name in self.names if not covered & {name.lower(), f"*.{name.lower().partition('.')[2]}"}]
+
     def _chain(self) -> "list[x509.Certificate]":
         from cryptography import x509  # Only a machine with a certificate need spend the memory.
 
@@ -99,6 +114,5 @@ def expiry_warning(name: str, expires_at: datetime, now: datetime) -> str | None
 def served_by(section: str, web: Web | None, folder: Path) -> Certificate | None:
     if not (isinstance(web, SecureWeb) and web.certificate):
         return None
-    return Certificate(
-        f"{section}.certificate", folder / web.certificate, folder / (web.private_key or web.certificate)
-    )
+    private_key = folder / (web.private_key or web.certificate)
+    return Certificate(f"{section}.certificate", folder / web.certificate, private_key, web.other_names)

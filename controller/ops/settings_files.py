@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from controller.house import code_file, rule_file
+from controller.house.certificates import HOUSE_CA
 from controller.house.toml_file import read_toml
 from controller.problem import Problem
 from controller.server.settings import ServerSettings, server_settings_from
@@ -44,6 +45,8 @@ def _named_by(config: Path, settings: Settings | ServerSettings) -> Iterator[Pat
     if isinstance(settings, ServerSettings):
         server = settings.file.server
         yield from rule_file.files_of(server.rules, config)
+        if (settings.folder / HOUSE_CA).exists():
+            yield settings.folder / HOUSE_CA  # No setting names it, and no table can be invited without it.
         if server.database:
             yield from files_named_in(server.database).values()
         return

@@ -30,8 +30,8 @@ class Authority:
 
     def issue(self, to, name="127.0.0.1", days=397):
         """The keys of a [web] that serves it."""
-        recipe = shell_blocks("certificates.md")[1].replace("jackpot-1.example", name).replace("397", str(days))
-        self._run(recipe.replace("DNS:", "IP:") if name[0].isdigit() else recipe)
+        example, own = ("192.0.2.10", name) if name[0].isdigit() else ("jackpot-1.example", name)
+        self._run(shell_blocks("certificates.md")[1].replace(example, own).replace("397", str(days)))
         to.mkdir(exist_ok=True)
         files = {"certificate": "jackpot.pem", "private_key": "jackpot.key"}
         return {key: str(shutil.copy(self.folder / file, to)) for key, file in files.items()}

@@ -1,3 +1,4 @@
+import shutil
 import socket
 import ssl
 import subprocess
@@ -5,8 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 import httpx
 import pytest
+import tomli_w
 import trustme
 
+from controller.ops.settings_files import copy_settings, settings_in
 from controller.protocol.jackpot import Unreachable
 from hil.staff import TECHNICIAN
 from tests.fleet.support import Authority
@@ -123,3 +126,15 @@ def test_a_renewal_with_another_type_of_key_is_what_is_served_and_the_doctor_loo
     assert "serves another" not in uth("doctor", "--config", server.config).stdout
     issue(trustme.KeyType.RSA, not_before=NOW + DAY)
     assert "serves another certificate" in uth("doctor", "--config", server.config).stdout
+
+
+@pytest.mark.parametrize(("name", "is_covered"), [("Jackpot-1.example", True), ("127.0.0.1", True), ("pit-2", False)])
+def test_a_name_that_the_certificate_lacks_is_warned_of_and_a_backup_has_the_ca(authority, tmp_path, name, is_covered):
+    web = authority.issue(tmp_path) | {"other_names": [name]}
+    server = {"mode": "test", "rules": "standard", "data": "data"}
+    (config := tmp_path / "jackpot.toml").write_text(tomli_w.dumps({"server": server, "web": web}))
+    assert (f"is not valid for {name}" not in uth("check", config).stdout) is is_covered
+    shutil.copy(authority.pem, tmp_path)
+    (backup := tmp_path / "backup").mkdir()
+    copy_settings(config, settings_in(config), backup)
+    assert (backup / "settings/house-ca.pem").read_text() == authority.pem.read_text()
