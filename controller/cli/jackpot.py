@@ -25,8 +25,10 @@ from controller.pit.archive import calendar_at
 from controller.pit.schema import ARCHIVE
 from controller.server.settings import ServerSettings, load_server_settings
 from controller.slips.hits import slip as slip_of
+from controller.storage.site import Site
 from controller.table.service import configure_logs, notify
 from controller.upkeep.checkup import audit_at
+from controller.upkeep.ownership import missing_stores
 from controller.upkeep.stores import stores_at
 
 app = typer.Typer(no_args_is_help=True, help="Serve, inspect and change a jackpot ledger.")
@@ -60,10 +62,17 @@ async def _serve(settings: ServerSettings, start_copying: Callable[[], None]) ->
             await wait_for(stop, 1)
 
 
+def _with_its_own_ledger(site: Site) -> Site:
+    """Refuses a lone table that has lost its ledger. A start makes a blank one, which would look sound."""
+    if site.folder and (lost := dict(missing_stores(site.folder)).get(LEDGER)):
+        raise lost
+    return site
+
+
 @app.command()
 def status(data: AnyData = None, config: AnyConfig = None) -> None:
     """Show the pools' terms, every account, the tables, and the hits that are still open."""
-    with reading_ledger(Where(data, config).site) as ledger:
+    with reading_ledger(_with_its_own_ledger(Where(data, config).site)) as ledger:
         money = ledger.head.currency.format
         for award, pool in ledger.head.pools.items():
             print(f"{spoken(award)}: {pool.in_words(ledger.head.currency)}")
@@ -118,14 +127,15 @@ def record(data: AnyData = None, config: AnyConfig = None) -> None:
 @app.command()
 def audit(data: AnyData = None, config: AnyConfig = None) -> None:
     """Check the ledger against its own entries, and against every filed round. Exits with 1 on any difference."""
-    with (where := Where(data, config)).site.reading(LEDGER) as sql:
+    site = _with_its_own_ledger(Where(data, config).site)
+    with site.reading(LEDGER) as sql:
         ledger = check_ledger(sql)
     for pool, amount in ledger.meters.items():
         print(f"{spoken(pool):<6}{ledger.head.currency.format(amount):>18}")
     print(f"All {ledger.head.version} postings agree with the books.")
-    if ARCHIVE not in stores_at(where.site):
+    if ARCHIVE not in stores_at(site):
         print("No round has been filed here, so there is none to match them against.")
         return
-    found = audit_at(where.site)
+    found = audit_at(site)
     print(*found.lines(), sep="\n")
     raise typer.Exit(bool(found.differences))

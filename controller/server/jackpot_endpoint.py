@@ -260,7 +260,10 @@ def _admit(ledger: LedgerStore, batch: Caller, key: str | None) -> LinkedTable:
     if head.exported:
         raise TurnedAway("This ledger's pools were moved to a link. Add [link] to the table file.")
     if batch.ledger not in (None, head.ledger):
-        raise TurnedAway("This table's wagers are in another ledger. Check [link], or restore the right backup.")
+        remedy = "Check [link], or restore the right backup."
+        if key is None:
+            remedy = "If its own is lost, run `uth restore --only ledger`. If it was linked, put [link] back."
+        raise TurnedAway(f"This table's wagers are in another ledger. {remedy}")
     # A table stops its own wagers while its stake or rows differ, and must still book those that it has taken.
     check_money_of(batch.terms, batch.decimals, head)
     return member

@@ -129,6 +129,15 @@ def test_the_empty_ledger_that_a_start_makes_for_a_lost_one_is_not_backed_up(dea
         assert "is not the ledger that has" in uth("backup", "--data", data, "--to", tmp_path / "backups").stderr
 
 
+@pytest.mark.parametrize("command", ["audit", "status"])
+def test_nor_does_it_pass_for_the_tables_own(dealt, tmp_path, command):
+    data = dealt("A")
+    (data / "jackpot.db").unlink()
+    with closing(open_link(settings_from(simulated_table(tmp_path, data)))):
+        done = uth("jackpot", command, "--data", data)
+    assert (done.returncode, done.stdout, "--only ledger" in done.stderr) == (1, "", True)
+
+
 @pytest.mark.slow
 def test_one_machines_backup_is_not_mixed_into_anothers_data(dealt, serve, tmp_path):
     (server := serve()).keys_for("C")
@@ -144,5 +153,5 @@ def test_one_machines_backup_is_not_mixed_into_anothers_data(dealt, serve, tmp_p
     ):
         assert f"That is a backup of {owner}, and" in uth("restore", source, "--replace", "--data", *target).stderr
     assert [*data.glob("replaced-*"), *servers_data.glob("replaced-*")] == []
-    assert f"the newest is {of_b}" in uth("restore", of_b.parent, "--replace", "--data", data).stderr
+    assert f"The newest of table B is {of_b}." in uth("restore", of_b.parent, "--replace", "--data", data).stderr
     assert "Warning: that is a backup of table B" in uth("restore", of_b, "--replace", "--data", data).stdout

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 
+import structlog
+
 from controller.game import events
 from controller.game.results.jackpot_changes import PRICED
 from controller.game.rules.progressive import PoolPart
@@ -40,6 +42,8 @@ _UNRECONCILED = _fault(Faulted.UNRECONCILED(), True)
 _REPLACED = _fault(Faulted.REPLACED(), True)
 _OTHER_ROWS = Fault(kind="jackpot_rows", message=Faulted.OTHER_ROWS())
 
+log = structlog.get_logger()
+
 
 class JackpotClient:
     """Makes each batch for the ledger, and stores what comes back. The daemon makes the calls.
@@ -70,7 +74,10 @@ class JackpotClient:
         """Takes the outcome of a call: it stores the receipts, and starts or stops jackpot wagers."""
         if isinstance(answer, Unreachable):
             self.is_current = self.is_suspended = self.has_more = False
-            self._store(_fault(verbatim(str(answer))))
+            fault = _fault(verbatim(str(answer)))
+            if fault != self._recorder.state.faults.get(JACKPOT):
+                log.warning("jackpot_unreachable", cause=str(answer))
+            self._store(fault)
             return
         self.is_suspended = answer.history.is_suspended
         self.is_current = not answer.history.is_suspended
