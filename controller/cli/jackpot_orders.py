@@ -10,11 +10,12 @@ from pydantic import ValidationError
 from controller.cli.jackpot import HitNumber, app
 from controller.cli.ledgers import SIGNED, AnyConfig, AnyData, By, Reason, Where, as_supervisor
 from controller.cli.options import Config, Data, by_name, money_of, money_option
+from controller.cli.questions import Questions
 from controller.game.money import MAX_STAKE
 from controller.house.certificates import HOUSE_CA, Certificate
-from controller.house.written_money import in_minor_units
+from controller.house.written_money import in_minor_units, is_bare
 from controller.jackpot import invitations, keys, pool_moves, recovery
-from controller.jackpot.ledger_store import LedgerStore, writing_ledger
+from controller.jackpot.ledger_store import LedgerStore, reading_ledger, writing_ledger
 from controller.jackpot.pool_changes import PoolChange
 from controller.journal.writer import leave_ledger
 from controller.ops.joining import refuse_a_wager_in_play
@@ -34,6 +35,19 @@ PoolName = Annotated[str, typer.Argument(metavar="POOL", help="As `uth jackpot s
 TableId = Annotated[str, typer.Argument(metavar="TABLE", help="The table's id, as in its file.")]
 
 
+def _confirm_bare_digits(where: Where, **amounts: str | None) -> None:
+    """Asks a person at a terminal whether bare digits were meant as minor units. A program is taken at its word."""
+    if not sys.stdin.isatty():
+        return
+    with reading_ledger(where.site) as ledger:
+        currency = ledger.head.currency
+    for name, text in amounts.items():
+        if text and currency.digits and is_bare(text) and int(text):
+            question = f"--{name} {text} is in minor units, so it is {currency.format(int(text))}. Is that meant?"
+            if not Questions().confirm(f"--{name}", None, question):
+                raise Problem(f"Nothing was changed. Write --{name} with its decimals.")
+
+
 @app.command("set")
 def set_(
     pool: PoolName,
@@ -48,6 +62,7 @@ def set_(
 ) -> None:
     """Change a pool's seed, rates or cap."""
     asked = {"seed": seed, "contribution": contribution, "reserve": reserve, "cap": cap}
+    _confirm_bare_digits(Where(data, config), seed=seed, cap=cap)
     with as_supervisor(Where(data, config), by, reason) as actions:
         given = {name: value for name, value in asked.items() if value is not None}
         done = actions.set_pool(
@@ -66,6 +81,7 @@ def adjust(
     config: AnyConfig = None,
 ) -> None:
     """Add the house's money to a meter, or take a negative amount back."""
+    _confirm_bare_digits(Where(data, config), amount=amount)
     with as_supervisor(Where(data, config), by, reason) as actions:
         moved = money_of("--amount", amount, actions.ledger.head.currency, -MAX_STAKE, MAX_STAKE)
         done = actions.adjust(pool.lower(), moved)
@@ -118,6 +134,7 @@ def confirm(
     config: AnyConfig = None,
 ) -> None:
     """After a restore of the ledger, say how much of what a hit looks owed has been paid."""
+    _confirm_bare_digits(Where(data, config), paid=paid)
     with as_supervisor(Where(data, config), by, reason) as actions:
         done = actions.boxes.confirm(hit, money_of("--paid", paid, actions.ledger.head.currency))
     print(f"{done}.")

@@ -23,6 +23,8 @@ from controller.validation import checked
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "config/rules").glob("*.toml"))}
 _MOST_BASES = 8
 _MONEY = ("cap", "rounding.unit", "limits.*", "side.*.min", "side.*.max", "jackpot.stake", "jackpot.rows.*.envy")
+# A full house that was raised before the flop wins eight Antes, and more with any side wager.
+_ANTES_IN_A_COMMON_WIN = 10
 _LEAST_STAKES = ("limits.ante_min", "jackpot.stake")
 
 
@@ -118,6 +120,11 @@ def rule_warnings(rules: Rules) -> list[str]:
         table = f"side.{name}.pays" if name in rules.side else name
         warnings += _inversions(table, {hand: wager.pays.get(hand) for hand in hands})
     warnings += _jackpot_inversions(rules.jackpot) if rules.jackpot.offered else ()
+    if rules.cap and rules.cap < _ANTES_IN_A_COMMON_WIN * rules.limits.ante_max:
+        warnings.append(
+            f"cap: it is less than {_ANTES_IN_A_COMMON_WIN} times the greatest Ante, so it will cut common wins. "
+            "Bare digits are minor units, so check that it was written with its decimals."
+        )
     if rules.no_pair == "ante_only":
         warnings.append(
             "no_pair: only the Ante is in action when the dealer has no pair, which raises the house's edge "

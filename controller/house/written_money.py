@@ -31,11 +31,16 @@ _WRITTEN = re.compile(
 )
 
 
+def is_bare(text: str) -> bool:
+    """Whether an amount is digits alone, and so in minor units."""
+    return bool(_BARE.fullmatch(text.strip()))
+
+
 def minor_units(written: object, currency: Currency) -> int:
     """Reads an amount. Raises ValueError for what is not money, or could be read in two ways."""
     if isinstance(written, float):
         raise ValueError(f'{written} has no quotes. Write it as "{written:.{max(currency.digits, 2)}f}".')
-    if _BARE.fullmatch(text := str(written).strip()):
+    if is_bare(text := str(written).strip()):
         return int(text)
     example = f'"{as_written(1250 * 10**currency.digits, currency)}"'
     if not (match := _WRITTEN.fullmatch(text)) or (match["point"] and match["point"] == match["separator"]):

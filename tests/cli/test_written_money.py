@@ -1,5 +1,7 @@
 """Money as people write it, and mistakes as people read them."""
 
+import os
+
 import pytest
 
 from controller.house.currency import Currency
@@ -11,6 +13,7 @@ from controller.table.settings import load_settings
 from hil.rigs.rig import merged
 from tests.books.test_safe_defaults import BARE_TABLE, EUROS, POOLS, written
 from tests.fleet.support import house_rules
+from tests.forked import ForkedUth
 from tests.pit.support import console_headers
 from tests.support import uth
 
@@ -78,6 +81,11 @@ def test_check_prints_every_amount_as_money(tmp_path):
     assert [amount for amount in amounts if amount not in said] == []
 
 
+@pytest.mark.parametrize(("cap", "is_doubted"), [(50000, True), ("50,000.00", False)])
+def test_a_cap_that_would_cut_common_wins_is_warned_of(tmp_path, cap, is_doubted):
+    assert ("Warning: cap:" in uth("check", house_rules(tmp_path, cap=cap)).stdout) is is_doubted
+
+
 def test_a_flag_takes_it_too():
     hand = ("settle", "--board", "Qd 8d 3d 5s Jc", "--dealer", "Js 9c", "--cards", "Ad 2d", "--json")
     assert (
@@ -104,3 +112,13 @@ def test_so_is_one_in_a_form(run_table):
     amendment["corrections"] = [{"type": "key_cards", "seats": {"3": "Zz 4h"}}]
     answer = http.post("/pit/api/preview", json={"id": 1, "amendment": amendment}, headers=console_headers(http))
     assert answer.json()["error"].startswith("seat 3: ")
+
+
+def test_a_person_who_adjusts_a_meter_by_bare_digits_is_asked_what_is_meant(table, tmp_path):
+    order = ["jackpot", "adjust", "minor", "--amount", "500", "--by", "21", "--reason", "Promotion"]
+    near, far = os.openpty()
+    with os.fdopen(near, "wb", 0) as keyboard, os.fdopen(far) as terminal, (tmp_path / "shown").open("w") as screen:
+        keyboard.write(b"no\n")
+        status = ForkedUth([*order, "--data", str(table.rig.data)], os.environ, [terminal, screen, screen]).wait(60)
+    shown = (tmp_path / "shown").read_text()
+    assert (status, "so it is $5.00" in shown, "Nothing was changed" in shown) == (1, True, True)

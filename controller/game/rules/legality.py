@@ -66,7 +66,7 @@ def _seat_fault(rules: Rules, seat: DealtSeat) -> str | None:
     if seat.jackpot != 0 and not rules.jackpot.offered:
         return f"the {rules.name} rules have no jackpot wager"
     if seat.jackpot not in (0, None, rules.jackpot.stake):
-        return f"the jackpot stake is fixed at {rules.jackpot.stake}, not {seat.jackpot}"
+        return f"the jackpot stake is fixed at {rules.jackpot.stake} minor units, not {seat.jackpot}"
     if seat.street is Street.BEFORE_DEAL and not rules.has_unseen_boxes:
         return f"the {rules.name} rules have no unseen boxes, so nothing is played before the deal"
     if seat.folded and seat.street and not rules.may_fold(seat.street):
