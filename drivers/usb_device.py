@@ -1,20 +1,31 @@
 """Finding, claiming and letting go of a USB device through pyusb."""
 
 import errno
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from controller.language import N_
 from controller.validation import Label, Whole
 from drivers.board import Hardware
 from drivers.device import IDLE_SECONDS, DeviceError
 
-UsbId = Annotated[Whole, Field(ge=0, le=0xFFFF)]
+
+def _from_hex(written: object) -> object:
+    """Reads an id that is in quotes as `lsusb` prints it, which is in hex."""
+    if not isinstance(written, str):
+        return written
+    if not re.fullmatch("(0x)?[0-9a-f]{4}", written.lower()):
+        raise ValueError(f"{written!r:.20} is not a USB id. Write the four digits from lsusb after 0x, as in 0x0c2e.")
+    return int(written, 16)
+
+
+UsbId = Annotated[Whole, Field(ge=0, le=0xFFFF), BeforeValidator(_from_hex)]
 
 TIMEOUT_MS = 1000
 _NO_PERMISSION = "It may not be opened. Install the udev rules, and add the service's user to the plugdev group."

@@ -1,6 +1,7 @@
 """`uth hil`. Each command loads what it needs, so that the others start quickly."""
 
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -72,6 +73,13 @@ def _write(path: Path, report: bytes) -> None:
         path.write_bytes(report)
 
 
+def _require_writable(report: Path, config: Path | None) -> None:
+    with _writing(report):
+        if config and report.exists() and report.samefile(config):
+            raise Problem(f"{report} is the table's file. Name another for the report.")
+        report.touch()
+
+
 def _one_line(text: str) -> str:
     if len(text) > 80 or not text.isprintable():
         raise typer.BadParameter("give up to 80 printable characters.")
@@ -100,17 +108,18 @@ def run(
     from hil.scenario import file, reporting
     from hil.scenario.selection import chosen, named, repeated
 
-    table = HouseTable.load(config) if config else None
-    known = _generated(table) if table else list(file.find(names or []))
-    scenarios = chosen(named(known, names or []) if table else known, tags or [], without or [])
-    make_rig = _maker_of(rig)
-    if table:
-        _require_a_stand_in(make_rig, table)
-    for path in filter(None, (junit, html)):
-        with _writing(path):
-            if config and path.exists() and path.samefile(config):
-                raise Problem(f"{path} is the table's file. Name another for the report.")
-            path.touch()
+    try:
+        table = HouseTable.load(config) if config else None
+        known = _generated(table) if table else list(file.find(names or []))
+        scenarios = chosen(named(known, names or []) if table else known, tags or [], without or [])
+        make_rig = _maker_of(rig)
+        if table:
+            _require_a_stand_in(make_rig, table)
+        for path in filter(None, (junit, html)):
+            _require_writable(path, config)
+    except Problem as problem:
+        print(problem, file=sys.stderr)
+        raise typer.Exit(BROKEN) from None
     # A bar would draw over what a bench asks of its technician.
     done = _run_aloud(make_rig, repeated(scenarios, repeat), has_a_bar=not Path(rig).suffix)
     done.particulars = {name: text for name, text in (("operator", operator), ("unit serial", serial)) if text}

@@ -65,7 +65,9 @@ def walk_through(commissioning: Commissioning, parts: list[Part]) -> tuple[Outco
 
 def commission(
     config: Config,
-    technician: Annotated[str, typer.Option(metavar="NAME", prompt="Your name", help="Goes on the record.")],
+    technician: Annotated[
+        str, typer.Option(metavar="NAME", prompt="Your name", help="Goes on the record. Asked if not given.")
+    ],
     only: Only = None,
     patience: Patience = 60,
 ) -> None:

@@ -17,10 +17,10 @@ from drivers.reports import Online
 def learn(config: Config) -> None:
     """Learn a deck's barcodes or RFID codes, and add them to the reader's code file. Stop the table first."""
     reader = load_table_file(config).reader
-    if not isinstance(reader, Codes) or reader.codes in code_file.SHIPPED:
-        raise Problem(
-            f'{config}: reader: this needs driver = "codes" or "keyboard", with codes naming a file of your own.'
-        )
+    if not isinstance(reader, Codes):
+        raise Problem(f'{config}: reader: this needs driver = "codes" or "keyboard". Any other names its cards itself.')
+    if reader.codes in code_file.SHIPPED:
+        raise Problem(f"{config}: reader.codes: the shipped codes cannot be added to. Name a file of your own there.")
     path: Path = config.parent / reader.codes
     if not os.access(path.parent, os.W_OK):
         raise Problem(f"This user cannot write in {path.parent}. Run this with sudo.")

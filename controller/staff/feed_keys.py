@@ -11,6 +11,8 @@ def issue(roster: Roster, name: str) -> str:
     """Gives that system a new key. Any earlier key of that name stops working."""
     key = secrets.token_urlsafe(32)
     with roster.logging("key", f"{name} was given a key to the feed.") as db:
+        if db.execute("SELECT 1 FROM cached_from_link").fetchone():
+            raise Problem("A linked table serves no feed. Make the key at the server.")
         db.execute("DELETE FROM feed_keys WHERE name = ?", [name])
         db.execute("INSERT INTO feed_keys VALUES (?, ?)", [name, hash_secret(key)])
     return key

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 import serial
+from pydantic import TypeAdapter
 
 from controller.game.cards import DECK
 from drivers.alpha_sign import AlphaSign
@@ -19,6 +20,7 @@ from drivers.reports import CardSeen, Garbled, Levels, Online
 from drivers.serial_port import SerialSettings
 from drivers.sim.alpha_sign import SimulatedSign
 from drivers.sim.cable import Cable
+from drivers.usb_device import UsbId
 from tests.drivers.rigs import rig, running
 from tests.support import eventually
 
@@ -157,3 +159,8 @@ def test_a_sign_that_powers_up_late_comes_to_show_the_meters(short_path):
         eventually(lambda: sign.pages == pages)
         sign.power_up()
         eventually(lambda: sign.pages == pages)
+
+
+@pytest.mark.parametrize("written", [0x0C2E, "0c2e", "0x0C2E"])
+def test_a_usb_id_may_be_written_as_lsusb_prints_it(written):
+    assert TypeAdapter(UsbId).validate_python(written) == 0x0C2E

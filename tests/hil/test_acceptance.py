@@ -176,8 +176,8 @@ def test_the_kernel_rigs_guest_can_be_that_table(tmp_path):
     ("arguments", "status", "why"),
     [
         (["run", "--rig", "virtual"], 3, "no shuffler"),
-        (["run", "trips-flsh"], 1, "No scenario of this table starts with"),
-        (["run", "--html", "CONFIG"], 1, "is the table's file"),
+        (["run", "trips-flsh"], 3, "No scenario of this table starts with"),
+        (["run", "--html", "CONFIG"], 3, "is the table's file"),
         (["run", "--operator", "x" * 81], 2, "up to 80 printable"),
         (["run", "--repeat", "101"], 2, "--repeat"),
         (["copy", "--data", "data"], 1, "this table's own data folder"),

@@ -43,7 +43,7 @@ def test_the_sheet_has_every_jumper_and_which_way_it_drives():
 )
 def test_a_rig_file_that_cannot_be_right_is_refused(tmp_path, changes, why):
     done = uth("hil", "run", "--rig", rig_file(tmp_path, **changes))
-    assert (done.returncode, why in done.stderr) == (1, True)
+    assert (done.returncode, why in done.stderr) == (3, True)
 
 
 def test_a_running_table_that_is_live_is_refused_whatever_its_file_is_said_to_be(run_table, tmp_path):

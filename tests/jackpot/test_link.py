@@ -141,6 +141,7 @@ def test_the_server_owns_the_staff_list_and_a_table_keeps_a_copy(serve, postgres
     with refused("change nothing"):
         table.do(events.TakeTable(), by=AUDITOR)
     assert "Change it at the server" in uth("staff", "enable", 12, "--data", table.rig.data).stderr
+    assert "Make the key at the server" in uth("feed", "key", "Pagers", "--data", table.rig.data).stderr
 
 
 def test_a_restored_table_takes_wagers_again_once_reconciled(serve, linked, tmp_path):

@@ -23,7 +23,7 @@ def server_sections(questions: Questions, flags: Flags, house: House, data: Path
     question = "The host names or addresses by which tables will reach this server. It will listen for them"
     names = questions.ask("--name", flags.name, question, _names)
     has_tablets = questions.confirm(
-        "--tablets", flags.tablets, "Serve the console to the pit's tablets?", default=False
+        "--tablets", flags.tablets, "Serve the console, the metrics and the feed to other machines?", default=False
     )
     web = {"host": _host_for(names), "port": flags.port, "other_names": names}
     web |= {"certificate": _CERTIFICATE, "private_key": _KEY}
