@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import tempfile
@@ -35,6 +36,11 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 def pytest_xdist_auto_num_workers():
     """Many tests spend half their time waiting for another process."""
     return os.cpu_count() + 1
+
+
+def pytest_collection_finish():
+    """The collector would otherwise walk every loaded module, again and again."""
+    gc.freeze()
 
 
 def pytest_addoption(parser):

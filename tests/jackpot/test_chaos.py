@@ -20,7 +20,7 @@ from hil.crew import Robot
 from hil.invariants import check_ledger, check_table, stakes_taken
 from hil.rigs.postgres import Postgres, find_postgres
 from tests.jackpot.links import Ledger, link_section, staffed
-from tests.support import eventually, slow, virtual_table
+from tests.support import eventually, virtual_table
 
 SEED, TURNS = 11, 70
 BOARDS = ["Qs Js Ts 2h 3d", "Qs Js 2h Ts 3d", "Qs Js 2h 3d Ts"]
@@ -74,7 +74,8 @@ class Seat:
                 self.robot.move()
 
 
-@pytest.mark.parametrize(("virtual_tables", "real_tables"), [(2, 1), slow(10, 2)])
+@pytest.mark.slow
+@pytest.mark.parametrize(("virtual_tables", "real_tables"), [(2, 1), (10, 2)])
 @pytest.mark.skipif(not find_postgres(), reason="needs PostgreSQL: sudo apt-get install postgresql")
 def test_every_cent_is_accounted_for_and_each_hit_is_paid_once(serve, run_table, tmp_path, virtual_tables, real_tables):
     random, faults = Random(SEED), Counter()

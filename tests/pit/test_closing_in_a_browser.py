@@ -100,6 +100,7 @@ def test_the_form_sends_only_what_was_changed_and_a_lost_answer_records_nothing_
     phone.unroute_all(behavior="ignoreErrors")
 
 
+@pytest.mark.slow
 def test_two_reverse_a_hit_and_one_closes_the_day(phone, run_table):
     (table := run_table(procedures={"verify_awards_from": 10**9, "second_signature_above": 1_000_000})).open()
     show(table, MEGA)
