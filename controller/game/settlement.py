@@ -63,6 +63,13 @@ def settle(rules: Rules, dealt: DealtRound) -> Result:
     )
 
 
+def holding_of(dealt: DealtRound, seat: DealtSeat) -> Holding:
+    """The cards that a box is judged on. They must all be known."""
+    return Holding.of(
+        *(list(filter(None, cards)) for cards in (seat.cards, dealt.board, dealt.dealer, dealt.extra or ()))
+    )
+
+
 def jackpot_row(rules: Rules, seat: DealtSeat, board: Sequence[Card]) -> Row | None:
     """The row that a box's jackpot wager wins. The dealer's cards play no part in it."""
     hole = list(filter(None, seat.cards))

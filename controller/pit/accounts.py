@@ -12,6 +12,7 @@ from controller.formats import archive as formats
 from controller.game.results.correction import (
     AS_A_DIFFERENCE,
     SeatChange,
+    WagerChange,
     as_settled,
     change_of_award,
     changes_on_the_felt,
@@ -107,7 +108,7 @@ def _account(filed: FiledRound, ledger: LedgerStore, rounds: list[Round], seat: 
     if felt.due is None and award.due:
         award = replace(award, why_apart=_ON_NOW)
     with_the_rest = 0 if award.why_apart else award.due
-    changes = [*felt.change.wagers, *(change_of_award(award.held, award.worth) if award.due else ())]
+    changes = [*felt.change.wagers, *_change_to(award, standing)]
     is_open = felt.due != 0 or bool(with_the_rest)
     return Account(
         seat=seat,
@@ -122,6 +123,13 @@ def _account(filed: FiledRound, ledger: LedgerStore, rounds: list[Round], seat: 
         is_open=is_open,
         doubt=" ".join(filter(None, _doubts(filed, ledger, award))) if is_open or award.due else award.caution,
     )
+
+
+def _change_to(award: _Award, entries: list[Entry]) -> list[WagerChange]:
+    """The award's line. Like the other wagers' it counts from before the entries, so it stays as they are made."""
+    if not (award.due or any(entry.award or entry.award_forgone for entry in entries)):
+        return []
+    return change_of_award(award.held - sum(entry.award for entry in entries), award.worth)
 
 
 def _award(hit: Hit | None, claim: Claim | None) -> _Award:

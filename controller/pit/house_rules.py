@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from controller.game.rules import Limits, Rules
-from controller.game.rules.comparing import game_pays_more
+from controller.game.rules.comparing import game_pays_more, pays_less
 from controller.game.rules.printed import RuleChange, changes_between
 from controller.game.terms import Person, spoken
 from controller.house.fingerprints import rules_fingerprint
@@ -114,12 +114,15 @@ def review(ledger: LedgerStore, rules: Rules, of_the_file: Rules, tables: dict[s
     earlier = rule_sets.to_compare_with(ledger, rules, of_the_file)
     given = {name: pool for name, pool in ledger.head.pools.items() if name in rules.jackpot.pools}
     odds = quick_odds(rules, with_examples(rules.jackpot, given), given, currency)
+    remarks = [_who_follows(rules.name, tables)]
+    if ledger.head.two_to_lower and pays_less(earlier, rules):
+        remarks.append("This lowers what players can win, so a second supervisor must sign too.")
     return Review(
         rules=rules,
         changes=changes_between(earlier, rules, currency.format),
         figures=odds.figures,
         warnings=[*rule_warnings(rules), *odds.warnings],
-        remarks=[_who_follows(rules.name, tables)],
+        remarks=remarks,
         changes_the_jackpot=rule_sets.changes_the_jackpot(ledger, rules),
         needs_a_count=game_pays_more(load_rules("standard"), rules),
     )

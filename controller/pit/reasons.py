@@ -1,10 +1,11 @@
 """Why each wager of a settled round was paid as it was, in words for a player. It explains, and decides nothing."""
 
+from controller.game.cards import Card
 from controller.game.hands import Category, Hand
 from controller.game.rules import Rules
 from controller.game.rules.holding import Holding
 from controller.game.rules.side_wagers import SideWager
-from controller.game.settlement import jackpot_row
+from controller.game.settlement import holding_of, jackpot_row
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, SeatResult
 from controller.game.terms import Wager, capital, spoken
 from controller.language import N_
@@ -47,12 +48,6 @@ def reason(rules: Rules, dealt: DealtRound, seat: DealtSeat, result: SeatResult,
     return why + " " + _("It stays live after a fold.") if seat.folded else why
 
 
-def holding_of(dealt: DealtRound, seat: DealtSeat) -> Holding:
-    return Holding.of(
-        *(list(filter(None, cards)) for cards in (seat.cards, dealt.board, dealt.dealer, dealt.extra or ()))
-    )
-
-
 def envy_reason() -> str:
     return _("Another box's hand pays envy to every live jackpot wager.")
 
@@ -72,7 +67,12 @@ def comparison(ours: Hand, theirs: Hand) -> str:
         sentence = _("Both have {hand}. On the {nth} card, {own} beats the dealer's {other}.")
     else:
         sentence = _("Both have {hand}. On the {nth} card, {own} loses to the dealer's {other}.")
-    return sentence.format(hand=_a(ours.category), nth=_(nth), own=own, other=other)
+    return sentence.format(hand=_a(ours.category), nth=_(nth), own=_rank_of(own), other=_rank_of(other))
+
+
+def _rank_of(card: Card) -> str:
+    """A card's rank as its face prints it."""
+    return card[0].replace("T", "10")
 
 
 def _of_the_main_game(rules: Rules, holding: Holding, wager: str, outcome: Outcome) -> str:

@@ -8,6 +8,7 @@ from controller.game.results.record import Record, net_of
 from controller.game.rules.progressive import ENVY
 from controller.game.shapes import DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
+from controller.jackpot.box_accounts import hits_of
 from controller.jackpot.ledger_store import reading_ledger
 from controller.pit.accounts import Account, accounts_of
 from controller.pit.archive import from_micros, read_order, to_micros
@@ -89,13 +90,15 @@ class Recalled:
     """What happened to it after its close, and made no version."""
     amendments: list[AmendmentLine]
     differences: list[Account]
+    hits_with_slips: dict[int, int]
+    """The standing hit of each seat that has a jackpot slip."""
 
 
 def recall(pit: Pit, round_id: int) -> Recalled:
     with pit.site.reading(ARCHIVE) as sql:
         dossiers = (filed := filed_round(sql, round_id)).versions
         first = dossiers[0]
-        (accounts, slips) = _from_the_ledger(pit, filed)
+        accounts, slips, hits = _from_the_ledger(pit, filed)
         return Recalled(
             id=round_id,
             seats=first.seats,
@@ -111,17 +114,23 @@ def recall(pit: Pit, round_id: int) -> Recalled:
             later_notes=_later_notes(pit, sql, round_id),
             amendments=_amendments(pit, sql, round_id),
             differences=accounts,
+            hits_with_slips=hits,
         )
 
 
-def _from_the_ledger(pit: Pit, filed: FiledRound) -> tuple[list[Account], dict[int, str]]:
-    """The boxes' accounts, and previews of the slips for large wins. Most rounds have neither, and need no ledger."""
+def _from_the_ledger(pit: Pit, filed: FiledRound) -> tuple[list[Account], dict[int, str], dict[int, int]]:
+    """The boxes' accounts, previews of the slips for large wins, and the hits that have slips.
+
+    Most rounds have none of these, and need no ledger.
+    """
     record = filed.versions[-1].record
     if not (record.version > 1 or record.awards or record.large_wins):
-        return [], {}
+        return [], {}, {}
     with reading_ledger(pit.site) as ledger:
         accounts = accounts_of(filed, ledger)
-        return accounts, win_slips(pit, record, ledger, accounts).by_seat([PREVIEW])
+        hits = [hit for award in record.awards for hit in hits_of(ledger, filed.key, award.seat)]
+        with_slips = {hit.seat: hit.id for hit in hits if hit.has_slip}
+        return accounts, win_slips(pit, record, ledger, accounts).by_seat([PREVIEW]), with_slips
 
 
 def _version(pit: Pit, dossier: Dossier, slips: dict[int, str]) -> Version:

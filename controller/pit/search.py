@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, NaiveDatetime, field_validator
+from pydantic import Field, NaiveDatetime, field_validator, model_validator
 
 from controller.game.cards import parse_cards, write_cards
 from controller.game.hands import Category
@@ -56,6 +56,12 @@ class Query(Model):
         if instant and not 1970 <= instant.year <= 2999:
             raise ValueError("give a year from 1970 to 2999.")
         return instant
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.since and self.until and self.since > self.until:
+            raise ValueError("From is later than To. Swap them.")
+        return self
 
 
 @dataclass(frozen=True)

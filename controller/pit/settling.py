@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from controller.game.rules.legality import play_fault
 from controller.game.terms import Person, Wager, spoken
+from controller.house.currency import Currency
 from controller.jackpot import awards
 from controller.jackpot.box_accounts import Entry
 from controller.jackpot.box_orders import BoxOrders
@@ -26,13 +27,11 @@ def record_move(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) 
         if orders.repeated(filed.key, asked.seat, asked.id, asked.amount):
             return True
         account = _open_account(filed, orders, asked)
-        money = orders.ledger.head.currency.format
         entry = _divided(asked, account, orders)
-        what = f"{money(abs(entry.amount))} was {'taken from' if entry.amount < 0 else 'paid to'} seat {entry.seat}"
-        rest = ", and no more will move" if entry.is_all and entry.amount != account.to_move else ""
+        what = _in_words(entry, account.to_move, orders.ledger.head.currency)
         if hit := orders.ledger.hit(account.hit) if account.hit else None:
             awards.carry_forward(orders.ledger, hit)
-        return orders.enter(filed.key, entry, _KIND, f"{_name_of(filed)}: {what}{rest}", hit)
+        return orders.enter(filed.key, entry, _KIND, f"{_name_of(filed)}: {what}", hit)
 
 
 def key_stakes(pit: Pit, round_id: int, asked: Entry, by: Person, reason: str) -> None:
@@ -70,6 +69,16 @@ def _settling(pit: Pit, round_id: int, by: Person, reason: str) -> Iterator[tupl
 def _name_of(filed: FiledRound) -> str:
     record = filed.versions[-1].record
     return f"Table {record.table}, round {record.number}"
+
+
+def _in_words(entry: Entry, due: int | None, currency: Currency) -> str:
+    way = "taken from" if (entry.amount or due or 0) < 0 else "paid to"
+    moved = f"{currency.format(abs(entry.amount))} was {way} seat {entry.seat}"
+    if due is None:
+        return f"{moved}, and no more will move"
+    if entry.is_all and entry.amount != due:
+        return f"{moved}, and the other {currency.format(abs(due - entry.amount))} is forgone"
+    return moved
 
 
 def _open_account(filed: FiledRound, orders: BoxOrders, asked: Entry) -> Account:

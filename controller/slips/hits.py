@@ -22,7 +22,8 @@ def slip(ledger: LedgerStore, number: int, zone: tzinfo, printed_by: str | None 
     An original is for whatever is neither paid nor on an earlier original, so no money is ever on two.
     """
     if not (hit := ledger.hit(number)).has_slip:
-        raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.")
+        remedy = "" if hit.rejected else " A supervisor must first check the cards."
+        raise Problem(f"Hit {hit.id} is {hit.status}, so it has no slip.{remedy}")
     on_slips = awards.on_slips(ledger, hit)
     bar = _bar_to_paying(hit)
     payable = 0 if bar else max(0, hit.owed - on_slips)

@@ -13,11 +13,10 @@ from controller.game.hands import Category
 from controller.game.money import parse_odds
 from controller.game.rules import Rules
 from controller.game.rules.holding import Holding
-from controller.game.settlement import settle
+from controller.game.settlement import holding_of, settle
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, SeatResult
 from controller.game.terms import Street, Wager
 from controller.language import N_
-from controller.pit.reasons import holding_of
 
 BOXES = 2
 _TRIES_TO_FIND_ONE = 1500

@@ -9,14 +9,14 @@ from controller.game.results.outcome import awards_so_far
 from controller.game.results.written import as_a_round
 from controller.game.round.setup import Setup
 from controller.game.rules.progressive import ENVY, Row
-from controller.game.settlement import jackpot_row, settle
+from controller.game.settlement import holding_of, jackpot_row, settle
 from controller.game.shapes import DealtRound, DealtSeat, Outcome, Result, SeatResult
 from controller.game.terms import Wager, spoken
 from controller.game.view.door import recalled_view
 from controller.game.view.shape import Felt
 from controller.game.wording.phrase import money_in_words
 from controller.language import gettext as _
-from controller.pit.reasons import comparison, envy_reason, holding_of, reason
+from controller.pit.reasons import comparison, envy_reason, reason
 
 Answer = str | int
 """One of a call's choices, or the money that is paid, in minor units."""

@@ -128,6 +128,22 @@ def test_a_box_s_wagers_and_its_award_are_one_figure(table, console):
     assert console.now().items == []
 
 
+def test_the_lines_of_an_account_stay_as_they_were_while_it_is_settled_in_parts(table, console):
+    def account():
+        return console.recall(1).differences[0]
+
+    win(table, FULL_HOUSE)
+    console.amend(1, events.KeyCards(seats={1: NOTHING}))
+    first = account()
+    assert (first.lines[-1].was, first.lines[-1].now) == ("won $55.00", "none")
+    console.record(1, -2000)
+    assert (account().lines, account().to_move) == (first.lines, first.to_move + 2000)
+    console.record(1, 0, is_all=True)
+    assert account().lines == first.lines
+    rest = -first.to_move / 100 - 20
+    assert f"$0.00 was taken from seat 1, and the other ${rest:.2f} is forgone" in account().entries[-1].words
+
+
 def test_an_entry_goes_one_way_only_and_is_made_once_and_can_be_reversed(table, console):
     win(table, QUADS)
     console.amend(1, events.KeyCards(seats={1: FULL_HOUSE}))

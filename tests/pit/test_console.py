@@ -71,7 +71,7 @@ def test_a_supervisors_day(page, run_table, serve, short_path, request, kind):
     press(page, "Search")
     expect(page.locator(".found a")).to_have_count(1)
     page.locator(".found a").click()
-    expect(page.locator(".box")).to_contain_text("On the fourth card, 8d loses to the dealer's 9c.")
+    expect(page.locator(".box")).to_contain_text("On the fourth card, 8 loses to the dealer's 9.")
     expect(page.locator(".notice")).to_contain_text("Chip handed back")
     page.get_by_text("No more bets").click()
     expect(page.locator(".felt .chip")).to_have_count(2)

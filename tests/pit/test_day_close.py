@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from contextlib import ExitStack
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 
 import pytest
@@ -210,3 +210,15 @@ def test_a_round_that_is_voided_the_next_day_is_an_adjustment_to_its_own(table, 
     adjustments = {row["Figure"]: row["Adjustment"] for row in sheet(console.report(), "adjustments")}
     assert adjustments == {"Refunded": STAKE, "Collected": -STAKE, "Hold": -STAKE}
     assert sheet(console.report(FIRST_DAY + timedelta(days=1)), "stakes") == []
+
+
+def test_a_meter_that_is_adjusted_after_an_early_sign_off_is_listed_and_a_day_to_come_cannot_be_closed(open_table):
+    console = Console(table := open_table(pit=UTC_DAYS))
+    console.pit = replace(console.pit, clock=table.rig.clock)
+    deal(table, NOTHING)
+    sign_off(console)
+    with payouts.signed(console.pit, SUPERVISOR, "Promotion") as admin:
+        admin.adjust("minor", 50_000)
+    listed = [(row["Figure"], row["As signed"], row["Now"]) for row in sheet(console.report(), "adjustments")]
+    assert listed == [("Minor meter: adjustments", 0, 50_000)]
+    assert console.report(date(2999, 1, 1)).closing is None

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from controller.game import events
 from controller.game.terms import Spot, Wager
-from controller.pit import search
+from controller.pit import payouts, search
 from controller.problem import Problem
 from controller.protocol.dossier import MOST_MOMENTS
 from controller.protocol.pit import Amendment
@@ -89,12 +89,12 @@ def test_a_corrected_card_is_told_as_it_was_read_and_as_it_was_keyed(table):
 @pytest.mark.parametrize(
     ("rules", "board", "dealer", "cards", "wager", "reason"),
     [
-        ("standard", "Qd 8d 3d 5s Jc", "Qs 9c", "Qh 7c", "ante", "On the fourth card, 8d loses to the dealer's 9c."),
+        ("standard", "Qd 8d 3d 5s Jc", "Qs 9c", "Qh 7c", "ante", "On the fourth card, 8 loses to the dealer's 9."),
         ("standard", "Qd 8d 3d 5s Jc", "Qs 9c", "Ad 2d", "blind", "The Blind pays for a flush."),
         ("standard", "Qd 8d 3d 5s Jc", "Qs 9c", "Qh Jh", "blind", "the Blind pays nothing for two pair."),
         ("standard", "Qd 8d 3d 5s Jc", "Qs 9c", "Qh 9h", "play", "Suits never count."),
         ("standard", "Qd 8d 3d 5s Jc", "As 2c", "Kh 2h", "ante", "The dealer has no pair, so the Ante pushes."),
-        ("standard", "Qd 8d 3d 5s Jc", "As 2c", "Kh 2h", "play", "On the first card, Kh loses to the dealer's As."),
+        ("standard", "Qd 8d 3d 5s Jc", "As 2c", "Kh 2h", "play", "On the first card, K loses to the dealer's A."),
         ("multi-box", "Qd 8d 3d 5s Jc", "As 2c", "Kh 2h", "blind", "so only the Ante is in action."),
         ("multi-box", "Qd 8d 3d 5s Jc", "As 2c", "Qh 2h", "play", "so only the Ante is in action."),
         ("standard", "Qd 8d 3d 5s Jc", "Ad Kd", "Qh Qc", "trips", "three of a kind, whatever the dealer holds."),
@@ -115,6 +115,7 @@ def test_a_pool_is_recalled_with_its_amount(table):
     line = Console(table).recall(1).versions[0].boxes[0].wagers[-1]
     assert (line.wager, line.net) == (Wager.JACKPOT, 500_025 - 500)
     assert line.reason == "A royal flush that was complete with the turn wins the Major pool."
+    assert "$5,000.25" in payouts.slip_of(Console(table).pit, Console(table).recall(1).hits_with_slips[2])
 
 
 @pytest.fixture

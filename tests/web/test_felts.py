@@ -56,7 +56,7 @@ def test_seven_seats_with_every_spot_fit_the_display_and_the_console_recalls_the
     page.locator(".found a").click()
     expect(page.locator(".box").nth(1)).to_contain_text("10% of the Main pool")
     expect(page.locator("main")).to_contain_text("Extra")
-    page.get_by_role("button", name="Slip, seat 1").click()
+    page.get_by_role("button", name="Large win slip, seat 1").click()
     expect(page.locator(".slip")).to_contain_text("Trips, $25.50 at 50:1")
 
 

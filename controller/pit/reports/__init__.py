@@ -20,7 +20,7 @@ from controller.pit.schema import ARCHIVE
 class Report:
     """One period's report.
 
-    `chart` has the meters at each minute in which they moved. Only one whole day has a `closing`.
+    `chart` has the meters at each minute in which they moved. Only one whole day, once begun, has a `closing`.
     """
 
     day: date
@@ -73,7 +73,8 @@ def report(
             people.ledger_entries(pit, orders),
             people.staff_log(pit, sql, period),
         ]
-        standing = closing.standing(pit, ledger, day, taken) if is_a_whole_day else None
+        can_be_closed = is_a_whole_day and closing.has_begun(pit, ledger, day)
+        standing = closing.standing(pit, ledger, day, taken) if can_be_closed else None
     return Report(
         day=day,
         shift=period.shift,

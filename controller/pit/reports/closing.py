@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from fractions import Fraction
 
-from controller.game.terms import Person
+from pydantic import Field
+
+from controller.game.terms import Person, spoken
 from controller.house.calendar import Period
 from controller.jackpot import recovery
 from controller.jackpot.ledger_store import LedgerStore
 from controller.pit import payouts
 from controller.pit.pit import Pit
+from controller.pit.reports import meters
 from controller.pit.reports.sheet import Cell, Kind, Sheet, SheetName, by_name
 from controller.pit.reports.takings import MONEY, Takings, takings
 from controller.problem import Problem
@@ -35,6 +38,8 @@ class SignOff(Model):
     by: Person
     at: datetime
     figures: Figures
+    meters: Figures = Field(default_factory=dict)
+    """What had moved each meter, by pool. It is kept only for a day that had not ended, since no other's can change."""
 
 
 @dataclass(frozen=True)
@@ -87,9 +92,10 @@ def sign_off(pit: Pit, day: date, fingerprint: str, by: Person, remark: str) -> 
         figures = _figures(ledger, day, takings(ledger, pit.calendar.period(day)))
         if checksum(figures) != fingerprint:
             raise Problem("The figures have changed since they were shown. Cancel, look at them again, and then sign.")
-        admin.record(
-            _SIGN_OFF, f"Gaming day {day} was signed off", _about(day), SignOff(by=by, at=ledger.at, figures=figures)
-        )
+        period = pit.calendar.period(day)
+        moved = meters.moved_in(ledger, period) if ledger.at < period.end else {}
+        signed = SignOff(by=by, at=ledger.at, figures=figures, meters=moved)
+        admin.record(_SIGN_OFF, f"Gaming day {day} was signed off", _about(day), signed)
 
 
 def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> list[Sheet]:
@@ -110,6 +116,9 @@ def sheets(pit: Pit, ledger: LedgerStore, period: Period, taken: Takings) -> lis
         if signed:
             signatures.append(f"{day} was signed off by {signed.by}, at {pit.local(signed.at)[:16].replace('T', ' ')}.")
             adjustments += ([str(day), *row] for row in _adjustments(signed.figures, figures))
+        if signed and signed.meters:
+            moved = meters.moved_in(ledger, that_day)
+            adjustments += ([str(day), *row] for row in _meter_adjustments(signed.meters, moved))
     where: dict[str, Kind] = {"Day": "text", "Table": "text"}
     of_count: dict[str, Kind] = {"Chips": "count", "Collected": "money", "Counted": "money", "Variance": "money"}
     of_change: dict[str, Kind] = {"Figure": "text", "As signed": "money", "Now": "money", "Adjustment": "money"}
@@ -135,9 +144,13 @@ def _about(day: date) -> str:
     return f"day/{day}"
 
 
-def _require_begun(pit: Pit, ledger: LedgerStore, day: date) -> None:
+def has_begun(pit: Pit, ledger: LedgerStore, day: date) -> bool:
     period = pit.calendar.period(day)
-    if period.start > ledger.at and not takings(ledger, period):
+    return period.start <= ledger.at or bool(takings(ledger, period))
+
+
+def _require_begun(pit: Pit, ledger: LedgerStore, day: date) -> None:
+    if not has_begun(pit, ledger, day):
         raise Problem(f"Gaming day {day} has not begun.")
 
 
@@ -165,3 +178,10 @@ def _adjustments(signed: Figures, now: Figures) -> Iterator[list[Cell]]:
             before, after = (figures.get(table, {}).get(name, 0) for figures in (signed, now))
             if before != after:
                 yield [table, name, before, after, after - before]
+
+
+def _meter_adjustments(signed: Figures, now: Figures) -> Iterator[list[Cell]]:
+    for pool, moved in now.items():
+        for cause, after in moved.items():
+            if (before := signed.get(pool, {}).get(cause, 0)) != after:
+                yield [None, f"{spoken(pool)} meter: {cause.lower()}", before, after, after - before]

@@ -1,7 +1,7 @@
 """The meter reading: what each meter opened at, what moved it, and what it closed at."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import groupby
@@ -47,16 +47,11 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     pools = (*ledger.head.pools, *ledger.head.closed)
     movements = Movements(ledger.sql)
     names = [account(pool) for pool in pools for account in (accounts.meter, accounts.reserve)]
-    (by_the_start, by_the_end) = map(movements.before, period.minutes)
+    by_the_start, by_the_end = map(movements.before, period.minutes)
     ever = movements.ever()
     openings = {name: net(by_the_start, name) for name in names}
     since = {name: net(ever - by_the_end, name) for name in names}
-    gains = {name: Counter[str]() for name in names}
-    for (source, target), micros in [*(by_the_end - by_the_start).items(), *_top_ups_undone(ledger, period)]:
-        if target in gains:
-            gains[target][source] += micros
-        if source in gains:
-            gains[source][target] -= micros
+    gains = _gains_of(names, [*(by_the_end - by_the_start).items(), *_top_ups_undone(ledger, period)])
     shown = [
         pool
         for pool in pools
@@ -75,10 +70,7 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
         return Reading([], [], is_balanced=True)
 
     def row(pool: str, account: str, causes: tuple[str, ...]) -> list[Cell]:
-        moved = Counter[str]()
-        for other, micros in gains[account].items():
-            moved[cause if (cause := _cause_of(other, pool)) in causes else "Adjustments"] += micros
-        return _row(pool, openings[account], {cause: moved[cause] for cause in causes}, closings[account])
+        return _row(pool, openings[account], _by_cause(pool, gains[account], causes), closings[account])
 
     def columns(first: str, causes: tuple[str, ...]) -> dict[str, Kind]:
         return {first: "text", **dict.fromkeys(("Opening", *causes, "Rounding", "Closing"), "money")}
@@ -108,6 +100,35 @@ def read(pit: Pit, ledger: LedgerStore, period: Period) -> Reading:
     ]
     chart = _chart_by_the_minute if period.last_day == period.day else _chart_in_steps
     return Reading(sheets, list(chart(pit, period, movements, shown, _peaks(ledger, hits))), not warnings)
+
+
+def moved_in(ledger: LedgerStore, period: Period) -> dict[str, dict[str, int]]:
+    """What moved each meter in a period, by pool and then by cause, as the meter reading gives it."""
+    by_the_start, by_the_end = map(Movements(ledger.sql).before, period.minutes)
+    meters = {pool: accounts.meter(pool) for pool in (*ledger.head.pools, *ledger.head.closed)}
+    gains = _gains_of(meters.values(), [*(by_the_end - by_the_start).items(), *_top_ups_undone(ledger, period)])
+    return {
+        pool: {cause: micros // MICRO for cause, micros in _by_cause(pool, gains[meter], _CAUSES).items()}
+        for pool, meter in meters.items()
+    }
+
+
+def _gains_of(names: Iterable[str], moves: Iterable[tuple[tuple[str, str], int]]) -> dict[str, Counter[str]]:
+    """What each of those accounts gained from each other account."""
+    gains = {name: Counter[str]() for name in names}
+    for (source, target), micros in moves:
+        if target in gains:
+            gains[target][source] += micros
+        if source in gains:
+            gains[source][target] -= micros
+    return gains
+
+
+def _by_cause(pool: str, gains: Counter[str], causes: tuple[str, ...]) -> dict[str, int]:
+    moved = dict.fromkeys(causes, 0)
+    for other, micros in gains.items():
+        moved[cause if (cause := _cause_of(other, pool)) in causes else "Adjustments"] += micros
+    return moved
 
 
 def _top_ups_undone(ledger: LedgerStore, period: Period) -> Iterator[tuple[tuple[str, str], int]]:

@@ -50,7 +50,8 @@ def amendment_timeline(round_: Round, entries: Sequence[Entry]) -> list[Moment]:
     builder = None
     for entry in entries:
         if isinstance(entry.event, events.Recall):
-            stored, moments = entry.event.stored, []  # Any earlier one was cancelled.
+            stored = entry.event.stored
+            moments = []  # Any earlier one was cancelled.
             builder = _TimelineBuilder(round_, Mark(Phase.SHOWDOWN, None, len(stored.deal.cards), len(stored.notes)))
         if builder and (entry.stamp.by or entry.stamp.approved_by):
             moments += [each for each in builder.add(entry, entry is entries[-1]) if each.kind != "chip"]
@@ -125,7 +126,7 @@ class _TimelineBuilder:
             case events.DeviceBack():
                 return f"{event.device}: working"
             case events.TakeTable():
-                return "The dealer signed in"
+                return "The table was taken"
             case events.CallSupervisor() if not is_noted:
                 return Noted.CALLED().in_english
         return None

@@ -1,6 +1,6 @@
 import { el } from "../dom.js";
 import { money } from "../money.js";
-import { clock } from "./parts.js";
+import { clock, dayAndClock } from "./parts.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -14,7 +14,7 @@ function svg(tag, attributes, ...children) {
 /** A meter moves in steps. Points are `[time, amount]`, and the line runs from the first seed to the period's end or to now. */
 export function chart(all, end, now) {
   const points = all.slice(Math.max(0, all.findIndex(([, amount]) => amount > 0)));
-  const edge = (at) => (Date.parse(end) - Date.parse(all[0][0]) > 26 * 3600e3 ? at.slice(5, 10) : clock(at).slice(0, 5));
+  const edge = (at) => (Date.parse(end) - Date.parse(all[0][0]) > 26 * 3600e3 ? dayAndClock(at).slice(0, 16) : clock(at).slice(0, 5));
   const last = Date.parse(now) > Date.parse(points[0][0]) && Date.parse(now) < Date.parse(end) ? now : end;
   const [from, to] = [Date.parse(points[0][0]), Date.parse(last)];
   const amounts = points.map(([, amount]) => amount);

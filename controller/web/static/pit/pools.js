@@ -11,9 +11,10 @@ export async function poolsPage(main, pit) {
   const [returns, cards] = [el("div.panel"), el("div.tables")];
   main.append(cards, returns);
 
-  async function review(change) {
+  async function review(change, seed) {
     const trial = await post("try_pool", change);
     const body = [el("p", `${trial.what}.`), comparison(change.pool, trial), ...notices(trial.after.warnings),
+      trial.after.meters[change.pool] < seed && el("p.notice", `That is below its seed of ${exactly(seed)}.`),
       trial.takes_two && el("p.notice", "This lowers what players can win, so a second supervisor must sign too.")];
     askToSign(`Change the ${capital(change.pool)}`, body, "Sign", async (signed) => {
       const outcome = await post("change_pool", { change, ...signed });
@@ -31,9 +32,9 @@ export async function poolsPage(main, pit) {
     settings: { seed: amountIn(seed, "Seed"), cap: cap.trim() ? amountIn(cap, "Cap") : "none", contribution: rateIn(contribution), reserve: rateIn(reserve) },
   }));
 
-  const adjust = ({ name }) => ask(`Adjust the ${capital(name)}`, [
+  const adjust = ({ name, settings }) => ask(`Adjust the ${capital(name)}`, [
     el("div.row", menu("The house's money", "way", [["1", "Add to the meter"], ["-1", "Take off the meter"]], "1"), moneyField("Amount", "amount")),
-  ], "Show what changes", ({ way, amount }) => review({ pool: name, amount: way * amountIn(amount) }));
+  ], "Show what changes", ({ way, amount }) => review({ pool: name, amount: way * amountIn(amount) }, settings.seed));
 
   function card(pool, figures) {
     const { name, settings, last_hit: last } = pool;

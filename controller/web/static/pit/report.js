@@ -52,6 +52,7 @@ export async function reportPage(main, pit, { day = pit.now.day, until = "", shi
         drawClosing(report, pit, reload),
         report.sheets.map((each) => sheet(each.name === "meters" ? asReading(each) : each, each.name === "meters" && charts(report, report.as_of), () => save({ sheet: each.name }))));
     } finally {
+      if (standing.querySelector("progress")) standing.textContent = "";
       // A long range is asked for less often, so that it leaves the machine to other pages.
       dueAt = performance.now() + Math.max(RELOAD_MS, 20 * (performance.now() - began));
     }

@@ -3,6 +3,7 @@ import { capital, el } from "../dom.js";
 import { money } from "../money.js";
 import { drawAccounts } from "./accounts.js";
 import { amend, countersign, withdraw } from "./amend.js";
+import { showSlip } from "./answers.js";
 import { get, post } from "./api.js";
 import { badge, button, cards, clock, dayAndClock, offset, person, showPaper } from "./parts.js";
 import { replay } from "./replay.js";
@@ -14,7 +15,7 @@ export async function roundPage(main, pit, { id }) {
   let shown = "";
   async function load() {
     const round = await get("round", { id });
-    const summary = JSON.stringify([round.versions.length, round.amendments, round.alerts, round.later_notes, round.differences]);
+    const summary = JSON.stringify([round.versions.length, round.amendments, round.alerts, round.later_notes, round.differences, round.hits_with_slips]);
     if (summary !== shown) draw(main, pit, round, round.versions.length, load);
     shown = summary;
   }
@@ -35,7 +36,9 @@ function draw(main, pit, round, number, reload) {
         el("h1", `${record.table} · round ${record.number}`, ...marksOf(record), !isInForce && badge("Not in force", "bad"), record.mode === "test" && badge("Simulated", "paper")),
         el("p.quiet", `${dayAndClock(round.locked_at)} to ${clock(round.versions[0].closed_at)} (${offset(round.locked_at)}) · dealt by ${person(record.dealt_by)} · ${record.rules} rules`)),
       el("div.buttons", pit.isSupervisor && latest.status !== "void" && button("Amend", () => amend(round, reload)),
-        Object.entries(version.slips).map(([seat, slip]) => button(`Slip, seat ${seat}`, () => showPaper(slip, isInForce && pit.isSupervisor && (() => post("print_slip", { id: round.id, seat: Number(seat) }))))), button("Print", () => print()))),
+        Object.entries(version.slips).map(([seat, slip]) => button(`Large win slip, seat ${seat}`, () => showPaper(slip, isInForce && pit.isSupervisor && (() => post("print_slip", { id: round.id, seat: Number(seat) }))))),
+        pit.isSupervisor && isInForce && Object.entries(round.hits_with_slips).map(([seat, hit]) => button(`Jackpot slip, seat ${seat}`, () => showSlip(hit))),
+        button("Print", () => print()))),
     ...round.amendments.map((each) => amendment(each, round, pit, reload)),
     drawAccounts(round, pit.isSupervisor, reload),
     ...round.alerts.map(alert),
@@ -78,10 +81,11 @@ function box({ seat, cards: hole, folded, street, result, wagers, net }, earlier
   const wasCalled = (wager) => was?.wagers.find((each) => each.wager === wager);
   const change = (line, before = wasCalled(line.wager)) => was && (!before || callOf(before) !== callOf(line) || before.net !== line.net)
     && el("b.changed", before ? ` Was ${callOf(before) || "settled by eye"} ${signed(before.net)}` : " Added by the amendment");
+  const jackpotGain = Math.max(0, wagers.find(({ wager }) => wager === "jackpot")?.net ?? 0);
   const remarks = [
     result?.withheld_by_cap > 0 && `The cap withholds ${money(result.withheld_by_cap)}.`,
     result?.outside_limits.length > 0 && `Outside the limits: ${result.outside_limits.map(capital).join(", ")}.`,
-    ...record.awards.filter((award) => award.seat === seat && award.handed_over > award.amount + award.envy).map((award) => `${money(award.handed_over - award.envy)} was handed over for the jackpot, with its stake.`),
+    ...record.awards.filter((award) => award.seat === seat && award.handed_over - award.envy > jackpotGain).map((award) => `${money(award.handed_over - award.envy)} was handed over for the jackpot. The gain is that less the stake.`),
     record.awards.some((award) => award.seat === seat && award.rests_on_keyed_card) && "The award rests on a keyed card.",
   ].filter(Boolean);
   return el("article.panel.box",
