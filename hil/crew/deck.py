@@ -64,10 +64,11 @@ class SimulatedDeck:
         """Plans the deal again for the locked bets, which can still change after a card that came too early."""
         self.plan = self._plan_for(view)
 
-    def gather(self) -> None:
-        """Takes back a deal that never counted, and with it any stack."""
+    def gather(self, view: View) -> None:
+        """Takes back a deal that never counted, and with it any stack. One that an earlier round used stays used."""
         self.drawn = []
-        self.stack = self.stack or self._dealt_stack
+        if self.round == view.felt.number:
+            self.stack = self.stack or self._dealt_stack
 
     def _plan_for(self, view: View) -> list[Place]:
         seats = [seat.seat for seat in view.felt.seats if seat.spots[Wager.ANTE].wagered]

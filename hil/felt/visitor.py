@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool
 
 from controller.game.play.holds import Hold
 from controller.game.round.phases import Phase
-from controller.game.terms import Owner, Person, Seat, Spot, Wager
+from controller.game.terms import Owner, Person, Seat, Spot, Street, Wager
 from controller.game.view import View
 from controller.problem import Problem
 from controller.table.wiring import NEXT
@@ -108,7 +108,7 @@ class Visitor:
         if was == Hold.EARLY_CARD and view.phase is not Phase.BETTING:
             self._crew.deck.follow_the_lock(view)
         elif was == Hold.EARLY_CARD and not self._hold:
-            self._crew.deck.gather()
+            self._crew.deck.gather(view)
             self._save()
 
     def stop_the_robot(self) -> None:
@@ -136,10 +136,14 @@ class Visitor:
         )
 
     def _as_they_lie(self, owner: Owner, view: View) -> list[str]:
-        on_the_board = {Phase.FLOP: 3, Phase.RIVER: 5}.get(view.phase, 0)
-        turned = (
-            5 if view.phase is Phase.SHOWDOWN else {"board": on_the_board, "dealer": 0, "extra": 0}.get(str(owner), 2)
-        )
+        if view.phase is Phase.SHOWDOWN:
+            turned = 5
+        elif owner == "board":
+            turned = {Phase.FLOP: 3, Phase.RIVER: 5}.get(view.phase, 0)
+        elif isinstance(owner, int) and view.felt.seats[owner - 1].street is not Street.BEFORE_DEAL:
+            turned = 2
+        else:
+            turned = 0
         return [card if position < turned else "XX" for position, card in enumerate(self._crew.deck.hand(owner))]
 
     def perform(self, act: MoveChips | StackDeck | Break | Gesture) -> None:

@@ -169,3 +169,10 @@ def test_nothing_that_was_shown_is_lost_to_kill_9():
     done = uth("hil", "crash", "--count", 5)
     assert (done.returncode, done.stdout[:28]) == (0, "Nothing was lost in 5 kills:"), done.stderr
     assert uth("hil", "crash", "--power").returncode == 3
+
+
+def test_a_stack_that_has_been_played_does_not_come_back_when_the_next_deal_is_dropped(table):
+    table.start(1, seats={1: "As Ks"})
+    table.finish()
+    table.deck.gather(table.view)
+    assert table.deck.stack == {}

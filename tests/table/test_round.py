@@ -277,3 +277,11 @@ def test_a_refused_button_says_why_on_the_screen(table):
     table.place(4, "ante")
     table.hold_button(True)
     assert table.rig.table.screen.refusal.text == "Seat 4: Ante without a Blind."
+
+
+def test_a_side_wager_that_wins_on_other_cards_names_its_hand(open_table):
+    table = open_table(table={"rules": "six-card"})
+    cards = {"board": "As Jd Jh 5s 2c", "dealer": "Js 9c", "extra": "Ac Kd Kh 3c", "seats": {1: "4s Ks", 2: "8d 7c"}}
+    table.start(1, 2, also=["six_card"], **cards)
+    table.go_to("showdown")
+    assert [table.seat(seat).remarks for seat in (1, 2)] == [["Six card: three of a kind"], []]

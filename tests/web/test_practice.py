@@ -33,8 +33,12 @@ def test_a_wrong_call_is_shown_with_the_best_five_and_the_reason(page):
             390,
             True,
         )
+        page.get_by_role("button", name="QUALIFIES").dblclick()
+        page.get_by_role("button", name="Back").click()
+        expect(page.get_by_text("Does the dealer qualify?")).to_be_visible()
         call_a_showdown(page)
         expect(page.locator("h2[role=status]")).to_contain_text("Wrong calls")
+        expect(page.locator(".miss").first).to_be_in_viewport(ratio=1)
         expect(page.locator(".miss").last).to_contain_text(re.compile(r"PAY \$7\.50 .*(dealer|paytable|pays)", re.S))
         expect(page.locator(".house .five .card")).to_have_count(5)
         page.reload()

@@ -9,13 +9,13 @@ from controller.game.cards import UNREAD
 from controller.game.hands import hand_name
 from controller.game.play import felt
 from controller.game.results.correction import amendment_of
-from controller.game.results.outcome import rests_on_keyed_card, seat_results
+from controller.game.results.outcome import dealt_round, rests_on_keyed_card, seat_results
 from controller.game.results.signatures import large_wins, signers_of, unkeyed_large_wins
 from controller.game.round import Round
 from controller.game.round.deal import Place
 from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, Phase
-from controller.game.settlement import outside_limits
-from controller.game.shapes import DealerResult, SeatResult, Stakes
+from controller.game.settlement import holding_of, outside_limits
+from controller.game.shapes import DealerResult, Outcome, SeatResult, Stakes
 from controller.game.state import State
 from controller.game.terms import Choice, Owner, Spot, Street, Wager
 from controller.game.view.corrections import draw_correction
@@ -143,6 +143,8 @@ def _remarks_on_playing(
 
 def _remarks_on_winning(state: State, seat: int, result: SeatResult | None) -> Iterator[Phrase]:
     round_ = state.round
+    if result:
+        yield from _other_hands_paid_on(round_, result)
     if result and result.withheld_by_cap:
         yield Remarked.CAPPED()
     if result and (result.needs_amounts or seat in unkeyed_large_wins(round_)):
@@ -151,3 +153,15 @@ def _remarks_on_winning(state: State, seat: int, result: SeatResult | None) -> I
         yield Remarked.KEYED_CARD()
     if seat in round_.awards.guaranteed and seat not in round_.awards.prices:
         yield Remarked.AT_LEAST()
+
+
+def _other_hands_paid_on(round_: Round, result: SeatResult) -> Iterator[Phrase]:
+    """Names the hand that a side wager has won on, where that is not the hand that the seat shows."""
+    for name, wager in round_.rules.side.items():
+        has_won = name in result.wagers and result.wagers[name].outcome is Outcome.WIN
+        if has_won and wager.cards != "hole":
+            dealt = dealt_round(round_)
+            seat = next(each for each in dealt.seats if each.seat == result.seat)
+            hand = holding_of(dealt, seat).category_on(wager.cards)
+            if hand and hand is not result.hand:
+                yield Remarked.PAID_ON(wager=name, hand=hand)

@@ -177,6 +177,8 @@ def _words_of(state: State, hold: Hold) -> tuple[str, str]:
         detail = N_("Do not clear the cards. The win might be large enough to need a supervisor.")
     if hold is Hold.AWARD and not unverified(state.round):
         text = N_("Large win! Do not clear the cards")
+    if hold is Hold.AWARD and state.set_aside:
+        text = N_("Amendment: move no money")
     subject = _subject(state, hold)
     return _(text).format(subject=subject), _(detail).format(subject=subject)
 

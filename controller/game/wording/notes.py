@@ -159,6 +159,7 @@ class Remarked(Wording):
     TUCK = N_("Tuck the cards")
     UNSEEN = N_("Unseen")
     OUTSIDE_LIMITS = N_("Outside the limits")
+    PAID_ON = N_("{wager}: {hand}")
     CAPPED = N_("Capped")
     KEY_AMOUNTS = N_("Key the amounts")
     AMOUNTS_DROPPED = N_("A chip moved: key the amounts again")

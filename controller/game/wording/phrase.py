@@ -76,6 +76,7 @@ _SPEAKERS: dict[str, Callable[[Any], str]] = {
     "seats": name_seats,
     "wager": spoken,
     "award": spoken,
+    "hand": lambda category: spoken(category).lower(),
     "choice": lambda choice: spoken(choice).lower(),
     "street": lambda street: Street(street).spoken,
     "streets": lambda phrases: gettext(" or ").join(map(str, phrases)),

@@ -7,7 +7,7 @@ import { kindOf, onChip, spotsOf } from "./wagers.js";
 import { t, term } from "./words.js";
 
 const LONGEST_POOL_NAME = 7;
-const CALM_REMARKS = ["remarked.unseen"];
+const CALM_REMARKS = ["remarked.unseen", "remarked.paid_on"];
 
 export function drawFelt(felt, { hasJackpot, ...manner }) {
   const wagers = spotsOf(felt.seats[0], hasJackpot);

@@ -185,7 +185,8 @@ const FORMS = {
       const keyed = Object.entries(amounts).filter(([, amount]) => amount).map(([wager, amount]) => `${term(wager)} ${money(amount)}`);
       return submit({ seat: seat.seat, ...amounts }, t("amounts at seat {seat}: {amounts}", { seat: seat.seat, amounts: keyed.join(", ") || t("none") }));
     };
-    const heading = { title: t("Seat {seat}: amounts", { seat: seat.seat }), detail: t("Leave a field empty for odds alone.") };
+    const detail = seat.remark_codes.includes("remarked.key_amounts") ? t("This win needs every amount.") : t("Leave a field empty for odds alone.");
+    const heading = { title: t("Seat {seat}: amounts", { seat: seat.seat }), detail };
     return form(heading, fields, accept, view.felt.number > 1 && lastRound);
   },
 

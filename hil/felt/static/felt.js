@@ -47,6 +47,7 @@ function guide() {
   const hasPlayChips = scene.chips.some(([, wager]) => wager === "play");
   if (scene.robot && !prompt.hold) return [t("The robot is dealing and playing. You can still stack the deck or pull a plug.")];
   if (!view.dealer || phase === "closed") return [t("Sign in and open the table on the dealer display. The ids and PINs are below.")];
+  if (prompt.hold && !prompt.ways_out.length) return [`${prompt.text}. ${prompt.detail}`];
   if (prompt.hold) return [t("The round is on hold. Choose a way out on the dealer display; the supervisor's id and PIN are below.")];
   if (phase === "betting" && !scene.chips.length && !prompt.ways_out.length) return [t("Press Bet at a seat, or click its Ante and Blind. Clicking a chip lifts it.")];
   if (phase === "betting" && prompt.next) {
@@ -58,8 +59,10 @@ function guide() {
   }
   if (cards_owed) return [t("Draw the cards from the shoe. The dealer display shows where each one goes."), "deal"];
   if (!prompt.next) return [t("NEXT would be refused. The display says: {words}", { words: `${prompt.text}. ${prompt.detail}` })];
+  if (view.felt.version > 1) return [`${prompt.text}. ${prompt.detail}`];
   if (phase === "showdown" && hasPlayChips) return [t("The display says what to pay and take. Then clear the chips."), "clear"];
   if (phase === "showdown") return [t("Press NEXT for a new round."), "next"];
+  if (!view.felt.seats.some(({ provisional }) => provisional)) return [t("Every box has decided. Press NEXT."), "next"];
   return [phase === "river" ? t("Click a seat's Play spot to play, or Fold. Then press NEXT.") : t("Click a seat's Play spot to play, or leave it to check. Then press NEXT."), "next"];
 }
 

@@ -9,6 +9,7 @@ import { drawMisses, drawResults } from "./results.js";
 const [house] = await Promise.all([call("/practice/house"), loadWords()]);
 const KEPT_AS = `practice under ${house.rules}`;
 const MOST_SHOWDOWNS = 2000;
+const DOUBLE_CLICK_MS = 350;
 
 let session = JSON.parse(sessionStorage.getItem(KEPT_AS));
 
@@ -96,6 +97,9 @@ function ask(calls, answers, began) {
   }
   const { question, seat, choices, takes_money } = calls[answers.length];
   const answer = (given) => ask(calls, [...answers, given], began);
+  // The next question's buttons come up under the finger, so a double click would answer that too.
+  const askedAt = performance.now();
+  const isASecondClick = ({ detail }) => detail > 1 && performance.now() - askedAt < DOUBLE_CLICK_MS;
   const [amount, complaint] = [el("input", { inputMode: "decimal", autocomplete: "off", ariaLabel: t("Amount"), placeholder: t("Amount") }), el("p.error", { role: "alert" })];
   const onsubmit = (event) => {
     event.preventDefault();
@@ -107,7 +111,7 @@ function ask(calls, answers, began) {
   back.disabled = !answers.length;
   $(".call-form").replaceWith(el("form.call-form", { onsubmit },
     el("header", el("h2", question), back),
-    el("div.row", choices.map(([given, label]) => button(label, () => answer(given)))),
+    el("div.row", choices.map(([given, label]) => button(label, (click) => isASecondClick(click) || answer(given)))),
     takes_money && el("div.row", amount, el("button.primary", t("PAY"))),
     complaint));
   $(".asked")?.classList.remove("asked");
@@ -124,9 +128,8 @@ async function mark(answers, seconds) {
   const verdict = misses.length ? t("Wrong calls: {count}", { count: misses.length }) : t("Every call is right");
   const next = button(t("Next showdown"), () => attempt(deal), ".primary");
   show(heading(session.attempts.length), exit(),
-    el("div.page", el("h2", { role: "status" }, verdict, el("small", house.kinds[kind]))),
+    el("div.page", el("h2", { role: "status" }, verdict, el("small", house.kinds[kind])), drawMisses(misses)),
     felt(settled, true),
-    el("div.page", drawMisses(misses)),
     el("div.call-form", el("div.row", next)));
   next.focus({ preventScroll: true });
 }
