@@ -173,3 +173,18 @@ def test_the_meter_page_is_legible_on_a_phone(phone, run_table):
     sizes = """[...document.querySelectorAll("h2, h3, small, p")]
         .map((each) => parseFloat(getComputedStyle(each).fontSize))"""
     assert (min(phone.evaluate(sizes)) >= 12, phone.evaluate("document.documentElement.scrollWidth")) == (True, 390)
+
+
+@pytest.mark.slow
+def test_a_long_report_is_waited_for(phone, run_table):
+    sign_in(phone, (table := run_table()).rig.address)
+    expect(phone.locator(".table")).to_be_visible()
+    phone.clock.install()
+    held = []
+    phone.route("**/api/report?*", lambda route: held.append(route))
+    with phone.expect_request("**/api/report?*"):
+        phone.goto(f"{table.rig.address}/pit#reports?day=2030-01-01&until=2030-12-31")
+    expect(phone.locator("progress")).to_be_visible()
+    phone.clock.fast_forward(60_000)
+    held[0].continue_()
+    expect(phone.locator("main")).to_contain_text("as of")

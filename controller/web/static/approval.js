@@ -1,13 +1,13 @@
 /** What a supervisor sees beside the form in which they sign. */
 import { card } from "./cards.js";
-import { el, marks } from "./dom.js";
+import { towards } from "./correction.js";
+import { el } from "./dom.js";
 import { sharedHands } from "./felt.js";
 import { money } from "./money.js";
 import { t, term } from "./words.js";
 
 const MOST_SEATS_IN_FULL = 2;
 
-const towards = ({ direction }) => marks({ pay: direction > 0, take: direction < 0 });
 const cells = (tag, ...texts) => texts.map((text) => el(tag, text));
 const cardsOf = (label, faces) => el("div", el("small", label), el("div.cards", faces.map(card)));
 

@@ -1,3 +1,4 @@
+/** The sheet on which cards are keyed, by touch or by their numbers. */
 import { card } from "./cards.js";
 import { el, fill } from "./dom.js";
 import { reject } from "./keypad.js";

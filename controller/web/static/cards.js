@@ -1,3 +1,4 @@
+/** One card as it is drawn: a face, a back, an unread card or an empty place. */
 import { el } from "./dom.js";
 import { t } from "./words.js";
 

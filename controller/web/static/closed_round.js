@@ -1,3 +1,4 @@
+/** A closed round, shown again on the dealer display. */
 import { call } from "./connection.js";
 import { el } from "./dom.js";
 import { drawFelt, fitSeats } from "./felt.js";

@@ -1,6 +1,8 @@
+/** Calls to the daemon, and its stream of screens. */
 import { t } from "./words.js";
 
 const SILENCE_MS = 3000;
+const PATIENCE_MS = 10000;
 
 export class Refusal extends Error {
   constructor({ error, code, phrase, correction }) {
@@ -14,14 +16,14 @@ export const session = {
   set token(token) { localStorage.setItem("uth-token", token); },
 };
 
-export async function call(path, body, token = session.token, read = (response) => response.json()) {
+export async function call(path, body, token = session.token, { read = (response) => response.json(), patience = PATIENCE_MS } = {}) {
   let response;
   try {
     response = await fetch(path, {
       method: body ? "POST" : "GET",
       headers: { Authorization: `Bearer ${token}`, "Content-Type": "application/json" },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(10000),
+      signal: AbortSignal.timeout(patience),
     });
     if (response.ok) return await read(response);
     throw new Refusal(await response.json());

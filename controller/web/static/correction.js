@@ -1,7 +1,7 @@
 /** What a correction changes: was, is, and the money to move. */
 import { el, marks } from "./dom.js";
 
-const towards = ({ direction }) => marks({ pay: direction > 0, take: direction < 0 });
+export const towards = ({ direction }) => marks({ pay: direction > 0, take: direction < 0 });
 
 /** For the narrow room of one seat. */
 export function drawChanges({ lines, total }) {

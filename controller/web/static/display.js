@@ -1,3 +1,4 @@
+/** The dealer display: it draws each screen, and decides what a key or a touch does. */
 import { checkSignIn, isSignedInHere, pressedBy, send, showUpTo, signIn } from "./commands.js";
 import { call, follow, Refusal } from "./connection.js";
 import { $, el, fill, marks } from "./dom.js";

@@ -1,3 +1,4 @@
+/** The keys of a numeric keypad. */
 const NAMED = { Escape: "*", Backspace: "-", Tab: "+", ",": ".", NumpadDecimal: ".", NumpadEnter: "Enter" };
 
 /** A key as the numeric keypad prints it, whether or not Num Lock is on. Null for one that is not ours. */

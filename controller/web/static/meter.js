@@ -1,3 +1,4 @@
+/** The players' jackpot meter. */
 import { follow } from "./connection.js";
 import { $, el, fill } from "./dom.js";
 import { money, useMoneyFormat } from "./money.js";

@@ -1,3 +1,4 @@
+/** Amounts in minor units, as the house prints them and as they are typed. */
 let format = { currency: "USD", locale: "en_US", digits: 2 };
 
 export const useMoneyFormat = (given) => (format = given);

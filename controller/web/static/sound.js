@@ -1,3 +1,4 @@
+/** The chime of a hold or an alert, and the buzz of a key that was not taken. */
 let audio;
 
 function play(...pitches) {

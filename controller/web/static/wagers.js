@@ -1,3 +1,4 @@
+/** The wagers of a seat, and their order on the felt. */
 import { el } from "./dom.js";
 
 // All but these four are side wagers, which the rule file names.

@@ -1,3 +1,4 @@
+/** The virtual felt: chips, cards and plugs to click, beside the real dealer display. */
 import { card } from "/static/cards.js";
 import { call, follow, session } from "/static/connection.js";
 import { $, el, fill, marks } from "/static/dom.js";

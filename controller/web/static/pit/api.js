@@ -1,3 +1,4 @@
+/** The console's calls to its server. */
 import { call, Refusal } from "../connection.js";
 
 /** It lasts as long as the tab, and is not the dealer's, who may be signed in to the same browser. */
@@ -6,9 +7,9 @@ export const session = {
   set token(token) { sessionStorage.setItem("uth-pit-token", token); },
 };
 
-async function request(route, body, read) {
+async function request(route, body, options) {
   try {
-    return await call(`/pit/api/${route}`, body, session.token, read);
+    return await call(`/pit/api/${route}`, body, session.token, options);
   } catch (refusal) {
     if (refusal.code === "sign_in") dispatchEvent(new Event("signedout"));
     if (refusal.code === "lost") throw new Refusal({ error: "No answer. Check the network, and look before you try again.", code: "lost" });
@@ -16,7 +17,7 @@ async function request(route, body, read) {
   }
 }
 
-export const get = (route, query = {}, read = undefined) => request(`${route}?${new URLSearchParams(query)}`, undefined, read);
+export const get = (route, query = {}, options = {}) => request(`${route}?${new URLSearchParams(query)}`, undefined, options);
 export const post = (route, body = {}) => request(route, body);
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 

@@ -1,3 +1,4 @@
+/** A meter's chart. */
 import { el } from "../dom.js";
 import { money } from "../money.js";
 import { clock, dayAndClock } from "./parts.js";

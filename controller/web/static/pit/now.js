@@ -1,3 +1,4 @@
+/** The Now page: the meters, what needs a supervisor, and each table. */
 import { capital, el, fill, marks } from "../dom.js";
 import { money } from "../money.js";
 import { acknowledge, checkCards, confirmOwed, countersign, drop, handOf, payRest, recordRecovery, showSlip, writeOff } from "./answers.js";

@@ -1,3 +1,4 @@
+/** The Reports page, with its CSV and the regulator's download. */
 import { capital, el, fill, marks } from "../dom.js";
 import { hasDecimalCommas, money } from "../money.js";
 import { get, pause } from "./api.js";
@@ -7,6 +8,8 @@ import { ask, badge, button, dayAndClock, field, link, menu, offset } from "./pa
 
 const MOST_ROWS = 200;
 const RELOAD_MS = 10000;
+// A year takes a Pi far longer than any other answer, and the server gives a job five minutes.
+const PATIENCE_MS = 300000;
 const count = (digits) => (value) => value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 const FORMATS = {
   text: String,
@@ -42,7 +45,7 @@ export async function reportPage(main, pit, { day = pit.now.day, until = "", shi
     const began = performance.now();
     if (until && !shown.firstChild) fill(standing, "Adding up those days. ", el("progress"));
     try {
-      const report = await get("report", asked);
+      const report = await get("report", asked, { patience: PATIENCE_MS });
       const edge = (at) => `${dayAndClock(at).slice(0, 16)} (${offset(at)})`;
       const isOpen = Date.parse(report.end) > Date.parse(report.as_of);
       standing.textContent = `From ${edge(report.start)} to ${edge(report.end)}, as of ${dayAndClock(report.as_of)}.${isOpen ? " It has not ended yet." : ""}`;
@@ -100,7 +103,7 @@ function saveAs(name, blob) {
 
 async function download(main, asked) {
   try {
-    saveAs(`${["uth", ...Object.values(asked)].filter(Boolean).join("-")}.csv`, await get("csv", asked, (response) => response.blob()));
+    saveAs(`${["uth", ...Object.values(asked)].filter(Boolean).join("-")}.csv`, await get("csv", asked, { read: (response) => response.blob(), patience: PATIENCE_MS }));
   } catch (refusal) {
     main.prepend(el("p.error", { role: "alert" }, refusal.message));
   }
@@ -119,10 +122,11 @@ function handOver({ day, until }) {
       bar.value = (await response.json()).done;
       await pause(1000);
     };
+    const read = (response) => (response.status === 200 ? response.blob() : wait(response));
     let made = null;
     try {
       while (!made && asking.checkVisibility()) {
-        made = await get("records", days, (response) => (response.status === 200 ? response.blob() : wait(response)));
+        made = await get("records", days, { read, patience: PATIENCE_MS });
       }
     } finally {
       progress.textContent = "";

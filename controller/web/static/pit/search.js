@@ -1,3 +1,4 @@
+/** The Recall page, which finds closed rounds. */
 import { capital, el } from "../dom.js";
 import { get } from "./api.js";
 import { badge, button, cards, dayAndClock, field, form, link, menu, tick } from "./parts.js";
