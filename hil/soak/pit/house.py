@@ -27,7 +27,7 @@ _OWN_RULES: dict[str, dict[str, Any]] = {
 
 
 def rule_sets(folder: Path) -> list[str]:
-    """Every shipped rule set that has a jackpot, and two of a house's own, which it writes into that folder."""
+    """The shipped rule sets with a jackpot and no extra cards, and two of a house's own, which it writes there."""
     for name, changes in _OWN_RULES.items():
         (folder / f"{name}.toml").write_text(tomli_w.dumps({"based_on": "standard", **changes}))
     own = [str(folder / f"{name}.toml") for name in _OWN_RULES]
