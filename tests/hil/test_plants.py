@@ -130,15 +130,15 @@ PIT_PLANTS = {
         faults.an_earlier_hit_is_voided, "differ on the worth",
     ),
     "an account that starts from the last version": (
-        "pit/accounts.py", "as_settled(rounds[0]), 0, 0", "as_settled(rounds[-2:][0]), 0, 0",
+        "pit/accounts.py", "since = as_settled(rounds[0])", "since = as_settled(rounds[-2:][0])",
         faults.a_round_is_amended_twice, "to move, and has",
     ),
     "a message that jams the outbox": (
         "jackpot/booking.py",
-        "        change, standing = self._change, self._standing_hit()",
+        "        standing = self._standing_hit()",
         "        from controller.problem import Problem\n"
         "        if self._change.amount == 0:\n            raise Problem('No amount.')\n"
-        "        change, standing = self._change, self._standing_hit()",
+        "        standing = self._standing_hit()",
         faults.an_award_of_envy_alone, "never comes to rest",
     ),
 }  # fmt: skip

@@ -355,3 +355,12 @@ def test_the_demo_runs_a_linked_pit(tmp_path):
     staked = sum(seat["jackpot"] for each in dealt for seat in each["round"]["seats"])
     assert (len({each["table"] for each in dealt}), len(dealt), printed.stderr) == (4, 12, "")
     assert f"{50_000 + staked / 1000:,.2f}" in uth("jackpot", "audit", "--data", tmp_path / "jackpot").stdout
+
+
+def test_a_lost_link_is_logged_once_with_its_cause(serve, linked, logs):
+    table = linked("A", server := staffed(serve()))
+    server.kill()
+    for _ in range(3):
+        table.rig.pass_time(1)
+    causes = [line["cause"] for line in logs if line["event"] == "jackpot_unreachable"]
+    assert (len(causes), "does not answer" in causes[0]) == (1, True)

@@ -74,10 +74,10 @@ class JackpotClient:
         """Takes the outcome of a call: it stores the receipts, and starts or stops jackpot wagers."""
         if isinstance(answer, Unreachable):
             self.is_current = self.is_suspended = self.has_more = False
-            fault = _fault(verbatim(str(answer)))
-            if fault != self._recorder.state.faults.get(JACKPOT):
+            before = self._recorder.state.faults.get(JACKPOT)
+            self._store(_fault(verbatim(str(answer))))
+            if self._recorder.state.faults.get(JACKPOT) != before:
                 log.warning("jackpot_unreachable", cause=str(answer))
-            self._store(fault)
             return
         self.is_suspended = answer.history.is_suspended
         self.is_current = not answer.history.is_suspended
