@@ -40,7 +40,7 @@ _CONTENTS = """report.csv     Every sheet of the report for these days.
 sheets/        The same, one to a file. hits.csv has the pools' hits, and staff.csv the staff log.
 rules/         Each set of rules that was dealt under or is in force, with money in minor units, and its odds.
                The odds are at the pools' settings now. sheets/entries.csv has any change to those in these days.
-verify.txt     What `uth verify` finds.
+verify.txt     What `uth verify` finds, or where to run it.
 audit.txt      What the latest check of every store and audit of the ledger found.
 SHA256SUMS     Check the files with `sha256sum --check SHA256SUMS`.
 """
@@ -50,7 +50,8 @@ SHA256SUMS     Check the files with `sha256sum --check SHA256SUMS`.
 class RecordsRequest:
     """What is asked for.
 
-    `of_the_file` is the rules that the settings file names. With no `checkup`, every store is read through now.
+    `of_the_file` is the rules that the settings file names. With no `checkup`, every store is read through now, and a
+    lone table's rounds are all replayed, which takes hours on a long history.
     """
 
     day: date
@@ -89,7 +90,7 @@ def _files(pit: Pit, asked: RecordsRequest, advance: Callable[[float], None]) ->
     yield "report.csv", as_csv(report)
     yield from ((f"sheets/{sheet.name}.csv", as_csv(report, sheet.name)) for sheet in report.sheets)
     yield from _rules_with_their_odds(pit, every, lambda share: advance(share * _OF_THE_ODDS))
-    yield "verify.txt", _findings(_verified(pit))
+    yield "verify.txt", _findings(_verified(pit, asked.checkup))
     yield "audit.txt", _findings(_audited(pit, asked.checkup))
     advance(1 - _OF_THE_REPORT - _OF_THE_ODDS)
 
@@ -134,10 +135,14 @@ def _rules_with_their_odds(
         yield f"rules/{fingerprint:.12}-odds.txt", _text(sheet.lines())
 
 
-def _verified(pit: Pit) -> Iterator[str]:
+def _verified(pit: Pit, latest: Checkup | None) -> Iterator[str]:
     yield verifying.of_the_staff_log(pit.site) if pit.site.may_have(STAFF) else "There is no staff log yet."
     if not (pit.is_lone and pit.site.folder):
         yield "Each linked table has its own journal, which `uth verify` checks at that table."
+        return
+    if latest:
+        yield "The journal's hash chain is part of the daily check, whose findings are in audit.txt."
+        yield "No round was replayed for this file. `uth verify` does that at the table, as does `uth records`."
         return
     with closing(PitEndpoint(pit.site.database(ARCHIVE))) as endpoint:
         hashes = all_round_hashes(lambda after: endpoint.hashes_after(after, None))
