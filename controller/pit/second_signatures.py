@@ -26,7 +26,7 @@ _OF_THE_LEDGER, _OF_THE_STAFF = "ledger/", "staff/"
 def of_the_ledger(pit: Pit, ledger: LedgerStore) -> Iterator[Item]:
     for proposal in waiting_proposals(ledger):
         name = _OF_THE_LEDGER + countersigning.name_of(proposal)
-        (what, changes) = _in_words(proposal, ledger)
+        what, changes = _in_words(proposal, ledger)
         waiting = Waiting(name, proposal.by.id, can_be_signed=bool(proposal.order), changes=changes)
         yield _item(pit, "Jackpot ledger", what, proposal.by, proposal.at, proposal.reason, waiting)
 
@@ -46,12 +46,18 @@ def _item(pit: Pit, where: str, what: str, by: Person, at: datetime, reason: str
 
 
 def _in_words(proposal: Proposal, ledger: LedgerStore) -> tuple[str, list[str]]:
-    """What it is, and for rules what would change, since their fingerprint tells the second signer nothing."""
-    if proposal.order != "approve_rules":
-        return proposal.what, []
-    earlier, rules = (Rules.model_validate(proposal.arguments[name]) for name in ("earlier", "rules"))
-    changes = changes_between(earlier, rules, ledger.head.currency.format)
-    return f"Approval of the {rules.name} rules", [f"{each.what}: {each.was} becomes {each.now}" for each in changes]
+    """What it is, and what would change, where its words on the record do not tell the second signer that."""
+    money = ledger.head.currency.format
+    match proposal.order, proposal.arguments:
+        case "approve_rules", {"earlier": earlier, "rules": written}:
+            rules = Rules.model_validate(written)
+            changes = changes_between(Rules.model_validate(earlier), rules, money)
+            lines = [f"{each.what}: {each.was} becomes {each.now}" for each in changes]
+            return f"Approval of the {rules.name} rules", lines
+        case "adjust", {"pool": pool, "amount": amount} if pool in ledger.meters:
+            meter = ledger.meters[pool]
+            return proposal.what, [f"The meter: {money(meter)} becomes {money(meter + amount)}"]
+    return proposal.what, []
 
 
 def sign(pit: Pit, staff: StaffOrders, name: str) -> Outcome:

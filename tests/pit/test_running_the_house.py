@@ -1,5 +1,6 @@
 """A pit boss runs the pit without a shell."""
 
+import io
 import subprocess
 import zipfile
 from contextlib import closing
@@ -14,10 +15,13 @@ from controller.house.rule_file import as_written, load_rules
 from controller.pit import house_rules, pools, second_signatures
 from controller.pit.pit import Host
 from controller.problem import Problem
+from controller.server.records_request import RecordsRequest, records_as_zip
 from controller.staff import orders
 from controller.staff.lockouts import KeyedAt
 from controller.staff.orders import StaffOrders
 from controller.staff.roster import BadCredentials, MustChooseAPin, Roster
+from controller.upkeep import verifying
+from controller.upkeep.checkup import check_up
 from hil.staff import AUDITOR, DEALER, SECOND_SUPERVISOR, SUPERVISOR, TECHNICIAN, demo_pin, hire_demo_staff
 from tests.books.support import call
 from tests.fleet.support import confirm_felt
@@ -95,6 +99,16 @@ def test_a_cut_of_the_seed_shows_on_now_until_it_is_withdrawn_or_refused(table, 
     assert f"{word}: Mega: seed" in uth("jackpot", "log", "--data", table.rig.data).stdout
 
 
+def test_the_second_signer_of_an_adjustment_sees_the_meter_as_it_now_stands(table, roster):
+    console = Console(table)
+    pools.change(console.pit, pools.PoolOrder(pool="mega", amount=-10_000), SUPERVISOR, "Keyed twice")
+    pools.change(console.pit, pools.PoolOrder(pool="mega", amount=500), SUPERVISOR, "A stake that was lost")
+    (item,) = console.items("signature")
+    assert item.waiting.changes == ["The meter: $50,005.00 becomes $49,905.00"]
+    answer(console, roster, second_signatures.sign, SECOND_SUPERVISOR)
+    assert pools.look(console.pit)["figures"].meters["mega"] == 4_990_500
+
+
 def test_the_second_signs_only_for_what_was_shown(table, roster):
     console = Console(table)
     for seed in (100, 6_000_000):
@@ -155,6 +169,15 @@ def test_a_review_says_that_no_table_follows_the_name_and_an_upload_reads_no_oth
     assert (found.rules.cap, "No table follows rules called main" in found.remarks[0]) == (900_000, True)
     with refused("can be based only on", Problem):
         review(console, name="main", text='based_on = "/etc/uth-table/table.toml"')
+
+
+def test_a_review_says_when_a_second_supervisor_must_sign(console):
+    def takes_two(odds):
+        found = review(console, name="standard", text=f'based_on = "standard"\ntrips.full_house = {odds}')
+        return any("a second supervisor must sign" in remark for remark in found.remarks)
+
+    assert takes_two(7)
+    assert not takes_two(9)
 
 
 def test_limits_that_are_posted_in_a_round_hold_from_the_next(table, console):
@@ -337,6 +360,19 @@ def test_the_command_gives_the_same_records_and_anyone_changes_their_own_pin_at_
     with zipfile.ZipFile(tmp_path / "all.zip") as records:
         assert b"chose a new PIN" in records.read("sheets/staff.csv")
         assert b"The chain is whole" in records.read("verify.txt")
+
+
+@pytest.mark.slow
+def test_a_lone_table_s_download_rests_on_the_daily_check_and_replays_no_round(table, console, monkeypatch):
+    table.start(1)
+    table.finish()
+    pit = console.hear()
+    today = pit.calendar.day_of(table.history[0].closed_at)
+    asked = RecordsRequest(today, None, STANDARD, check_up(pit.site))
+    monkeypatch.setattr(verifying, "verify", lambda *_: pytest.fail("The whole journal was replayed."))
+    with zipfile.ZipFile(io.BytesIO(records_as_zip(pit, asked, lambda _: None))) as records:
+        assert b"No round was replayed" in records.read("verify.txt")
+        assert b"Every store is sound" in records.read("audit.txt")
 
 
 def with_trips_at(odds, **changes):
