@@ -22,6 +22,7 @@ from controller.ops import ports
 from controller.ops.probe import probing, sign_fault
 from controller.ops.raspberry_pi import serial_console_clash
 from controller.ops.running_table import view_of
+from controller.ops.second_place import SecondPlace
 from controller.ops.setting_up.devices import serial_ports
 from controller.problem import Problem
 from controller.protocol.jackpot import Unreachable
@@ -61,7 +62,8 @@ class Finding(NamedTuple):
 
 def examine(settings: Settings | ServerSettings) -> Iterator[Finding]:
     checks: dict[str, Callable[[Any], Iterator[Finding]]] = {"Data folder": _data_folder, "Stores": _stores}
-    checks |= {"Staff": _staff, "Clock": _clock, "Programs": _programs, BACKUP: _backups, CERTIFICATE: _certificates}
+    checks |= {"Staff": _staff, "Clock": _clock, "Programs": _programs, BACKUP: _backups}
+    checks |= {SECOND_PLACE: _second_place, CERTIFICATE: _certificates}
     if isinstance(settings, Settings):
         checks = {"Libraries": _libraries, **checks, "Link": _link, "Ports": _ports, "Devices": _devices}
     else:
@@ -153,6 +155,13 @@ def _backups(settings: Settings | ServerSettings) -> Iterator[Finding]:
         yield Finding("ok", BACKUP, f"The last was made on {upkeep.backed_up_at:%Y-%m-%d at %H:%M} UTC.")
     if warning := upkeep.warnings.get(SECOND_PLACE):
         yield Finding("warn", SECOND_PLACE, warning)
+
+
+def _second_place(settings: Settings | ServerSettings) -> Iterator[Finding]:
+    """Asks the place itself, since a machine that has never run has no failed copy to warn of."""
+    if address := settings.file.backup.copy_to:
+        SecondPlace(address).latest(settings.site.folder or settings.backups)
+        yield Finding("ok", SECOND_PLACE, f"{address} can be reached.")
 
 
 def _programs(settings: Settings | ServerSettings) -> Iterator[Finding]:

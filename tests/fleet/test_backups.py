@@ -13,6 +13,8 @@ from controller.house import code_file
 from controller.house.toml_file import read_toml
 from controller.jackpot.schema import LEDGER
 from controller.ops import backup, restoring, second_place
+from controller.ops.doctor import examine
+from controller.ops.settings_files import settings_in
 from controller.problem import Problem
 from hil.rigs.process import UTH
 from tests.fleet.support import LOSING, house_rules, table_file
@@ -59,6 +61,28 @@ def test_a_disk_that_is_not_mounted_is_no_copy(table, tmp_path):
     done = uth("backup", "--config", config)
     assert (done.returncode, "Check that it is mounted" in done.stderr) == (1, True)
     assert "No backup has left this machine" in uth("doctor", "--config", config).stdout
+
+
+def test_a_backup_that_is_made_in_another_folder_is_not_sent(table, tmp_path, other_disk):
+    config = table_file(table, tmp_path, backup={"copy_to": str(other_disk)})
+    done = uth("backup", "--config", config, "--to", tmp_path / "aside")
+    assert done.returncode == 0
+    assert "It was not copied" in done.stdout
+    assert len(list((tmp_path / "aside").iterdir())) == 1
+    assert list(other_disk.iterdir()) == []
+
+
+def test_the_doctor_tries_the_second_place_before_any_backup_has(table, tmp_path, other_disk):
+    def finding(place):
+        settings = settings_in(table_file(table, tmp_path, backup={"copy_to": str(place)}))
+        (found,) = [each for each in examine(settings) if each.subject == "Second place"]
+        return found
+
+    (unmounted := tmp_path / "mnt").mkdir()
+    failure = finding(unmounted)
+    assert failure.verdict == "FAIL"
+    assert "Check that it is mounted" in failure.text
+    assert finding(other_disk).verdict == "ok"
 
 
 @pytest.mark.slow

@@ -18,7 +18,7 @@ def sound_address(text: str) -> str:
     if not url.host or url.scheme not in ("http", "https"):
         raise ValueError(f'{text!r:.60} is not an address. Write one such as "https://jackpot.example:8443".')
     if url.scheme == "http" and not is_loopback(url.host):
-        raise ValueError("anything beyond this machine needs TLS. Use https.")
+        raise ValueError("anything beyond this machine needs TLS. Begin the address with https://, not http://.")
     return text.rstrip("/")
 
 
