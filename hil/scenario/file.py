@@ -23,6 +23,7 @@ __all__ = ["SHIPPED", "Scenario", "ScenarioStep", "actions", "expectations", "fi
 SHIPPED = {path.stem: path for path in sorted((Path(__file__).parents[1] / "scenarios").glob("*.scenario"))}
 MOST_STEPS = 5000
 
+_MOST_MISTAKES = 10
 _STRAIGHT_QUOTES = str.maketrans("“”", '""')
 _SETTABLE = {"table": {"rules", "seats"}, "reader": {"driver", "codes"}}
 _SECTIONS = ("table", "reader", "deal", "procedures", "timing", "pools")
@@ -78,7 +79,7 @@ def find(names: list[str]) -> Iterator[Scenario]:
 def load(path: Path) -> Scenario:
     lines = [line.strip() for line in read_text(path).translate(_STRAIGHT_QUOTES).split("\n")]
     settings: dict[str, list[str]] = {"table": [""] * len(lines), "rules": [""] * len(lines)}
-    steps = []
+    step_lines = [""] * len(lines)
     tags = {path.stem.partition("-")[0].lower()}
     for number, line in enumerate(lines, start=1):
         first, *rest = line.split(maxsplit=1) or [""]
@@ -86,10 +87,11 @@ def load(path: Path) -> Scenario:
             settings[first.lower()][number - 1] = "".join(rest)
         elif first.lower() == "tags":
             tags |= _tags(path, number, "".join(rest))
-        elif step := _step(path, number, line):
-            steps.append(step)
-        if len(steps) > MOST_STEPS:
-            raise Problem(f"{path}: more than {MOST_STEPS} steps. Split it.")
+        else:
+            step_lines[number - 1] = line
+    if sum(1 for line in step_lines if line and not line.startswith("#")) > MOST_STEPS:
+        raise Problem(f"{path}: more than {MOST_STEPS} steps. Split it.")
+    steps = steps_of(path, step_lines)
     if not any(step.text.lower().startswith(("expect", "refused")) for step in steps):
         raise Problem(f"{path}: it expects nothing, so it could never fail. Add an `expect` step.")
     sections, rules = (parse_toml("\n".join(each), path) for each in settings.values())
@@ -106,7 +108,20 @@ def load(path: Path) -> Scenario:
 
 
 def steps_of(path: Path, lines: Iterable[str]) -> list[ScenarioStep]:
-    return [step for number, line in enumerate(lines, start=1) if (step := _step(path, number, line))]
+    """The steps on those lines. Raises a Problem that lists the lines that are not understood."""
+    steps = []
+    mistakes = []
+    for number, line in enumerate(lines, start=1):
+        try:
+            if words := shlex.split(line, comments=True):
+                steps.append(ScenarioStep(number, line, understand(words)))
+        except ValueError as error:
+            mistakes.append(f"{path}:{number}: {error}")
+        if len(mistakes) == _MOST_MISTAKES:
+            break
+    if mistakes:
+        raise Problem("\n".join(mistakes))
+    return steps
 
 
 def _tags(path: Path, number: int, text: str) -> set[str]:
@@ -114,14 +129,6 @@ def _tags(path: Path, number: int, text: str) -> set[str]:
     if not tags or not all(re.fullmatch(r"[\w-]{1,40}", tag) for tag in tags):
         raise Problem(f"{path}:{number}: a tag is up to 40 letters, digits and hyphens. Write: tags smoke night-shift")
     return tags
-
-
-def _step(path: Path, number: int, line: str) -> ScenarioStep | None:
-    try:
-        words = shlex.split(line, comments=True)
-        return ScenarioStep(number, line, understand(words)) if words else None
-    except ValueError as error:
-        raise Problem(f"{path}:{number}: {error}") from None
 
 
 def _based(rules: dict[str, object]) -> dict[str, object] | None:

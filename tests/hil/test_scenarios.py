@@ -127,6 +127,7 @@ def test_a_file_as_people_save_it_means_the_same(tmp_path, text):
         ("table deal.board = first\nexpect hold none", "line 1"),
         ('rules trips.flush = "lots"\nexpect hold none', "not odds"),
         (SHORT.encode("utf-16"), "not UTF-8"),
+        ("next\n" * 5001, "more than 5000 steps"),
         ("#" * 300_000, "larger than"),
     ],
     ids=lambda each: str(each)[:30],
@@ -135,6 +136,13 @@ def test_a_mistake_is_named_before_anything_runs(tmp_path, text, why):
     with refused(None, Problem) as refusal:
         file.load(written(tmp_path, text))
     assert why in str(refusal.value)
+
+
+def test_the_first_ten_mistaken_steps_are_named_at_once(tmp_path):
+    with refused(None, Problem) as refusal:
+        file.load(written(tmp_path, "bett 1\nnext\n" * 30))
+    lines = [int(mistake.split(":")[1]) for mistake in str(refusal.value).splitlines()]
+    assert lines == [1, 3, 5, 7, 9, 11, 13, 15, 17, 19]
 
 
 def test_one_scenario_leaves_nothing_for_the_next(tmp_path):
