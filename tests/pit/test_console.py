@@ -18,6 +18,9 @@ from tests.support import uth
 
 KICKER = {"board": "Qd 8d 3d 5s Jc", "dealer": "Qs 9c", "seats": {3: "Qh 7c"}}
 
+OVERFLOWING = """[...document.querySelectorAll("header, nav, nav a")]
+    .filter((each) => each.scrollWidth > each.clientWidth).map((each) => each.innerText)"""
+
 
 def pages_printed(page):
     return len(re.findall(rb"/Type /Page\b", page.pdf()))
@@ -215,3 +218,12 @@ def test_a_pit_boss_reopens_the_pools_and_confirms_a_hit_after_a_restore(page, r
     expect(page.locator(".checkup")).to_have_text(
         re.compile(r"^(The daily check has not finished yet|Daily check [^.]*)\.$")
     )
+
+
+@pytest.mark.slow
+def test_the_tabs_keep_clear_of_each_other_from_a_phone_to_a_tablet_on_its_side(run_table, page):
+    sign_in(page, run_table().rig.address)
+    expect(page.get_by_role("link", name="Fleet")).to_be_visible()
+    for width in (360, 705, 768, 820, 1024, 1089, 1180):
+        page.set_viewport_size({"width": width, "height": 820})
+        assert page.evaluate(OVERFLOWING) == [], width
