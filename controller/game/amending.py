@@ -27,7 +27,7 @@ _ANY_TIME = datetime.fromtimestamp(0, UTC)
 _NEEDS_THE_TABLE = {
     Hold.AWARD: Refusal.LEAVES_AN_AWARD(),
     Hold.UNREAD: Refusal.LEAVES_AN_UNREAD_CARD(),
-    Hold.CAP: Refusal.MAY_REACH_THE_CAP(),
+    Hold.AMOUNTS: Refusal.MAY_REACH_THE_CAP(),
 }
 
 

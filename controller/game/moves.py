@@ -102,7 +102,7 @@ def _reader_is_in_service(state: State) -> bool:
 _D = Who.DEALER
 _S = Who.SUPERVISOR
 _BETWEEN = shift.is_between_rounds
-_VOIDABLE = set(Hold) - {Hold.EARLY_CARD, Hold.UNDECIDED, Hold.CAP, Hold.JOURNAL}
+_VOIDABLE = set(Hold) - {Hold.EARLY_CARD, Hold.UNDECIDED, Hold.AMOUNTS, Hold.JOURNAL}
 
 # fmt: off
 MOVES: dict[type[Model], Move] = {
@@ -142,7 +142,7 @@ MOVES: dict[type[Model], Move] = {
     e.KeepWaiting:     _way_out(streets.keep_waiting, _D, N_("Wait for them"), Hold.UNDECIDED),
     e.VerifyAward:     _way_out(awards.verify, _S, N_("Cards checked"), Hold.AWARD),
 
-    e.KeyStakes:       Move(keyed_amounts.key_stakes, OPEN, _D, N_("Key amounts"), "seat", [Hold.CAP]),
+    e.KeyStakes:       Move(keyed_amounts.key_stakes, OPEN, _D, N_("Key amounts"), "seat", [Hold.AMOUNTS]),
     e.SetChoice:       Move(streets.set_choice, FACE_DOWN, _D, N_("Set the decision"), "seat", [Hold.UNCLEAR_CHIPS]),
     e.SetSpot:         Move(spots.set_spot, OPEN, _D, N_("Set a spot"), "seat"),
     e.CorrectChoice:   Move(streets.correct_choice, IN_A_ROUND, _S, N_("Correct the decision"), "seat"),

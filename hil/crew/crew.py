@@ -117,7 +117,7 @@ class Crew:
 
     def key_what_is_asked(self) -> None:
         """Keys the table's least stakes at each seat whose amounts the display waits for."""
-        for seat in self.view.felt.seats if self.hold == Hold.CAP else ():
+        for seat in self.view.felt.seats if self.hold == Hold.AMOUNTS else ():
             if Remarked.KEY_AMOUNTS.code in seat.remark_codes:
                 amounts = {wager: least for wager, (least, _) in self.view.limits.ranges.items()} | seat.stakes.amounts
                 self.key_amounts(seat.seat, {Wager.PLAY: amounts[Wager.ANTE] * seat.multiples[-1], **amounts})

@@ -50,7 +50,7 @@ class Dealer:
 
     def _answer(self, hold: Hold, view: View) -> None:
         """Answers a hold. Raises Refused at one that is for a person to decide."""
-        if hold not in (Hold.AWARD, Hold.CAP):
+        if hold not in (Hold.AWARD, Hold.AMOUNTS):
             raise Refused(Refusal.ON_HOLD(hold=hold))
         self.crew.verify()
 

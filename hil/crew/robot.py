@@ -25,7 +25,7 @@ class Robot(Dealer):
         self._pause = pause
 
     def _answer(self, hold: Hold, view: View) -> None:
-        if hold in (Hold.AWARD, Hold.CAP):
+        if hold in (Hold.AWARD, Hold.AMOUNTS):
             self._pay(view)
         else:
             super()._answer(hold, view)

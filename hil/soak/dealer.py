@@ -231,7 +231,7 @@ class SoakDealer(Dealer):
             Hold.EXTRA_CARD: self._discard,
             Hold.EXPOSED: lambda: self.crew.approve(events.PlayOn()) if self._random.random() < 0.5 else self._void(),
             Hold.UNREAD: lambda: self._key_cards(view),
-            Hold.CAP: lambda: self._key_amounts(next(seat for seat in view.felt.seats if _is_asked_for_amounts(seat))),
+            Hold.AMOUNTS: lambda: self._key_amounts(next(filter(_is_asked_for_amounts, view.felt.seats))),
             Hold.AWARD: lambda: self._verify(view),
             Hold.JOURNAL: self._mend_the_disk,
             Hold.UNCLEAR_CHIPS: lambda: self._key_an_unclear_choice(view),

@@ -102,7 +102,7 @@ def test_a_large_side_win_needs_its_amount_then_signatures_and_has_a_slip(open_t
     table = open_table(table={"rules": "side-bets"})
     table.start(1, also=["bad_beat"], board="Qs Js Ts 2h 2d", dealer=ROYAL, seats={1: TENTH})
     table.go_to("showdown", keying=False)
-    assert table.hold == Hold.CAP
+    assert table.hold == Hold.AMOUNTS
     table.key_amounts(1, {"bad_beat": 2500})
     assert (table.seat(1).result.net["bad_beat"], table.hold) == (18_750_000, Hold.AWARD)
     table.approve(events.VerifyAward())

@@ -165,7 +165,7 @@ def test_rules_that_give_the_player_the_main_game_are_not_approved(serve, tmp_pa
 def test_a_large_blind_waits_for_its_amount_and_then_for_a_supervisor(table):
     table.start(1, seats={1: MEGA}, **BOARD)
     table.go_to("showdown", keying=False)
-    assert table.hold == Hold.CAP
+    assert table.hold == Hold.AMOUNTS
     table.key_amounts(1, {"ante": 10_000, "play": 40_000})
     assert (table.hold, table.seat(1).large_wins) == (Hold.AWARD, {"blind": 5_000_000})
     with refused("on hold"):
@@ -179,7 +179,7 @@ def test_so_does_a_trips_whose_stake_is_not_keyed(table):
     table.start(1, also=["trips"], seats={1: STRAIGHT_FLUSH}, **BOARD)
     table.go_to("showdown", keying=False)
     table.do(events.KeyStakes(seat=1, ante=500, play=2000))
-    assert table.hold == Hold.CAP
+    assert table.hold == Hold.AMOUNTS
 
 
 @pytest.mark.parametrize("is_signed", [False, True])

@@ -115,6 +115,15 @@ def test_throwing_a_correction_away_takes_a_supervisor(table):
     assert [(each.version, each.round.seats[0].cards) for each in table.history] == [(1, ("Jh", "4h"))]
 
 
+def test_a_win_that_an_amendment_gives_tells_the_dealer_to_move_no_money(table):
+    table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Kd"})
+    table.finish()
+    table.approve(AMEND)
+    table.approve(events.KeyCards(seats={1: "As Ks"}))
+    table.approve(events.KeyStakes(seat=1, ante=500, play=2000))
+    assert (table.hold, table.view.prompt.text) == ("H11", "Amendment: move no money")
+
+
 def test_the_ledger_hears_nothing_of_an_amendment_that_is_cancelled(table):
     table.start(1, also=["jackpot"], board="Qs Js Ts 2h 3d", dealer="9c 9d", seats={1: "As Kd"})
     table.finish()

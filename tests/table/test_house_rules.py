@@ -121,7 +121,11 @@ def test_a_fold_counts_on_the_river_only(multi_box):
     table.deal()
     with refused("river only"):
         table.do(events.SetChoice(seat=1, choice="fold"))
+    assert table.seat(1).remarks == []
     table.fold(1)
+    assert table.seat(1).remarks == ["No fold before the river"]
+    table.go_to("river", play=False)
+    assert table.seat(1).remarks == []
     table.go_to("showdown", play=False)
     assert (table.seat(1).choice, table.seat(1).street) == ("fold", "river")
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from controller.game.round import Round
-from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN
+from controller.game.round.phases import BETWEEN_ROUNDS, FACE_DOWN, STREETS
 from controller.game.state import State
 from controller.game.terms import Choice, Spot, Wager
 from controller.game.wording import Phrase, SeatFault
@@ -106,6 +106,14 @@ def sensed_choice(state: State, seat: int) -> Choice:
     if _lifted(state, seat) and state.round.rules.may_fold(state.round.street):
         return Choice.FOLD
     return Choice.CHECK
+
+
+def has_folded_too_early(state: State, seat: int) -> bool:
+    """Whether a box has lifted its Ante and Blind on a street where the rules allow no fold."""
+    round_ = state.round
+    if round_.phase not in STREETS or round_.rules.may_fold(round_.street):
+        return False
+    return seat in round_.undecided_seats and choice_now(state, seat) is Choice.CHECK and _lifted(state, seat)
 
 
 def choice_now(state: State, seat: int) -> Choice:

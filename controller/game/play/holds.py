@@ -21,7 +21,7 @@ class Hold(StrEnum):
     BAD_DECK = "H7"
     UNDECIDED = "H8"
     UNREAD = "H9"
-    CAP = "H10"
+    AMOUNTS = "H10"
     AWARD = "H11"
     JOURNAL = "H12"
     UNCLEAR_CHIPS = "H13"
@@ -55,7 +55,7 @@ def _showdown_hold(round_: Round) -> Hold | None:
     if not round_.deal.by_eye and doubtful_places(round_):
         return Hold.UNREAD
     if unkeyed_large_wins(round_):
-        return Hold.CAP
+        return Hold.AMOUNTS
     if unverified(round_) or unverified_wins(round_):
         return Hold.AWARD
-    return Hold.CAP if any(seat.needs_amounts for seat in seat_results(round_)) else None
+    return Hold.AMOUNTS if any(seat.needs_amounts for seat in seat_results(round_)) else None

@@ -139,6 +139,8 @@ def _remarks_on_playing(
         yield Remarked.AMOUNTS_DROPPED()
     if seat in round_.decisions.unclear_at_a_draw:
         yield Remarked.PLAY_OR_FOLD()
+    if felt.has_folded_too_early(state, seat):
+        yield Remarked.NO_FOLD_YET()
 
 
 def _remarks_on_winning(state: State, seat: int, result: SeatResult | None) -> Iterator[Phrase]:

@@ -158,7 +158,7 @@ _HOLDS = {
     Hold.BAD_DECK: ("{subject}", N_("A supervisor voids the round. Go on only if a recount finds all 52.")),
     Hold.UNDECIDED: (N_("No decision at {subject}"), N_("With no Play wager, a box folds.")),
     Hold.UNREAD: (N_("{subject} to key in"), N_("Turn the cards over. A supervisor approves.")),
-    Hold.CAP: (N_("Key the amounts at {subject}"), N_("The win might reach the house's cap.")),
+    Hold.AMOUNTS: (N_("Key the amounts at {subject}"), N_("The win might reach the house's cap.")),
     Hold.AWARD: (N_("Jackpot! Do not clear the cards"), "{subject}"),
     Hold.JOURNAL: (N_("The table cannot store anything"),
                    N_("Stop dealing and call a technician. It resumes by itself.")),
@@ -173,7 +173,7 @@ def _words_of(state: State, hold: Hold) -> tuple[str, str]:
     if hold is Hold.UNREAD and unconfirmed_places(state.round):
         text = text if unread_places(state.round) else N_("Check every card")
         detail = N_("The reader had a fault. A supervisor checks every card against the felt.")
-    if hold is Hold.CAP and unkeyed_large_wins(state.round):
+    if hold is Hold.AMOUNTS and unkeyed_large_wins(state.round):
         detail = N_("Do not clear the cards. The win might be large enough to need a supervisor.")
     if hold is Hold.AWARD and not unverified(state.round):
         text = N_("Large win! Do not clear the cards")
@@ -198,7 +198,7 @@ def _subject(state: State, hold: Hold) -> str:
             return name_seats(round_.decisions.unclear_at_a_draw)
         case Hold.UNREAD:
             return ngettext("{count} card", "{count} cards", len(unread_places(round_)))
-        case Hold.CAP:
+        case Hold.AMOUNTS:
             return name_seats(
                 unkeyed_large_wins(round_) or [each.seat for each in seat_results(round_) if each.needs_amounts]
             )

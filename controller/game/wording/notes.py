@@ -164,6 +164,7 @@ class Remarked(Wording):
     KEY_AMOUNTS = N_("Key the amounts")
     AMOUNTS_DROPPED = N_("A chip moved: key the amounts again")
     PLAY_OR_FOLD = N_("Play or fold?")
+    NO_FOLD_YET = N_("No fold before the river")
     KEYED_CARD = N_("Award rests on a keyed card")
     AT_LEAST = N_("At least: the link is down")
 

@@ -242,7 +242,7 @@ class PitDealer(Dealer):
         may_interfere = awards and not self._floor.is_closing
         if awards and random.random() < 0.7:
             return  # The cards of a hit lie there for a while.
-        if view.prompt.hold == Hold.CAP:
+        if view.prompt.hold == Hold.AMOUNTS:
             self._key_amounts(round_)
         elif may_interfere and random.random() < _A_HIT_IS_VOIDED:
             self._floor.tally["voided at a hit"] += 1
@@ -292,7 +292,7 @@ class PitDealer(Dealer):
         if view.felt.correction and not view.felt.correction.caution:
             raise Violation("The display does not leave an amendment's money to the pit.")
         luck = 1 if self._floor.is_closing else self._random.random()
-        if view.prompt.hold == Hold.CAP:
+        if view.prompt.hold == Hold.AMOUNTS:
             self._key_amounts(round_)
         elif view.prompt.hold == Hold.AWARD:
             self._key(events.VerifyAward(), is_approved=True)
