@@ -14,6 +14,7 @@ from controller.game.refusal import Refused
 from controller.game.round.phases import IN_A_ROUND, Phase
 from controller.game.terms import Owner, Wager
 from controller.game.view import View
+from controller.game.view.shape import SeatView
 from hil.crew import Crew, Dealer, Mismatch
 from hil.invariants import Violation, progress_of
 from hil.rigs.live import LiveRig
@@ -103,7 +104,7 @@ def _crash_one_round(crew: Crew, how: Need, aim: Callable[[View], object], rando
     try:
         rig.wait_for_start()
     finally:
-        _compare(shown, crew.view)  # A table that knows that it has lost history never clears its faults.
+        check_came_back(shown, crew.view)  # A table that knows that it has lost history never clears its faults.
     dealer.work(number, threading.Event())
     _check_the_record(crew, number, opening)
     return shown.phase.value
@@ -124,17 +125,32 @@ def _check_the_record(crew: Crew, number: int, opening: dict[str, int]) -> None:
         raise Violation(f"After round {number}, the meters are {mismatch.seen}, not {mismatch.expected}.") from None
 
 
-def _compare(shown: View, after: View) -> None:
+def check_came_back(shown: View, after: View) -> None:
+    """Raises Violation unless all that was shown before a crash still holds."""
     if progress_of(after) < progress_of(shown):
         before, since = ("round {}, step {}, with {} cards out".format(*progress_of(each)) for each in (shown, after))
         raise Violation(f"The table had shown {before}, and came back at {since}.")
     if shown.phase in IN_A_ROUND and after.felt.number == shown.felt.number:
         for was, now in zip(shown.felt.seats, after.felt.seats, strict=True):
-            lost = [name for name in ("result", "award_amount") if getattr(was, name) not in (None, getattr(now, name))]
-            if lost or (was.choice and not was.provisional and was.choice != now.choice):
+            if _has_changed(was, now):
                 raise Violation(f"Seat {was.seat} of round {shown.felt.number} came back changed.")
         if shown.lamps.jackpot != after.lamps.jackpot:
             raise Violation(f"The jackpot wagers of round {shown.felt.number} came back changed.")
+
+
+def _has_changed(was: SeatView, now: SeatView) -> bool:
+    """Whether anything that a seat showed is now otherwise.
+
+    A gain that was not known may be known now, since amounts can be stored just before a crash, and never shown.
+    """
+    if was.choice and not was.provisional and was.choice != now.choice:
+        return True
+    if was.award_amount not in (None, now.award_amount):
+        return True
+    if not (was.result and now.result):
+        return bool(was.result)
+    net = {wager: now.result.net.get(wager) if gain is None else gain for wager, gain in was.result.net.items()}
+    return was.result.model_copy(update={"net": net}) != now.result
 
 
 def tally(phases: list[str]) -> str:

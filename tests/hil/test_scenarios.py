@@ -2,7 +2,10 @@ from xml.etree import ElementTree
 
 import pytest
 
+from controller.game import events
 from controller.problem import Problem
+from hil.crashes import check_came_back
+from hil.invariants import Violation
 from hil.rigs.rig import BrokenRig
 from hil.rigs.sim import SimRig
 from hil.rigs.virtual import VirtualRig
@@ -184,3 +187,18 @@ def test_a_stack_that_has_been_played_does_not_come_back_when_the_next_deal_is_d
     table.finish()
     table.deck.gather(table.view)
     assert table.deck.stack == {}
+
+
+def test_after_a_crash_a_gain_may_have_become_known_but_may_not_have_changed(table):
+    table.start(1, board="Qd 8d 3d 5s Jc", dealer="Qs 9c", seats={1: "Ad 2d"})
+    table.go_to("showdown")
+    unkeyed = table.view
+    table.key_amounts(1, {"ante": 500, "play": 2000})
+    keyed = table.view
+    check_came_back(unkeyed, keyed)
+    table.key_amounts(1, {"ante": 1000, "play": 4000})
+    with pytest.raises(Violation, match="came back changed"):
+        check_came_back(keyed, table.view)
+    table.approve(events.KeyCards(seats={1: "Ah 2d"}))
+    with pytest.raises(Violation, match="came back changed"):
+        check_came_back(unkeyed, table.view)
