@@ -43,7 +43,7 @@ def approve(
         pit = Pit(where.site, settings.file.pit, is_lone=isinstance(settings, Settings))
         tables = house_rules.statuses(pit, ledger, datetime.now(UTC), Host())
         review = house_rules.review(ledger, rules, settings.rules, tables)
-    changes = [f"{change.what}: {change.was} becomes {change.now}" for change in review.changes]
+    changes = [change.in_english for change in review.changes]
     print(*changes, *review.figures, *review.remarks, sep="\n", flush=True)
     found = [*review.warnings, *(_of_the_main_game(rules) if review.needs_a_count else ())]
     warnings = [f"Warning: {warning}" for warning in dict.fromkeys(found)]

@@ -52,8 +52,7 @@ def _in_words(proposal: Proposal, ledger: LedgerStore) -> tuple[str, list[str]]:
         case "approve_rules", {"earlier": earlier, "rules": written}:
             rules = Rules.model_validate(written)
             changes = changes_between(Rules.model_validate(earlier), rules, money)
-            lines = [f"{each.what}: {each.was} becomes {each.now}" for each in changes]
-            return f"Approval of the {rules.name} rules", lines
+            return f"Approval of the {rules.name} rules", [change.in_english for change in changes]
         case "adjust", {"pool": pool, "amount": amount} if pool in ledger.meters:
             meter = ledger.meters[pool]
             return proposal.what, [f"The meter: {money(meter)} becomes {money(meter + amount)}"]

@@ -34,6 +34,10 @@ class RuleChange:
     was: str
     now: str
 
+    @property
+    def in_english(self) -> str:
+        return f"{self.what}: {self.was} becomes {self.now}"
+
 
 def changes_between(old: Rules, new: Rules, money: SpellMoney) -> list[RuleChange]:
     was = dict(figures(old, money))
