@@ -22,7 +22,7 @@ lowest: .venv/.has-test
 	scripts/lowest
 
 kernel: .venv/.has-test
-	UTH_KERNEL=yes $(BIN)/pytest --verbose --durations=0 tests/hil/test_kernel.py -k 'not arm and (boots or button or lacks or keyboard)' $(ARGS)
+	UTH_KERNEL=yes $(BIN)/pytest --verbose --durations=0 tests/hil/test_kernel.py -k 'not arm and (boots or rewrites or button or lacks or keyboard)' $(ARGS)
 
 arm:
 	$(MAKE) kernel ARGS="-k arm $(ARGS)"

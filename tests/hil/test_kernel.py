@@ -103,6 +103,14 @@ def test_it_boots_into_the_table_and_deals_a_round(rig):
     assert rig.guest.shell("systemctl --failed --no-legend") == ""
 
 
+def test_the_guest_runs_on_while_its_kernel_rewrites_its_own_code(rig):
+    """Each change of the switch rewrites part of the scheduler, which the pipe keeps busy."""
+    guest, switch = rig.guest, "/proc/sys/kernel/sched_schedstats"
+    guest.shell("systemd-run --unit=busy sh -c 'while :; do echo; done | cat >/dev/null'")
+    guest.shell(f"for _ in $(seq 500); do echo 1 >{switch}; echo 0 >{switch}; done")
+    assert guest.shell("systemctl is-active busy; systemctl stop busy") == "active\n"
+
+
 def test_the_next_button_asks_for_a_sign_in_after_a_change_of_staff(rig):
     (table := dealing(rig)).bet(1)
     rig.guest.shell(f"runuser -u uth -- /usr/local/bin/uth staff disable {DEALER.id} --data {DATA}")

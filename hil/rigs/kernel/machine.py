@@ -90,7 +90,6 @@ class Machine:
     `folder` is as `lay_out_machine` leaves it. The table answers at `port`, on the host's loopback.
     """
 
-    _accelerator = "tcg"
     _kernel_options = "modules_load=virtio_net"
 
     def __init__(self, system: System, folder: Path, port: int) -> None:
@@ -101,7 +100,10 @@ class Machine:
         self._cables = (f"cable{number}" for number in count())
         kernel_options = f"console={system.console} {_KERNEL_OPTIONS} {self._kernel_options}"
         options = [
-            *("-accel", self._accelerator, "-machine", system.machine, "-cpu", system.cpu, "-m", "1024"),
+            # With a thread for each processor, QEMU 7.2 can go on running code that the other processor has rewritten.
+            # Linux rewrites its own code as it boots, and then hangs now and then with nothing on its console.
+            *("-accel", "tcg,thread=single"),
+            *("-machine", system.machine, "-cpu", system.cpu, "-m", "1024"),
             *("-nodefaults", "-no-reboot", "-display", "none", "-serial", "stdio"),
             *("-kernel", "vmlinuz", "-initrd", "initrd", "-append", kernel_options),
             *("-netdev", f"user,id=net,restrict=on,hostfwd=tcp:127.0.0.1:{port}-:80"),
@@ -127,7 +129,7 @@ class Machine:
     def _hardware(self, system: System) -> list[str]:
         """QEMU's options for the disks, the network card, the USB bus and the agent's port."""
         return [
-            *("-smp", "2", "-device", "virtio-net,netdev=net,romfile=", "-device", "qemu-xhci"),
+            *("-device", "virtio-net,netdev=net,romfile=", "-device", "qemu-xhci"),
             # What the guest has written is in the host's cache, which outlives QEMU, so a flush need not wait.
             *("-drive", "file=root.img,format=raw,if=virtio,cache=unsafe"),
             *("-drive", "file=data.img,format=raw,if=virtio,cache=unsafe"),

@@ -31,8 +31,6 @@ systemctl daemon-reload
 class Pi(Machine):
     """An emulated Pi 3. Its agent is on the second UART, and its network and its reader are on its one USB port."""
 
-    # Its four processors take turns on one of the host's.
-    _accelerator = "tcg,thread=single"
     _kernel_options = "iomem=relaxed systemd.setenv=RIG_AGENT_UART=/dev/ttyS1"
 
     def __init__(self, system: System, folder: Path, port: int) -> None:
