@@ -22,6 +22,7 @@ from controller.problem import Problem
 from controller.server.settings import ServerSettings
 from controller.table.settings import Settings
 from controller.table.wiring import unwired
+from drivers.keyboard_reader import KeyboardReader
 
 
 def check(
@@ -107,6 +108,8 @@ def _table_warnings(settings: Settings) -> Iterator[str]:
     for section, serial in file.serial_ports.items():
         if serial.port.startswith(("/dev/ttyUSB", "/dev/ttyACM")):
             yield f"{section}.port: that name can change at a replug. Use the one in /dev/serial/by-id."
+    if isinstance(file.reader, KeyboardReader) and not file.reader.vendor:
+        yield "reader.vendor: no reader has the id 0x0000. Put in the two ids that `uth doctor` lists."
     if caution := serial_console_caution(file):
         yield caution
     if not is_loopback(file.web.host):

@@ -107,7 +107,8 @@ def test_a_real_table_must_name_its_rules(tmp_path):
         *((f"rules/{name}", None) for name in ("standard", "side-bets", "one-meter")),
         ("rules/three-pool", "trips.flush: flush pays 7:2, less than straight at 4:1"),
         ("rules/multi-box", "only the Ante is in action"),
-        *((f"tables/{path.stem}", None) for path in sorted((ROOT / "config/tables").glob("*.toml"))),
+        ("tables/modbus", "reader.vendor: no reader has the id 0x0000"),
+        *((f"tables/{path.stem}", None) for path in sorted(ROOT.glob("config/tables/*.toml")) if path.stem != "modbus"),
     ],
 )
 def test_check_passes_the_shipped_files_and_warns_of_their_misprints(file, warning):
