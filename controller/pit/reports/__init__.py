@@ -20,7 +20,8 @@ from controller.pit.schema import ARCHIVE
 class Report:
     """One period's report.
 
-    `chart` has the meters at each minute in which they moved. Only one whole day, once begun, has a `closing`.
+    `chart` has the meters at each minute in which they moved, or every few hours if the period is longer than a day.
+    Only one whole day, once begun, has a `closing`.
     """
 
     day: date
