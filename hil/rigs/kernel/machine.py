@@ -17,8 +17,9 @@ from hil.rigs.rig import BrokenRig
 ADAPTER = "/dev/serial/by-id/usb-QEMU_QEMU_USB_SERIAL_reader-if00-port0"
 PATIENCE_SECONDS = 1200
 
+# On a busy host the timer ticks too late for Linux's check of it, which may then end the boot.
 _KERNEL_OPTIONS = (
-    "quiet panic=-1 mitigations=off net.ifnames=0 tsc=reliable cryptomgr.notests rw "
+    "quiet panic=-1 mitigations=off net.ifnames=0 tsc=reliable no_timer_check cryptomgr.notests rw "
     "systemd.default_timeout_start_sec=600 systemd.default_device_timeout_sec=600"
 )
 
