@@ -50,7 +50,7 @@ ON_THE_KERNEL = [
 ON_THE_BENCH = ["award-minor", "betting-reopened", "fault-resting-card", "fault-split-bytes"]
 
 INSTALLED = "/opt/uth-table/venv/lib/python3*/site-packages"
-RELEASE = "e842ed1"
+RELEASE = "5b824b8"
 
 
 @pytest.fixture(scope="module", params=SYSTEMS)
@@ -200,7 +200,8 @@ def test_an_upgrade_from_the_last_release_keeps_its_rounds_and_its_ledger(rig):
         guest = rig.guest
         guest.put("/root/old.tar.gz", subprocess.check_output(["git", "archive", "--format=tar.gz", RELEASE], cwd=ROOT))
         guest.shell(f"systemctl stop uth-table uth-jackpot; chown uth: {DATA}")
-        guest.shell("mkdir /root/old; tar -C /root/old -xzf /root/old.tar.gz; rm /etc/uth-table/*.toml")
+        guest.shell("rm -rf /opt/uth-table /etc/uth-table /var/lib/uth-jackpot /var/backups/uth-jackpot")
+        guest.shell("mkdir /root/old; tar -C /root/old -xzf /root/old.tar.gz")
         guest.shell(install_command(rig.system, "/root/old"))
         guest.shell(f"rm -rf {DATA}/*; runuser -u uth -- /usr/local/bin/uth demo --rounds 3 --seed 1 --data {DATA}")
         history = f"runuser -u uth -- /usr/local/bin/uth history --json --verify --data {DATA}"
@@ -213,7 +214,7 @@ def test_an_upgrade_from_the_last_release_keeps_its_rounds_and_its_ledger(rig):
         guest.shell("test -x /opt/uth-table/previous/bin/uth; test -f /var/backups/uth-table/uth-*/journal.db")
         guest.shell("timeout 300 sh -c 'until systemctl is-active --quiet uth-table; do sleep 2; done'")
         new = eventually(lambda: (view := fetch(guest, "/api/screen")["view"])["meters"] and view)
-        assert ("may_fold" in old, "may_fold" in new, new["last_closed"]) == (False, True, 3)
+        assert ("has_cards_to_confirm" in old, "has_cards_to_confirm" in new, new["last_closed"]) == (False, True, 3)
         assert holds(*([json.loads(line) for line in text.splitlines()] for text in (guest.shell(history), before)))
         assert "postings agree" in guest.shell(f"runuser -u uth -- /usr/local/bin/uth jackpot audit --data {DATA}")
 
@@ -236,7 +237,7 @@ def test_the_pit_console_has_its_worker_at_a_lower_priority(guest):
 def test_the_backup_unit_makes_a_backup(guest):
     guest.shell("systemctl is-active uth-backup.timer; systemctl start uth-backup")
     assert "journal.db" in guest.shell("cat /var/backups/uth-table/uth-*/contents.txt")
-    assert "rules.toml" in guest.shell("ls /var/backups/uth-table/uth-*/settings")
+    assert guest.shell("cat /var/backups/uth-table/uth-*/settings/table.toml") == guest.shell(f"cat {TABLE_FILE}")
 
 
 def test_power_cuts_catch_a_table_that_does_not_sync(rig):
